@@ -47,6 +47,8 @@ const (
 	CodeOverBudget     Code = "over_budget"
 	CodeOutOfStock     Code = "out_of_stock"
 	CodeOutsideMandate Code = "outside_mandate"
+	CodeOverCeiling    Code = "over_ceiling"
+	CodeUnclear        Code = "unclear"
 	CodeRoundLimit     Code = "round_limit"
 	CodeNoReply        Code = "no_reply"
 	CodeLate           Code = "late"

@@ -3,7 +3,6 @@ package agora
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -72,92 +71,4 @@ type Quote struct {
 	Price Money `json:"price"`
 	// For is the number of units that the price was worked out for.
 	For int64 `json:"for,omitempty"`
-}
-
-// PickOffer returns the one offer that a BUY or NEGOTIATE without an offerId
-// means by its targetAgent and topic. A BUY fits no offer that costs more than its total.
-func PickOffer(open []Offer, m Message) (Offer, error) {
-	if m.TargetAgent != "" && m.TargetAgent != Everyone {
-		open = slices.DeleteFunc(slices.Clone(open), func(o Offer) bool { return ID(o.Seller) != ID(m.TargetAgent) })
-	}
-	fitting := fittingOffers(open, m)
-	if m.Action == ActionBuy && m.Total != nil {
-		fitting = pricedAt(fitting, *m.Total)
-	}
-	switch {
-	case len(fitting) == 1:
-		return fitting[0], nil
-	case len(fitting) > 1:
-		return Offer{}, Errorf(CodeAmbiguousOffer, "%q fits %d open offers; name one in full or by its id: %s", excerpt(m.Topic), len(fitting), listOffers(fitting))
-	case len(open) > 0:
-		return Offer{}, Errorf(CodeUnknownOffer, "%q fits none of these open offers: %s", excerpt(m.Topic), listOffers(open))
-	case m.TargetAgent != "":
-		return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer from %s; send a QUERY to get one", excerpt(m.TargetAgent))
-	}
-	return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer; send a QUERY to get one")
-}
-
-// pricedAt returns the offers with a price, in all or by the unit, or else the cheaper ones.
-func pricedAt(offers []Offer, price Money) []Offer {
-	exact := slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
-		byUnit, _ := price.Times(o.Items[0].Quantity)
-		return !o.Total.Equal(price) && !o.Total.Equal(byUnit)
-	})
-	if len(exact) > 0 {
-		return exact
-	}
-	return slices.DeleteFunc(offers, func(o Offer) bool { return o.Total.Compare(price) > 0 })
-}
-
-func fittingOffers(open []Offer, m Message) []Offer {
-	// An offer's id in the topic is as good as one in offerId.
-	said := splitWords(m.Topic)
-	if named := slices.DeleteFunc(slices.Clone(open), func(o Offer) bool { return !slices.Contains(said, o.ID) }); len(named) > 0 {
-		return named
-	}
-	listings := make([]Listing, len(open))
-	for i, offer := range open {
-		m.Topic = withoutSeller(m.Topic, offer.Seller)
-		for _, item := range offer.Items {
-			listings[i].Catalog = append(listings[i].Catalog, Ware{Item: item})
-		}
-	}
-	// A comma sets off a variant here, as in "ticket, back row", and not another item.
-	m.Topic = strings.ReplaceAll(m.Topic, ", ", " ")
-	// Haggling over the wrong offer costs nothing, and buying it does.
-	r := strictly
-	if m.Action == ActionNegotiate {
-		r = loosely
-	}
-	var fitting, exact []Offer
-	for _, match := range NewDirectory(listings).search(m, r) {
-		offer := open[match.index]
-		if !slices.ContainsFunc(match.Wares, func(w WareMatch) bool {
-			return w.Quantity == 0 || w.Quantity == offer.Items[w.Index].Quantity
-		}) {
-			continue
-		}
-		fitting = append(fitting, offer)
-		if match.exact && len(match.Wares) == len(offer.Items) {
-			exact = append(exact, offer)
-		}
-	}
-	if len(exact) > 0 {
-		return exact
-	}
-	return fitting
-}
-
-// withoutSeller cuts "from Moe" out of a topic.
-func withoutSeller(topic, seller string) string {
-	return strings.ReplaceAll(lower(topic), " from "+lower(seller), " ")
-}
-
-func listOffers(offers []Offer) string {
-	const most = 8
-	var lines []string
-	for _, offer := range offers[:min(len(offers), most)] {
-		lines = append(lines, fmt.Sprintf("%s (%s from %s for %s)", offer.ID, ListItems(offer.Items), offer.Seller, offer.Total))
-	}
-	return strings.Join(lines, ", ")
 }

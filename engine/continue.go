@@ -18,7 +18,8 @@ func (f *Flow) Continue(c *Conversation, from Summary, at Moment) error {
 		return err
 	}
 	c.takeDerived(from)
-	c.Met, c.Usage = agora.Progress(c.Mandate.Goals, c.Receipts), from.Usage
+	c.Usage = from.Usage
+	c.countGoals()
 	if from.State == Success && !c.allMet() {
 		return agora.Errorf(agora.CodeInvalid, "the file claims success, but its receipts do not: %s", c.goalReport())
 	}

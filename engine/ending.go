@@ -1,11 +1,6 @@
 package engine
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/agora/agora/agora"
-)
+import "fmt"
 
 // Ending says why ended fired. It is the value of $reason.
 type Ending string
@@ -86,22 +81,4 @@ func (c *Conversation) endingReport(ending Ending) string {
 		return fmt.Sprintf("%d plans in a row changed nothing", maxFruitless)
 	}
 	return fmt.Sprintf("the flow reached the state %q", c.State)
-}
-
-func (c *Conversation) goalReport() string {
-	switch {
-	case len(c.Met) == 0:
-		return "there are no goals"
-	case c.allMet() && len(c.Met) == 1:
-		return "the goal is met"
-	case c.allMet():
-		return fmt.Sprintf("all %d goals met", len(c.Met))
-	}
-	var open []string
-	for i, goal := range c.Mandate.Goals {
-		if !c.Met[i] {
-			open = append(open, goal.String())
-		}
-	}
-	return fmt.Sprintf("%d of %d goals met, missing: %s", agora.CountMet(c.Met), len(c.Met), strings.Join(open, "; "))
 }

@@ -30,7 +30,7 @@ func (s *step) hear(m, question agora.Message) {
 	switch {
 	case m.Action == agora.ActionReceipt:
 		s.Receipts, s.Spent = append(s.Receipts, *m.Receipt), s.Spent.Add(m.Receipt.Total)
-		s.Met = agora.Progress(s.Mandate.Goals, s.Receipts)
+		s.countGoals()
 		s.closeOffer(m.Receipt.OfferID)
 	case m.Action == agora.ActionWithdraw || m.Code == agora.CodeOfferClosed:
 		s.closeOffer(m.OfferID)

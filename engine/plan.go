@@ -32,7 +32,8 @@ func (e Evaluated) apply(s *step) error {
 	}
 	s.Problem, s.Unusable = "", 0
 	if e.Mandate != nil {
-		s.Mandate, s.Met = *e.Mandate, agora.Progress(e.Mandate.Goals, s.Receipts)
+		s.Mandate = *e.Mandate
+		s.countGoals()
 		return nil
 	}
 	if s.ToolCalls = e.ToolCalls; len(s.ToolCalls) > 0 {
@@ -124,33 +125,4 @@ func (s *step) waitUntil(wait agent.Proposal) time.Time {
 		}
 	}
 	return s.Now.Add(defaultWait)
-}
-
-func (r Routed) apply(s *step) error {
-	round, sent := s.Round, r.Message
-	refused := len(r.Replies) == 1 && r.Replies[0].Action == agora.ActionError
-	switch {
-	case refused || sent.Action == agora.ActionQuery:
-		round.Unsure = true
-	case sent.Action == agora.ActionNegotiate:
-		round.Unsure = true
-		if i := slices.IndexFunc(s.Offers, func(o agora.Offer) bool { return o.ID == sent.OfferID }); i >= 0 {
-			s.Offers[i].Round++
-		}
-	case sent.Action == agora.ActionWait:
-		round.Until, round.Fruitful = sent.Until, round.Fruitful || sent.Until.After(s.Now)
-		sent.Until = agora.Earliest(sent.Until, s.Mandate.Deadline)
-	case sent.Action == agora.ActionLeave:
-		round.Leaving = true
-	}
-	s.record(Said(sent))
-	round.Awaited = append(round.Awaited, r.Awaited...)
-	for _, reply := range r.Replies {
-		s.hear(reply, sent)
-	}
-	if r.Hold != nil {
-		round.Unsure, s.Holds = true, append(s.Holds, *r.Hold)
-		s.closeOffer(r.Hold.Offer.ID)
-	}
-	return nil
 }

@@ -11,25 +11,6 @@ import (
 	"github.com/agora/agora/internal/allot"
 )
 
-// Source is a place to get goods from, in lots.
-type Source struct {
-	// Lot is what one lot holds.
-	Lot []agora.Item
-	// Venue is shared by sources that can be bought on one receipt.
-	Venue string
-	Tags  []string
-	// Lots returns how many lots there are at a time.
-	Lots func(at time.Time) int64
-	// Restocks are the times at which that grows.
-	Restocks []time.Time
-	// Price is for one lot, in minor units.
-	Price int64
-	// Totals holds exact prices by number of lots. They override Price.
-	Totals map[int64]int64
-	// Owned goods cost nothing and need no purchase.
-	Owned bool
-}
-
 // Purchase is a number of lots from a source, named by its index.
 type Purchase struct {
 	Source int

@@ -51,33 +51,6 @@ func (s supply) rank() float64 {
 	return s.rate
 }
 
-func (s *Source) rate() float64 {
-	perLot, units := float64(s.Price), int64(0)
-	for lots, total := range s.Totals {
-		perLot = min(perLot, float64(total)/float64(lots))
-	}
-	for _, item := range s.Lot {
-		units += item.Quantity
-	}
-	return perLot / float64(units)
-}
-
-// buy returns the cheapest purchase of at least a number of lots.
-func (s supply) buy(lots int64) (bought, cost int64) {
-	bought, cost = lots, impossible
-	if total, ok := s.Totals[lots]; ok {
-		cost = total
-	} else if s.Price == 0 || lots < impossible/s.Price {
-		cost = lots * s.Price
-	}
-	for more, total := range s.Totals {
-		if more > lots && more <= s.lots && (total < cost || total == cost && more < bought) {
-			bought, cost = more, total
-		}
-	}
-	return bought, cost
-}
-
 // give adds lots to a plan. It returns the units that are of use, and the lots that these take.
 func (s supply) give(plan *allot.Plan, lots int64) (units, lotsOfUse int64) {
 	for i, item := range s.Lot {

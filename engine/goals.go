@@ -1,0 +1,29 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agora/agora/agora"
+)
+
+// countGoals works out which goals the receipts meet.
+func (c *Conversation) countGoals() { c.Met = agora.Progress(c.Mandate.Goals, c.Receipts) }
+
+func (c *Conversation) goalReport() string {
+	switch {
+	case len(c.Met) == 0:
+		return "there are no goals"
+	case c.allMet() && len(c.Met) == 1:
+		return "the goal is met"
+	case c.allMet():
+		return fmt.Sprintf("all %d goals met", len(c.Met))
+	}
+	var open []string
+	for i, goal := range c.Mandate.Goals {
+		if !c.Met[i] {
+			open = append(open, goal.String())
+		}
+	}
+	return fmt.Sprintf("%d of %d goals met, missing: %s", agora.CountMet(c.Met), len(c.Met), strings.Join(open, "; "))
+}

@@ -1,0 +1,36 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/agora/agora/agora"
+)
+
+func (r Routed) apply(s *step) error {
+	round, sent := s.Round, r.Message
+	refused := len(r.Replies) == 1 && r.Replies[0].Action == agora.ActionError
+	switch {
+	case refused || sent.Action == agora.ActionQuery:
+		round.Unsure = true
+	case sent.Action == agora.ActionNegotiate:
+		round.Unsure = true
+		if i := slices.IndexFunc(s.Offers, func(o agora.Offer) bool { return o.ID == sent.OfferID }); i >= 0 {
+			s.Offers[i].Round++
+		}
+	case sent.Action == agora.ActionWait:
+		round.Until, round.Fruitful = sent.Until, round.Fruitful || sent.Until.After(s.Now)
+		sent.Until = agora.Earliest(sent.Until, s.Mandate.Deadline)
+	case sent.Action == agora.ActionLeave:
+		round.Leaving = true
+	}
+	s.record(Said(sent))
+	round.Awaited = append(round.Awaited, r.Awaited...)
+	for _, reply := range r.Replies {
+		s.hear(reply, sent)
+	}
+	if r.Hold != nil {
+		round.Unsure, s.Holds = true, append(s.Holds, *r.Hold)
+		s.closeOffer(r.Hold.Offer.ID)
+	}
+	return nil
+}
