@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/exact"
 	"github.com/agora/agora/internal/reply"
 	"github.com/agora/agora/llm"
 )
@@ -22,17 +22,14 @@ const (
 
 var goalsShape = reply.Shape{Function: goalsFunction, List: "goals", ItemKey: "item", Extras: []string{"deadline"}}
 
-// WithBudgetFrom returns the mandate with the one amount of money in the task as
-// its budget. No model has a say in this.
+// WithBudgetFrom returns the mandate with the one amount of money in the task as its budget.
+// An amount that may mean something else is an error. No model has a say in this.
 func (m Mandate) WithBudgetFrom(task string, currency agora.Currency) (Mandate, error) {
-	amounts := slices.DeleteFunc(currency.Mentions(task), func(mention agora.Mention) bool { return !mention.Marked })
-	switch {
-	case len(amounts) != 1:
-		return m, fmt.Errorf("its task holds %d amounts of money, not exactly one", len(amounts))
-	case amounts[0].Err != nil:
-		return m, amounts[0].Err
+	limit, err := exact.Budget(task, currency)
+	if err != nil {
+		return m, err
 	}
-	m.Budget = &agora.Budget{Limit: amounts[0].Amount}
+	m.Budget = &agora.Budget{Limit: limit}
 	return m.marked("budget", "code"), nil
 }
 
@@ -73,6 +70,9 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 		Reply:  &llm.Function{Name: goalsFunction, Description: "Hand in the task's goals and deadline.", Parameters: shape.raw()},
 	}
 	closing := "Today is " + Day(b.Now.In(b.Rules.Zone)) + ".\n" + askFor("the goals", b.Problem)
+	if b.Problem != "" {
+		closing += " Take a listed name only if it is the very thing that the task asks for. Otherwise keep the task's words."
+	}
 	room := roomFor(request, model) - llm.EstimateTokens(closing)
 	var names []string
 	for _, name := range b.Directory.ItemNames(b.Task, mostItemsShown) {
@@ -85,7 +85,8 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 }
 
 // Read returns the mandate with the goals in a model's reply and, unless it has
-// one, the deadline. An error says why the reply is unusable.
+// one, the deadline. An error says why the reply is unusable. It has the code
+// agora.CodeUnknownItem if a goal asks for what no seller lists.
 func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []string, err error) {
 	reading, err := reply.Read(result, goalsShape)
 	if err != nil {
@@ -100,16 +101,16 @@ func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []strin
 		if err != nil {
 			return m, reading.Repairs, fmt.Errorf("goal %d: %w", i+1, err)
 		}
-		if goal = b.respell(goal, &reading.Repairs); len(goal.Ways()) > agora.MaxWays {
-			return m, reading.Repairs, fmt.Errorf("goal %d fits more than %d items: be more exact", i+1, agora.MaxWays)
-		}
-		derived.Goals = append(derived.Goals, goal)
+		derived.Goals = append(derived.Goals, b.respell(goal, &reading.Repairs))
 	}
 	if deadline, err := b.deadline(reading.Extras["deadline"]); m.Deadline.IsZero() && err != nil {
 		return m, reading.Repairs, fmt.Errorf("deadline: %w", err)
 	} else if m.Deadline.IsZero() && !deadline.IsZero() {
 		derived = derived.marked("deadline", "model")
 		derived.Deadline = deadline
+	}
+	if unlisted := exact.Unlisted(derived.Goals, b.Directory); len(unlisted) > 0 {
+		return m, reading.Repairs, agora.Errorf(agora.CodeUnknownItem, "%s", strings.Join(unlisted, "; "))
 	}
 	return derived, reading.Repairs, nil
 }
@@ -129,7 +130,8 @@ func (b Briefing) deadline(raw json.RawMessage) (time.Time, error) {
 	return deadline, err
 }
 
-// respell uses the directory's names, since only an exact name counts toward a goal.
+// respell writes an item as the directory does, where the two differ only in spacing or in
+// having the variant in the name. It never makes a goal into another product.
 func (b Briefing) respell(goal agora.Goal, repairs *[]string) agora.Goal {
 	for _, parts := range [][]agora.Goal{goal.AnyOf, goal.AllOf} {
 		for i := range parts {
@@ -140,18 +142,10 @@ func (b Briefing) respell(goal agora.Goal, repairs *[]string) agora.Goal {
 		return goal
 	}
 	items := b.Directory.Meant(goal.Item)
-	if len(items) == 0 || len(items) == 1 && items[0].Name() == goal.Item {
+	if len(items) == 0 || items[0].Name() == goal.Item || items[0].Variant != "" && goal.Variant != "" {
 		return goal
 	}
-	var choices []agora.Goal
-	for _, item := range items {
-		*repairs = append(*repairs, fmt.Sprintf("read the item %q as %q", goal.Item, item.Name()))
-		choice := goal
-		choice.Item, choice.Variant = item.Item, cmp.Or(goal.Variant, item.Variant)
-		choices = append(choices, choice)
-	}
-	if len(choices) == 1 {
-		return choices[0]
-	}
-	return agora.Goal{AnyOf: choices}
+	*repairs = append(*repairs, fmt.Sprintf("read the item %q as %q", goal.Item, items[0].Name()))
+	goal.Item, goal.Variant = items[0].Item, cmp.Or(goal.Variant, items[0].Variant)
+	return goal
 }

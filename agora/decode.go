@@ -59,11 +59,8 @@ func (m *Message) readFields(f fields) {
 	switch m.Action {
 	case ActionQuery:
 		m.Quantity, m.Items, m.Tags = f.quantity(0), objects(f, "items", MaxItems, readItem), f.labels("tags")
-	case ActionNegotiate:
+	case ActionNegotiate, ActionBuy:
 		m.OfferID, m.Quantity, m.Total = f.label("offerId"), f.quantity(0), f.money("total")
-	case ActionBuy:
-		// An offer is bought at its own price, but a malformed total is still a fault.
-		m.OfferID, m.Quantity, _ = f.label("offerId"), f.quantity(0), f.money("total")
 	case ActionWait:
 		m.Until = f.time("until", ParseTime)
 	case ActionRegister:

@@ -1,8 +1,12 @@
 package agora
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/agora/agora/internal/prose"
 )
 
 // Directory is an index of who sells what. It does not change once built.
@@ -11,8 +15,7 @@ type Directory struct {
 	entries  []entry
 	postings map[string][]int32 // by term, the entries that hold it
 	names    map[string]bool    // the joined terms of every item and alias
-	joined   map[string][]string
-	terms    [][]rune // sorted, for finding typos
+	vocabulary
 }
 
 // entry is one name of a ware, or a seller's own description and tags.
@@ -27,7 +30,8 @@ const noWare = -1
 
 // NewDirectory indexes the listings, which must not be changed afterwards.
 func NewDirectory(listings []Listing) *Directory {
-	d := &Directory{listings: listings, postings: map[string][]int32{}, names: map[string]bool{}, joined: map[string][]string{}}
+	d := &Directory{listings: listings, postings: map[string][]int32{}, names: map[string]bool{}}
+	d.vocabulary = vocabulary{inWares: map[string]string{}, joined: map[string][]string{}}
 	for i, listing := range listings {
 		d.add(entry{listing: i, ware: noWare}, splitWords(listing.Description+" "+strings.Join(listing.Tags, " ")))
 		for j, ware := range listing.Catalog {
@@ -36,19 +40,14 @@ func NewDirectory(listings []Listing) *Directory {
 			}
 		}
 	}
-	for term := range d.postings {
-		d.terms = append(d.terms, []rune(term))
-	}
-	slices.SortFunc(d.terms, slices.Compare)
+	d.finish(d.postings)
 	return d
 }
 
 func (d *Directory) addName(e entry, name, variant []string) {
 	e.name = stems(name)
 	d.names[strings.Join(e.name, " ")] = true
-	if len(name) > 1 {
-		d.joined[stem(strings.Join(name, ""))] = e.name
-	}
+	d.addWare(name, variant)
 	d.add(e, slices.Concat(name, variant))
 }
 
@@ -67,41 +66,11 @@ func (d *Directory) isName(words []string) bool {
 	return len(words) > 0 && d.names[strings.Join(stems(words), " ")]
 }
 
-// resolve returns the distinct terms that the words stand for. A word that is
-// unknown even as a typo stays, and matches nothing.
-func (d *Directory) resolve(words []string) []string {
-	var terms []string
-	for _, term := range stems(words) {
-		for _, meant := range d.meanings(term) {
-			if !slices.Contains(terms, meant) {
-				terms = append(terms, meant)
-			}
-		}
-	}
-	return terms
-}
-
-func (d *Directory) meanings(term string) []string {
-	if d.postings[term] != nil || strings.ContainsAny(term, "0123456789") {
-		return []string{term}
-	}
-	if name, ok := d.joined[term]; ok {
-		return name
-	}
-	typed, nearest, least := []rune(term), term, 0
-	for _, known := range d.terms {
-		if distance, ok := typoDistance(typed, known); ok && (least == 0 || distance < least) {
-			nearest, least = string(known), distance
-		}
-	}
-	return []string{nearest}
-}
-
 // ItemNames returns up to limit distinct items, first those that share a word with a text.
 func (d *Directory) ItemNames(text string, limit int) []string {
 	var ids []int32
-	for _, term := range d.resolve(slices.DeleteFunc(splitWords(text), func(word string) bool { return fillers[word] })) {
-		ids = append(ids, d.postings[term]...)
+	for _, t := range d.resolve(slices.DeleteFunc(splitWords(text), prose.IsFiller)) {
+		ids = append(ids, d.holding(t)...)
 	}
 	for id := range d.entries {
 		ids = append(ids, int32(id))
@@ -109,31 +78,38 @@ func (d *Directory) ItemNames(text string, limit int) []string {
 	return d.itemsOf(ids, limit)
 }
 
-// Meant returns the listed items that a name may stand for: itself if it is listed,
-// or else those that hold all of its words, typos and measures aside, and whose own
-// last word is among them. So "olives" may be "black olives", but "iPhone" is no
-// "iPhone case". An item has its variant if the name speaks of that.
-func (d *Directory) Meant(name string) (items []Item) {
+// Meant returns the listed item that is the same as a name, or none. Only case, spacing and
+// plurals are forgiven, so "butter" is no "peanut butter". A name may include the variant.
+func (d *Directory) Meant(name string) []Item {
 	if len(d.stocking([]Item{{Item: name}})) > 0 {
 		return []Item{{Item: name}}
 	}
-	words := readPhrase(name, d.isName).words
-	if last := len(words) - 1; last > 0 && measures[words[last]] && len(d.best(d.resolve(words), completely, false)) == 0 {
-		words = words[:last]
-	}
-	terms := d.resolve(words)
-	for _, id := range d.best(terms, completely, false) {
-		e := d.entries[id]
-		ware := d.listings[e.listing].Catalog[e.ware]
-		item := Item{Item: ware.Item.Item}
-		if slices.ContainsFunc(terms, func(term string) bool { return !slices.Contains(e.name, term) }) {
-			item.Variant = ware.Variant
-		}
-		if len(items) <= MaxWays && !slices.ContainsFunc(items, func(other Item) bool { return other.Key() == item.Key() }) {
-			items = append(items, item)
+	for _, id := range d.best(d.resolve(splitWords(name)), loosely, true) {
+		if e := d.entries[id]; e.ware != noWare {
+			if item, ok := d.listings[e.listing].Catalog[e.ware].spelt(name); ok {
+				return []Item{item}
+			}
 		}
 	}
-	return items
+	return nil
+}
+
+// Near returns up to limit listed names that are most like a name, the nearest first.
+func (d *Directory) Near(name string, limit int) (names []string) {
+	words := splitWords(name)
+	hits := d.hits(d.resolve(slices.DeleteFunc(words[:min(len(words), maxPhraseWords)], prose.IsFiller)))
+	ids := slices.SortedFunc(maps.Keys(hits), func(a, b int32) int {
+		return cmp.Or(hits[b]-hits[a], d.entries[a].size-d.entries[b].size, int(a-b))
+	})
+	for _, id := range ids {
+		if e := d.entries[id]; e.ware != noWare && len(names) < limit {
+			listed := d.listings[e.listing].Catalog[e.ware].Name()
+			if !slices.ContainsFunc(names, func(other string) bool { return SameName(other, listed) }) {
+				names = append(names, listed)
+			}
+		}
+	}
+	return names
 }
 
 func (d *Directory) itemsOf(ids []int32, limit int) (names []string) {
@@ -146,21 +122,4 @@ func (d *Directory) itemsOf(ids []int32, limit int) (names []string) {
 		}
 	}
 	return names
-}
-
-// Quantity returns the quantity that a QUERY asks for, in its own field or in
-// a topic about one thing, or 0. A quantity out of range is an error.
-func (d *Directory) Quantity(query Message) (int64, error) {
-	phrases := readTopic(query.Topic, d.isName)
-	for _, p := range phrases {
-		if p.counted {
-			if err := CheckQuantity(p.quantity); err != nil {
-				return 0, inField("topic", err)
-			}
-		}
-	}
-	if query.Quantity == 0 && len(phrases) == 1 {
-		return phrases[0].quantity, nil
-	}
-	return query.Quantity, nil
 }

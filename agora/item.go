@@ -63,36 +63,3 @@ func CheckQuantity(quantity int64) error {
 	}
 	return nil
 }
-
-// SameName reports whether two names of items are equal, case and plural aside.
-func SameName(a, b string) bool {
-	return a == b || slices.EqualFunc(strings.Fields(lower(a)), strings.Fields(lower(b)), func(x, y string) bool {
-		return x == y || isPlural(x, y) || isPlural(y, x)
-	})
-}
-
-// isPlural compares a pair, since a singular cannot be told from its plural
-// alone: "berries" and "brownies", "olives" and "knives".
-func isPlural(plural, singular string) bool {
-	if irregularPlurals[plural] == singular {
-		return true
-	}
-	// Sizes and models such as "x" and "xs" are different things.
-	if len(singular) < 2 {
-		return false
-	}
-	if stem, ok := strings.CutSuffix(singular, "y"); ok && plural == stem+"ies" {
-		return true
-	}
-	suffix, ok := strings.CutPrefix(plural, singular)
-	hissing := strings.ContainsAny(singular[len(singular)-1:], "sxzho")
-	return ok && (suffix == "s" && !strings.HasSuffix(singular, "s") || suffix == "es" && hissing)
-}
-
-var irregularPlurals = map[string]string{
-	"cacti": "cactus", "calves": "calf", "children": "child", "feet": "foot", "fungi": "fungus",
-	"geese": "goose", "halves": "half", "knives": "knife", "leaves": "leaf", "loaves": "loaf",
-	"men": "man", "mice": "mouse", "oxen": "ox", "people": "person", "quizzes": "quiz",
-	"scarves": "scarf", "shelves": "shelf", "bookshelves": "bookshelf", "teeth": "tooth",
-	"wolves": "wolf", "women": "woman",
-}

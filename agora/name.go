@@ -7,9 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/mtibben/confusables"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/agora/agora/internal/prose"
 )
 
 const (
@@ -73,19 +73,4 @@ func Likeness(name string) string {
 // that they equal in upper case, such as what it makes of Cyrillic к and м.
 var alikeAsCapitals = map[rune]rune{'i': 'l', 'ĸ': 'k', 'ʍ': 'm', 'ᴛ': 't', 'ʜ': 'h', 'ʙ': 'b'}
 
-func lower(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	// Unlike strings.ToLower, cases.Lower knows the Greek final sigma.
-	return norm.NFC.String(cases.Lower(language.Und).String(norm.NFKC.String(text)))
-}
-
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
+func lower(text string) string { return prose.Lower(text) }

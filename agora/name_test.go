@@ -49,6 +49,7 @@ func TestItemNamesMatchExactlyButForCaseAndPlural(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"Black Olives", "black olive"}, {"berry", "berries"}, {"brownie", "brownies"}, {"glass", "glasses"}, {"knife", "knives"},
 		{"tomato", "tomatoes"}, {"bottle of wine", "bottles  of wine"}, {"bus", "buses"}, {"quiz", "quizzes"},
+		{"TV", "TVs"}, {"EGG", "EGGS"}, {"12-pack", "12-packs"}, {"peach", "peaches"}, {"Note 11S", "note  11s"},
 	} {
 		if !SameName(pair[0], pair[1]) || !SameName(pair[1], pair[0]) {
 			t.Errorf("%q differ", pair)
@@ -59,6 +60,8 @@ func TestItemNamesMatchExactlyButForCaseAndPlural(t *testing.T) {
 	}
 	for _, pair := range [][2]string{
 		{"Shakira ticket", "Sharkira ticket"}, {"olives", "black olives"}, {"win", "wines"}, {"C book", "C++ book"}, {"x", "xs"}, {"red bull", "red bull zero"},
+		{"Redmi Note 11", "Redmi Note 11S"}, {"iphone 6", "iphone 6s"}, {"Galaxy A10", "Galaxy A10s"}, {"Porsche GT", "Porsche GTS"}, {"Quest Pro", "Quest ProS"},
+		{"Nikon AF-", "Nikon AF-S"}, {"cloth", "clothes"}, {"len", "lens"}, {"short", "shorts"},
 	} {
 		if SameName(pair[0], pair[1]) {
 			t.Errorf("%q are the same", pair)

@@ -4,19 +4,23 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agora/agora/internal/prose"
 )
 
-// PickOffer returns the one offer that a BUY or NEGOTIATE without an offerId
-// means by its targetAgent and topic. A BUY fits no offer that costs more than its total.
+// PickOffer returns the one offer that a BUY or NEGOTIATE without an offerId means by its
+// targetAgent and topic. A BUY's total is a ceiling, and picks the offer with just that price.
 func PickOffer(open []Offer, m Message) (Offer, error) {
 	if m.TargetAgent != "" && m.TargetAgent != Everyone {
 		open = slices.DeleteFunc(slices.Clone(open), func(o Offer) bool { return ID(o.Seller) != ID(m.TargetAgent) })
 	}
-	fitting := fittingOffers(open, m)
-	if m.Action == ActionBuy && m.Total != nil {
-		fitting = pricedAt(fitting, *m.Total)
+	fitting, err := fittingOffers(open, m)
+	if len(fitting) > 0 && m.Action == ActionBuy && m.Total != nil {
+		fitting, err = pricedAt(fitting, *m.Total)
 	}
 	switch {
+	case err != nil:
+		return Offer{}, err
 	case len(fitting) == 1:
 		return fitting[0], nil
 	case len(fitting) > 1:
@@ -29,23 +33,25 @@ func PickOffer(open []Offer, m Message) (Offer, error) {
 	return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer; send a QUERY to get one")
 }
 
-// pricedAt returns the offers with a price, in all or by the unit, or else the cheaper ones.
-func pricedAt(offers []Offer, price Money) []Offer {
-	exact := slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
-		byUnit, _ := price.Times(o.Items[0].Quantity)
-		return !o.Total.Equal(price) && !o.Total.Equal(byUnit)
-	})
-	if len(exact) > 0 {
-		return exact
+// pricedAt returns the offers with a price, or else the cheaper ones.
+func pricedAt(offers []Offer, price Money) ([]Offer, error) {
+	if exact := offersWhere(offers, func(o Offer) bool { return o.Total.Equal(price) }); len(exact) > 0 {
+		return exact, nil
 	}
-	return slices.DeleteFunc(offers, func(o Offer) bool { return o.Total.Compare(price) > 0 })
+	if cheaper := offersWhere(offers, func(o Offer) bool { return o.Total.Compare(price) < 0 }); len(cheaper) > 0 {
+		return cheaper, nil
+	}
+	return nil, Errorf(CodeOverCeiling, "you named %s, and what fits costs more: %s", price, listOffers(offers))
 }
 
-func fittingOffers(open []Offer, m Message) []Offer {
+func offersWhere(offers []Offer, keep func(Offer) bool) []Offer {
+	return slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool { return !keep(o) })
+}
+
+func fittingOffers(open []Offer, m Message) ([]Offer, error) {
 	// An offer's id in the topic is as good as one in offerId.
-	said := splitWords(m.Topic)
-	if named := slices.DeleteFunc(slices.Clone(open), func(o Offer) bool { return !slices.Contains(said, o.ID) }); len(named) > 0 {
-		return named
+	if named := offersWhere(open, func(o Offer) bool { return prose.NamesID(m.Topic, o.ID, ListItems(o.Items)+" "+o.Seller) }); len(named) > 0 {
+		return named, nil
 	}
 	listings := make([]Listing, len(open))
 	for i, offer := range open {
@@ -57,12 +63,16 @@ func fittingOffers(open []Offer, m Message) []Offer {
 	// A comma sets off a variant here, as in "ticket, back row", and not another item.
 	m.Topic = strings.ReplaceAll(m.Topic, ", ", " ")
 	// Haggling over the wrong offer costs nothing, and buying it does.
-	r := strictly
-	if m.Action == ActionNegotiate {
-		r = loosely
+	directory, r := NewDirectory(listings), loosely
+	if m.Action != ActionNegotiate {
+		r = strictly
+	}
+	matches := directory.search(m, r)
+	if _, err := directory.Quantity(m); CodeOf(err) == CodeUnclear && len(matches) > 0 && r == strictly {
+		return nil, Errorf(CodeUnclear, `%v, or name the offer in "offerId": %s`, err, listOffers(open))
 	}
 	var fitting, exact []Offer
-	for _, match := range NewDirectory(listings).search(m, r) {
+	for _, match := range matches {
 		offer := open[match.index]
 		if !slices.ContainsFunc(match.Wares, func(w WareMatch) bool {
 			return w.Quantity == 0 || w.Quantity == offer.Items[w.Index].Quantity
@@ -75,9 +85,9 @@ func fittingOffers(open []Offer, m Message) []Offer {
 		}
 	}
 	if len(exact) > 0 {
-		return exact
+		return exact, nil
 	}
-	return fitting
+	return fitting, nil
 }
 
 // withoutSeller cuts "from Moe" out of a topic.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agora/agora/internal/prose"
 )
 
 // Mention is a number in prose that may be an amount of money.
@@ -42,8 +44,11 @@ func (c Currency) Mentions(text string) []Mention {
 			start--
 		}
 		amount, err := c.Parse(text[start:end])
-		if strings.Contains(text[span[0]:span[1]], " ") {
+		switch behind := strings.TrimRightFunc(strings.TrimSpace(text[span[1]:end]), isCurrencySymbol); {
+		case strings.Contains(text[span[0]:span[1]], " "):
 			err = invalid("the amount %q is ambiguous: it may be two numbers", text[start:end])
+		case prose.IsScale(lower(strings.TrimSpace(behind))):
+			err = invalid("the amount %q has a scale word: write all of its digits", text[start:end])
 		}
 		mentions = append(mentions, Mention{start, end, amount, marked, err})
 		taken = end
@@ -51,18 +56,16 @@ func (c Currency) Mentions(text string) []Mention {
 	return mentions
 }
 
-// markLength returns how much of the text after a number belongs to its amount.
-// A multiplier, as in "$2k" or "$2 million", belongs to it and makes it unreadable.
+// markLength returns how much of the text after a number belongs to its amount. Letters on the
+// number, as in "$2k", and a scale word, as in "$2 million", belong to it and make it unreadable.
 func (c Currency) markLength(rest string, marked bool) int {
 	after := markAfter.FindString(rest)
-	word := strings.ToLower(strings.TrimSpace(after))
-	if c.isMark(after) || marked && multipliers[word] {
+	glued := after == strings.TrimSpace(after) && !isUnspaced(after)
+	if c.isMark(after) || marked && (glued || prose.IsScale(lower(strings.TrimSpace(after)))) {
 		return len(after)
 	}
 	return 0
 }
-
-var multipliers = wordSet("k m hundred thousand million billion")
 
 func (c Currency) isOwnMark(text string) bool {
 	return slices.Contains(c.marks, lower(strings.Trim(text, " -")))
@@ -71,7 +74,7 @@ func (c Currency) isOwnMark(text string) bool {
 // isMark reports whether text stands for this or any other currency.
 func (c Currency) isMark(text string) bool {
 	text = strings.Trim(text, " -")
-	if c.isOwnMark(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
+	if c.isOwnMark(text) || strings.ContainsFunc(text, isCurrencySymbol) {
 		return true
 	}
 	// Pounds are left out: beside goods they are more often a weight.
@@ -82,7 +85,9 @@ func (c Currency) isMark(text string) bool {
 	return err == nil && text == strings.ToUpper(text)
 }
 
-var foreignWords = wordSet("dollar dollars euro euros yen franc francs rupee rupees cent cents")
+func isCurrencySymbol(r rune) bool { return unicode.Is(unicode.Sc, r) }
+
+var foreignWords = prose.Set("dollar dollars euro euros yen franc francs rupee rupees cent cents")
 
 // Price returns the one amount that a text names as a price: the only one with
 // a currency's mark, or else a number that is the whole text or follows "for".

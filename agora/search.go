@@ -38,9 +38,8 @@ const (
 type rigour int
 
 const (
-	loosely    rigour = iota // any that fit
-	strictly                 // those that explain the phrase or stand in it whole, variant included
-	completely               // those that explain the phrase
+	loosely  rigour = iota // any that fit
+	strictly               // those that explain the phrase or stand in it whole, variant included
 )
 
 func (r rigour) accepts(grade fit, whole bool) bool {
@@ -63,7 +62,7 @@ func (d *Directory) Search(query Message) []Match {
 
 func (d *Directory) search(query Message, r rigour) []Match {
 	found := matches{d, map[int]*Match{}}
-	phrases := readTopic(query.Topic, d.isName)
+	phrases := d.readTopic(query.Topic)
 	if len(phrases) == 0 {
 		for _, e := range d.entries {
 			found.add(e, query.Quantity, false)
@@ -86,7 +85,7 @@ type matches struct {
 
 // addPhrase adds the best entries, then looks for more things among the words
 // that they leave over, as in "olives red bull tickets".
-func (m matches) addPhrase(terms []string, quantity int64, r rigour) {
+func (m matches) addPhrase(terms terms, quantity int64, r rigour) {
 	for first := true; len(terms) > 0; first = false {
 		best := m.best(terms, r, first)
 		if len(best) == 0 {
@@ -100,30 +99,50 @@ func (m matches) addPhrase(terms []string, quantity int64, r rigour) {
 				m.byListing[e.listing].Things++
 			}
 		}
-		terms = slices.DeleteFunc(terms, func(term string) bool {
-			return slices.ContainsFunc(best, func(id int32) bool { return m.holds(id, term) })
+		terms = slices.DeleteFunc(terms, func(t term) bool {
+			return slices.ContainsFunc(best, func(id int32) bool { return m.holds(id, t) })
 		})
 		quantity = 0
 	}
 }
 
-func (d *Directory) holds(id int32, term string) bool {
-	_, ok := slices.BinarySearch(d.postings[term], id)
-	return ok
+func (d *Directory) holds(id int32, t term) bool {
+	return slices.ContainsFunc(t, func(indexed string) bool {
+		_, ok := slices.BinarySearch(d.postings[indexed], id)
+		return ok
+	})
+}
+
+// holding returns the entries that hold a term, in order. The caller must not change them.
+func (d *Directory) holding(t term) []int32 {
+	if len(t) == 1 {
+		return d.postings[t[0]]
+	}
+	var ids []int32
+	for _, indexed := range t {
+		ids = append(ids, d.postings[indexed]...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// hits counts how many of the terms each entry holds.
+func (d *Directory) hits(terms terms) map[int32]int {
+	hits := map[int32]int{}
+	for _, t := range terms {
+		for _, id := range d.holding(t) {
+			hits[id]++
+		}
+	}
+	return hits
 }
 
 // best returns the entries with the highest fit and, within it, the most terms.
 // Leftover words only find a ware whose last word is among them.
-func (d *Directory) best(terms []string, r rigour, wholePhrase bool) []int32 {
-	hits := map[int32]int{}
-	for _, term := range terms {
-		for _, id := range d.postings[term] {
-			hits[id]++
-		}
-	}
+func (d *Directory) best(terms terms, r rigour, wholePhrase bool) []int32 {
 	var best []int32
 	var top [2]int
-	for id, count := range hits {
+	for id, count := range d.hits(terms) {
 		e := d.entries[id]
 		grade := e.fit(terms, count)
 		if !r.accepts(grade, e.ware != noWare && count == e.size) || !wholePhrase && !e.endsIn(terms) {
@@ -141,8 +160,8 @@ func (d *Directory) best(terms []string, r rigour, wholePhrase bool) []int32 {
 	return best
 }
 
-func (e entry) fit(terms []string, hits int) fit {
-	unsaid := func(term string) bool { return !slices.Contains(terms, term) }
+func (e entry) fit(terms terms, hits int) fit {
+	unsaid := func(indexed string) bool { return !terms.contain(indexed) }
 	switch {
 	case hits == len(terms):
 		return explained
@@ -154,8 +173,8 @@ func (e entry) fit(terms []string, hits int) fit {
 	return noFit
 }
 
-func (e entry) endsIn(terms []string) bool {
-	return len(e.name) > 0 && slices.Contains(terms, e.name[len(e.name)-1])
+func (e entry) endsIn(terms terms) bool {
+	return len(e.name) > 0 && terms.contain(e.name[len(e.name)-1])
 }
 
 func (m matches) add(e entry, quantity int64, exact bool) {

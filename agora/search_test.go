@@ -73,9 +73,9 @@ func TestSearchByItemsAndTagsIsExact(t *testing.T) {
 
 func TestANameIsRespeltButNeverMadeIntoOtherGoods(t *testing.T) {
 	for name, want := range map[string]string{
-		"Sharkira ticket": "Shakira concert ticket", "front row Shakira concert ticket": "Shakira concert ticket (front row)",
-		"cans of red bull": "red bull", "Red Bull cans": "red bull", "olives": "pink olives, black olives", "kalamata olive": "kalamata olive",
-		"Shakira": "", "mac": "", "drinks": "", "green olives": "",
+		"front row Shakira concert ticket": "Shakira concert ticket (front row)", "shakira concert tickets, back row": "Shakira concert ticket (back row)",
+		"RedBull": "red bull", "iphone15": "iPhone 15", "kalamata olive": "kalamata olive",
+		"Sharkira concert ticket": "", "cans of red bull": "", "olives": "", "Shakira": "", "mac": "", "drinks": "", "green olives": "", "iPhone 1 5": "",
 	} {
 		var names []string
 		for _, item := range harbour().Meant(name) {
@@ -87,19 +87,34 @@ func TestANameIsRespeltButNeverMadeIntoOtherGoods(t *testing.T) {
 	}
 }
 
-func TestQuantityInATopic(t *testing.T) {
-	for topic, want := range map[string]int64{
-		"3 cans of red bull": 3, "price of three red bulls": 3, "3x red bull": 3, "3 × red bull": 3, "red bull x3": 3, "red bull x 3": 3,
-		"red bull (3 cans)": 3, "a dozen beers": 12, "1,000 beers": 1000, "2 cans of 7 up": 2, "2 iPhone 15": 2,
-		"7 up": 0, "iPhone 15": 0, "red bull": 0, "3 pink olives or 4 black olives": 0,
+func TestSearchFindsNamesWithoutSpacesAndInsideCompounds(t *testing.T) {
+	var listings []Listing
+	for _, name := range []string{"苹果", "香蕉", "青森りんご", "ข้าว", "사과", "Vollmilch", "Hafermilch", "Milchreis", "Bergkäse", "Brot", "rice"} {
+		listings = append(listings, Listing{Seller: name, Catalog: wares(name)})
+	}
+	directory := NewDirectory(listings)
+	for topic, want := range map[string]string{
+		"3个苹果": "苹果", "我想买苹果和香蕉": "苹果 香蕉", "三个苹果": "苹果", "りんご": "青森りんご", "青森りんごを3個ください": "青森りんご", "ขอซื้อข้าว": "ข้าว",
+		"사과를": "사과", "Milch": "Vollmilch Hafermilch Milchreis", "2 Liter Vollmilch": "Vollmilch", "Käse": "Bergkäse", "Roggenbrot": "Brot",
+		"ice": "", "梨": "",
 	} {
-		if got, err := harbour().Quantity(Message{Topic: topic}); got != want || err != nil {
-			t.Errorf("%q asks for %d, %v; want %d", topic, got, err, want)
+		var sellers []string
+		for _, match := range directory.Search(Message{Topic: topic}) {
+			sellers = append(sellers, match.Seller)
+		}
+		if got := strings.Join(sellers, " "); got != want {
+			t.Errorf("%q finds %q, want %q", topic, got, want)
 		}
 	}
-	for topic, want := range map[string]string{"0 olives": "below one", "-3 olives": "below one", "99999999999999999999 olives": "too large"} {
-		if _, err := harbour().Quantity(Message{Topic: topic}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: %v, want %q", topic, err, want)
+}
+
+func TestTheNearestNamesComeFirst(t *testing.T) {
+	directory := NewDirectory([]Listing{{Catalog: wares("SD card reader for phones", "birthday card", "64 GB SD card", "salted butter", "tea")}})
+	for name, want := range map[string]string{
+		"128 GB SD card": "[64 GB SD card SD card reader for phones]", "unsalted butter": "[salted butter]", "buter": "[salted butter]", "coffee": "[]",
+	} {
+		if got := fmt.Sprint(directory.Near(name, 2)); got != want {
+			t.Errorf("near %q are %s, want %s", name, got, want)
 		}
 	}
 }

@@ -1,11 +1,10 @@
 package agora
 
 import (
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/agora/agora/internal/prose"
 )
 
 var (
@@ -56,28 +55,9 @@ func CheckYear(at time.Time) error {
 	return nil
 }
 
-var (
-	dateInProse     = regexp.MustCompile(`\b(?:\d{4}-\d\d?-\d\d?|\d\d?\.\d\d?\.\d{4})(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?)?`)
-	durationInProse = regexp.MustCompile(`(?i)\b(\d{1,4}) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)\b`)
-	durationUnits   = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
-)
-
-// TimeIn returns the time that prose names: a date, a span such as "2 days",
-// "tomorrow", or the start of a weekday, which may be today's.
+// TimeIn returns the one time that prose names: a date, a span such as "2 days", "tomorrow",
+// or the start of a weekday, which may be today's. It is false for a text that cannot be read whole.
 func TimeIn(text string, now time.Time) (time.Time, bool) {
-	if at, err := ParseTime(dateInProse.FindString(text), now.Location()); err == nil {
-		return at, true
-	}
-	if span := durationInProse.FindStringSubmatch(strings.ToLower(text)); span != nil {
-		count, _ := strconv.Atoi(span[1])
-		return now.Add(time.Duration(count) * durationUnits[span[2][0]]), true
-	}
-	words := splitWords(text)
-	for ahead := range 7 {
-		day := time.Date(now.Year(), now.Month(), now.Day()+ahead, 0, 0, 0, 0, now.Location())
-		if slices.Contains(words, strings.ToLower(day.Weekday().String())) || ahead == 1 && slices.Contains(words, "tomorrow") {
-			return day, true
-		}
-	}
-	return time.Time{}, false
+	at, err := prose.ReadTime(text, now, nil)
+	return at, err == nil && !at.IsZero()
 }

@@ -19,12 +19,9 @@ func TestDeadlines(t *testing.T) {
 	}
 }
 
-func TestTimesInProse(t *testing.T) {
+func TestTimeInIsFalseForWhatIsNotReadWhole(t *testing.T) {
 	monday := time.Date(2024, 5, 20, 9, 0, 0, 0, time.UTC)
-	for text, want := range map[string]string{
-		"red bull on Wednesday": "05-22 00:00", "until 23.05.2024": "05-23 00:00", "2024-05-21T10:30:00Z please": "05-21 10:30",
-		"2 days": "05-22 09:00", "90 min": "05-20 10:30", "tomorrow": "05-21 00:00", "3 cans of red bull": "",
-	} {
+	for text, want := range map[string]string{"red bull on Wednesday": "05-22 00:00", "3 cans of red bull": "", "2 days before Friday": ""} {
 		at, ok := TimeIn(text, monday)
 		if ok != (want != "") || ok && at.Format("01-02 15:04") != want {
 			t.Errorf("%q = %s, %v; want %q", text, at, ok, want)

@@ -3,14 +3,17 @@ package agora
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/agora/agora/internal/prose"
 )
 
-// maxPhrases and maxPhraseWords bound the work of one search.
+// These bound the work of one search.
 const (
 	maxPhrases     = 20
 	maxPhraseWords = 24
+	// maxNamesRead is how many listed names may explain the numbers in a phrase.
+	maxNamesRead = 500
 )
 
 // phrase is the part of a topic that asks for one thing.
@@ -18,93 +21,143 @@ type phrase struct {
 	words    []string
 	quantity int64
 	counted  bool // the phrase names a quantity
+	// unclear says which of its numbers could not be read. It is nil if nothing that is listed fits the phrase.
+	unclear error
 }
 
-var (
-	betweenPhrases = regexp.MustCompile(`(?i)[,;]\s|[;\n+]|\s(?:and|or|&)\s`)
-	digitGroups    = regexp.MustCompile(`(\d),(\d{3})\b`)
-	negativeCount  = regexp.MustCompile(`(?:^|\s)-(\d+)\s`)
-)
+var betweenPhrases = regexp.MustCompile(`(?i)[,;]\s|[;\n+]|\s(?:and|or|&)\s`)
 
-// readTopic splits a topic into phrases. isName tells which words are the name
-// of an item, so that "7 up" and "mac and cheese" stay whole.
-func readTopic(topic string, isName func(words []string) bool) []phrase {
-	if strings.Contains(topic, ",") {
-		topic = digitGroups.ReplaceAllString(topic, "$1$2")
+// readTopic splits a topic into phrases. Listed names such as "mac and cheese" stay whole.
+func (d *Directory) readTopic(topic string) (phrases []phrase) {
+	parts := splitTopic(topic)
+	if len(parts) > 1 {
+		if whole := d.readPhrase(topic); d.isName(whole.words) {
+			return []phrase{whole}
+		}
 	}
-	if whole := readPhrase(topic, isName); isName(whole.words) {
-		return []phrase{whole}
-	}
-	var phrases []phrase
-	for _, part := range betweenPhrases.Split(topic, maxPhrases) {
-		if p := readPhrase(part, isName); len(p.words) > 0 {
+	for _, part := range parts {
+		if p := d.readPhrase(part); len(p.words) > 0 {
 			phrases = append(phrases, p)
 		}
 	}
 	return phrases
 }
 
-func readPhrase(text string, isName func([]string) bool) phrase {
-	p := phrase{words: splitWords(strings.ReplaceAll(text, "×", " x "))}
-	p.words = p.words[:min(len(p.words), maxPhraseWords)]
-	for len(p.words) > 0 && !isName(p.words) && (fillers[p.words[0]] || p.takeLeadingCount() || p.counted && measures[p.words[0]]) {
-		p.words = p.words[1:]
-	}
-	if isName(p.words) {
-		return p.signed(text)
-	}
-	p.takeTrailingCount()
-	if isName(p.words) {
-		return p.signed(text)
-	}
-	// "a can of red bull"
-	if len(p.words) > 2 && measures[p.words[0]] && p.words[1] == "of" {
-		p.words = p.words[2:]
-	}
-	p.words = slices.DeleteFunc(p.words, func(word string) bool { return fillers[word] })
-	return p.signed(text)
-}
-
-func (p *phrase) takeLeadingCount() bool {
-	if p.counted || len(p.words) < 2 {
-		return false
-	}
-	p.quantity, p.counted = readCount(p.words[0])
-	return p.counted
-}
-
-// takeTrailingCount reads "red bull x3" and "red bull (3 cans)". A bare number
-// at the end is part of the name, as in "iPhone 15".
-func (p *phrase) takeTrailingCount() {
-	for i := len(p.words) - 1; i > 0 && i >= len(p.words)-2 && !p.counted; i-- {
-		quantity, ok := readCount(p.words[i])
-		last := i == len(p.words)-1
-		switch {
-		case ok && last && p.words[i-1] == "x":
-			*p = phrase{p.words[:i-1], quantity, true}
-		case ok && (last && strings.Contains(p.words[i], "x") && numberWords[p.words[i]] == 0 || !last && measures[p.words[i+1]]):
-			*p = phrase{p.words[:i], quantity, true}
+// splitTopic keeps a number that names no goods with its neighbour, as in "cola, 3 cans" and "3 or 4 eggs".
+func splitTopic(topic string) (parts []string) {
+	start, lastStart := 0, 0
+	for _, separator := range append(betweenPhrases.FindAllStringIndex(topic, maxPhrases-1), []int{len(topic), len(topic)}) {
+		part := topic[start:separator[0]]
+		stray := separator[0] < len(topic) || len(parts) > 0
+		switch stray = stray && prose.HasNumber(part) && prose.NamesNothing(part); {
+		case !stray:
+			parts = append(parts, part)
+			lastStart, start = start, separator[1]
+		case len(parts) > 0:
+			parts[len(parts)-1] = topic[lastStart:separator[0]]
+			start = separator[1]
 		}
 	}
+	return parts
 }
 
-// signed restores the minus that splitting into words dropped.
-func (p phrase) signed(text string) phrase {
-	if !strings.Contains(text, "-") {
+func (d *Directory) readPhrase(text string) phrase {
+	p := phrase{words: d.goodsWords(text)}
+	if d.isName(p.words) || !prose.HasNumber(text) {
 		return p
 	}
-	if found := negativeCount.FindStringSubmatch(text); found != nil && found[1] == strconv.FormatInt(p.quantity, 10) {
-		p.quantity = -p.quantity
+	goods := d.goodsIn(p.words)
+	count, err := prose.ReadCount(text, goods)
+	if err != nil && len(d.best(d.resolve(p.words), loosely, true)) > 0 {
+		p.unclear = err
+	}
+	if rest := d.goodsWords(count.Rest); count.Given && len(rest) > 0 {
+		p.words, p.quantity, p.counted = rest, count.Value, true
 	}
 	return p
 }
 
-func readCount(word string) (int64, bool) {
-	if digits := strings.TrimSuffix(strings.TrimPrefix(word, "x"), "x"); digits != "" && strings.Trim(digits, "0123456789") == "" {
-		// Out of range, ParseInt returns the largest int64, which is then refused.
-		quantity, _ := strconv.ParseInt(digits, 10, 64)
-		return quantity, true
+// goodsWords leaves out the words that say nothing about the goods, unless they are part of a listed name.
+func (d *Directory) goodsWords(text string) []string {
+	words := splitWords(text)
+	words = words[:min(len(words), maxPhraseWords)]
+	for len(words) > 0 && !d.isName(words) && prose.IsFiller(words[0]) {
+		words = words[1:]
 	}
-	quantity, ok := numberWords[word]
-	return quantity, ok
+	if d.isName(words) {
+		return words
+	}
+	// "a bottle of cola"
+	if len(words) > 2 && prose.IsContainer(words[0]) && words[1] == "of" {
+		words = words[2:]
+	}
+	return slices.DeleteFunc(words, prose.IsFiller)
+}
+
+// goodsIn returns what is listed of the goods that some words ask for, whatever their numbers mean.
+func (d *Directory) goodsIn(words []string) prose.Goods {
+	bare := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		isNumber := strings.Trim(word, "0123456789") == ""
+		return isNumber && !d.isName([]string{word}) || hasDigit(word) && d.postings[stem(word)] == nil
+	})
+	best := d.best(d.resolve(bare), loosely, true)
+	if len(best) == 0 {
+		best = d.best(d.resolve(words), loosely, true)
+	}
+	if len(best) == 0 {
+		return prose.Goods{Has: func(string) bool { return true }}
+	}
+	goods, seen := prose.Goods{}, map[string]bool{}
+	for _, id := range best {
+		for _, name := range d.namesOf(d.entries[id]) {
+			if !seen[name] && len(seen) < maxNamesRead {
+				seen[name] = true
+				goods.Names = append(goods.Names, name)
+			}
+		}
+	}
+	goods.Has = func(word string) bool {
+		return slices.ContainsFunc(d.resolve([]string{word}), func(t term) bool {
+			return slices.ContainsFunc(best, func(id int32) bool { return d.holds(id, t) })
+		})
+	}
+	return goods
+}
+
+func (d *Directory) namesOf(e entry) []string {
+	listing := d.listings[e.listing]
+	if e.ware == noWare {
+		return []string{listing.Seller}
+	}
+	ware := listing.Catalog[e.ware]
+	return append([]string{ware.Item.Item, ware.Variant}, ware.Aliases...)
+}
+
+// Quantity returns the quantity that a QUERY asks for, in its own field or in a topic about
+// one thing, or 0. A quantity out of range is an error. So is, with CodeUnclear, a number in
+// the topic that is no count and that no listed name explains, unless a field gives the quantity.
+func (d *Directory) Quantity(query Message) (int64, error) {
+	if query.Quantity != 0 {
+		return query.Quantity, nil
+	}
+	phrases := d.readTopic(query.Topic)
+	for _, p := range phrases {
+		if err := p.check(); err != nil && len(query.Items) == 0 {
+			return 0, err
+		}
+	}
+	if len(phrases) == 1 && phrases[0].check() == nil {
+		return phrases[0].quantity, nil
+	}
+	return 0, nil
+}
+
+func (p phrase) check() error {
+	switch {
+	case p.unclear != nil:
+		return Errorf(CodeUnclear, `topic: %v; put the number of units in "quantity"`, p.unclear)
+	case p.counted:
+		return inField("topic", CheckQuantity(p.quantity))
+	}
+	return nil
 }

@@ -5,27 +5,26 @@ import (
 	"unicode"
 
 	"github.com/hbollon/go-edlib"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/agora/agora/internal/prose"
 )
 
-// splitWords returns the lower-case words of a text, without accents.
+// splitWords returns the lower-case words of a text, without accents. In a script
+// without spaces, a word ends only at punctuation, a digit or another script.
 func splitWords(text string) []string {
-	text = lower(text)
-	if !isASCII(text) {
-		text = strings.Map(func(r rune) rune {
-			if isAccent(r) {
-				return -1
-			}
-			return r
-		}, norm.NFD.String(text))
+	var spaced strings.Builder
+	wasUnspaced := false
+	for _, r := range prose.Fold(text) {
+		if unspaced := prose.IsUnspaced(r); unspaced != wasUnspaced && !unicode.IsMark(r) {
+			spaced.WriteByte(' ')
+			wasUnspaced = unspaced
+		}
+		spaced.WriteRune(r)
 	}
-	return strings.FieldsFunc(text, func(r rune) bool {
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
 	})
 }
-
-// isAccent leaves out the marks that are vowels in other scripts.
-func isAccent(r rune) bool { return r >= '\u0300' && r <= '\u036f' }
 
 // stem gives a word and its plural the same term. Other words may share it
 // too, which a search can afford and a goal cannot.
@@ -70,29 +69,4 @@ func typoDistance(typed, term []rune) (int, bool) {
 		return distance, differing == 2
 	}
 	return distance, distance <= allowed
-}
-
-func wordSet(words string) map[string]bool {
-	set := map[string]bool{}
-	for _, word := range strings.Fields(words) {
-		set[word] = true
-	}
-	return set
-}
-
-// fillers are the words of a question that say nothing about the goods.
-var fillers = wordSet(`a about agent agents all also an any anyone anything are ask at availability available
-	best buy by can cheap cheaper cheapest cost costs could d do does each everything find for from get give got has
-	have hello hi how i in info information inquire is it item items know like list looking many market marketplace
-	me much my need of offer offering offers on order please price prices pricing provide provides purchase quote s
-	sale sell seller sellers selling sells show sold some someone stock tell that the their there this to total
-	vendor vendors other others offerings goods products wares merchants traders contacts names here want we what when where which whichever who will with would you your`)
-
-// measures are the words that may stand between a quantity and its item.
-var measures = wordSet(`bag bags bottle bottles box boxes can cans cup cups glass glasses jar jars kg kilo kilos
-	pack packs pcs piece pieces portion portions tin tins unit units x`)
-
-var numberWords = map[string]int64{
-	"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8,
-	"nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "dozen": 12, "twenty": 20,
 }

@@ -50,6 +50,8 @@ type Evaluated struct {
 	Attempt int64
 	// Evaluation is nil if no model was asked. If it has a Problem, the model is asked again.
 	Evaluation *Evaluation
+	// LastChance says that after this Problem the model is asked once more at most.
+	LastChance bool
 	// Mandate, if set, completes the conversation's. Otherwise ToolCalls
 	// are made if there are any, and else Plan is run.
 	Mandate   *agent.Mandate

@@ -3,16 +3,12 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"time"
 
-	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 )
 
 // MaxUnusable is how many unusable replies in a row a model is allowed.
 const MaxUnusable = 3
-
-const defaultWait = time.Hour
 
 func (e Evaluated) apply(s *step) error {
 	if !s.WantsPlan() || s.Computing != nil || e.Attempt != s.Attempt {
@@ -26,7 +22,7 @@ func (e Evaluated) apply(s *step) error {
 	if e.Evaluation != nil {
 		s.record(s.account(*e.Evaluation))
 		if e.Evaluation.Problem != "" {
-			s.askAgain(e.Evaluation.Problem)
+			s.askAgain(e.Evaluation.Problem, e.LastChance)
 			return nil
 		}
 	}
@@ -55,9 +51,13 @@ func (s *step) beginPlan() {
 	}
 }
 
-func (s *step) askAgain(problem string) {
+func (s *step) askAgain(problem string, lastChance bool) {
 	s.Problem = problem
-	switch s.Unusable++; {
+	s.Unusable++
+	if lastChance {
+		s.Unusable = max(s.Unusable, MaxUnusable-1)
+	}
+	switch {
 	case s.Unusable < MaxUnusable || s.limitReached() != "":
 	case len(s.Mandate.Goals) == 0:
 		s.pause(fmt.Sprintf(`no goals could be derived from the task (%s): add "goals" to the agent %s`, problem, s.Agent), true)
@@ -105,24 +105,10 @@ func (s *step) sendNext() {
 		next.Fault = s.flow.refuse(s.State, next.Action)
 	}
 	if next.Action == agora.ActionWait {
-		if next.Until = s.waitUntil(next); next.Fault == nil && agora.CheckYear(next.Until) != nil {
-			next.Fault = &agora.Error{Code: agora.CodeInvalid, Text: agora.CheckYear(next.Until).Error()}
+		until, err := s.waitUntil(next.Message)
+		if next.Until = until; next.Fault == nil && err != nil {
+			next.Fault = &agora.Error{Code: agora.CodeOf(err), Text: err.Error()}
 		}
 	}
 	s.Send = &next
-}
-
-func (s *step) waitUntil(wait agent.Proposal) time.Time {
-	if !wait.Until.IsZero() {
-		return wait.Until
-	}
-	if named, ok := agora.TimeIn(wait.Topic, s.Now.In(s.Rules.Zone)); ok && named.After(s.Now) {
-		return named
-	}
-	for _, restock := range s.Restocks {
-		if restock.After(s.Now) {
-			return restock
-		}
-	}
-	return s.Now.Add(defaultWait)
 }

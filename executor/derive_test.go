@@ -12,7 +12,7 @@ const proseOnly = `{"goals": null, "budget": null, "deadline": null, "task": %q}
 
 var derived = llmtest.Reply{Content: `{"budget": 1000, "deadline": "2024-05-25", "goals": [
 	{"anyOf": [{"item": "pink olives", "quantity": 3}, {"item": "black olives", "quantity": 4}]},
-	{"anyOf": [{"item": "red bull", "quantity": 3}]}, {"item": "Sharkira concert ticket"}]}`}
+	{"anyOf": [{"item": "red bull", "quantity": 3}]}, {"item": "shakira concertticket"}]}`}
 
 func TestGoalsAndDeadlineComeFromAModelAndTheBudgetFromCode(t *testing.T) {
 	w, server := withModel(t, llmtest.Script(append(plans(derived), story()...)...))
@@ -25,7 +25,7 @@ func TestGoalsAndDeadlineComeFromAModelAndTheBudgetFromCode(t *testing.T) {
 	file := m.onDisk()
 	equal(t, "budget and deadline", fmt.Sprint(file.Budget, " ", file.Deadline.Format(time.DateTime)), "20.00 2024-05-25 23:59:59")
 	equal(t, "derived", fmt.Sprint(file.Derived), "map[budget:code deadline:model goals:model]")
-	equal(t, "the misspelt goal", file.Goals[2].Item, "Shakira concert ticket")
+	equal(t, "the goal that lacks a space", file.Goals[2].Item, "Shakira concert ticket")
 }
 
 func TestATaskWithoutExactlyOneAmountPausesUntilTheAgentIsMended(t *testing.T) {

@@ -23,10 +23,10 @@ var layers = []string{
 	"internal/sandbox",
 	"engine configurations",
 	"agent",
-	"internal/basket internal/reply",
+	"internal/basket internal/reply internal/exact",
 	"llm",
 	"agora",
-	"internal/expr internal/jsonfile internal/allot internal/keyed internal/tensor",
+	"internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/tensor",
 	"internal/spell internal/timing internal/wording internal/sandbox/launch schemas",
 }
 

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/exact"
 	"github.com/agora/agora/internal/wording"
 	"github.com/agora/agora/llm"
 )
@@ -26,6 +28,7 @@ func (c *validateCommand) Run(in *invocation) error {
 	for _, a := range workspace.Agoras {
 		if len(a.Faults) == 0 {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
+			noteUnlistedGoals(in, a)
 		}
 	}
 	if faults := workspace.Faults(); len(faults) > 0 {
@@ -46,6 +49,22 @@ func (c *validateCommand) Run(in *invocation) error {
 		return errNoAgora
 	}
 	return nil
+}
+
+// noteUnlistedGoals reports no error, since a seller may yet register or be put over REST.
+func noteUnlistedGoals(in *invocation, a *config.Agora) {
+	var listings []agora.Listing
+	for _, who := range a.Agents {
+		if who.Role == agent.Seller {
+			listings = append(listings, who.Shop.Listing)
+		}
+	}
+	directory := agora.NewDirectory(listings)
+	for _, who := range a.Agents {
+		for _, note := range exact.Unlisted(who.Mandate.Goals, directory) {
+			in.note("Warning: a goal of %s on %s cannot be met with the sellers' files: %s.", who.Name, a.Name, note)
+		}
+	}
 }
 
 // noteMissingInterpreters reports no fault, since the server may run elsewhere.

@@ -32,7 +32,8 @@ func TestEveryKeyOfABuyerIsRead(t *testing.T) {
 func TestOnlyABuyerWithoutAModelGetsItsBudgetFromTheTaskAtOnce(t *testing.T) {
 	builtin := soundAgent(t, `{"task": "Buy 3 teas for $4.50 by 25.05.2024.", "goals": ["tea"]}`).Mandate
 	expectEqual(t, builtin.Budget, &agora.Budget{Limit: cents(450)})
-	expectEqual(t, builtin.Derived, map[string]string{"budget": "code"})
+	expectEqual(t, builtin.Derived, map[string]string{"budget": "code", "deadline": "code"})
+	expectEqual(t, builtin.Deadline, time.Date(2024, 5, 25, 23, 59, 59, 0, time.UTC))
 	model := soundAgent(t, `{"task": "Buy 3 teas for $4.50.", "model": "local"}`).Mandate
 	expectEqual(t, model, agent.Mandate{Limits: agent.Limits{Steps: agent.DefaultSteps, Tokens: agent.DefaultTokens}})
 }

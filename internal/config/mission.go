@@ -1,10 +1,10 @@
 package config
 
 import (
-	"slices"
+	"errors"
 
 	"github.com/agora/agora/agent"
-	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/exact"
 )
 
 // completeMandate asks for what the buyer cannot do without. A model can derive
@@ -30,19 +30,27 @@ func (f agentFile) completeMandate() {
 	}
 }
 
+// deriveBudget takes the budget from the task. Whoever states a budget there expects a date there to count too.
 func (f agentFile) deriveBudget(kind string) {
 	const missing = `a %s buyer needs a "budget": an amount, or "unlimited"`
-	mentions := f.agora.Rules.Currency.Mentions(f.definition.Task.Text)
-	mentions = slices.DeleteFunc(mentions, func(m agora.Mention) bool { return !m.Marked })
+	task, rules := f.definition.Task.Text, f.agora.Rules
+	mandate, err := f.definition.Mandate.WithBudgetFrom(task, rules.Currency)
 	switch {
-	case len(mentions) == 0:
+	case errors.Is(err, exact.ErrNoAmount):
 		f.fail(missing, kind)
-	case len(mentions) > 1:
-		f.fail(missing+"; its task names %d amounts, not one", kind, len(mentions))
-	case mentions[0].Err != nil:
-		f.fail(missing+"; in its task, %v", kind, mentions[0].Err)
-	default:
-		f.definition.Mandate.Budget = &agora.Budget{Limit: mentions[0].Amount}
-		f.definition.Mandate.Derived = map[string]string{"budget": "code"}
+		return
+	case err != nil:
+		f.fail(missing+"; %v", kind, err)
+		return
 	}
+	if !f.has("deadline") {
+		mandate.Deadline, err = exact.Deadline(task, mandate.Goals, rules.Zone)
+		if err != nil {
+			f.fail(`this %s buyer takes its budget from its task, and %v: add "deadline", or add "budget" if there is no deadline`, kind, err)
+		}
+		if !mandate.Deadline.IsZero() {
+			mandate.Derived["deadline"] = "code"
+		}
+	}
+	f.definition.Mandate = mandate
 }

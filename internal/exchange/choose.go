@@ -2,19 +2,33 @@ package exchange
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/exact"
 	"github.com/agora/agora/internal/store"
 )
 
-// chosenOffer returns the open offer that a BUY or NEGOTIATE means.
+// chosenOffer returns the open offer that a BUY means, if it is within the BUY's ceiling.
 func (e *errand) chosenOffer() (offer agora.Offer, err error) {
-	m := e.Message
-	if m.OfferID == "" {
-		return e.offerInTopic()
+	if e.Message.OfferID != "" {
+		offer, err = e.offerByID()
+	} else {
+		offer, err = e.choice().Purchase(e.Message)
 	}
+	if err != nil {
+		return offer, err
+	}
+	e.Message.OfferID = offer.ID
+	return offer, exact.CheckCeiling(e.Message, offer, e.Rules.Currency)
+}
+
+func (e *errand) choice() exact.Choice {
+	return exact.Choice{Open: e.buyer.Offers, Currency: e.Rules.Currency, ByName: e.buyer.Mandate.ScoreOnly}
+}
+
+func (e *errand) offerByID() (offer agora.Offer, err error) {
+	m := e.Message
 	i := slices.IndexFunc(e.buyer.Offers, func(o agora.Offer) bool { return o.ID == agora.ID(m.OfferID) })
 	if i < 0 {
 		return offer, e.whyNotOpen(agora.ID(m.OfferID))
@@ -25,26 +39,6 @@ func (e *errand) chosenOffer() (offer agora.Offer, err error) {
 		return offer, agora.Errorf(agora.CodeInvalid, "the offer %s is from %s, not from %s", offer.ID, offer.Seller, other.Name)
 	}
 	return offer, nil
-}
-
-func (e *errand) offerInTopic() (agora.Offer, error) {
-	m, currency := e.Message, e.Rules.Currency
-	if price, ok := currency.Price(m.Topic); ok {
-		if m.Topic = m.Topic[:price.Start] + m.Topic[price.End:]; price.Err == nil {
-			m.Total = &price.Amount
-		}
-	}
-	m.Topic = currency.Replace(m.Topic, "", func(amount agora.Mention) bool { return amount.Marked })
-	m.Topic = strings.TrimSuffix(strings.TrimSpace(m.Topic), " for")
-	// "Can you go lower?" names none of the seller's goods, and so means whatever it has offered.
-	if seller, err := e.listedSeller(m.TargetAgent); err == nil && m.Action == agora.ActionNegotiate && len(seller.index().Search(m)) == 0 {
-		m.Topic = ""
-	}
-	offer, err := agora.PickOffer(e.buyer.Offers, m)
-	if err != nil && m.Action == agora.ActionBuy && m.Total != nil {
-		err = agora.Errorf(agora.CodeOf(err), "at %s, %v", m.Total, err)
-	}
-	return offer, err
 }
 
 func (e *errand) whyNotOpen(id string) error {
@@ -68,42 +62,4 @@ func (e *errand) addressTo(offer agora.Offer) (*Member, error) {
 		return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %s has left the market", offer.ID, offer.Seller)
 	}
 	return seller, nil
-}
-
-func (e *errand) negotiate() error {
-	m := &e.Message
-	if price, ok := e.Rules.Currency.Price(e.withoutBudget(m.Topic)); ok && m.Total == nil {
-		if price.Err != nil {
-			return price.Err
-		}
-		m.Total = &price.Amount
-	}
-	offer, err := e.chosenOffer()
-	if agora.CodeOf(err) == agora.CodeUnknownOffer && m.OfferID == "" {
-		return e.openNegotiation()
-	}
-	if err != nil {
-		return err
-	}
-	seller, err := e.addressTo(offer)
-	if err != nil {
-		return err
-	}
-	if offer.Round >= e.Rules.NegotiationRounds {
-		return agora.Errorf(agora.CodeRoundLimit, "the limit of %d rounds of haggling over these goods is reached: buy %s or leave it", e.Rules.NegotiationRounds, offer.ID)
-	}
-	return e.ask(seller, offer)
-}
-
-// openNegotiation passes on a NEGOTIATE that no offer has led up to.
-func (e *errand) openNegotiation() error {
-	seller, err := e.listedSeller(e.Message.TargetAgent)
-	if err == nil {
-		e.Message.TargetAgent = seller.Name
-		e.Message.Quantity, err = e.Directory().Quantity(e.Message)
-	}
-	if err != nil {
-		return err
-	}
-	return e.ask(seller)
 }

@@ -114,6 +114,9 @@ func (t *Turn) stepFrom(before observation, c *engine.Conversation, event engine
 	if err != nil {
 		return err
 	}
+	if c.Finished && !before.was.Finished {
+		t.explainUnlisted(c)
+	}
 	for _, entry := range entries {
 		// The engine's own notices, such as a seller's silence, come without an id.
 		if m := entry.Message; m != nil && m.ID == "" && !entry.Deferred {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/exact"
 )
 
 const (
@@ -18,23 +19,44 @@ const (
 
 func (e *errand) query() (err error) {
 	m := &e.Message
-	if m.Quantity, err = e.Directory().Quantity(*m); err != nil {
-		return err
-	}
 	switch agora.ID(m.TargetAgent) {
 	case "", agora.ID(e.Rules.Directory):
+		// The directory only searches, so it needs no count.
+		m.Quantity, err = e.quantityAt(e.Directory())
+		if err != nil && agora.CodeOf(err) != agora.CodeUnclear {
+			return err
+		}
 		m.TargetAgent = e.Rules.Directory
 		e.answerAsDirectory(e.search())
 		return nil
 	case agora.Everyone:
+		m.Quantity, err = e.quantityAt(e.Directory())
+		if err != nil {
+			return err
+		}
 		return e.broadcast(e.search())
 	}
 	seller, err := e.listedSeller(m.TargetAgent)
 	if err != nil {
 		return err
 	}
+	m.Quantity, err = e.quantityAt(seller.index())
+	if err != nil {
+		return err
+	}
 	m.TargetAgent = seller.Name
 	return e.ask(seller)
+}
+
+// quantityAt reads the quantity that the buyer asks for. The names in a directory explain other numbers in its topic.
+func (e *errand) quantityAt(directory *agora.Directory) (int64, error) {
+	quantity, err := directory.Quantity(e.Message)
+	if agora.CodeOf(err) == agora.CodeUnclear {
+		if count, ok := exact.GoalCount(e.Message.Topic, e.buyer.Mandate.Goals); ok {
+			return count, nil
+		}
+	}
+	return quantity, err
 }
 
 func (e *errand) search() []agora.Match {

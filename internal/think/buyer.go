@@ -50,10 +50,13 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 func (m Mind) deriveGoals(ctx context.Context, view agent.View, task string, directory *agora.Directory) (engine.Evaluated, error) {
 	briefing := agent.Briefing{Task: task, Rules: view.Rules, Directory: directory, Now: view.Now, Problem: view.Problem}
 	var mandate agent.Mandate
+	var unlisted bool
 	evaluation, err := m.ask(ctx, briefing.Request, func(reply llm.Result) (repairs []string, err error) {
 		mandate, repairs, err = briefing.Read(reply, view.Mandate)
+		unlisted = agora.CodeOf(err) == agora.CodeUnknownItem
 		return repairs, err
 	})
 	evaluation.Purpose = "goals"
-	return engine.Evaluated{Evaluation: &evaluation, Mandate: &mandate}, err
+	// A model that is asked again and again gives in, and takes a name that is only near.
+	return engine.Evaluated{Evaluation: &evaluation, Mandate: &mandate, LastChance: unlisted}, err
 }

@@ -1,0 +1,122 @@
+package exact
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/prose"
+)
+
+// Choice finds the offer that a BUY or NEGOTIATE without an offerId means.
+type Choice struct {
+	Open     []agora.Offer
+	Currency agora.Currency
+	// ByName is for a buyer whose mandate does not check the goods: its topic must name them exactly.
+	ByName bool
+}
+
+// Purchase returns the offer that a BUY means. The caller must still check its ceiling.
+func (c Choice) Purchase(buy agora.Message) (agora.Offer, error) {
+	amounts, err := amountsIn(buy.Topic, c.items(), c.Currency)
+	if err != nil && buy.Total == nil {
+		return agora.Offer{}, err
+	}
+	buy.Topic = without(buy.Topic, amounts)
+	if word := c.exclusionIn(buy.Topic); word != "" {
+		return agora.Offer{}, agora.Errorf(agora.CodeUnclear, `topic: it says %q, which may rule out what it names; name the offer in "offerId"`, word)
+	}
+	offer, err := c.pick(buy, amounts)
+	if err != nil || !c.ByName || isNamed(offer, buy.Topic) {
+		return offer, err
+	}
+	return agora.Offer{}, agora.Errorf(agora.CodeUnknownOffer, `%q is not the exact name of what is offered; to buy %s from %s, send "offerId": %q`,
+		shorten(buy.Topic), agora.ListItems(offer.Items), offer.Seller, offer.ID)
+}
+
+// pick lets a price decide among the offers that fit.
+func (c Choice) pick(buy agora.Message, amounts []amount) (agora.Offer, error) {
+	if len(amounts) == 1 && !amounts[0].perUnit && buy.Total == nil {
+		total, err := amounts[0].totalFor(1, c.Currency)
+		if err != nil {
+			return agora.Offer{}, err
+		}
+		buy.Total = &total
+	}
+	offer, err := agora.PickOffer(c.Open, buy)
+	if agora.CodeOf(err) != agora.CodeAmbiguousOffer || len(amounts) == 0 {
+		return offer, err
+	}
+	within := slices.DeleteFunc(slices.Clone(c.Open), func(o agora.Offer) bool { return checkAmounts(amounts, o, c.Currency) != nil })
+	if offer, narrowed := agora.PickOffer(within, buy); narrowed == nil {
+		return offer, nil
+	}
+	return offer, err
+}
+
+// Goods returns a topic without its prices.
+func (c Choice) Goods(topic string) string {
+	amounts, _ := amountsIn(topic, c.items(), c.Currency) // Bid reports what cannot be read
+	return without(topic, amounts)
+}
+
+func (c Choice) items() (items []agora.Item) {
+	for _, offer := range c.Open {
+		items = append(items, offer.Items...)
+	}
+	return items
+}
+
+var (
+	exclusion = regexp.MustCompile(`(?i)\b(?:not|no|never|without|except|instead|rather|unless|if|cannot|\pL+n['’]t)\b`)
+	ceiling   = regexp.MustCompile(`(?i)\bnot? (?:more than|over|above|exceeding)\b`)
+)
+
+// exclusionIn returns a word such as "not" that is no part of an offered name, or "".
+func (c Choice) exclusionIn(topic string) string {
+	offered := exclusion.FindAllString(prose.Lower(agora.ListItems(c.items())), -1)
+	for _, word := range exclusion.FindAllString(prose.Lower(ceiling.ReplaceAllString(topic, "")), -1) {
+		if !slices.Contains(offered, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+var betweenLines = regexp.MustCompile(`(?i)\s(?:\+|and)\s|,\s`)
+
+// isNamed reports whether a topic gives the id of an offer, or names each of its lines and nothing else.
+func isNamed(offer agora.Offer, topic string) bool {
+	if prose.NamesID(topic, offer.ID, agora.ListItems(offer.Items)+" "+offer.Seller) {
+		return true
+	}
+	fromSeller := regexp.MustCompile(fmt.Sprintf(`(?i)\s+from %s\b`, regexp.QuoteMeta(offer.Seller)))
+	topic = fromSeller.ReplaceAllString(ceiling.ReplaceAllString(topic, ""), "")
+	parts := []string{topic}
+	if len(offer.Items) > 1 {
+		parts = betweenLines.Split(topic, -1)
+	}
+	return len(parts) == len(offer.Items) && !slices.ContainsFunc(offer.Items, func(line agora.Item) bool {
+		return !slices.ContainsFunc(parts, func(part string) bool { return namesLine(part, line) })
+	})
+}
+
+// namesLine reports whether a text is a line's name but for its count and words such as "buy the".
+func namesLine(text string, line agora.Item) bool {
+	directory := agora.NewDirectory([]agora.Listing{{Catalog: []agora.Ware{{Item: line}}}})
+	goods := prose.Goods{Names: append([]string{line.Item, line.Variant}, line.Aliases...), Has: func(string) bool { return true }}
+	count, _ := prose.ReadCount(text, goods) // a text with an unread number keeps it, and so is no name
+	for _, name := range []string{text, count.Rest} {
+		for _, token := range prose.Tokens(name) {
+			if len(directory.Meant(strings.TrimRight(name[token.Start:], " .!,"))) > 0 {
+				return true
+			}
+			if !prose.IsFiller(token.Text) {
+				break
+			}
+		}
+	}
+	return false
+}

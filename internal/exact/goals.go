@@ -1,0 +1,95 @@
+package exact
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agora/agora/agora"
+)
+
+const (
+	mostNearNames = 5
+	mostNotes     = 20
+)
+
+// Names returns the items and variants that goals ask for.
+func Names(goals []agora.Goal) (names []string) {
+	for _, goal := range goals {
+		if goal.Item != "" {
+			names = append(names, goal.Item, goal.Variant)
+		}
+		names = slices.Concat(names, Names(goal.AnyOf), Names(goal.AllOf))
+	}
+	return names
+}
+
+// Unlisted says, for each item that no seller lists and without which a goal cannot be
+// met, that it is not listed and which listed names are nearest.
+func Unlisted(goals []agora.Goal, directory *agora.Directory) (notes []string) {
+	seen := map[string]bool{}
+	for _, goal := range goals {
+		for _, item := range missingFor(goal, directory) {
+			if !seen[item.Key()] && len(notes) < mostNotes {
+				notes = append(notes, note(item, directory))
+			}
+			seen[item.Key()] = true
+		}
+	}
+	if more := len(seen) - len(notes); more > 0 {
+		notes = append(notes, fmt.Sprintf("no seller lists %d more of the items", more))
+	}
+	return notes
+}
+
+// missingFor returns nothing if the goal can be met with listed goods.
+func missingFor(goal agora.Goal, directory *agora.Directory) (missing []agora.Item) {
+	if goal.Item != "" {
+		item := agora.Item{Item: goal.Item, Variant: goal.Variant}
+		if len(directory.Search(agora.Message{Items: []agora.Item{item}})) == 0 {
+			return []agora.Item{item}
+		}
+	}
+	for _, part := range goal.AllOf {
+		missing = append(missing, missingFor(part, directory)...)
+	}
+	for _, alternative := range goal.AnyOf {
+		lacking := missingFor(alternative, directory)
+		if len(lacking) == 0 {
+			return nil
+		}
+		missing = append(missing, lacking...)
+	}
+	return missing
+}
+
+func note(item agora.Item, directory *agora.Directory) string {
+	text := fmt.Sprintf("no seller lists %q", item.Name())
+	near := directory.Near(item.Name(), mostNearNames)
+	if len(near) == 0 {
+		return text
+	}
+	for i, name := range near {
+		near[i] = strconv.Quote(name)
+	}
+	return text + " (nearest: " + strings.Join(near, ", ") + ")"
+}
+
+// GoalCount returns the count in a topic such as "2 shirt" that names no more of a goal's item than is wanted.
+// The goal vouches for the number, even where a seller lists the item in the size 2.
+func GoalCount(topic string, goals []agora.Goal) (int64, bool) {
+	digits, name, _ := strings.Cut(topic, " ")
+	count, err := strconv.ParseInt(digits, 10, 64)
+	if err != nil || count < 1 {
+		return 0, false
+	}
+	for _, goal := range goals {
+		for _, way := range goal.Ways() {
+			if slices.ContainsFunc(way.Needs, func(n agora.Need) bool { return count <= n.Quantity && agora.SameName(n.Name(), name) }) {
+				return count, true
+			}
+		}
+	}
+	return 0, false
+}
