@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/lab"
+	"github.com/agora/agora/internal/replay"
 	"github.com/agora/agora/internal/transcript"
 	"github.com/agora/agora/internal/wording"
 )
@@ -34,14 +35,21 @@ func (c *replayCommand) Run(in *invocation) error {
 	switch d := verdict.Difference; {
 	case c.JSON:
 		err = in.printJSON(verdict)
+	case verdict.PromptDifference != nil:
+		in.print("The replay has the same messages and receipts. Only the wording of prompts differs.")
+		printDifference(in, verdict.PromptDifference)
 	case d == nil:
 		in.print("The replay is the same: %s, with %s from the record.", wording.Count(verdict.Conversations, "conversation"), wording.Count(verdict.Calls, "model call"))
 	default:
-		in.print("%s", transcript.Printable("The first difference is in the conversation of "+d.Agent+", at "+d.Path))
-		in.print("  recorded: %s\n  replayed: %s", transcript.Printable(d.Recorded), transcript.Printable(d.Replayed))
+		printDifference(in, d)
 	}
 	if err == nil && !verdict.Same {
 		return errors.New("the replay differs from the record")
 	}
 	return err
+}
+
+func printDifference(in *invocation, d *replay.Difference) {
+	in.print("%s", transcript.Printable("The first difference is in the conversation of "+d.Agent+", at "+d.Path))
+	in.print("  recorded: %s\n  replayed: %s", transcript.Printable(d.Recorded), transcript.Printable(d.Replayed))
 }

@@ -25,6 +25,8 @@ type Verdict struct {
 	// TimesIgnored says that the agora runs in real time.
 	TimesIgnored bool               `json:"timesIgnored,omitempty"`
 	Difference   *replay.Difference `json:"difference,omitempty"`
+	// PromptDifference is the first place where a run that is otherwise the same has a prompt in other words.
+	PromptDifference *replay.Difference `json:"promptDifference,omitempty"`
 }
 
 // Replay repeats the run in a scratch folder, with its recorded replies in place
@@ -61,8 +63,12 @@ func (r *Run) Replay(ctx context.Context, host executor.Options) (v Verdict, err
 	if err != nil {
 		return v, err
 	}
-	v.Conversations, v.Difference = len(recorded), replay.Comparison{IgnoreTimes: v.TimesIgnored}.First(recorded, replayed)
+	v.Conversations = len(recorded)
+	v.Difference = replay.Comparison{IgnoreTimes: v.TimesIgnored, IgnorePrompts: true}.First(recorded, replayed)
 	v.Same = v.Difference == nil
+	if v.Same {
+		v.PromptDifference = replay.Comparison{IgnoreTimes: v.TimesIgnored}.First(recorded, replayed)
+	}
 	return v, nil
 }
 

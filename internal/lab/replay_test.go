@@ -99,6 +99,17 @@ func TestAReplayCallsNoModel(t *testing.T) {
 	equal(t, "calls replayed and made", []int{verdict.Calls, len(model.Requests())}, []int{calls, calls})
 }
 
+func TestOtherWordsInAPromptAreToldAndAreNoFailure(t *testing.T) {
+	w := fair{buyers: 1}.with(t, fickle(t))
+	run, _ := simulate(t, w, 0)
+	equal(t, "with the same prompts", replayed(t, run).PromptDifference, nil)
+	w.Set("fair/agents/Buyer00.JSON", `{"system": "You shop."}`)
+	verdict := replayed(t, run)
+	if !verdict.Same || verdict.PromptDifference == nil || verdict.PromptDifference.Replayed != `"You shop."` {
+		t.Errorf("got %+v", verdict)
+	}
+}
+
 func TestAReplayNamesTheFirstDifference(t *testing.T) {
 	w := fair{buyers: 1, rules: `"offerOrder": "arrival"`}.with(t, fickle(t))
 	run, _ := simulate(t, w, 0)

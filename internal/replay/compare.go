@@ -26,6 +26,9 @@ type Difference struct {
 // incidental are the keys that tell how a run went on its machine, not what happened in it.
 var incidental = []string{"millis", "revision"}
 
+// promptKeys hold what a model was told, and what was noted about its reply.
+var promptKeys = []string{"prompt", "problem", "repairs"}
+
 // Market times, as files and prompts write them.
 var marketTime = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(Z|[+-]\d\d:\d\d)|\w+day \d{4}-\d\d-\d\d( \d\d:\d\d)?`)
 
@@ -33,6 +36,8 @@ var marketTime = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(Z|[+-]\d\d
 type Comparison struct {
 	// IgnoreTimes is for an agora in real time, whose times cannot come again.
 	IgnoreTimes bool
+	// IgnorePrompts leaves out the wording of prompts, which a new version may change.
+	IgnorePrompts bool
 }
 
 // First returns the difference that came about first in the market, or nil.
@@ -61,7 +66,7 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 				when = float64(number)
 			}
 		}
-		if d = c.values(item(recorded.entries, i), item(replayed.entries, i)); d != nil {
+		if d = c.values(c.entry(recorded, i), c.entry(replayed, i)); d != nil {
 			d.Agent, d.Path = recorded.Agent, fmt.Sprintf("conversation[%d]%s", i, d.Path)
 			return d, when
 		}
@@ -70,6 +75,16 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 		d.Agent, d.Path = recorded.Agent, strings.TrimPrefix(d.Path, ".")
 	}
 	return d, math.MaxFloat64
+}
+
+func (c Comparison) entry(of Conversation, i int) any {
+	entry, isObject := item(of.entries, i).(map[string]any)
+	if !isObject || !c.IgnorePrompts {
+		return item(of.entries, i)
+	}
+	entry = maps.Clone(entry)
+	maps.DeleteFunc(entry, func(key string, _ any) bool { return slices.Contains(promptKeys, key) })
+	return entry
 }
 
 func (c Comparison) values(recorded, replayed any) *Difference {
