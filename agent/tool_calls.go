@@ -23,6 +23,8 @@ func ReadToolCalls(result llm.Result, tools []Tool) (calls []ToolCall, repairs [
 	found := toolReading{kinds: kindsOf(tools)}
 	if len(result.Calls) == 0 {
 		err = found.readText(result)
+	} else {
+		err = reply.CheckBesideCalls(result.Content)
 	}
 	for i := 0; err == nil && i < len(result.Calls); i++ {
 		err = found.readFunctionCall(result.Calls[i], result.CutOff)

@@ -56,7 +56,7 @@ func tidyBlocks(blocks []messagesBlock, notes *repairs) []object {
 			input, _ := rawText(block.Input)
 			calls = append(calls, object{"type": "tool_use", "name": block.Name, "input": verbatimInput{Text: input}})
 		default:
-			notes.note("skipped a content block of an unknown type")
+			notes.note(noteUnknownBlock)
 		}
 	}
 	return append(calls, object{"type": "thinking", "thinking": thinking.String()}, object{"type": "text", "text": text.String()})

@@ -18,7 +18,10 @@ func (r *repairs) note(text string) {
 	}
 }
 
-const noteRefusal = "the provider refused or filtered the reply"
+const (
+	noteRefusal      = "the provider refused or filtered the reply"
+	noteUnknownBlock = "skipped a content block of an unknown type"
+)
 
 // usage is a reply's token counts by name. Whatever is not a plausible count reads as zero, and so is estimated.
 type usage map[string]json.RawMessage

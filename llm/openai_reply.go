@@ -3,6 +3,7 @@ package llm
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -79,13 +80,18 @@ func tidyContent(raw json.RawMessage, notes *repairs) (content, thoughts string)
 	if wasString {
 		return content, ""
 	}
-	var parts []any
-	if json.Unmarshal(raw, &parts) != nil || slices.ContainsFunc(parts, isNotPart) {
+	var parsed any
+	_ = json.Unmarshal(raw, &parsed) // it is part of a body that was valid
+	parts, isList := parsed.([]any)
+	if isReasoningPart(parsed) {
+		parts, isList = []any{parsed}, true
+	}
+	if !isList || slices.ContainsFunc(parts, isNotPart) && !slices.ContainsFunc(parts, isReasoningPart) {
 		notes.note("content was JSON, not a string")
 		return content, ""
 	}
 	notes.note("joined content sent as parts")
-	return joinContentParts(parts)
+	return joinContentParts(parts, notes)
 }
 
 // isNotPart tells a list of parts from an answer that is itself a list.
@@ -94,16 +100,32 @@ func isNotPart(value any) bool {
 	return isObject && fields["type"] == nil && fields["text"] == nil
 }
 
+var reasoningKind = regexp.MustCompile(`(?i)think|thought|reason|analysis`)
+
+// isReasoningPart knows a part by its type or channel, or by Gemini's flag.
+func isReasoningPart(value any) bool {
+	fields, _ := value.(object)
+	return fields["thought"] == true || reasoningKind.MatchString(flatten(fields["type"])+" "+flatten(fields["channel"]))
+}
+
+// isAnswerPart admits only what is known to be the answer, since a part of another type may be reasoning.
+func isAnswerPart(fields object) bool {
+	kind, channel := strings.ToLower(flatten(fields["type"])), strings.ToLower(flatten(fields["channel"]))
+	return slices.Contains([]string{"", "text", "output_text"}, kind) && (channel == "" || channel == "final")
+}
+
 // joinContentParts adds nothing between parts, because a part may end inside a JSON string.
-func joinContentParts(parts []any) (content, thoughts string) {
+func joinContentParts(parts []any, notes *repairs) (content, thoughts string) {
 	var said, thought strings.Builder
 	for _, part := range parts {
 		fields, _ := part.(object)
-		switch fields["type"] {
-		case "thinking", "reasoning":
-			thought.WriteString(cmp.Or(flatten(fields["thinking"]), flatten(fields["reasoning"]), flatten(part)))
-		default:
-			said.WriteString(flatten(part))
+		switch text := flatten(part); {
+		case isReasoningPart(part):
+			thought.WriteString(cmp.Or(flatten(fields["thinking"]), flatten(fields["reasoning"]), text))
+		case isAnswerPart(fields):
+			said.WriteString(text)
+		case text != "":
+			notes.note(noteUnknownBlock)
 		}
 	}
 	return said.String(), thought.String()

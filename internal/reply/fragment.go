@@ -10,11 +10,11 @@ type fragment struct {
 }
 
 // fragmentAt guesses how far the broken JSON at the start of a text reaches: to the bracket that balances its
-// first, to the end of the reasoning that it was a draft in, or else to the end.
+// first, to a mark such as the end of the reasoning that it was a draft in, or else to the end.
 func fragmentAt(text string, failure *syntaxError) fragment {
 	depth, previous := 0, byte(0)
 	for at := 0; at < len(text) && !failure.unfinished; at++ {
-		if tag, isTag := reasoningTagAt(text[at:]); isTag && tag.closing {
+		if found, isMark := markAt(text[at:]); isMark && found.decidesAnswer() && at > 0 {
 			return fragment{text: text[:at], failure: failure}
 		}
 		next := text[at]
@@ -35,21 +35,14 @@ func fragmentAt(text string, failure *syntaxError) fragment {
 	return fragment{text: text, failure: failure}
 }
 
-func closingQuote(text string, opening int) int {
-	for at := opening + 1; at < len(text); at++ {
-		switch text[at] {
-		case '\\':
-			at++
-		case text[opening]:
-			return at
-		}
-	}
-	return len(text)
-}
-
 // mayBeTheObject tells a failed try at the object from an aside such as {note: see above} or {"actions": [...]}.
 func (f fragment) mayBeTheObject(shape Shape, cutOff bool) bool {
 	return f.hasKey(shape.ItemKey) || !f.closed && (cutOff || f.hasKey(shape.List))
+}
+
+// hidesMark tells that a mark stands in what only seems to be a string, so what came before may be reasoning.
+func (f fragment) hidesMark() bool {
+	return indexOfMark(f.text) >= 0
 }
 
 func (f fragment) hasKey(key string) bool {

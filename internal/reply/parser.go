@@ -164,10 +164,19 @@ func (p *parser) skipSpace() {
 	}
 }
 
+// skipComment stops at a mark, so that a comment in a draft cannot hide the end of the reasoning.
 func (p *parser) skipComment(opener, closer string) {
-	_, after, _ := strings.Cut(p.text[p.at+len(opener):], closer)
-	p.at = len(p.text) - len(after)
 	p.repairs.add("removed a comment")
+	for p.at += len(opener); !p.atEnd(); p.at++ {
+		rest := p.text[p.at:]
+		if strings.HasPrefix(rest, closer) {
+			p.at += len(closer)
+			return
+		}
+		if found, isMark := markAt(rest); isMark && found.decidesAnswer() {
+			return
+		}
+	}
 }
 
 // peek gives the next byte, or zero at the end.
@@ -189,5 +198,5 @@ func isQuote(b byte) bool { return b == '"' || b == '\'' }
 func isSpace(b byte) bool { return strings.IndexByte(spaces, b) >= 0 }
 
 func isWordByte(b byte) bool {
-	return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' || '0' <= b && b <= '9' || strings.IndexByte("_+-.", b) >= 0
+	return isAlphanumeric(b) || strings.IndexByte("_+-.", b) >= 0
 }

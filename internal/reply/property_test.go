@@ -16,6 +16,8 @@ import (
 var bait = []string{
 	`"`, `'`, `\`, `\n`, `\u0041`, "\n", "\t", "\x00", " ", "{", "}", "[", "]", ",]", ",}", ":", "//", "/*", "*/", "#",
 	"```", "```json", "<think>", "</think>", "<tool_call>", "True", "None", "key:", "ελιές", "🫒", "“", buyPlan,
+	"[THINK]", "[/THINK]", "<|channel>thought", "<channel|>", "<|end|>", "<|channel|>final<|message|>", "assistantfinal",
+	"<|channel|>analysis<|message|>", "<|unheard_of|>", "</draft>", "<answer>", "Here is my response:",
 }
 
 // spellings are the ways of writing a plan with a given topic.
@@ -32,6 +34,10 @@ var packagings = []func(plan string) llm.Result{
 	func(plan string) llm.Result { return content("<think>" + plan + buyPlan + "</think>" + plan) },
 	func(plan string) llm.Result { return content(buyPlan + "</think>" + plan + plan) },
 	func(plan string) llm.Result { return content("<tool_call>" + written(encoded(plan)) + "</tool_call>") },
+	func(plan string) llm.Result { return content("[THINK]" + plan + buyPlan + "[/THINK]" + plan + "</s>") },
+	func(plan string) llm.Result { return content(analysis + plan + buyPlan + final + plan + "<|return|>") },
+	func(plan string) llm.Result { return content("analysis" + plan + buyPlan + "assistantfinal" + plan) },
+	func(plan string) llm.Result { return content(plan + buyPlan + "<channel|>" + plan) },
 	func(plan string) llm.Result { return cutOff(`{"plan":` + plan + "} and so") },
 	func(plan string) llm.Result { return calls(encoded(plan), plan) },
 }
@@ -68,6 +74,51 @@ func wantTopic(t *testing.T, result llm.Result, want string) {
 	}
 }
 
+// Whatever a model muses around a draft, short of ending its reasoning, the draft is not what is read.
+func TestDraftsAreNeverRead(t *testing.T) {
+	musings := []string{
+		`"`, `'`, "`", `\`, "\n", " ", "{", "}", "[", "]", ":", ",", "//", "/*", "*/", "#", "```", "no", "it's",
+		`{"a":`, `{"a":"`, "{a:1", "<b>", "</b>", "<|x|>", "<tool_call>", buyPlan, buy,
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	muse := func() string {
+		var text strings.Builder
+		for range random.IntN(5) {
+			text.WriteString(musings[random.IntN(len(musings))])
+		}
+		return text.String()
+	}
+	for range 300 {
+		for _, format := range formats {
+			for _, opening := range []string{format.opening, "Well, "} {
+				thought := opening + muse() + buyPlan + muse()
+				for _, result := range []llm.Result{
+					cutOff(thought), content(thought + format.closing + "I won't."), content(thought + format.closing + queryPlan),
+				} {
+					if reading, _ := reply.Read(result, planShape); strings.Contains(joined(reading.Items), "BUY") {
+						t.Fatalf("%+v: the draft was read", result)
+					}
+				}
+			}
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, format := range formats {
+		f.Add(format.opening + "```\nresult = 1\n```" + format.closing + `result = "</think>"`)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		answer, err := reply.Text(content(text))
+		if err == nil && len(answer) > len(text) {
+			t.Fatalf("%q grew to %q", text, answer)
+		}
+		if _, err := reply.Text(content("<think>" + strings.ReplaceAll(text, "/", ""))); err == nil {
+			t.Fatalf("reasoning that never ends gave an answer: %q", text)
+		}
+	})
+}
+
 func FuzzRead(f *testing.F) {
 	for _, s := range samples(f) {
 		f.Add(s.Result.Content, s.Result.CutOff)
@@ -77,7 +128,14 @@ func FuzzRead(f *testing.F) {
 			f.Add(pack(spell(strings.Join(bait, ""))).Content, false)
 		}
 	}
+	for _, format := range formats {
+		f.Add(format.opening+buyPlan+format.closing+queryPlan, false)
+	}
 	f.Fuzz(func(t *testing.T, text string, cut bool) {
+		unended := llm.Result{Content: "[THINK]" + strings.ReplaceAll(text, "/", ""), CutOff: cut}
+		if _, err := reply.Read(unended, planShape); err == nil {
+			t.Fatalf("reasoning that never ends was read: %q", unended.Content)
+		}
 		reading, err := reply.Read(llm.Result{Content: text, CutOff: cut}, planShape)
 		if err != nil {
 			return

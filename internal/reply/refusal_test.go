@@ -8,7 +8,7 @@ import (
 )
 
 func TestRefusals(t *testing.T) {
-	const unclosed, noAnswer, different = "ends before", "reasoning but no answer", "2 different lists"
+	const unclosed, different = "ends before", "2 different lists"
 	quotedPlan := strings.ReplaceAll(buyPlan, `"`, "'")
 	for name, test := range map[string]struct {
 		result llm.Result
@@ -101,7 +101,9 @@ func TestHugeRepliesAreRefused(t *testing.T) {
 		"[":                    "more than 32 levels",
 		`{"a":`:                "more than 32 levels",
 		"[/*":                  "too many unclosed",
-		"<think>[//":           "too many unclosed",
+		"<think>[//":           noAnswer,
+		"<|channel|>":          "unknown markup",
+		analysis + `"\`:        noAnswer,
 		"{":                    "expected a key",
 		"]":                    "no JSON",
 		`["`:                   "no JSON",

@@ -1,4 +1,4 @@
-// Package reply finds the one JSON object that a model meant in an untidy reply.
+// Package reply finds the one JSON object, or the text, that a model meant in an untidy reply.
 //
 // It repairs only what has a single reading. It never alters the text of a string, never completes what was cut
 // off, and never takes an object from a model's reasoning or from the inside of a broken one.
@@ -57,6 +57,9 @@ func (f *findings) readCalls(result llm.Result) error {
 	if result.CutOff {
 		return errors.New("its function calls may be incomplete")
 	}
+	if err := CheckBesideCalls(result.Content); err != nil {
+		return err
+	}
 	for _, call := range result.Calls {
 		if err := f.checkFunction(call.Name); err != nil {
 			return err
@@ -64,6 +67,19 @@ func (f *findings) readCalls(result llm.Result) error {
 		if err := f.readText(call.Arguments, place{inCall: true}); err != nil {
 			return fmt.Errorf("in the arguments of %s: %w", f.shape.Function, err)
 		}
+	}
+	return nil
+}
+
+// CheckBesideCalls looks at the content of a reply with calls. A server that does not know a model's reasoning takes
+// a call out of the middle of it, and leaves the content open. In harmony a call is a message of its own.
+func CheckBesideCalls(content string) error {
+	scanned, err := scan(content, false)
+	if errors.As(err, new(markupError)) {
+		return err
+	}
+	if open := scanned.unclosed; err == nil && open != nil && open.role != roleHeader && open.text != strippedThought {
+		return errors.New("the function was called inside the reasoning: end the reasoning, then call it")
 	}
 	return nil
 }

@@ -25,6 +25,8 @@ type answer struct {
 	pieces    []piece
 	fragments []fragment
 	prose     []byte
+	// preamble is the prose before the first piece.
+	preamble []byte
 	// openBrackets counts the brackets of prose that are not yet closed.
 	openBrackets int
 	// debris tells that the pieces may be the remains of something larger.
@@ -33,13 +35,14 @@ type answer struct {
 	strayBrace *syntaxError
 }
 
+// scanner collects an answer that is meant to be JSON.
 type scanner struct {
 	answer
-	text         string
-	at           int
-	cutOff       bool
-	rereadLeft   int
-	sawReasoning bool
+	markup
+	text       string
+	at         int
+	cutOff     bool
+	rereadLeft int
 }
 
 // attempt is the outcome of parsing from one bracket.
@@ -56,23 +59,44 @@ func scan(text string, cutOff bool) (*scanner, error) {
 		s.pieces = []piece{whole}
 		return s, nil
 	}
-	for s.at < len(text) {
-		if err := s.step(); err != nil {
-			return nil, err
-		}
-	}
-	return s, nil
+	var err error
+	s.markup, err = separate(text, s)
+	return s, err
 }
 
-func (s *scanner) step() error {
-	if tag, isTag := reasoningTagAt(s.text[s.at:]); isTag {
-		return s.passReasoning(tag)
+func (s *scanner) count() int { return len(s.pieces) }
+
+func (s *scanner) discard() { s.answer = answer{} }
+
+// meet keeps ordinary tags as prose, where those around a call are looked for.
+func (s *scanner) meet(found mark, _ int) (bool, error) {
+	if found.ordinary {
+		s.prose = append(s.prose, found.text...)
 	}
-	if isOpener(s.text[s.at]) {
-		return s.takeBracket()
+	return true, nil
+}
+
+func (s *scanner) take(at int) (end int, err error) {
+	s.at = at
+	if isOpener(s.text[at]) {
+		err = s.takeBracket()
+	} else {
+		s.takeProse()
 	}
-	s.takeProse()
-	return nil
+	return s.at, err
+}
+
+// skip steps over a draft or a quotation as a whole, so that a mark inside does not end the reasoning.
+func (s *scanner) skip(at int) (end int, err error) {
+	if !isOpener(s.text[at]) {
+		return quotationEnd(s.text, at), nil
+	}
+	s.at = at
+	draft, err := s.tryValue()
+	if draft.failure == nil || draft.failure.unfinished && draft.sawKey {
+		return draft.end, err
+	}
+	return at + 1, err
 }
 
 func (s *scanner) takeBracket() error {
@@ -81,6 +105,9 @@ func (s *scanner) takeBracket() error {
 	case err != nil:
 		return err
 	case tried.failure == nil:
+		if len(s.pieces) == 0 {
+			s.preamble = s.prose
+		}
 		s.pieces = append(s.pieces, tried.piece)
 		s.debris = s.debris || s.openBrackets > 0
 		s.at = tried.end

@@ -27,8 +27,13 @@ func (f *findings) readText(text string, where place) error {
 	if err := f.checkComplete(scanned); err != nil {
 		return err
 	}
+	for _, recipient := range scanned.recipients {
+		if err := f.checkFunction(strings.TrimPrefix(recipient, "functions.")); err != nil {
+			return err
+		}
+	}
 	f.noteSurroundings(scanned)
-	where.inCall = where.inCall || callTag.Match(scanned.prose)
+	where.inCall = where.inCall || len(scanned.recipients) > 0 || callTag.Match(scanned.prose)
 	before := len(f.candidates)
 	for _, p := range scanned.pieces {
 		if err := f.readPiece(p, scanned, where); err != nil {
@@ -44,12 +49,16 @@ func (f *findings) readText(text string, where place) error {
 // checkComplete refuses a text with a failed try at the object, even beside a good one: either may be the one meant.
 func (f *findings) checkComplete(scanned *scanner) error {
 	for _, broken := range scanned.fragments {
-		if broken.mayBeTheObject(f.shape, scanned.cutOff) {
+		if broken.mayBeTheObject(f.shape, scanned.cutOff) || broken.hidesMark() {
 			return broken.failure
 		}
 	}
 	if scanned.cutOff && objectLeadIn.MatchString(scanned.text) {
 		return errors.New("the reply ends where another JSON object was to start")
+	}
+	// Where the prompt's template opens the reasoning, reasoning that is cut off has no mark at all.
+	if scanned.cutOff && !scanned.delimited && hasWords(scanned.preamble) {
+		return errReasoningOnly
 	}
 	return f.checkBareItems(scanned)
 }
@@ -93,6 +102,9 @@ func (f *findings) noteSurroundings(scanned *scanner) {
 	if scanned.sawReasoning {
 		f.repairs.add("skipped reasoning")
 	}
+	if scanned.sawTokens {
+		f.repairs.add("removed control tokens")
+	}
 	if codeFence.Match(scanned.prose) {
 		f.repairs.add("removed a code fence")
 	}
@@ -105,8 +117,12 @@ func (f *findings) noteSurroundings(scanned *scanner) {
 }
 
 func hasProse(scanned *scanner) bool {
-	words := callTag.ReplaceAll(codeFence.ReplaceAll(scanned.prose, nil), nil)
-	return len(scanned.fragments) > 0 || strings.TrimSpace(string(words)) != ""
+	return len(scanned.fragments) > 0 || hasWords(scanned.prose)
+}
+
+func hasWords(prose []byte) bool {
+	words := callTag.ReplaceAll(codeFence.ReplaceAll(prose, nil), nil)
+	return strings.TrimSpace(string(words)) != ""
 }
 
 func (f *findings) whyNone(scanned *scanner) error {

@@ -83,16 +83,18 @@ It must assign its answer, %s, to the global variable result.
 }
 
 var (
-	leadingReasoning = regexp.MustCompile(`(?is)^\s*<(?:think|thinking|reasoning)>.*?</(?:think|thinking|reasoning)>`)
-	fencedBlock      = regexp.MustCompile("(?ims)^[ \t]*```[ \t]*(\\w*)[ \t]*\r?\n(.*?)^[ \t]*```[ \t]*\r?$")
-	thinkingShape    = reply.Shape{Function: "script", List: "scripts", ItemKey: "code"}
+	fencedBlock   = regexp.MustCompile("(?ims)^[ \t]*```[ \t]*(\\w*)[ \t]*\r?\n(.*?)^[ \t]*```[ \t]*\r?$")
+	thinkingShape = reply.Shape{Function: "script", List: "scripts", ItemKey: "code"}
 )
 
 func answerIn(result llm.Result) (string, error) {
-	text := leadingReasoning.ReplaceAllString(result.Response, "")
-	switch {
-	case result.CutOff:
+	if result.CutOff {
 		return "", errors.New("the token limit cut the reply off: write less, or raise maxTokens in models.JSON")
+	}
+	text, err := reply.Text(result)
+	switch {
+	case err != nil:
+		return "", err
 	case len(text) > maxReply:
 		return "", fmt.Errorf("the reply is too long: the limit is %d KiB", maxReply>>10)
 	case strings.TrimSpace(text) == "":
