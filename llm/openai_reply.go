@@ -105,7 +105,8 @@ var reasoningKind = regexp.MustCompile(`(?i)think|thought|reason|analysis`)
 // isReasoningPart knows a part by its type or channel, or by Gemini's flag.
 func isReasoningPart(value any) bool {
 	fields, _ := value.(object)
-	return fields["thought"] == true || reasoningKind.MatchString(flatten(fields["type"])+" "+flatten(fields["channel"]))
+	labels := flatten(fields["type"]) + " " + flatten(fields["channel"])
+	return fields["thought"] == true || reasoningKind.MatchString(labels)
 }
 
 // isAnswerPart admits only what is known to be the answer, since a part of another type may be reasoning.

@@ -35,6 +35,9 @@ var (
 )
 
 func headerAt(text string) (mark, bool) {
+	if !hasPrefixFold(text, "<|start|>") && !hasPrefixFold(text, "<|channel|>") && !hasPrefixFold(text, "assistant") {
+		return mark{}, false
+	}
 	if header, isHeader := matchHeader(fullHeader, text); isHeader {
 		return header, true
 	}

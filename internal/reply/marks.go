@@ -112,16 +112,17 @@ var (
 		`^<\|(?:open|close)\|>(?:tools|call|json|argument)\b`)
 	// controlToken has the shapes that vendors give to special tokens, and any other tag that speaks of reasoning.
 	controlToken = regexp.MustCompile(`^(?:</?[|｜]|\[\||◁)|[|｜]>$|^</?[a-z]\w*[|:]\w+>$|` +
-		`^[<\[]/?(?:unused|special_)\d+[>\]]$|^(?:</?[\w-]*|\[/?(?:begin|start|end)[_ ][\w ]*)(?:think|thought|reasoning)|` +
+		`^[<\[]/?(?:unused|special_)\d+[>\]]$|` +
+		`^(?:</?[\w-]*|\[/?(?:begin|start|end)[_ ][\w ]*)(?:think|thought|reasoning)|` +
 		`^</?channel\b|^<start_of_turn>$`)
 )
 
 // markAt recognises the mark that a text starts with, in any letter case.
 func markAt(text string) (mark, bool) {
-	if !mayStartMark(text) {
+	window := text[:min(len(text), maxMarkLength)]
+	if !mayStartMark(window) {
 		return mark{}, false
 	}
-	window := text[:min(len(text), maxMarkLength)]
 	if header, isHeader := headerAt(window); isHeader {
 		return header, true
 	}
@@ -138,8 +139,10 @@ func markAt(text string) (mark, bool) {
 // mayStartMark spares most bytes of a reply the regular expressions.
 func mayStartMark(text string) bool {
 	switch text[0] {
-	case '<', '[':
-		return true
+	case '<':
+		return strings.Contains(text, ">")
+	case '[':
+		return strings.Contains(text, "]")
 	case 'a', 'A':
 		return hasPrefixFold(text, "assistant")
 	case 'h', 'H':

@@ -18,7 +18,7 @@ var wrapperTags = []string{
 	"invoke", "parameter", "arg_value", "args", "input", "action", "actions", "goals", "submit_plan", "submit_goals",
 }
 
-// collector gathers a reply's answer. It knows which stretches are one whole, such as a string, in which no mark counts.
+// collector gathers a reply's answer. It knows the wholes, such as strings, in which no mark counts.
 type collector interface {
 	// take adds the next byte or whole to the answer, and returns where that ends.
 	take(at int) (end int, err error)
