@@ -5,210 +5,176 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/basket"
 )
 
-const (
-	// patience is how often a seller is asked for the same order before it is passed over.
-	patience = 3
-	// mostRivals is how many offers outside the basket are haggled over too.
-	mostRivals = 10
-)
+// stepsToSettle are kept from waiting on the flow, to ask for and buy what is there instead.
+const stepsToSettle = 8
 
 // buyer is the built-in buyer during one plan.
 type buyer struct {
 	View
 	*knowledge
+	// open holds the ids of the offers that the market has not closed.
+	open map[string]bool
+	// contested holds the needs of each open goal for which a race was lost.
+	contested [][]agora.Need
 }
 
 // BuiltinPlan returns the built-in buyer's next plan. It surveys the sellers,
 // works out the cheapest basket that meets the most goals in time, gets firm
 // offers for it, haggles, buys what can be had now and waits for the rest.
 func BuiltinPlan(v View) Plan {
-	b := &buyer{v, learn(v)}
-	var plan Plan
-	for _, action := range b.decide() {
-		if v.allows(action.Action) && len(plan.Actions) < maxActions {
+	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers))}
+	for _, offer := range v.Offers {
+		b.open[offer.ID] = true
+	}
+	b.contested = b.contestedGoals()
+	return b.decide()
+}
+
+func (b *buyer) decide() Plan {
+	if agora.CountMet(b.Met) == len(b.Met) {
+		return b.plan(agora.Message{Action: agora.ActionLeave, Topic: "all goals are met"})
+	}
+	if b.StepsLeft <= 1 {
+		t := b.tripFrom(b.openOffers(), b.Now)
+		plan := b.plan(t.purchases()...)
+		plan.Obstacles = b.obstacles(t)
+		return plan
+	}
+	survey := b.survey()
+	if b.allows(agora.ActionQuery) {
+		if queries := append(survey, b.stockChecks()...); len(queries) > 0 {
+			return b.plan(queries...)
+		}
+	}
+	t := b.chooseTrip()
+	switch {
+	case len(survey) > 0:
+		return b.withoutQueries(trip{goalsMet: len(b.Met)})
+	case len(t.queries) > 0 && !b.allows(agora.ActionQuery):
+		return b.withoutQueries(t)
+	case len(t.queries) > 0 && b.offersLapse(b.Now):
+		// By the time the missing offers are there, the open ones may have expired.
+		return b.plan(append(t.purchases(), t.queries...)...)
+	case len(t.queries) > 0:
+		return b.plan(append(t.queries, b.comparisons(t.queries)...)...)
+	}
+	if bids := b.bids(t); len(bids) > 0 {
+		return b.plan(bids...)
+	}
+	return b.carryOut(t)
+}
+
+// plan numbers the actions that the state allows.
+func (b *buyer) plan(actions ...agora.Message) (plan Plan) {
+	for _, action := range actions {
+		if b.allows(action.Action) && len(plan.Actions) < maxActions {
 			action.OrderNo = len(plan.Actions) + 1
 			plan.Actions = append(plan.Actions, Proposal{Message: action})
-		} else if action.Action == agora.ActionBuy {
-			break // to wait or leave now would give up that purchase
 		}
 	}
 	return plan
 }
 
-func (b *buyer) decide() []agora.Message {
-	if agora.CountMet(b.Met) == len(b.Met) {
-		return []agora.Message{{Action: agora.ActionLeave, Topic: "all goals are met"}}
+// chooseTrip takes what is there now where it cannot WAIT, unless more goals can be met once the flow lets time pass.
+func (b *buyer) chooseTrip() trip {
+	best := b.bestTrip(b.Mandate.Deadline)
+	if best.later == 0 || b.canWait() && b.allows(agora.ActionWait) {
+		return best
 	}
-	queries := b.survey()
-	var trip trip
-	if len(queries) == 0 {
-		trip = b.bestTrip()
-		queries = trip.queries
+	now := b.bestTrip(b.Now)
+	if b.canWait() && best.goalsMet > now.goalsMet {
+		return best
 	}
+	return now
+}
+
+// canWait reports whether the buyer can get to a restock, and ask for an offer then.
+func (b *buyer) canWait() bool {
+	waits := b.allows(agora.ActionWait) || b.expects(agora.ActionWait) && b.StepsLeft > stepsToSettle
+	return waits && b.expects(agora.ActionQuery)
+}
+
+// withoutQueries is for a state in which the offers that a trip lacks cannot be asked for.
+func (b *buyer) withoutQueries(wanted trip) Plan {
+	t := b.tripFrom(b.openOffers(), b.Now)
+	if t.goalsMet < wanted.goalsMet && b.expects(agora.ActionQuery) {
+		return b.passOr(b.plan(purchases(wanted.whole)...))
+	}
+	if bids := b.bids(t); len(bids) > 0 && !b.expects(agora.ActionQuery) {
+		return b.plan(bids...)
+	}
+	if len(t.offers) > 0 && b.expects(agora.ActionQuery) && b.allows(agora.ActionBuy) {
+		return b.plan(t.purchases()...)
+	}
+	if b.expects(agora.ActionQuery) && b.expects(agora.ActionBuy) {
+		return b.passOr(Plan{})
+	}
+	return b.carryOut(t)
+}
+
+// carryOut buys, and then waits if something is still to come, or leaves if the other goals are out of reach.
+func (b *buyer) carryOut(t trip) Plan {
+	if len(t.offers) > 0 && !b.allows(agora.ActionBuy) {
+		if b.expects(agora.ActionBuy) {
+			return b.passOr(Plan{})
+		}
+		return b.leaveAfter(trip{})
+	}
+	until := b.nextChance(t)
 	switch {
-	case b.StepsLeft <= 1 || len(queries) > 0 && !b.allows(agora.ActionQuery):
-		return b.tripFrom(b.openOffers()).purchases()
-	case len(queries) > 0:
-		return queries
+	case !until.IsZero():
+		wait := agora.Message{Action: agora.ActionWait, Topic: "a restock", Until: until}
+		return b.passOr(b.plan(append(t.purchases(), wait)...))
+	case t.goalsMet == len(b.Met) && len(t.offers) > 0 || len(t.offers) >= maxActions:
+		return b.plan(t.purchases()...)
 	}
-	if bids := b.bids(trip); len(bids) > 0 {
-		return bids
-	}
-	return append(trip.purchases(), b.afterwards(trip)...)
+	return b.leaveAfter(t)
 }
 
-// trip is a basket turned into things to do.
-type trip struct {
-	offers   []agora.Offer   // to buy now
-	queries  []agora.Message // for offers and prices that are still missing
-	resumeAt time.Time       // when the next errand can be run
-	later    int             // errands that cannot be run yet
-	goalsMet int
-}
-
-// bestTrip passes over sellers that do not offer what they listed.
-func (b *buyer) bestTrip() trip {
-	for {
-		t := b.tripFrom(b.allSupplies())
-		tired := slices.IndexFunc(t.queries, func(q agora.Message) bool {
-			return b.asked[question{q.TargetAgent, subject(q)}].recent >= patience
-		})
-		if tired < 0 {
-			return t
-		}
-		b.seller(t.queries[tired].TargetAgent).silent = true
-	}
-}
-
-func (b *buyer) allSupplies() (s supplies) {
-	for _, seller := range b.sellers {
-		if !seller.silent {
-			s.addSeller(seller, b)
-			continue
-		}
-		for _, offer := range seller.offers {
-			if b.isOpen(offer) {
-				s.addOffer(seller, offer)
-			}
-		}
-	}
-	return s
-}
-
-func (b *buyer) openOffers() (s supplies) {
-	for _, offer := range b.Offers {
-		if b.isOpen(offer) {
-			s.addOffer(b.seller(offer.Seller), offer)
-		}
-	}
-	return s
-}
-
-func (b *buyer) isOpen(offer agora.Offer) bool {
-	return !b.refused[offer.ID] && slices.ContainsFunc(b.Offers, func(open agora.Offer) bool { return open.ID == offer.ID })
-}
-
-func (b *buyer) tripFrom(s supplies) trip {
-	s.addOwned(b.Receipts)
-	best := basket.Solve(basket.Problem{
-		Goals: b.Mandate.Goals, Sources: s.sources, Budget: b.Mandate.Budget.Remaining(b.Spent).Minor(),
-		Now: b.Now, Deadline: b.Mandate.Deadline,
-	})
-	t := trip{goalsMet: best.GoalsMet}
-	for _, errand := range best.Errands {
-		later := errand.At.After(b.Now)
-		if later {
-			t.resumeAt, t.later = agora.Earliest(t.resumeAt, errand.At), t.later+1
-		}
-		for _, o := range s.orders(errand) {
-			offer, open := b.offerFor(o)
-			switch {
-			case !later && open && !slices.ContainsFunc(t.offers, offer.Replaces):
-				t.offers = append(t.offers, offer)
-			case !open && (!later || !o.quoted):
-				t.queries = append(t.queries, o.query())
-			}
-		}
-	}
-	return t
-}
-
-func (b *buyer) offerFor(o order) (agora.Offer, bool) {
-	for _, offer := range b.Offers {
-		if offer.Seller == o.seller.name && !b.refused[offer.ID] && agora.SameItems(offer.Items, o.items) {
-			return offer, true
-		}
-	}
-	return agora.Offer{}, false
-}
-
-func (t trip) purchases() (buys []agora.Message) {
-	for _, offer := range t.offers {
-		buys = append(buys, about(offer, agora.ActionBuy))
-	}
-	return buys
-}
-
-func about(offer agora.Offer, action agora.Action) agora.Message {
-	return agora.Message{Action: action, TargetAgent: offer.Seller, Topic: agora.ListItems(offer.Items), OfferID: offer.ID}
-}
-
-// afterwards waits if something is still to come, and else leaves if the goals are out of reach.
-func (b *buyer) afterwards(t trip) []agora.Message {
-	until, complete := t.resumeAt, t.goalsMet == len(b.Met)
-	for _, lead := range b.leads() {
-		if !complete {
+// nextChance returns when more can be bought, or the zero time.
+func (b *buyer) nextChance(t trip) time.Time {
+	until := t.resumeAt
+	if t.goalsMet < len(b.Met) && b.canWait() {
+		for _, lead := range b.leads() {
 			until = agora.Earliest(until, lead.at)
 		}
 	}
-	switch {
-	case !until.IsZero():
-		return []agora.Message{{Action: agora.ActionWait, Topic: "a restock", Until: until}}
-	case complete && len(t.offers) > 0:
-		return nil
-	}
-	return []agora.Message{{Action: agora.ActionLeave, Topic: "no other goal can be met within the budget and the deadline"}}
+	return until
 }
 
-// bids haggles over the chosen offers and their cheapest rivals. A bid depends
-// on the seller's price alone, so it tells nothing about the budget.
-func (b *buyer) bids(t trip) (bids []agora.Message) {
-	// Haggling must leave steps to buy now, to ask and buy for each later errand, and to spare.
-	if b.Mandate.NoHaggling || !b.allows(agora.ActionNegotiate) || b.StepsLeft <= 3+2*t.later {
-		return nil
+// passOr returns a plan that has actions as it is, and otherwise lets the flow move on.
+func (b *buyer) passOr(plan Plan) Plan {
+	if len(plan.Actions) > 0 {
+		return plan
 	}
-	rivals := 0
-	for _, offer := range slices.SortedStableFunc(slices.Values(b.Offers), func(x, y agora.Offer) int { return x.Total.Compare(y.Total) }) {
-		if offer.Final || offer.Round >= b.Rules.NegotiationRounds || b.haggled[offer.ID] || b.refused[offer.ID] {
-			continue
-		}
-		if !slices.ContainsFunc(t.offers, offer.Replaces) {
-			if rivals >= mostRivals || !agora.Serves(offer, b.Mandate.Goals, b.Receipts) {
-				continue
-			}
-			rivals++
-		}
-		if bid := b.bidFor(offer); bid.Compare(offer.Total) < 0 {
-			message := about(offer, agora.ActionNegotiate)
-			message.Total = &bid
-			bids = append(bids, message)
-		}
-	}
-	return bids
+	return Plan{Passes: true, Obstacles: b.obstacles(trip{})}
 }
 
-// bidFor opens at 60% of the price, and then gives up a quarter of the gap each round.
-func (b *buyer) bidFor(offer agora.Offer) agora.Money {
-	bid := offer.Total.Minor() * 6 / 10
-	for _, line := range b.Talk {
-		if line.From == offer.Seller && slices.ContainsFunc(line.Offers, func(o agora.Offer) bool { return o.ID == offer.ID }) {
-			if last := b.sent[line.ReplyTo].Total; last != nil {
-				bid = last.Minor() + (offer.Total.Minor()-last.Minor())/4
-			}
-		}
+func (b *buyer) leaveAfter(t trip) Plan {
+	obstacles := b.obstacles(t)
+	plan := b.plan(append(t.purchases(), agora.Message{Action: agora.ActionLeave, Topic: obstacles})...)
+	plan.Obstacles, plan.Passes = obstacles, len(plan.Actions) == 0 && b.expects(agora.ActionLeave)
+	return plan
+}
+
+// isOpen reports whether an offer can be bought, as far as the buyer knows.
+func (b *buyer) isOpen(offer agora.Offer) bool {
+	return b.open[offer.ID] && !b.refused[offer.ID] && !b.isSoldOut(offer)
+}
+
+// needsOf returns what any way to meet a goal takes.
+func needsOf(goal agora.Goal) (needs []agora.Need) {
+	for _, way := range goal.Ways() {
+		needs = append(needs, way.Needs...)
 	}
-	return b.Rules.Currency.FromMinor(bid)
+	return needs
+}
+
+// wantsAny reports whether one of the items is the thing of a need, whoever sells it.
+func wantsAny(needs []agora.Need, items []agora.Item) bool {
+	return slices.ContainsFunc(needs, func(need agora.Need) bool {
+		return slices.ContainsFunc(items, func(item agora.Item) bool { return item.Is(need.Item) })
+	})
 }

@@ -51,15 +51,22 @@ func (b *buyer) inquiries(wanted func(goal int) bool) (queries []agora.Message) 
 	return queries
 }
 
-// survey asks the directory who sells what the goals need, and then those sellers.
-func (b *buyer) survey() (queries []agora.Message) {
-	for _, query := range b.inquiries(func(int) bool { return true }) {
+// unasked returns the questions about some goals that are still to be put: first to the
+// directory, and then to the sellers that it names.
+func (b *buyer) unasked(wanted func(goal int) bool) (queries []agora.Message) {
+	for _, query := range b.inquiries(wanted) {
 		for _, target := range b.targets(query) {
 			if b.asked[question{target, subject(query)}].times == 0 {
 				queries = append(queries, addressed(query, target))
 			}
 		}
 	}
+	return queries
+}
+
+// survey asks who sells what the goals need and at what price, and follows up the leads that are due.
+func (b *buyer) survey() []agora.Message {
+	queries := b.unasked(func(int) bool { return true })
 	for _, lead := range b.leads() {
 		if !lead.at.After(b.Now) {
 			queries = append(queries, lead.query)
@@ -79,6 +86,41 @@ func (b *buyer) targets(query agora.Message) []string {
 	return slices.DeleteFunc(slices.Clone(answer.Agents), func(name string) bool { return b.seller(name).silent })
 }
 
+// varyingPrices returns the keys of the wares whose quotes have twice shown another price for another quantity.
+func (b *buyer) varyingPrices() map[string]bool {
+	changes, varying := map[string]int{}, map[string]bool{}
+	for _, seller := range b.sellers {
+		for _, line := range seller.prices {
+			changes[line.key] += line.priceChanges()
+			varying[line.key] = changes[line.key] > 1
+		}
+	}
+	return varying
+}
+
+// comparisons puts a query about a ware whose prices vary to the other sellers that have named only one
+// price for it. Otherwise each of them would look the cheapest in turn, and take a plan to ask.
+func (b *buyer) comparisons(queries []agora.Message) (more []agora.Message) {
+	varying := b.varyingPrices()
+	for _, query := range queries {
+		item := query.Items[0]
+		if len(query.Items) > 1 || !varying[item.Key()] {
+			continue
+		}
+		for _, seller := range b.sellers {
+			line := seller.line(item)
+			asked := slices.ContainsFunc(queries, func(q agora.Message) bool { return q.TargetAgent == seller.name })
+			if line == nil || seller.silent || asked || len(line.rates) > 1 {
+				continue
+			}
+			if _, quoted := line.rates[lotsFor(item.Quantity, line.Quantity)]; !quoted {
+				more = append(more, addressed(query, seller.name))
+			}
+		}
+	}
+	return more
+}
+
 // lead is a seller's word that it will have something later, at a price not yet known.
 type lead struct {
 	query agora.Message
@@ -88,8 +130,9 @@ type lead struct {
 // leads returns those for open goals that come in time.
 func (b *buyer) leads() (leads []lead) {
 	for _, query := range b.inquiries(func(goal int) bool { return !b.Met[goal] }) {
+		about := subject(query)
 		for _, seller := range b.sellers {
-			at := b.asked[question{seller.name, subject(query)}].askAgainAt
+			at := b.asked[question{seller.name, about}].askAgainAt
 			if !at.IsZero() && (b.Mandate.Deadline.IsZero() || !at.After(b.Mandate.Deadline)) {
 				leads = append(leads, lead{addressed(query, seller.name), at})
 			}

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,12 +10,27 @@ import (
 
 // knowledge is what the built-in buyer has learned from its conversation.
 type knowledge struct {
-	sent    map[string]agora.Message // own messages, by id
-	asked   map[question]asking
-	named   map[string]agora.Message // by subject, the directory's answer
-	sellers []*acquaintance          // in the order in which they were heard
-	refused map[string]bool          // offers that the market would not settle
-	haggled map[string]bool          // offers that have had a counter-offer
+	currency agora.Currency
+	sent     map[string]agora.Message // own messages, by id
+	asked    map[question]asking
+	named    map[string]agora.Message // by subject, the directory's answer
+	sellers  []*acquaintance          // in the order in which they were heard
+	byName   map[string]*acquaintance
+	refused  map[string]bool        // offers that the market would not settle
+	haggled  map[string]bool        // offers that have had a counter-offer
+	lastBid  map[string]agora.Money // by offer, the bid that it answered
+	// unanswered holds, by subject, the sellers that were offline or did not answer.
+	unanswered map[string][]string
+	// lost holds the goods of each BUY that was refused because others had bought them.
+	lost           [][]agora.Item
+	askedSinceLoss bool
+	// firstExpiry is the earliest of the offers that were made since the last WAIT.
+	firstExpiry time.Time
+}
+
+// offersLapse reports whether time runs on between plans, so that offers expire although the buyer does not wait.
+func (k *knowledge) offersLapse(now time.Time) bool {
+	return !k.firstExpiry.IsZero() && now.After(k.firstExpiry)
 }
 
 // question is a subject put to an agent.
@@ -35,38 +49,27 @@ type asking struct {
 type acquaintance struct {
 	name   string
 	tags   []string
-	prices []*priceLine
+	prices []*listedWare
 	// offers holds the latest offer for each set of items, expired ones too.
 	offers []agora.Offer
-	silent bool
+	// silent says that it is passed over, and unreachable that this is for want of an answer.
+	silent, unreachable bool
 	// vetoed holds the keys of wares whose purchase a person did not approve.
-	vetoed []string
-}
-
-// priceLine is the latest quote for a ware.
-type priceLine struct {
-	agora.Quote
-	bought int64           // units, since the quote
-	totals map[int64]int64 // quoted so far, by number of lots
-	// postponed says that a restock was put off, after which none is believed.
-	postponed bool
-}
-
-// postponedBy reports whether a quote has a new restock in place of one that was due.
-func (l *priceLine) postponedBy(quote agora.Quote, now time.Time) bool {
-	due, next := l.NextRestock(), quote.NextRestock()
-	announced := slices.ContainsFunc(l.Restocks, func(r agora.Restock) bool { return r.At.Equal(next) })
-	return !due.IsZero() && !due.After(now) && !next.IsZero() && !announced
+	vetoed   []string
+	vetoCode agora.Code
 }
 
 func subject(query agora.Message) string { return fmt.Sprint(query.Items, query.Tags) }
 
 func learn(v View) *knowledge {
 	k := &knowledge{
-		sent: map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
-		refused: map[string]bool{}, haggled: map[string]bool{},
+		currency: v.Rules.Currency,
+		sent:     map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
+		refused: map[string]bool{}, haggled: map[string]bool{}, lastBid: map[string]agora.Money{},
+		byName: map[string]*acquaintance{}, unanswered: map[string][]string{},
 	}
-	for _, line := range v.Talk {
+	for i := range v.Talk {
+		line := &v.Talk[i]
 		cause := k.sent[line.ReplyTo]
 		switch {
 		case line.Deferred:
@@ -89,20 +92,25 @@ func (k *knowledge) said(m agora.Message) {
 	case agora.ActionQuery:
 		q := question{m.TargetAgent, subject(m)}
 		k.asked[q] = asking{times: k.asked[q].times + 1, recent: k.asked[q].recent + 1}
+		k.askedSinceLoss = true
 	case agora.ActionNegotiate:
 		k.haggled[m.OfferID] = true
 	case agora.ActionWait:
-		k.startAfresh()
+		k.startAfresh("")
+		k.firstExpiry = time.Time{}
 		for _, seller := range k.sellers {
-			seller.silent = false
+			seller.silent, seller.unreachable = false, false
 		}
 	}
 }
 
-func (k *knowledge) startAfresh() {
+// startAfresh renews the buyer's patience with all sellers but one.
+func (k *knowledge) startAfresh(except string) {
 	for q, a := range k.asked {
-		a.recent = 0
-		k.asked[q] = a
+		if a.recent > 0 && q.target != except {
+			a.recent = 0
+			k.asked[q] = a
+		}
 	}
 }
 
@@ -110,14 +118,43 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 	switch {
 	case m.Receipt != nil:
 		k.seller(m.Receipt.Seller).sold(*m.Receipt)
-		k.startAfresh()
+		k.startAfresh("")
 	case m.Action == agora.ActionError && cause.Action == agora.ActionBuy:
 		k.refused[cause.OfferID] = true
 		if m.ApprovalID != "" {
-			k.seller(cause.TargetAgent).veto(cause.OfferID)
+			k.seller(cause.TargetAgent).veto(cause.OfferID, m.Code)
+		} else if m.Code == agora.CodeOutOfStock {
+			k.loseRace(k.seller(cause.TargetAgent), cause.OfferID, m.Now)
 		}
 	case m.Action == agora.ActionError && cause.Action == agora.ActionQuery && cause.TargetAgent != agora.Everyone:
-		k.seller(cause.TargetAgent).silent = true
+		seller := k.seller(cause.TargetAgent)
+		seller.silent, seller.unreachable = true, true
+		k.unanswered[subject(cause)] = append(k.unanswered[subject(cause)], seller.name)
+	case m.Action == agora.ActionError && cause.Action == agora.ActionQuery:
+		k.unanswered[subject(cause)] = append(k.unanswered[subject(cause)], m.Agents...)
+	}
+}
+
+// loseRace notes that an offer's goods were gone. Of several items, it cannot tell which.
+func (k *knowledge) loseRace(seller *acquaintance, offerID string, now time.Time) {
+	i := slices.IndexFunc(seller.offers, func(o agora.Offer) bool { return o.ID == offerID })
+	if i < 0 {
+		return
+	}
+	items := seller.offers[i].Items
+	k.lost, k.askedSinceLoss = append(k.lost, items), false
+	k.startAfresh(seller.name)
+	if line := seller.line(items[0]); line != nil && len(items) == 1 {
+		line.ranShort(items[0].Quantity, now)
+	}
+}
+
+// doubtOffers gives up the offers that a seller without a price list does not repeat in a race.
+func (k *knowledge) doubtOffers(seller *acquaintance, items []agora.Item) {
+	for _, offer := range seller.offers {
+		if agora.SameItems(offer.Items, items) {
+			k.refused[offer.ID] = true
+		}
 	}
 }
 
@@ -128,6 +165,9 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 	}
 	if cause.Action == agora.ActionQuery {
 		seller.forgetExpired(cause.Items, m.Now)
+		if len(k.lost) > 0 && len(m.Offers)+len(m.Prices) == 0 {
+			k.doubtOffers(seller, cause.Items)
+		}
 		if len(m.Prices) == 0 && m.AvailableAt.After(m.Now) {
 			q := question{m.From, subject(cause)}
 			k.asked[q] = asking{max(k.asked[q].times, 1), k.asked[q].recent, m.AvailableAt}
@@ -137,13 +177,17 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 		if asked := slices.IndexFunc(cause.Items, quote.Is); quote.For == 0 && asked >= 0 {
 			quote.For = cause.Items[asked].Quantity
 		}
-		seller.quoted(quote, m.Now)
+		seller.quoted(quote, k.currency, m.Now)
 		// To list what was asked as in stock, and not offer it, is as good as silence.
 		if len(m.Offers) == 0 && len(cause.Items) == 1 && quote.Is(cause.Items[0]) && quote.Has(quote.Quantity) {
 			seller.silent = true
 		}
 	}
 	for _, offer := range m.Offers {
+		k.firstExpiry = agora.Earliest(k.firstExpiry, offer.Expires)
+		if cause.Total != nil {
+			k.lastBid[offer.ID] = *cause.Total
+		}
 		// A seller that did not come down this time will not the next.
 		if earlier := slices.IndexFunc(seller.offers, offer.Replaces); earlier >= 0 && cause.Action == agora.ActionNegotiate {
 			k.haggled[offer.ID] = offer.Total.Compare(seller.offers[earlier].Total) >= 0
@@ -153,47 +197,42 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 }
 
 func (k *knowledge) seller(name string) *acquaintance {
-	if i := slices.IndexFunc(k.sellers, func(a *acquaintance) bool { return a.name == name }); i >= 0 {
-		return k.sellers[i]
+	seller, known := k.byName[name]
+	if !known {
+		seller = &acquaintance{name: name}
+		k.byName[name], k.sellers = seller, append(k.sellers, seller)
 	}
-	k.sellers = append(k.sellers, &acquaintance{name: name})
-	return k.sellers[len(k.sellers)-1]
+	return seller
 }
 
-func (a *acquaintance) line(item agora.Item) *priceLine {
+func (a *acquaintance) line(item agora.Item) *listedWare {
 	key := item.Key()
-	if i := slices.IndexFunc(a.prices, func(line *priceLine) bool { return line.Key() == key }); i >= 0 {
+	if i := slices.IndexFunc(a.prices, func(line *listedWare) bool { return line.key == key }); i >= 0 {
 		return a.prices[i]
 	}
 	return nil
 }
 
-func (a *acquaintance) quoted(quote agora.Quote, now time.Time) {
+func (a *acquaintance) quoted(quote agora.Quote, currency agora.Currency, now time.Time) {
 	line := a.line(quote.Item)
 	if line == nil {
-		line = &priceLine{totals: map[int64]int64{}}
+		line = &listedWare{key: quote.Key(), rates: map[int64]float64{}}
 		a.prices = append(a.prices, line)
 	}
-	if line.postponed = line.postponed || line.postponedBy(quote, now); line.postponed {
-		quote.Restocks = nil
-	}
-	line.Quote, line.bought = quote, 0
-	lots := lotsFor(cmp.Or(quote.For, 1), quote.Quantity)
-	if total, err := quote.Price.Times(lots); err == nil {
-		line.totals[lots] = total.Minor()
-	}
+	line.update(quote, currency, now)
 }
 
 func (a *acquaintance) sold(receipt agora.Receipt) {
 	a.offers = slices.DeleteFunc(a.offers, func(o agora.Offer) bool { return o.ID == receipt.OfferID })
 	for _, item := range receipt.Items {
 		if line := a.line(item); line != nil {
-			line.bought += item.Quantity
+			line.gone += item.Quantity
 		}
 	}
 }
 
-func (a *acquaintance) veto(offerID string) {
+func (a *acquaintance) veto(offerID string, code agora.Code) {
+	a.vetoCode = code
 	for _, offer := range a.offers {
 		for _, item := range offer.Items {
 			if offer.ID == offerID {
@@ -203,7 +242,9 @@ func (a *acquaintance) veto(offerID string) {
 	}
 }
 
-func (a *acquaintance) isVetoed(item agora.Item) bool { return slices.Contains(a.vetoed, item.Key()) }
+func (a *acquaintance) isVetoed(item agora.Item) bool {
+	return len(a.vetoed) > 0 && slices.Contains(a.vetoed, item.Key())
+}
 
 // forgetExpired drops old offers that the seller had the chance to make again.
 func (a *acquaintance) forgetExpired(asked []agora.Item, now time.Time) {

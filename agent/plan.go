@@ -26,6 +26,10 @@ type Plan struct {
 	Actions []Proposal `json:"actions"`
 	// Results is what the model claims to have got. It decides nothing.
 	Results json.RawMessage `json:"results,omitempty"`
+	// Obstacles is the built-in buyer's account of the goals that stay open if the mission ends after this plan.
+	Obstacles string `json:"-"`
+	// Passes says that the built-in buyer does nothing on purpose, until the flow allows what it has to do.
+	Passes bool `json:"-"`
 }
 
 // Proposal is one action of a plan.

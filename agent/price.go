@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -32,7 +33,7 @@ type Amount struct {
 	formula *expr.Program
 }
 
-// Fixed returns an amount that never changes.
+// Fixed returns an amount that never changes. It may have more decimals than the currency.
 func Fixed(money agora.Money) Amount { return Amount{fixed: money} }
 
 // Formula returns an amount that is computed for each quote. The expression
@@ -51,28 +52,53 @@ func (a Amount) Variables() []string {
 	return a.formula.Variables()
 }
 
-func (a Amount) compute(vars expr.Vars, round func(decimal.Decimal) (agora.Money, error)) (agora.Money, error) {
+func (a Amount) compute(vars expr.Vars, currency agora.Currency) (decimal.Decimal, error) {
 	if a.formula == nil {
-		return a.fixed, nil
+		return a.fixed.Decimal(), nil
 	}
 	result, err := a.formula.Eval(vars)
 	if err != nil {
-		return agora.Money{}, err
+		return decimal.Zero, err
 	}
 	number, ok := result.(json.Number)
 	if !ok {
-		return agora.Money{}, fmt.Errorf("%q gives %v, which is not a number", a.formula, result)
+		return decimal.Zero, fmt.Errorf("%q gives %v, which is not a number", a.formula, result)
 	}
 	exact, err := decimal.NewFromString(number.String())
 	if err != nil {
-		return agora.Money{}, err
+		return decimal.Zero, err
 	}
-	return round(exact)
+	_, err = currency.RoundUp(exact) // refuses what is negative or too large
+	return exact, err
 }
 
 // LotPrice returns the price and the floor of one lot of a ware, which is the
 // nth of the seller's catalog as it stands now, when a number of units is asked for.
+// Both are rounded to the currency, so their multiples can differ from the totals of [Definition.PriceLine].
 func (d *Definition) LotPrice(rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time) (price, floor agora.Money, err error) {
+	pricing := d.Shop.Prices[nth]
+	if price, floor, ok := pricing.needsNoRounding(rules.Currency); ok {
+		return price, floor, nil
+	}
+	each, err := d.lotRates(rules, nth, ware, units, now)
+	if err != nil {
+		return price, floor, err
+	}
+	line, err := each.line(rules.Currency, 1)
+	return line.Total, line.Floor, err
+}
+
+// needsNoRounding returns a fixed price and floor for a caller whose rules name no currency to round them to.
+func (p Pricing) needsNoRounding(currency agora.Currency) (price, floor agora.Money, ok bool) {
+	lowest := *cmp.Or(p.Floor, &p.Price)
+	price, floor = p.Price.fixed, lowest.fixed
+	if price.Compare(floor) < 0 {
+		price = floor
+	}
+	return price, floor, currency.String() == "" && p.Price.formula == nil && lowest.formula == nil
+}
+
+func (d *Definition) lotRates(rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time) (lotRates, error) {
 	pricing := d.Shop.Prices[nth]
 	var vars expr.Vars
 	if pricing.Price.formula != nil || pricing.Floor != nil && pricing.Floor.formula != nil {
@@ -82,23 +108,21 @@ func (d *Definition) LotPrice(rules agora.Rules, nth int, ware agora.Ware, units
 			vars["stock"] = *ware.Stock
 		}
 	}
-	if price, err = pricing.Price.compute(vars, rules.Currency.Round); err != nil {
-		return price, floor, fmt.Errorf("price: %w", err)
+	price, err := pricing.Price.compute(vars, rules.Currency)
+	if err != nil {
+		return lotRates{}, fmt.Errorf("price: %w", err)
 	}
 	if pricing.Floor == nil {
-		return price, price, nil
+		return lotRates{price: price}, nil
 	}
 	if vars != nil {
-		vars["price"] = price.Decimal()
+		vars["price"] = price
 	}
-	if floor, err = pricing.Floor.compute(vars, rules.Currency.RoundUp); err != nil {
-		return price, floor, fmt.Errorf("floor: %w", err)
+	floor, err := pricing.Floor.compute(vars, rules.Currency)
+	if err != nil {
+		return lotRates{}, fmt.Errorf("floor: %w", err)
 	}
-	// A computed price never goes under the floor.
-	if price.Compare(floor) < 0 {
-		price = floor
-	}
-	return price, floor, nil
+	return lotRates{price, &floor}, nil
 }
 
 // Variables returns an agent's state together with the agora's, whose names

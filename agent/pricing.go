@@ -26,38 +26,44 @@ func (s Stall) quoteFor(ware agora.Ware, units int64, list agora.Money) json.Raw
 	}))
 }
 
-// lotPrice is LotPrice with the seller's pricing. A floor is worked out from the list price, so the rule cannot move it.
-func (s Stall) lotPrice(nth int, units int64) (price, floor agora.Money, err error) {
-	price, floor, err = s.Seller.LotPrice(s.Rules, nth, s.Wares[nth], units, s.Question.Now)
+// scriptDecimals is where the noise of floats begins: 1.15 * 0.9 is 1.0349999999999999 as one, and 1.035 to a merchant.
+const scriptDecimals = 9
+
+// lotRates applies the seller's pricing. A floor is worked out from the list price, so the rule cannot move it.
+func (s Stall) lotRates(nth int, units int64) (lotRates, error) {
+	each, err := s.Seller.lotRates(s.Rules, nth, s.Wares[nth], units, s.Question.Now)
 	if err != nil || s.Reprice == nil {
-		return price, floor, err
+		return each, err
 	}
-	price, err = s.Reprice(s.quoteFor(s.Wares[nth], units, price))
-	switch {
-	case s.Seller.Shop.Prices[nth].Floor == nil:
-		floor = price
-	case price.Compare(floor) < 0:
-		price = floor
+	list, err := s.Rules.Currency.RoundPrice(each.asking(), scriptDecimals)
+	if err != nil {
+		return each, err
 	}
-	return price, floor, err
+	price, err := s.Reprice(s.quoteFor(s.Wares[nth], units, list))
+	each.price = price.Decimal()
+	return each, err
 }
 
 // ReadPrice checks the result of a pricing as that of a formula is checked.
+// The price keeps the decimals that it has beyond the currency's, since only a line's total is rounded.
 func ReadPrice(result json.RawMessage, currency agora.Currency) (agora.Money, error) {
 	// A float cannot hold more digits than a price has, and has no exponent that takes long to round.
 	var number *float64
 	if json.Unmarshal(result, &number) != nil || number == nil {
 		return agora.Money{}, fmt.Errorf("result must be a number, the price of one lot, and it is %.40s", result)
 	}
-	// 1.15 * 0.9 is 1.0349999999999999 as a float, and 1.035 to a merchant.
-	const floatNoise = 9
-	exact := decimal.NewFromFloat(*number).Round(floatNoise)
-	price, err := currency.Round(exact)
+	price, err := currency.RoundPrice(withoutNegativeNoise(*number), scriptDecimals)
 	if err != nil {
 		return price, fmt.Errorf("result is no price: %w", err)
 	}
-	if price.Minor() == 0 && !exact.IsZero() {
-		return price, fmt.Errorf("result is no price: %s would round to nothing", exact)
-	}
 	return price, nil
+}
+
+// withoutNegativeNoise makes 0.3 - 0.1 - 0.2 the zero that it is meant to be.
+func withoutNegativeNoise(number float64) decimal.Decimal {
+	exact := decimal.NewFromFloat(number)
+	if exact.IsNegative() {
+		return exact.Round(scriptDecimals)
+	}
+	return exact
 }

@@ -44,7 +44,7 @@ func (s Stall) quote(asked []agora.WareMatch) agora.Message {
 		if err == nil && !ware.Has(priced.item.Quantity) {
 			remarks = append(remarks, s.shortage(ware))
 			reply.AvailableAt = agora.Earliest(reply.AvailableAt, ware.NextRestock())
-			reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.price, For: priced.item.Quantity})
+			reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.Lot, For: priced.item.Quantity})
 			if !ware.Has(ware.Quantity) {
 				continue
 			}
@@ -55,8 +55,8 @@ func (s Stall) quote(asked []agora.WareMatch) agora.Message {
 			remarks = append(remarks, fmt.Sprintf("I cannot name a price for that many of %s.", ware.Name()))
 			continue
 		}
-		reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.price, For: priced.item.Quantity})
-		reply.Offers = append(reply.Offers, agora.Offer{Items: []agora.Item{priced.item}, Total: priced.total, Final: priced.total.Equal(priced.floor)})
+		reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.Lot, For: priced.item.Quantity})
+		reply.Offers = append(reply.Offers, agora.Offer{Items: []agora.Item{priced.item}, Total: priced.Total, Final: priced.Total.Equal(priced.Floor)})
 	}
 	reply.Text = strings.Join(slices.Compact(remarks), " ")
 	return reply
@@ -85,7 +85,7 @@ func (s Stall) bundle(asked []agora.WareMatch) []agora.Offer {
 
 // pick returns the very ware that is wanted, or else the cheapest that will do.
 func (s Stall) pick(wanted agora.Item, asked []agora.WareMatch) (agora.Item, bool) {
-	var best *lots
+	var best *pricedItem
 	for _, match := range asked {
 		ware := s.Wares[match.Index]
 		priced, err := s.price(match.Index, wanted.Quantity)
@@ -93,7 +93,7 @@ func (s Stall) pick(wanted agora.Item, asked []agora.WareMatch) (agora.Item, boo
 		case err != nil || !ware.Is(wanted) || !ware.Has(priced.item.Quantity):
 		case ware.Key() == wanted.Key():
 			return priced.item, true
-		case best == nil || priced.total.Compare(best.total) < 0:
+		case best == nil || priced.Total.Compare(best.Total) < 0:
 			best = &priced
 		}
 	}

@@ -112,8 +112,8 @@ func (s Stall) finish(answer agora.Message) agora.Message {
 	var floors []agora.Money
 	for _, match := range s.shown() {
 		for _, units := range []int64{match.Quantity, 1} {
-			if priced, err := s.price(match.Index, units); err == nil && !priced.floor.Equal(priced.total) {
-				floors = append(floors, priced.floor)
+			if priced, err := s.price(match.Index, units); err == nil && !priced.Floor.Equal(priced.Total) {
+				floors = append(floors, priced.Floor)
 			}
 		}
 	}

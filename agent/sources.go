@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"maps"
-	"math"
 	"slices"
 	"time"
 
@@ -19,15 +17,26 @@ type supplies struct {
 // origin is a line of a seller's price list, or else a whole offer.
 type origin struct {
 	seller *acquaintance
-	line   *priceLine
+	line   *listedWare
 	offer  agora.Offer
+	// vetoed says that a person did not approve buying these goods there.
+	vetoed bool
 }
 
 func (s *supplies) add(source basket.Source, from origin) {
-	if from.seller != nil && slices.ContainsFunc(source.Lot, from.seller.isVetoed) {
-		return
-	}
+	from.vetoed = from.seller != nil && slices.ContainsFunc(source.Lot, from.seller.isVetoed)
 	s.sources, s.origins = append(s.sources, source), append(s.origins, from)
+}
+
+// without returns a copy that lacks the sources at some indices.
+func (s *supplies) without(dropped func(i int) bool) supplies {
+	kept := supplies{make([]basket.Source, 0, len(s.sources)), make([]origin, 0, len(s.sources))}
+	for i := range s.sources {
+		if !dropped(i) {
+			kept.sources, kept.origins = append(kept.sources, s.sources[i]), append(kept.origins, s.origins[i])
+		}
+	}
+	return kept
 }
 
 func once(time.Time) int64 { return 1 }
@@ -44,10 +53,10 @@ func (s *supplies) addOffer(seller *acquaintance, o agora.Offer) {
 }
 
 // addSeller adds a seller's price list, and the offers that the list does not account for.
-func (s *supplies) addSeller(seller *acquaintance, b *buyer) {
-	totals := map[*priceLine]map[int64]int64{}
+func (s *supplies) addSeller(seller *acquaintance, b *buyer, varying map[string]bool) {
+	totals := map[*listedWare]map[int64]int64{}
 	for _, line := range seller.prices {
-		totals[line] = maps.Clone(line.totals)
+		totals[line] = line.quotedTotals()
 	}
 	for _, offer := range seller.offers {
 		item, listed := offer.Items[0], seller.listTotal(offer.Items)
@@ -61,7 +70,7 @@ func (s *supplies) addSeller(seller *acquaintance, b *buyer) {
 		}
 	}
 	for _, line := range seller.prices {
-		s.add(line.source(seller, totals[line]), origin{seller: seller, line: line})
+		s.add(line.source(seller, totals[line], varying[line.key]), origin{seller: seller, line: line})
 	}
 }
 
@@ -72,38 +81,24 @@ func (a *acquaintance) listTotal(items []agora.Item) (total int64) {
 		if line == nil || item.Quantity%line.Quantity != 0 {
 			return -1
 		}
-		quoted, ok := line.totals[item.Quantity/line.Quantity]
+		quoted, ok := line.listTotal(item.Quantity / line.Quantity)
 		if !ok {
-			estimate, _ := line.Price.Times(item.Quantity / line.Quantity)
-			quoted = estimate.Minor()
+			return -1
 		}
 		total += quoted
 	}
 	return total
 }
 
-func (l *priceLine) source(seller *acquaintance, totals map[int64]int64) basket.Source {
+func (l *listedWare) source(seller *acquaintance, totals map[int64]int64, varies bool) basket.Source {
 	source := basket.Source{
-		Lot: []agora.Item{l.Item}, Venue: "seller " + seller.name, Tags: seller.tags, Totals: totals,
-		Price: math.MaxInt64, Lots: l.lotsAt,
+		Lot: []agora.Item{l.Item}, Venue: "seller " + seller.name, Tags: seller.tags, Totals: totals, Lots: l.lotsAt,
 	}
-	// Guessing the best price seen for other quantities leads to asking about them, never to missing them.
-	for lots, total := range l.totals {
-		source.Price = min(source.Price, total/lots)
-	}
-	source.Price = min(source.Price, l.Price.Minor())
+	l.estimate(&source, varies)
 	for _, restock := range l.Restocks {
 		source.Restocks = append(source.Restocks, restock.At)
 	}
 	return source
-}
-
-func (l *priceLine) lotsAt(at time.Time) int64 {
-	units, limited := l.Supply(at)
-	if !limited {
-		return agora.MaxQuantity / l.Quantity
-	}
-	return min(units-l.bought, agora.MaxQuantity) / l.Quantity
 }
 
 // order is what an errand buys from one seller on one receipt.
@@ -128,7 +123,7 @@ func (s *supplies) orders(errand basket.Errand) (orders []order) {
 		}
 		o, item := &orders[listed[from.seller]], from.line.Item
 		item.Quantity *= purchase.Lots
-		_, quoted := from.line.totals[purchase.Lots]
+		_, quoted := from.line.rates[purchase.Lots]
 		o.items, o.quoted = append(o.items, item), o.quoted && quoted
 	}
 	return orders

@@ -31,30 +31,25 @@ type Stall struct {
 	Problem string
 }
 
-// lots is a priced number of lots of one ware.
-type lots struct {
-	item         agora.Item
-	price        agora.Money // of one lot
-	total, floor agora.Money
+// pricedItem is whole lots of one ware, with their price.
+type pricedItem struct {
+	item agora.Item
+	LinePrice
 }
 
 // price rounds units up to whole lots and prices them.
-func (s Stall) price(nth int, units int64) (l lots, err error) {
-	ware := s.Wares[nth]
-	count := lotsFor(max(units, 1), ware.Quantity)
-	l.item = ware.Item
-	l.item.Quantity *= count
-	l.price, l.floor, err = s.lotPrice(nth, l.item.Quantity)
+func (s Stall) price(nth int, units int64) (priced pricedItem, err error) {
+	priced.item = s.Wares[nth].Item
+	lots := lotsFor(max(units, 1), priced.item.Quantity)
+	priced.item.Quantity *= lots
+	each, err := s.lotRates(nth, priced.item.Quantity)
 	if err == nil {
-		err = agora.CheckQuantity(l.item.Quantity)
+		err = agora.CheckQuantity(priced.item.Quantity)
 	}
 	if err == nil {
-		l.total, err = l.price.Times(count)
+		priced.LinePrice, err = each.line(s.Rules.Currency, lots)
 	}
-	if err == nil {
-		l.floor, err = l.floor.Times(count)
-	}
-	return l, err
+	return priced, err
 }
 
 // priceItems returns the list price and the floor of items that are in stock.
@@ -76,7 +71,7 @@ func (s Stall) priceItems(items []agora.Item) (total, floor agora.Money, err err
 		if err != nil {
 			return total, floor, err
 		}
-		total, floor = total.Add(priced.total), floor.Add(priced.floor)
+		total, floor = total.Add(priced.Total), floor.Add(priced.Floor)
 	}
 	_, err = total.Times(1)
 	return total, floor, err

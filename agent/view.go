@@ -26,6 +26,8 @@ type View struct {
 	Sellers []string
 	// Actions are those that the conversation's state allows.
 	Actions []agora.Action
+	// Barred are the other actions that no later state can be expected to allow either.
+	Barred []agora.Action
 	// StepsLeft counts the plans that may still be made, this one included.
 	StepsLeft int
 	// Tools are those that a model may use, and Workings what it has done with them.
@@ -45,3 +47,6 @@ type Line struct {
 }
 
 func (v View) allows(action agora.Action) bool { return slices.Contains(v.Actions, action) }
+
+// expects reports whether an action is allowed now, or may be later.
+func (v View) expects(action agora.Action) bool { return !slices.Contains(v.Barred, action) }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -75,19 +76,31 @@ func (c Currency) tooLarge(written string) error {
 
 // ParseJSON reads an amount from a JSON number or string.
 func (c Currency) ParseJSON(raw []byte) (Money, error) {
+	number, written, err := c.readJSON(raw, c.digits)
+	if err != nil {
+		return Money{}, err
+	}
+	return c.exact(number, written)
+}
+
+// readJSON returns the number in a JSON number or string, and how an error quotes it.
+// The decimals that the caller allows decide the advice for an ambiguous number.
+func (c Currency) readJSON(raw []byte, decimals int32) (number decimal.Decimal, written string, err error) {
 	var text string
 	if json.Unmarshal(raw, &text) == nil {
-		return c.Parse(text)
+		number, err = c.readText(text, decimals)
+		return number, strconv.Quote(text), err
 	}
-	number, err := decimal.NewFromString(excerpt(string(raw)))
+	number, err = decimal.NewFromString(excerpt(string(raw)))
 	// Comparing 1e999999999 would write out all of its digits.
 	if err == nil && number.Exponent() > -100 && number.Exponent() < 100 {
-		return c.exact(number, string(raw))
+		return number, string(raw), nil
 	}
 	if json.Unmarshal(raw, new(json.Number)) == nil {
-		return Money{}, invalid("the amount %s is out of range: the limit is %s", excerpt(string(raw)), c.FromMinor(maxMinor))
+		limit := c.FromMinor(maxMinor)
+		return number, "", invalid("the amount %s is out of range: the limit is %s", excerpt(string(raw)), limit)
 	}
-	return Money{}, invalid(`%s is not an amount of money such as 20 or "2.50"`, excerpt(string(raw)))
+	return number, "", invalid(`%s is not an amount of money such as 20 or "2.50"`, excerpt(string(raw)))
 }
 
 var writtenAmount = regexp.MustCompile(`^([-−]?) ?([^\d\s.,+−-]*\.??) ?([-−]?)([.,]?\d[\d.,'’ ]*?)(?:[.,]-)? ?([^\d\s.,'’-][^\d\s]*)?$`)
@@ -96,29 +109,37 @@ var writtenAmount = regexp.MustCompile(`^([-−]?) ?([^\d\s.,+−-]*\.??) ?([-�
 // "2,50" or "1,600.00$". It refuses another currency, a negative amount and
 // one that can be read in two ways, such as "1,600".
 func (c Currency) Parse(text string) (Money, error) {
+	number, err := c.readText(text, c.digits)
+	if err != nil {
+		return Money{}, err
+	}
+	return c.exact(number, strconv.Quote(text))
+}
+
+func (c Currency) readText(text string, decimals int32) (number decimal.Decimal, err error) {
 	const longest = 60
 	if len(text) > longest && strings.Trim(text, "0123456789.,$ ") == "" {
-		return Money{}, c.tooLarge(text)
+		return number, c.tooLarge(text)
 	}
 	parts := writtenAmount.FindStringSubmatch(strings.Join(strings.Fields(lower(excerpt(text))), " "))
 	// Folded into plain digits, the raised cents of "19⁹⁹" would make it 1999.
 	if parts == nil || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.No, r) }) {
-		return Money{}, invalid(`%q is not an amount of money such as "20" or "2.50"`, excerpt(text))
+		return number, invalid(`%q is not an amount of money such as "20" or "2.50"`, excerpt(text))
 	}
 	for _, mark := range []string{parts[2], parts[5]} {
 		if mark != "" && !slices.Contains(c.marks, mark) {
-			return Money{}, invalid("%q is not in this agora's currency, %s", text, c.code)
+			return number, invalid("%q is not in this agora's currency, %s", text, c.code)
 		}
 	}
-	plain, err := c.plainNumber(parts[4])
+	plain, err := c.plainNumber(parts[4], decimals)
 	if err != nil {
-		return Money{}, invalid("the amount %q %v", text, err)
+		return number, invalid("the amount %q %v", text, err)
 	}
-	number := decimal.RequireFromString(plain)
+	number = decimal.RequireFromString(plain)
 	if parts[1]+parts[3] != "" {
 		number = number.Neg()
 	}
-	return c.exact(number, fmt.Sprintf("%q", text))
+	return number, nil
 }
 
 var (
@@ -129,11 +150,11 @@ var (
 )
 
 // plainNumber rewrites digits with separators as digits and a decimal point.
-func (c Currency) plainNumber(number string) (string, error) {
+func (c Currency) plainNumber(number string, decimals int32) (string, error) {
 	if parts := ungrouped.FindStringSubmatch(number); parts != nil {
 		// A currency with three decimals is itself written out as "1.600".
 		if oneThousands.MatchString(number) && (c.digits != 3 || parts[2] != ".") {
-			return "", fmt.Errorf("is ambiguous: write %s for thousands, or at most %d decimals", parts[1]+parts[3], c.digits)
+			return "", ambiguous(parts[1], parts[3], decimals)
 		}
 		return "0" + parts[1] + "." + parts[3] + "0", nil
 	}
@@ -143,6 +164,18 @@ func (c Currency) plainNumber(number string) (string, error) {
 		return "", errors.New("has misplaced separators")
 	}
 	return strings.NewReplacer("_", "", ",", ".").Replace(marked), nil
+}
+
+// ambiguous says how to write each reading of a number with three digits after its one separator.
+func ambiguous(before, after string, decimals int32) error {
+	advice := fmt.Sprintf("is ambiguous: write %s for thousands", before+after)
+	switch {
+	case decimals == 0:
+		return errors.New(advice)
+	case decimals < 3:
+		return fmt.Errorf("%s, or at most %d decimals", advice, decimals)
+	}
+	return fmt.Errorf("%s, or %s.%s0 for decimals", advice, before, after)
 }
 
 // ParseBudget reads an amount or "unlimited" from a JSON number or string.

@@ -86,7 +86,7 @@ func (m *Message) readAnswer(f fields) {
 	m.Text, m.AvailableAt = f.text("text", MaxText), f.time("availableAt", ParseTime)
 	m.Prices = objects(f, "prices", MaxOffers, func(f fields) Quote {
 		units, _ := f.whole("for")
-		return Quote{Ware: readWare(f), Price: f.requiredMoney("price"), For: max(units, 0)}
+		return Quote{Ware: readWare(f), Price: f.requiredPrice(), For: max(units, 0)}
 	})
 }
 
@@ -103,7 +103,7 @@ func readWare(f fields) Ware {
 	ware := Ware{Item: readItem(f), Stock: f.stock(), Restocks: objects(f, "restock", MaxLabels, readRestock)}
 	ware.Aliases = f.labels("aliases")
 	// A remote seller names its prices in offers, but a malformed one is still a fault.
-	f.money("price")
+	f.price()
 	if ware.Stock == nil && len(ware.Restocks) > 0 {
 		f.fail("restock", invalid("a restock needs a stock to add to"))
 	}

@@ -154,6 +154,22 @@ func (f fields) money(key string) *Money {
 	return &amount
 }
 
+// price reads the price of one lot, which is zero if it is left out.
+func (f fields) price() Money {
+	raw, ok := f.raw("price")
+	if !ok {
+		return Money{}
+	}
+	price, err := f.rules.Currency.ParsePriceJSON(raw)
+	f.fail("price", err)
+	return price
+}
+
+func (f fields) requiredPrice() Money {
+	f.require("price")
+	return f.price()
+}
+
 func (f fields) requiredMoney(key string) Money {
 	f.require(key)
 	if amount := f.money(key); amount != nil {

@@ -15,12 +15,25 @@ const maxMinor = 999_999_999_999_999
 // Money is an amount in minor units of an agora's currency. It is written as a
 // decimal string, such as "19.50". Amounts of different currencies must not be
 // mixed. The zero value is nothing.
+//
+// Only the price of one lot, as in a [Quote], may have more decimals than its
+// currency, such as "0.035". Sums and comparisons allow for that.
 type Money struct {
 	minor  int64
 	digits int32
 }
 
-// Minor returns the amount in minor units, such as cents.
+// moneyOf rounds a number to the most decimals, but no fewer than the least, with which it stays within maxMinor.
+func moneyOf(number decimal.Decimal, least, most int32) Money {
+	limit, digits := decimal.NewFromInt(maxMinor), most
+	for digits > least && number.Shift(digits).Abs().GreaterThan(limit) {
+		digits--
+	}
+	return Money{number.Shift(digits).Round(0).IntPart(), digits}
+}
+
+// Minor returns the amount in minor units, such as cents. For a price with more
+// decimals than its currency it counts units of the last one, so use Decimal there.
 func (m Money) Minor() int64 { return m.minor }
 
 // Decimal returns the amount in major units.
@@ -28,13 +41,14 @@ func (m Money) Decimal() decimal.Decimal { return decimal.New(m.minor, -m.digits
 
 // Add returns m + other.
 func (m Money) Add(other Money) Money {
-	return Money{m.minor + other.minor, max(m.digits, other.digits)}
+	if m.digits == other.digits || m == (Money{}) || other == (Money{}) {
+		return Money{m.minor + other.minor, max(m.digits, other.digits)}
+	}
+	return moneyOf(m.Decimal().Add(other.Decimal()), min(m.digits, other.digits), max(m.digits, other.digits))
 }
 
 // Sub returns m - other.
-func (m Money) Sub(other Money) Money {
-	return Money{m.minor - other.minor, max(m.digits, other.digits)}
-}
+func (m Money) Sub(other Money) Money { return m.Add(Money{-other.minor, other.digits}) }
 
 // Times returns m × count, or an error if that is more than any amount may be.
 func (m Money) Times(count int64) (Money, error) {
@@ -45,10 +59,15 @@ func (m Money) Times(count int64) (Money, error) {
 }
 
 // Compare returns -1, 0 or 1 as m is less than, equal to or more than other.
-func (m Money) Compare(other Money) int { return cmp.Compare(m.minor, other.minor) }
+func (m Money) Compare(other Money) int {
+	if m.digits == other.digits || m.minor == 0 || other.minor == 0 {
+		return cmp.Compare(m.minor, other.minor)
+	}
+	return m.Decimal().Cmp(other.Decimal())
+}
 
 // Equal reports whether both are the same amount.
-func (m Money) Equal(other Money) bool { return m.minor == other.minor }
+func (m Money) Equal(other Money) bool { return m.Compare(other) == 0 }
 
 func (m Money) String() string {
 	sign, units := "", strconv.FormatInt(m.minor, 10)

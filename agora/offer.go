@@ -68,6 +68,7 @@ type Receipt struct {
 // left and the restocks to come. Unlike an offer it binds nobody.
 type Quote struct {
 	Ware
+	// Price may have more decimals than the currency.
 	Price Money `json:"price"`
 	// For is the number of units that the price was worked out for.
 	For int64 `json:"for,omitempty"`

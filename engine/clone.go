@@ -13,7 +13,7 @@ func (c *Conversation) Clone() *Conversation {
 	d.Receipts, d.Met, d.Offers, d.Holds = slices.Clone(c.Receipts), slices.Clone(c.Met), slices.Clone(c.Offers), slices.Clone(c.Holds)
 	d.Restocks, d.Heard, d.Workings.Uses = slices.Clone(c.Restocks), slices.Clone(c.Heard), slices.Clone(c.Workings.Uses)
 	d.ToolCalls, d.Inquiries, d.Waiting = slices.Clone(c.ToolCalls), slices.Clone(c.Inquiries), slices.Clone(c.Waiting)
-	d.Requests = slices.Clone(c.Requests)
+	d.Requests, d.Passed = slices.Clone(c.Requests), slices.Clone(c.Passed)
 	for i, request := range c.Requests {
 		d.Requests[i].Replies = slices.Clone(request.Replies)
 	}

@@ -47,6 +47,8 @@ type Conversation struct {
 	Requests []Request       `json:"requests,omitempty"`
 	// Heard holds digests of recent answers, to tell news from repetition.
 	Heard []uint32 `json:"heard,omitempty"`
+	// Passed holds digests of the places in the flow at which the built-in buyer has just passed.
+	Passed []uint32 `json:"passed,omitempty"`
 	// Workings are the last uses of tools, and Kernels names the kernel that the last cell of each language ran in.
 	Workings agent.Workings    `json:"workings,omitzero"`
 	Kernels  map[string]string `json:"kernels,omitempty"`
@@ -89,6 +91,8 @@ type Position struct {
 	// Fruitless counts plans in a row that changed nothing, and Timeouts those since the last plan.
 	Fruitless int `json:"fruitless,omitempty"`
 	Timeouts  int `json:"timeouts,omitempty"`
+	// Obstacles is the built-in buyer's last account of its open goals.
+	Obstacles string `json:"obstacles,omitempty"`
 }
 
 // Drive says how far a conversation has been asked to go.

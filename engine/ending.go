@@ -59,7 +59,11 @@ func (s *step) outcome() string {
 	if s.State == Success {
 		return s.goalReport()
 	}
-	return s.endingReport(s.Ending) + "; " + s.goalReport()
+	report := s.endingReport(s.Ending) + "; " + s.goalReport()
+	if s.Obstacles != "" && !s.allMet() {
+		report += " (" + s.Obstacles + ")"
+	}
+	return report
 }
 
 func (c *Conversation) endingReport(ending Ending) string {

@@ -35,11 +35,16 @@ func (s *step) hear(m, question agora.Message) {
 	case m.Action == agora.ActionWithdraw || m.Code == agora.CodeOfferClosed:
 		s.closeOffer(m.OfferID)
 	}
+	held := len(s.Offers)
 	for _, offer := range m.Offers {
 		s.Offers = append(slices.DeleteFunc(s.Offers, offer.Replaces), offer)
 	}
 	s.noteRestock(m.AvailableAt)
-	if m.Action != agora.ActionError && s.isNews(m, question) && s.Round != nil {
+	// Of the refusals, only out_of_stock tells something about the market. An offer that
+	// takes the place of an expired one changes what can be bought, even at the same price.
+	informs := m.Action != agora.ActionError || m.Code == agora.CodeOutOfStock
+	news := informs && s.isNews(m, question) || len(s.Offers) > held
+	if news && s.Round != nil {
 		s.Round.Fruitful = true
 	}
 }

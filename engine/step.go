@@ -22,8 +22,12 @@ func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 	}
 	s := &step{Conversation: c, Moment: at, flow: f}
 	c.dropExpiredOffers(at.Now)
+	steps, timedOut := c.Usage.Steps, c.Timeouts > 0
 	if err := event.apply(s); err != nil {
 		return Effects{}, err
+	}
+	if evaluated, ok := event.(Evaluated); ok && c.Usage.Steps > steps {
+		s.heed(evaluated.Plan, timedOut)
 	}
 	for s.live() && s.Send == nil {
 		if !s.advance() {
@@ -34,6 +38,7 @@ func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 	if s.Finished {
 		s.voidHolds()
 		s.Offers, s.Restocks, s.Heard, s.Workings, s.Kernels = nil, nil, nil, agent.Workings{}, nil
+		s.Passed = nil
 	}
 	return s.Effects, nil
 }

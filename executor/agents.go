@@ -36,7 +36,7 @@ type Agent struct {
 // Ware is a line of a catalog, with the stock that is left.
 type Ware struct {
 	agora.Ware
-	// Price is a hosted seller's, for one lot.
+	// Price is a hosted seller's, for one lot. It may have more decimals than the currency.
 	Price *agora.Money `json:"price,omitempty"`
 }
 
@@ -66,8 +66,8 @@ func catalog(t *exchange.Turn, seller *exchange.Member) (wares []Ware) {
 		if seller.Remote {
 			continue
 		}
-		if price, _, err := seller.LotPrice(t.Rules, nth, ware, ware.Quantity, t.Now); err == nil {
-			wares[nth].Price = &price
+		if line, err := seller.PriceLine(t.Rules, nth, ware, ware.Quantity, t.Now); err == nil {
+			wares[nth].Price = &line.Lot
 		}
 	}
 	return wares

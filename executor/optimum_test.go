@@ -122,6 +122,17 @@ func (m randomMarket) addFiles(files worktest.Files, name string) {
 	}
 }
 
+// withoutRestocks is the market as a buyer that cannot wait finds it.
+func (m randomMarket) withoutRestocks() randomMarket {
+	m.wares = slices.Clone(m.wares)
+	for i, w := range m.wares {
+		if w.Stock != nil {
+			m.wares[i].inTime = *w.Stock
+		}
+	}
+	return m
+}
+
 // unit is one unit that a goal wants, from a given seller or from any (-1).
 type unit struct {
 	randomGoal

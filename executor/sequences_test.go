@@ -98,11 +98,11 @@ func TestAComputedPriceIsCheckedAndNeverUnderTheFloor(t *testing.T) {
 	m := open(t, pricedBy(w, `result = [0, 0.01, 1.15 * 0.9, -1, "2", True, 1e300, None, input_2, -0.004][input_1["quantity"]]`,
 		`{"item": "fig", "price": 2}, {"item": "raki", "price": 10, "floor": "$price * 0.9"}`).Set(moeFile, `{"limits": {"steps": 1}}`))
 	for topic, want := range map[string]string{
-		"1 fig": "[0.01]", "1 raki": "[9.0]", "2 fig": "[2.08]", "8 fig": "[24.0]", "3 fig": "[]", "4 fig": "[]", "5 fig": "[]", "6 fig": "[]", "7 fig": "[]", "9 fig": "[]", "10 fig": "[]",
+		"1 fig": "[0.01]", "1 raki": "[9.0]", "2 fig": "[2.07]", "8 fig": "[24.0]", "3 fig": "[]", "4 fig": "[]", "5 fig": "[]", "6 fig": "[]", "7 fig": "[]", "9 fig": "[]", "10 fig": "[]",
 	} {
 		equal(t, topic, m.quoteOfMoe(topic), want)
 	}
-	contains(t, asJSON(m.uses("Moe")), "is negative", "must be a number", "IndexError", "round to nothing")
+	contains(t, asJSON(m.uses("Moe")), "is negative", "must be a number", "IndexError")
 	if told := asJSON(m.file("Xenos")); !strings.Contains(told, "cannot name a price") || strings.Contains(told, "IndexError") {
 		t.Errorf("the buyer was told:\n%s", told)
 	}

@@ -19,11 +19,21 @@ func (a *Agora) amountJSON(v value) ([]byte, bool) {
 	return raw, v.check(err)
 }
 
-func (a *Agora) readMoney(v value) *agora.Money {
-	if raw, ok := a.amountJSON(v); ok {
-		if money, err := a.Rules.Currency.ParseJSON(raw); v.check(err) {
-			return &money
-		}
+func (a *Agora) readMoney(v value) *agora.Money { return a.readWith(v, a.Rules.Currency.ParseJSON) }
+
+// readPrice reads the price of one lot, which may have more decimals than the currency.
+func (a *Agora) readPrice(v value) *agora.Money {
+	return a.readWith(v, a.Rules.Currency.ParsePriceJSON)
+}
+
+func (a *Agora) readWith(v value, parse func([]byte) (agora.Money, error)) *agora.Money {
+	raw, ok := a.amountJSON(v)
+	if !ok {
+		return nil
 	}
-	return nil
+	money, err := parse(raw)
+	if !v.check(err) {
+		return nil
+	}
+	return &money
 }

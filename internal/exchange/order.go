@@ -78,18 +78,18 @@ func (m *Market) draw(purpose, buyer, seller string) uint64 {
 	return binary.BigEndian.Uint64(digest[:])
 }
 
-// sortBy is a stable sort that works out each rank once.
+// sortBy is a stable sort that works out each rank once, and moves each thing once, since a message is large.
 func sortBy[T any](things []T, rank func(T) uint64) {
 	type ranked struct {
 		rank  uint64
-		thing T
+		index int
 	}
-	all := make([]ranked, len(things))
+	order, unsorted := make([]ranked, len(things)), slices.Clone(things)
 	for i, thing := range things {
-		all[i] = ranked{rank(thing), thing}
+		order[i] = ranked{rank(thing), i}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Compare(a.rank, b.rank) })
-	for i := range all {
-		things[i] = all[i].thing
+	slices.SortFunc(order, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.rank, b.rank), a.index-b.index) })
+	for i, next := range order {
+		things[i] = unsorted[next.index]
 	}
 }

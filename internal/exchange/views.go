@@ -51,6 +51,7 @@ func (t *Turn) BuyerBrief(c *engine.Conversation) (Brief, error) {
 	brief.Instructions.Agora, brief.Instructions.State, brief.Directory = t.Config.Prompt, state.Prompt, t.Directory()
 	brief.View = t.view(c)
 	brief.View.Talk, brief.View.Actions = t.talk(c, member), flow.Actions(c.State)
+	brief.View.Barred = flow.Barred(c)
 	if member.Model != agent.Builtin {
 		brief.View.Tools, brief.View.Workings = member.Tools, c.Workings
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/wording"
 )
 
 // Outcome is what came of a buyer's mission, as far as this process saw it.
@@ -57,7 +58,8 @@ func (b *buyer) shop(ctx context.Context, p *post) error {
 		err = b.advance(ctx)
 	}
 	if err == nil && b.conversation.State != engine.Success && b.conversation.Ending != engine.EndedByLeave {
-		_, err = b.exchange(ctx, agora.Message{Action: agora.ActionLeave, Topic: b.conversation.Reason})
+		topic := wording.Shorten(b.conversation.Reason, agora.MaxText-1)
+		_, err = b.exchange(ctx, agora.Message{Action: agora.ActionLeave, Topic: topic})
 	}
 	if errors.Is(err, errMissionOver) {
 		return nil
@@ -150,7 +152,7 @@ func (b *buyer) view(now time.Time) agent.View {
 	}
 	view := agent.View{
 		Name: c.Agent, Rules: b.Agora.Rules, Mandate: c.Mandate, Now: now, Spent: c.Spent, Met: c.Met, Receipts: c.Receipts,
-		Offers: c.OpenOffers(now), Talk: talk, Actions: b.Agora.Flow.Actions(c.State),
+		Offers: c.OpenOffers(now), Talk: talk, Actions: b.Agora.Flow.Actions(c.State), Barred: b.Agora.Flow.Barred(c),
 		StepsLeft: max(min(c.Mandate.Limits.Steps-b.messages, c.StepsLeft()), 1), Problem: c.Problem,
 	}
 	if b.Model != nil {

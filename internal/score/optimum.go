@@ -3,6 +3,7 @@ package score
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -108,26 +109,68 @@ func (l *listPrices) source(s shelf, units int64) (source basket.Source, priced 
 	for now := ware.After(0, at); !now.Has(ware.Quantity) && len(now.Restocks) > 0; now = ware.After(0, at) {
 		at = now.NextRestock()
 	}
-	price := func(lots int64) (agora.Money, error) {
-		each, _, err := seller.LotPrice(l.rules, s.nth, ware.After(0, at), lots*ware.Quantity, at)
-		return each, err
-	}
-	source = basket.Source{Lot: []agora.Item{ware.Item}, Venue: s.seller, Tags: seller.Shop.Tags, Lots: lotsOf(ware), Totals: map[int64]int64{}}
+	source = basket.Source{Lot: []agora.Item{ware.Item}, Venue: s.seller, Tags: seller.Shop.Tags, Lots: lotsOf(ware)}
 	for _, restock := range ware.Restocks {
 		source.Restocks = append(source.Restocks, restock.At)
 	}
-	most := int64(1)
-	if slices.Contains(seller.Shop.Prices[s.nth].Price.Variables(), "quantity") {
-		// Twice the need finds the discounts that make more cheaper than less.
-		most = max(1, min(2*(units/ware.Quantity+1), mostLotsPriced, source.Lots(never)))
+	price := func(lots int64) (agent.LinePrice, error) {
+		return seller.PriceLine(l.rules, s.nth, ware.After(0, at), lots*ware.Quantity, at)
 	}
-	for lots := int64(1); lots <= most; lots++ {
-		each, err := price(lots)
-		if total, tooLarge := each.Times(lots); err == nil && tooLarge == nil {
-			source.Price, source.Totals[lots] = each.Minor(), total.Minor()
+	varies := dependsOnQuantity(seller.Shop.Prices[s.nth])
+	if !varies {
+		one, err := price(1)
+		if err != nil || one.Lot.Equal(one.Total) {
+			source.Price = one.Total.Minor()
+			return source, err == nil
 		}
 	}
+	needed := (units + ware.Quantity - 1) / ware.Quantity
+	source.Curve, source.Totals = l.curve(price, samples(needed, source.Lots(never), varies))
 	return source, len(source.Totals) > 0
+}
+
+func dependsOnQuantity(pricing agent.Pricing) bool {
+	floor := cmp.Or(pricing.Floor, &pricing.Price)
+	return slices.Contains(slices.Concat(pricing.Price.Variables(), floor.Variables()), "quantity")
+}
+
+// samples returns the numbers of lots, in rising order, among which to look for the lowest price of one.
+func samples(needed, stock int64, varies bool) []int64 {
+	stock = max(stock, 1)
+	if !varies {
+		return []int64{min(needed, stock)}
+	}
+	// Twice the need finds the discounts that make more cheaper than less.
+	most := min(2*(needed+1), stock)
+	counts := []int64{min(needed, stock), most}
+	for lots := range min(most, mostLotsPriced) {
+		counts = append(counts, lots+1)
+	}
+	slices.Sort(counts)
+	return slices.Compact(counts)
+}
+
+// curve prices any number of lots exactly, and returns the totals of the samples too.
+func (l *listPrices) curve(price func(lots int64) (agent.LinePrice, error), samples []int64) (*basket.Curve, map[int64]int64) {
+	minorUnit := l.rules.Currency.FromMinor(1).Decimal()
+	least, totals := math.Inf(1), map[int64]int64{}
+	for _, lots := range samples {
+		if line, err := price(lots); err == nil {
+			least = min(least, line.Lot.Decimal().Div(minorUnit).InexactFloat64())
+			totals[lots] = line.Total.Minor()
+		}
+	}
+	known := maps.Clone(totals)
+	return &basket.Curve{Least: least, Total: func(lots int64) (int64, bool) {
+		if total, ok := known[lots]; ok {
+			return total, true
+		}
+		line, err := price(lots)
+		if err == nil {
+			known[lots] = line.Total.Minor()
+		}
+		return line.Total.Minor(), err == nil
+	}}, totals
 }
 
 func lotsOf(ware agora.Ware) func(time.Time) int64 {

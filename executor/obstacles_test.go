@@ -1,0 +1,106 @@
+package executor_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/worktest"
+)
+
+func TestTheBuiltinBuyerNamesWhatKeepsAGoalOpen(t *testing.T) {
+	const restock = `"price": 10, "stock": 0, "restock": {"at": "2024-05-%d", "stock": 1}`
+	only := func(actions ...agora.Action) cycle { return cycle{append(actions, agora.ActionLeave)} }
+	for want, c := range map[string]struct {
+		xenos, ware string
+		flow        cycle
+	}{
+		"1 × ouzo: no seller lists it":          {xenos: `{"goals": ["ouzo"]}`},
+		"no seller lists it and has those tags": {xenos: `{"goals": [{"item": "raki", "sellerTags": ["organic"]}]}`},
+		"no seller lists all of it":             {xenos: `{"goals": [{"allOf": ["raki", "red bull"]}]}`},
+		"1 × raki: it is sold out":              {ware: `"price": 10, "stock": 0`},
+		"3 × raki: too little is in stock":      {xenos: `{"goals": [{"item": "raki", "quantity": 3}]}`},
+
+		"the restock comes on Wednesday 2024-05-29, after the deadline": {ware: fmt.Sprintf(restock, 29)},
+		"the cheapest price is 7.30, and the budget has 5.00 left":      {xenos: `{"budget": 5}`},
+		"1 × raki: the cheapest price is 7.30, and the budget has 6.00 left; 1 × ouzo: no seller lists it": {
+			xenos: `{"budget": 8, "goals": ["raki", "ouzo", {"item": "black olives", "quantity": 4}]}`,
+		},
+		"2024-05-22, and the state does not allow WAIT": {ware: fmt.Sprintf(restock, 22), flow: only(agora.ActionQuery, agora.ActionBuy)},
+		"1 × raki: the state does not allow BUY":        {flow: only(agora.ActionQuery)},
+		"1 × raki: the state does not allow QUERY":      {flow: only(agora.ActionBuy)},
+	} {
+		w := withRaki(worktest.Heraklion(t))
+		if c.xenos != "" {
+			w.Set(xenosFile, c.xenos)
+		}
+		if c.ware != "" {
+			w.With(worktest.Files{annFile: `{"catalog": [{"item": "raki", ` + c.ware + `}]}`})
+		}
+		if c.flow != nil {
+			w.With(worktest.Files{"heraklion/states.JSON": c.flow.file()})
+		}
+		m := open(t, w)
+		contains(t, m.run().Reason, "Xenos left the market; ", "goals met, missing: ", want+")")
+		contains(t, m.leavingWords(), want)
+	}
+}
+
+func (m market) leavingWords() (topic string) {
+	for _, entry := range m.file("Xenos").Conversation {
+		if entry.Message != nil && entry.Message.Action == agora.ActionLeave && !entry.Deferred {
+			topic = entry.Message.Topic
+		}
+	}
+	return topic
+}
+
+func TestTheReasonSaysThatStepsRanOut(t *testing.T) {
+	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"limits": {"steps": 2}}`)
+	expect(t, open(t, w).run(), "failure finished 0.00", "the limit of 2 steps", "(1 × raki: the steps ran out)")
+}
+
+func TestTheReasonNamesAnApprovalThatWasNotGiven(t *testing.T) {
+	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`)
+	m := open(t, w)
+	m.run()
+	_, err := m.Decide(m.ctx, "heraklion", "a1", false)
+	check(t, err)
+	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval was refused for the purchase from Ann)")
+
+	w = withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`).Set("heraklion/agora.JSON", `{"approvalTimeout": "50ms"}`)
+	m = open(t, w)
+	m.run()
+	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval expired for the purchase from Ann)")
+}
+
+func TestTheReasonNamesASellerThatIsSilent(t *testing.T) {
+	w := withRaki(worktest.Heraklion(t)).Set(annFile, `{"remote": true}`).Set("heraklion/agora.JSON", `{"replyTimeout": "50ms"}`)
+	expect(t, open(t, w).run(), "failure finished 0.00", "(1 × raki: Ann is offline or did not answer)")
+}
+
+func TestAFixedFeeTakesFewQuotes(t *testing.T) {
+	for _, feeSellers := range []int{1, 6} {
+		files := worktest.Files{annFile: `{"catalog": [{"item": "raki", "price": 2.10, "stock": 63}]}`}
+		for i := range feeSellers {
+			files[fmt.Sprintf("heraklion/agents/Fee%d.JSON", i)] = fmt.Sprintf(`{"catalog": [{"item": "raki", "price": "2 + %d / $quantity"}]}`, 10+i)
+		}
+		m := open(t, worktest.Heraklion(t).With(files).Set(xenosFile, `{"budget": 200, "goals": [{"item": "raki", "quantity": 64}]}`))
+		got := m.run()
+		expect(t, got, "success finished 138.00")
+		if quotes := len(strings.Fields(m.offered())); quotes > 4*(feeSellers+1) || got.Steps > 8 {
+			t.Errorf("%d sellers with a fee made %d quotes in %d plans", feeSellers, quotes, got.Steps)
+		}
+	}
+}
+
+func TestTheBudgetJustSufficesForASplitAtFinePrices(t *testing.T) {
+	w := worktest.Heraklion(t).With(worktest.Files{
+		annFile:                     `{"catalog": [{"item": "nail", "price": 0.012, "stock": 5005}]}`,
+		"heraklion/agents/Bea.JSON": `{"catalog": [{"item": "nail", "price": 0.014}]}`,
+	})
+	// 5,005 × 0.012 is 60.06, and 4,996 × 0.014 is 69.944.
+	w.Set(xenosFile, `{"budget": 130, "goals": [{"item": "nail", "quantity": 10001}]}`)
+	expect(t, open(t, w).run(), "success finished 130.00")
+}
