@@ -162,7 +162,7 @@ func (d diagnosis) restockAt(at time.Time) string {
 }
 
 func (d diagnosis) tooDear(best way) string {
-	return fmt.Sprintf("the cheapest price is %s, and the budget has %s left", best.cost, d.left)
+	return fmt.Sprintf("the cheapest price, %s, is over the budget, which has %s left", best.cost, d.left)
 }
 
 func vetoOf(w way) string {

@@ -22,9 +22,9 @@ func TestTheBuiltinBuyerNamesWhatKeepsAGoalOpen(t *testing.T) {
 		"1 × raki: it is sold out":              {ware: `"price": 10, "stock": 0`},
 		"3 × raki: too little is in stock":      {xenos: `{"goals": [{"item": "raki", "quantity": 3}]}`},
 
-		"the restock comes on Wednesday 2024-05-29, after the deadline": {ware: fmt.Sprintf(restock, 29)},
-		"the cheapest price is 7.30, and the budget has 5.00 left":      {xenos: `{"budget": 5}`},
-		"1 × raki: the cheapest price is 7.30, and the budget has 6.00 left; 1 × ouzo: no seller lists it": {
+		"the restock comes on Wednesday 2024-05-29, after the deadline":     {ware: fmt.Sprintf(restock, 29)},
+		"the cheapest price, 7.30, is over the budget, which has 5.00 left": {xenos: `{"budget": 5}`},
+		"1 × raki: the cheapest price, 7.30, is over the budget, which has 6.00 left; 1 × ouzo: no seller lists it": {
 			xenos: `{"budget": 8, "goals": ["raki", "ouzo", {"item": "black olives", "quantity": 4}]}`,
 		},
 		"2024-05-22, and the state does not allow WAIT": {ware: fmt.Sprintf(restock, 22), flow: only(agora.ActionQuery, agora.ActionBuy)},
@@ -64,20 +64,22 @@ func TestTheReasonSaysThatStepsRanOut(t *testing.T) {
 func TestTheReasonNamesAnApprovalThatWasNotGiven(t *testing.T) {
 	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`)
 	m := open(t, w)
-	m.run()
-	_, err := m.Decide(m.ctx, "heraklion", "a1", false)
-	check(t, err)
+	m.untilHeld()
+	m.decide(false)
 	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval was refused for the purchase from Ann)")
 
 	w = withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`).Set("heraklion/agora.JSON", `{"approvalTimeout": "50ms"}`)
 	m = open(t, w)
-	m.run()
+	m.untilHeld()
 	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval expired for the purchase from Ann)")
 }
 
 func TestTheReasonNamesASellerThatIsSilent(t *testing.T) {
 	w := withRaki(worktest.Heraklion(t)).Set(annFile, `{"remote": true}`).Set("heraklion/agora.JSON", `{"replyTimeout": "50ms"}`)
-	expect(t, open(t, w).run(), "failure finished 0.00", "(1 × raki: Ann is offline or did not answer)")
+	p := openPost(t, w)
+	p.send("ann", `{"id": "r", "action": "REGISTER", "catalog": [{"item": "raki", "price": "0.035"}]}`)
+	p.next("ann", "ANSWER r")
+	expect(t, p.run(), "failure finished 0.00", "(1 × raki: Ann is offline or did not answer)")
 }
 
 func TestAFixedFeeTakesFewQuotes(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,8 @@ func (d dice) cycle(seed int) cycle {
 	return c
 }
 
+var withCause = regexp.MustCompile(`missing: .* \(\d+ × .*: .*\)`)
+
 func TestTheBuiltinBuyerMatchesBruteForceInRestrictedFlows(t *testing.T) {
 	const batch = 100
 	for first := 0; first < *markets; first += batch {
@@ -72,7 +75,7 @@ func TestTheBuiltinBuyerMatchesBruteForceInRestrictedFlows(t *testing.T) {
 				}
 				// Between states, it takes what is there rather than count on a later one for a lower price.
 				dearer := len(flow) == 1 && got.Spent.Minor() != int64(100*cost)
-				unexplained := got.State != "success" && (!strings.HasSuffix(got.Reason, ")") || strings.Contains(got.Reason, "no way"))
+				unexplained := got.State != "success" && (!withCause.MatchString(got.Reason) || strings.Contains(got.Reason, "no way"))
 				if got.Status != "finished" || got.GoalsMet != goals || dearer || unexplained {
 					t.Errorf("%s in %v: %d goals for %s (%s), but the best is %d for %d", name, flow, got.GoalsMet, got.Spent, got.Reason, goals, cost)
 				}
@@ -111,7 +114,7 @@ func TestOffersThatExpireInAReview(t *testing.T) {
 }
 
 func TestPassingIsNoStallWhileTheFlowMoves(t *testing.T) {
-	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"state": {"turn": 0}}`).With(worktest.Files{"heraklion/states.JSON": `{
+	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"state": {"principal": "Ralph", "turn": 0}}`).With(worktest.Files{"heraklion/states.JSON": `{
 		"initial": "asking", "states": [
 			{"name": "asking", "on_enter": [{"set": {"turn": "$turn + 1"}}, "evaluate"], "actions": ["QUERY", "LEAVE"]},
 			{"name": "buying", "on_enter": "evaluate"}, {"name": "success", "final": true}, {"name": "failure", "final": true}
