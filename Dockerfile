@@ -1,6 +1,6 @@
 ARG GO_IMAGE=golang:1.26-bookworm
 ARG RUNTIME_IMAGE=debian:bookworm-slim
-ARG MOSQUITTO_IMAGE=eclipse-mosquitto:2.0
+ARG MOSQUITTO_IMAGE=eclipse-mosquitto:2.0.22
 
 FROM ${GO_IMAGE} AS build
 WORKDIR /src

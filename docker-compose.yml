@@ -28,12 +28,12 @@ x-seller: &seller
 
 x-server: &server
   <<: *agora
-  # init says in that file which database and broker to use, since a profile cannot change a service.
+  # init says in that file which database and broker user to use, since a profile cannot change a service.
   entrypoint: [sh, -c, 'set -a && . /private/environment && exec agora-server "$$@"', sh]
   command: [serve]
   environment:
     AGORA_HTTP: 0.0.0.0:8080
-    AGORA_BROKER_USER: agora-server
+    AGORA_BROKER: tcp://mosquitto:1883
     AGORA_BROKER_PASSWORD_FILE: /private/password
   healthcheck:
     test: [CMD, agora-server, health, "http://127.0.0.1:8080"]
@@ -97,7 +97,7 @@ services:
     restart: on-failure
 
   mosquitto:
-    image: eclipse-mosquitto:2.0
+    image: eclipse-mosquitto:2.0.22
     command: [mosquitto, -c, /mosquitto/config/mosquitto.conf]
     ports: ["127.0.0.1:1883:1883"]
     volumes:

@@ -11,10 +11,10 @@ give() { [ "$(id -u)" != 0 ] || chown -R "$1" "$2/"; }
 
 make_secret() { has_content "$1" || od -An -N24 -tx1 /dev/urandom | tr -d ' \n' >"$1"; }
 
-# add_user USER FILE [LIST] lets a user into Mosquitto, with the password in that file.
+# add_user USER FILE lets a user into Mosquitto, with the password in that file.
 add_user() {
 	make_secret "$2"
-	mosquitto_passwd -b "/secrets/mosquitto/${3:-passwords}" "$1" "$(cat "$2")"
+	mosquitto_passwd -b /secrets/mosquitto/passwords "$1" "$(cat "$2")"
 }
 
 on_sqlite() { [ -e /workspace/conversations/.agora/agora.db ]; }
@@ -32,9 +32,9 @@ write_environment() {
 	if on_postgres; then
 		echo 'This market is kept in PostgreSQL, which only "--profile cluster" starts.'
 		export AGORA_DATABASE="postgres://agora:$(cat /secrets/postgres/password)@postgres:5432/agora"
-		printf '%s\n' "AGORA_DATABASE='$AGORA_DATABASE'" "AGORA_BROKER=tcp://mosquitto:1884" >/secrets/server/environment
+		printf '%s\n' "AGORA_DATABASE='$AGORA_DATABASE'" "AGORA_BROKER_USER='agora-server.{n}'" >/secrets/server/environment
 	else
-		echo "AGORA_BROKER=tcp://mosquitto:1883" >/secrets/server/environment
+		echo "AGORA_BROKER_USER=agora-server" >/secrets/server/environment
 	fi
 }
 
@@ -61,10 +61,12 @@ create_tokens() {
 }
 
 create_passwords() {
-	touch /secrets/mosquitto/passwords /secrets/mosquitto/server-passwords
+	touch /secrets/mosquitto/passwords
 	give root:root /secrets/mosquitto # or mosquitto_passwd objects to the file's owner
-	add_user agora-server /secrets/server/password
-	add_user agora-server /secrets/server/password server-passwords
+	for user in agora-server agora-server.1 agora-server.2 agora-server.3 agora-server.4 \
+		agora-server.5 agora-server.6 agora-server.7 agora-server.8; do
+		add_user "$user" /secrets/server/password
+	done
 	add_user viewer /secrets/server/viewer-password
 	give "$AGORA_OWNER" /secrets/server
 	for id in $(echo "$REMOTE_AGENTS" | tr '[:upper:]' '[:lower:]'); do

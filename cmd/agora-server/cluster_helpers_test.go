@@ -29,8 +29,9 @@ type cluster struct {
 	nikos    *roamingSeller
 }
 
-func newCluster(t *testing.T, database string, names ...string) *cluster {
-	c := &cluster{crowd: newCrowd(t, 20), database: database, broker: mqtttest.Mosquitto(t, "nikos", "viewer", "nosy"), servers: map[string]*server{}}
+func newCluster(t *testing.T, mosquitto mqtttest.Installation, database string, names ...string) *cluster {
+	c := &cluster{crowd: newCrowd(t, 20), database: database, servers: map[string]*server{}}
+	c.broker = mosquitto.Start(t, append(mqtttest.Servers(8), "nikos", "viewer", "nosy")...)
 	for _, name := range names {
 		c.add(name)
 	}
@@ -42,10 +43,17 @@ func newCluster(t *testing.T, database string, names ...string) *cluster {
 
 func loginAs(user string) mqtttest.Option { return mqtttest.Login(user, mqtttest.Password(user)) }
 
+// sharing returns the flags of a server that shares a database and a broker.
+func sharing(database string, broker *mqtttest.MosquittoBroker) []string {
+	return []string{
+		"--database", database, "--lease", testLease.String(),
+		"--broker", broker.URL, "--broker-user", serverUser + ".{n}", "--broker-password", mqtttest.Password(serverUser),
+	}
+}
+
 func (c *cluster) add(name string) {
 	c.t.Helper()
-	c.servers[name] = c.serve(name, "--database", c.database, "--lease", testLease.String(),
-		"--broker", c.broker.ServersURL, "--broker-user", serverUser, "--broker-password", mqtttest.Password(serverUser))
+	c.servers[name] = c.serve(name, sharing(c.database, c.broker)...)
 	c.servers[name].awaitReady()
 }
 

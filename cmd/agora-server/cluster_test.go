@@ -17,22 +17,27 @@ import (
 func TestServersOnOnePostgreSQL(t *testing.T) {
 	t.Parallel()
 	postgres := pgtest.Start(t)
-	for name, test := range map[string]func(*testing.T, string){
-		"one of three is killed":         oneOfThreeIsKilled,
-		"one stalls with replies":        oneStallsWithReplies,
-		"one stalls at work":             oneStallsAtWork,
-		"any server answers any request": anyServerAnswersAnyRequest,
-	} {
-		database := postgres.NewDatabase()
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, database)
-		})
-	}
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		for name, test := range map[string]func(*testing.T, mqtttest.Installation, string){
+			"one of three is killed":         oneOfThreeIsKilled,
+			"one stalls with replies":        oneStallsWithReplies,
+			"one stalls at work":             oneStallsAtWork,
+			"any server answers any request": anyServerAnswersAnyRequest,
+			"all are away":                   allAreAway,
+			"the broker restarts":            theBrokerRestarts,
+			"the broker has too few users":   theBrokerHasTooFewUsers,
+		} {
+			t.Run(name, func(t *testing.T) {
+				database := postgres.NewDatabase()
+				t.Parallel()
+				test(t, mosquitto, database)
+			})
+		}
+	})
 }
 
-func oneOfThreeIsKilled(t *testing.T, database string) {
-	c := newCluster(t, database, "a", "b", "c")
+func oneOfThreeIsKilled(t *testing.T, mosquitto mqtttest.Installation, database string) {
+	c := newCluster(t, mosquitto, database, "a", "b", "c")
 	w, streams := c.newWitness(), map[string]*eventStream{}
 	for name, s := range c.servers {
 		streams[name] = s.streamEvents()
@@ -80,9 +85,9 @@ func oneOfThreeIsKilled(t *testing.T, database string) {
 	c.finish(w)
 }
 
-func oneStallsWithReplies(t *testing.T, database string) {
+func oneStallsWithReplies(t *testing.T, mosquitto mqtttest.Installation, database string) {
 	const stale = "a stale plan"
-	c := newCluster(t, database, "a", "b")
+	c := newCluster(t, mosquitto, database, "a", "b")
 	c.runAll(c.all()...)
 	name, sleeper := c.removeBusiest()
 	sleeper.signal(syscall.SIGSTOP)
@@ -112,8 +117,8 @@ func oneStallsWithReplies(t *testing.T, database string) {
 }
 
 // The server is likely to be inside a transaction, or writing a file, when it stops.
-func oneStallsAtWork(t *testing.T, database string) {
-	c := newCluster(t, database, "a", "b")
+func oneStallsAtWork(t *testing.T, mosquitto mqtttest.Installation, database string) {
+	c := newCluster(t, mosquitto, database, "a", "b")
 	c.runAll(c.all()...)
 	name, sleeper := c.removeBusiest()
 	c.model.answer(50)
@@ -134,7 +139,7 @@ func oneStallsAtWork(t *testing.T, database string) {
 func TestARestartOfPostgreSQLLosesNothing(t *testing.T) {
 	t.Parallel()
 	postgres := pgtest.Start(t)
-	c := newCluster(t, postgres.NewDatabase(), "a", "b")
+	c := newCluster(t, mqtttest.Installation{}, postgres.NewDatabase(), "a", "b")
 	w := c.newWitness()
 	w.outage = true
 	c.runAll(c.all()...)
@@ -158,8 +163,8 @@ func TestARestartOfPostgreSQLLosesNothing(t *testing.T) {
 }
 
 // Each server has a folder of its own here, and each request goes to the next.
-func anyServerAnswersAnyRequest(t *testing.T, database string) {
-	broker := mqtttest.Mosquitto(t)
+func anyServerAnswersAnyRequest(t *testing.T, mosquitto mqtttest.Installation, database string) {
+	broker := mosquitto.Start(t)
 	var servers []*server
 	for range 3 {
 		servers = append(servers, serve(t, t.TempDir(), "--database", database, "--broker", broker.URL))

@@ -31,6 +31,7 @@ type composeFile struct {
 }
 
 type service struct {
+	Image                    string
 	Build                    struct{ Target string }
 	Entrypoint, Command      []string
 	Volumes, Ports, Profiles []string
@@ -56,24 +57,24 @@ type stack struct {
 	t       *testing.T
 	dir     string
 	profile string
-	// addresses stand in for ports: those that are published, and Mosquitto's for servers.
+	// addresses stand in for the ports that are published.
 	addresses map[string]string
 	// database is the host, port and name of the PostgreSQL that stands in for the image.
 	database string
 	running  map[string]*background
 }
 
-func newStack(t *testing.T, profile string) *stack {
+func newStack(t *testing.T, mosquitto mqtttest.Installation, profile string) *stack {
 	s := &stack{composeFile: readCompose(t), t: t, dir: t.TempDir(), profile: profile, running: map[string]*background{}}
 	if profile == "cluster" {
 		_, s.database, _ = strings.Cut(pgtest.Start(t).NewDatabase(), "@")
 	}
-	s.addresses = s.freeAddresses("8080", "8081", "1883", "1884")
+	s.addresses = s.freeAddresses("8080", "8081", "1883")
 	s.must(os.Chmod(filepath.Dir(s.dir), 0o755))
 	s.must(os.Chmod(s.dir, 0o755))
 	s.write(s.dir+"/bin/"+program, readText(t, binary))
 	for _, name := range []string{"mosquitto", "mosquitto_passwd"} {
-		s.must(os.Symlink(mqtttest.Program(t, name), s.dir+"/bin/"+name))
+		s.must(os.Symlink(mosquitto.Program(t, name), s.dir+"/bin/"+name))
 	}
 	for name := range s.Services {
 		s.mount(name)
@@ -137,10 +138,8 @@ var containerPath = regexp.MustCompile(`(?m)(^|[\s=">])/(workspace|source|secret
 // localise rewrites a service's paths, host names and ports.
 func (s *stack) localise(name, text string) string {
 	changes := []string{"0.0.0.0:8080", s.published(name), "127.0.0.1:8080", s.published(name), "postgres:5432/agora", s.database}
-	for _, shipped := range []string{"1883", "1884"} {
-		host, port, _ := net.SplitHostPort(s.addresses[shipped])
-		changes = append(changes, "mosquitto:"+shipped, s.addresses[shipped], "listener "+shipped, "listener "+port+" "+host)
-	}
+	host, port, _ := net.SplitHostPort(s.addresses["1883"])
+	changes = append(changes, "mosquitto:1883", s.addresses["1883"], "listener 1883", "listener "+port+" "+host)
 	return strings.NewReplacer(changes...).Replace(containerPath.ReplaceAllString(text, "${1}"+s.root(name)+"/$2"))
 }
 

@@ -6,55 +6,63 @@ import (
 	"maps"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mqtttest"
 	"github.com/agora/agora/llm"
 )
 
 func TestTheComposeFileRunsAMarket(t *testing.T) {
 	t.Parallel()
-	market := newStack(t, "")
-	market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
-	for _, name := range slices.Sorted(maps.Keys(market.Services)) {
-		equal(t, name+" was started", market.running[name] != nil, len(market.Services[name].Profiles) == 0)
-	}
-	market.running["olivia"].awaitOutput("msg=sold")
-	market.running["init"].awaitOutput("docker compose exec server cat /private/admin-token")
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		t.Parallel()
+		market := newStack(t, mosquitto, "")
+		market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
+		for _, name := range slices.Sorted(maps.Keys(market.Services)) {
+			equal(t, name+" was started", market.running[name] != nil, len(market.Services[name].Profiles) == 0)
+		}
+		market.running["olivia"].awaitOutput("msg=sold")
+		market.running["init"].awaitOutput("docker compose exec server cat /private/admin-token")
 
-	before := market.checkSecrets("server/password", "moe/password")
-	market.client("server").call(401, "GET "+xenos)
-	equal(t, "state", market.client("server").call(200, "GET "+xenos, market.asAdmin()...)["state"], "success")
+		before := market.checkSecrets("server/password", "moe/password")
+		market.client("server").call(401, "GET "+xenos)
+		equal(t, "state", market.client("server").call(200, "GET "+xenos, market.asAdmin()...)["state"], "success")
 
-	market.down()
-	market.run("postgres-init", "postgres").awaitExit(1, "hold a market on SQLite")
-	market.up("xenos").awaitExit(exitDone, "finished in the state success")
-	equal(t, "the secrets were kept", market.checkSecrets("server/password", "moe/password"), before)
+		market.down()
+		market.run("postgres-init", "postgres").awaitExit(1, "hold a market on SQLite")
+		market.up("xenos").awaitExit(exitDone, "finished in the state success")
+		equal(t, "the secrets were kept", market.checkSecrets("server/password", "moe/password"), before)
+	})
 }
 
 func TestTheComposeFileRunsTwoServersOnPostgreSQL(t *testing.T) {
 	t.Parallel()
-	market := newStack(t, "cluster")
-	market.meet("server-2", "service_healthy")
-	market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
-	for _, name := range []string{"server", "server-2"} {
-		equal(t, "state on "+name, market.client(name).call(200, "GET "+xenos, market.asAdmin()...)["state"], "success")
-	}
-	before := market.checkSecrets("postgres-secrets/password")
-	equal(t, "the servers have PostgreSQL's password", strings.Contains(market.secret("server/environment"), ":"+market.secret("postgres-secrets/password")+"@"), true)
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		t.Parallel()
+		market := newStack(t, mosquitto, "cluster")
+		market.meet("server-2", "service_healthy")
+		market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
+		for _, name := range []string{"server", "server-2"} {
+			equal(t, "state on "+name, market.client(name).call(200, "GET "+xenos, market.asAdmin()...)["state"], "success")
+		}
+		before := market.checkSecrets("postgres-secrets/password")
+		equal(t, "the servers have PostgreSQL's password", strings.Contains(market.secret("server/environment"), ":"+market.secret("postgres-secrets/password")+"@"), true)
 
-	market.running["server"].interrupt()
-	market.running["server"].awaitExit(exitDone, "")
-	market.client("server-2").call(204, "DELETE "+xenos, market.asAdmin()...)
-	market.run("xenos", market.Services["xenos"].Command...).awaitExit(exitDone, "Xenos: success")
+		market.running["server"].interrupt()
+		market.running["server"].awaitExit(exitDone, "")
+		market.client("server-2").call(204, "DELETE "+xenos, market.asAdmin()...)
+		market.run("xenos", market.Services["xenos"].Command...).awaitExit(exitDone, "Xenos: success")
 
-	market.down()
-	market.meet("init", "service_completed_successfully")
-	equal(t, "the secrets were kept", market.checkSecrets("postgres-secrets/password"), before)
-	market.run("server", "audit").awaitExit(exitDone, "6 receipts")
+		market.down()
+		market.meet("init", "service_completed_successfully")
+		equal(t, "the secrets were kept", market.checkSecrets("postgres-secrets/password"), before)
+		market.run("server", "audit").awaitExit(exitDone, "6 receipts")
+	})
 }
 
 func (s *stack) client(name string) *server {
@@ -96,6 +104,12 @@ func TestTheComposeFileKeepsPortsAndSecretsClose(t *testing.T) {
 	for volume, services := range holders {
 		equal(t, "services that see "+volume, len(services), 1)
 	}
+}
+
+func TestMosquittoIsPinnedToOneVersion(t *testing.T) {
+	image := readCompose(t).Services["mosquitto"].Image
+	equal(t, image+" is exact", regexp.MustCompile(`:\d+\.\d+\.\d+$`).MatchString(image), true)
+	equal(t, "init has the same", strings.Contains(readText(t, repository+"/Dockerfile"), "="+image+"\n"), true)
 }
 
 func TestOllamaFitsTheLocalModel(t *testing.T) {

@@ -35,7 +35,7 @@ type serveCommand struct {
 	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A site whose pages may call REST. Repeat it for more."`
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
 	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take its work (default ${default})."`
-	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, undelivered letters and events are kept (default ${default})."`
+	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, undelivered messages and events are kept (default ${default})."`
 
 	Remote brokerFlags `embed:""`
 	Flags  modelFlags  `embed:""`
@@ -75,21 +75,21 @@ func (c *serveCommand) Run(in *invocation) (err error) {
 }
 
 func (c *serveCommand) check(in *invocation) (checked serveSettings, err error) {
-	faults := make([]error, 3)
-	checked.tls, faults[0] = c.certificate()
-	checked.origins, faults[1] = c.origins()
-	checked.bridge, faults[2] = c.bridgeOptions(in)
+	errs := make([]error, 3)
+	checked.tls, errs[0] = c.certificate()
+	checked.origins, errs[1] = c.origins()
+	checked.bridge, errs[2] = c.bridgeOptions(in)
 	checked.metrics = prometheus.NewRegistry()
 	checked.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	checked.bridge.Metrics = checked.metrics
 	if c.Lease < time.Second || c.Retention < time.Second {
-		faults = append(faults, usagef("--lease and --retention must be at least 1s"))
+		errs = append(errs, usagef("--lease and --retention must be at least 1s"))
 	}
-	faults = append(faults, c.checkExposure(in, "--http", c.HTTP))
+	errs = append(errs, c.checkExposure(in, "--http", c.HTTP))
 	if c.Remote.Broker == "" {
-		faults = append(faults, c.checkExposure(in, "--mqtt", c.MQTT))
+		errs = append(errs, c.checkExposure(in, "--mqtt", c.MQTT))
 	}
-	return checked, errors.Join(faults...)
+	return checked, errors.Join(errs...)
 }
 
 func (c *serveCommand) serve(in *invocation, e *executor.Executor, keeper *access.Keeper, checked serveSettings) error {

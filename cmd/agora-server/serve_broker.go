@@ -14,7 +14,7 @@ import (
 // brokerFlags say how to reach a broker that runs elsewhere.
 type brokerFlags struct {
 	Broker             string `placeholder:"URL" help:"An existing MQTT broker: tcp://, mqtt://, ssl://, tls://, mqtts://, ws:// or wss://."`
-	BrokerUser         string `placeholder:"NAME" help:"The user name at that broker."`
+	BrokerUser         string `placeholder:"NAME" help:"The user name at that broker. Servers on one --database replace {n} in it with a number of their own."`
 	BrokerPassword     string `placeholder:"TEXT" help:"The password at that broker. Other users of the machine can see a flag, so prefer the variable or the file."`
 	BrokerPasswordFile string `placeholder:"FILE" help:"A file that holds the password."`
 	BrokerCA           string `name:"broker-ca" placeholder:"FILE" help:"PEM certificates to trust for that broker, in place of the system's."`

@@ -21,7 +21,7 @@ type Options struct {
 	Addr string
 	// StoreDir holds sessions and undelivered messages. It is created if need be.
 	StoreDir string
-	// Logger gets warnings and faults. Nil means slog.Default().
+	// Logger gets warnings and errors. Nil means slog.Default().
 	Logger *slog.Logger
 	// TLS, unless nil, is required of every client.
 	TLS *tls.Config

@@ -39,12 +39,12 @@ type core struct {
 	secret   string
 	audience audience
 
-	// Once the core has started, only mend changes these.
+	// Once the core has started, only repair changes these.
 	server    *server.Server
 	serverLog serverLog
 
-	stop    context.CancelFunc
-	mending sync.WaitGroup
+	stop      context.CancelFunc
+	repairing sync.WaitGroup
 }
 
 func startCore(storeDir string, backlog int64, log *slog.Logger) (*core, error) {
@@ -56,7 +56,7 @@ func startCore(storeDir string, backlog int64, log *slog.Logger) (*core, error) 
 	c.addr = net.JoinHostPort(coreHost, strconv.Itoa(port))
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.Background())
-	c.mending.Go(func() { c.mend(ctx, port) })
+	c.repairing.Go(func() { c.repair(ctx, port) })
 	return c, nil
 }
 
@@ -71,7 +71,7 @@ func (c *core) run(port int) (int, error) {
 	c.server.SetLogger(c.serverLog, false, false)
 	// With no NATS listener to serve, Start returns when it has succeeded or failed.
 	c.server.Start()
-	if err = c.serverLog.fatalFault(); err == nil {
+	if err = c.serverLog.fatalError(); err == nil {
 		err = errors.Join(c.limitBacklog(c.backlog), c.audience.survey(fresh))
 	}
 	if err != nil {
@@ -104,7 +104,7 @@ func (c *core) Check(client server.ClientAuthentication) bool {
 
 func (c *core) close() {
 	c.stop()
-	c.mending.Wait()
+	c.repairing.Wait()
 	c.shutDown()
 }
 

@@ -7,7 +7,7 @@ import (
 )
 
 // serverLog passes on what NATS logs. Unlike NATS's own logger, it does not end
-// the process at a fatal fault.
+// the process at a fatal error.
 type serverLog struct {
 	log   *slog.Logger
 	fatal chan error
@@ -19,8 +19,8 @@ func newServerLog(log *slog.Logger) serverLog {
 	return serverLog{log, make(chan error, 1), make(chan struct{}, 1)}
 }
 
-// fatalFault returns the first fatal fault, if there was one.
-func (l serverLog) fatalFault() error {
+// fatalError returns the first fatal error, if there was one.
+func (l serverLog) fatalError() error {
 	select {
 	case err := <-l.fatal:
 		return err

@@ -34,9 +34,9 @@ func onBothBrokers(t *testing.T, test func(guarded)) {
 			"moe":     mqtttest.Login("moe", create(t, keeper, access.Agent, "bazaar", "moe")),
 		}})
 	})
-	t.Run("mosquitto", func(t *testing.T) {
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
 		users := []string{theServer, "viewer", "nikos", "moe"}
-		m, logins := mqtttest.Mosquitto(t, users...), map[string]mqtttest.Option{}
+		m, logins := mosquitto.Start(t, users...), map[string]mqtttest.Option{}
 		for _, user := range users {
 			logins[user] = mqtttest.Login(user, mqtttest.Password(user))
 		}

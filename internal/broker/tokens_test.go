@@ -95,7 +95,7 @@ func TestAdminOnlyReadsEvents(t *testing.T) {
 	b, keeper := startGuarded(t)
 	admin := mqtttest.Subscribe(t, b.Addr(), events, mqtttest.Login("whoever", create(t, keeper, access.Admin, "", "")))
 	if admin.Listen(topic("to", "nikos")) {
-		t.Error("an admin can read an agent's letters")
+		t.Error("an admin can read an agent's messages")
 	}
 	admin.Publish(events, "forged")
 	asServer(t, b, "other").Publish(events, "genuine")

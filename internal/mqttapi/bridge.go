@@ -1,5 +1,5 @@
 // Package mqttapi connects an executor to an MQTT broker. It stores what remote
-// agents say before it acknowledges that, and publishes their letters and the
+// agents say before it acknowledges that, and publishes the outbox and the
 // event feeds.
 package mqttapi
 
@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,8 +42,13 @@ type Bridge struct {
 	// duties is nil for a server that has the broker to itself, and seat is then unused.
 	duties *duty.Roster
 	seat   *duty.Held
+	// seatUsed says that the broker may have a session for the seat.
+	seatUsed bool
 	// oustings counts the links in a row that were lost while another seat was being emptied.
-	oustings int
+	oustings  int
+	takeovers takeovers
+	// contested is set while the bridge backs off from a rival with its client id.
+	contested atomic.Bool
 	// link is the last one that worked, or else the first that failed.
 	link atomic.Pointer[link]
 
@@ -83,6 +89,9 @@ func newBridge(ctx context.Context, e *executor.Executor, o Options) (b *Bridge,
 	if b.session, err = o.sessionOptions(); err != nil {
 		return nil, err
 	}
+	if o.Shared == nil && strings.Contains(b.session.Username, SeatPlaceholder) {
+		return nil, fmt.Errorf("%s in the broker's user name is only for servers that share a database", SeatPlaceholder)
+	}
 	if b.feeds, err = feedsFromNow(ctx, e); err != nil {
 		return nil, err
 	}
@@ -99,7 +108,10 @@ func (b *Bridge) Ready() error {
 	if b.open.Err() != nil {
 		return errClosed
 	}
-	if err := b.link.Load().fault(); err != nil {
+	if b.contested.Load() {
+		return errSameClientID
+	}
+	if err := b.link.Load().err(); err != nil {
 		return fmt.Errorf("not connected to the MQTT broker: %w", err)
 	}
 	return nil
@@ -114,12 +126,13 @@ func (b *Bridge) Close() {
 	<-b.stopped
 }
 
-// connect returns a link even with an error, which is then its fault.
+// connect returns a link even with an error, which is then its error.
 func (b *Bridge) connect(ctx context.Context) (*link, error) {
 	session, topics, lifetime, err := b.ownSession(ctx)
 	l := newLink(lifetime, session, b.take)
 	if err == nil {
 		err = l.connect(ctx, topics)
+		err = b.leaveRefusedSeat(err, session.Username)
 	}
 	if err != nil {
 		l.drop(err)
@@ -135,6 +148,9 @@ func (b *Bridge) reconnect() error {
 	l, err := b.connect(b.open)
 	if err == nil {
 		b.link.Store(l)
+	} else if isUnreachable(err) {
+		// An outage explains the lost links.
+		b.takeovers = takeovers{}
 	}
 	return err
 }
@@ -175,11 +191,11 @@ func (b *Bridge) publishOver(l *link) {
 	publishers.Wait()
 }
 
-// publishFeed sends an agora's letters and events until ctx ends, and reports the last event that is out.
+// publishFeed sends an agora's outbox and events until ctx ends, and reports the last event that is out.
 func (b *Bridge) publishFeed(ctx context.Context, l *link, f *feed, progress func(int64)) {
-	var letters sync.WaitGroup
-	defer letters.Wait()
-	letters.Go(func() { b.repeat(ctx, "send letters", func() error { return b.sendLetters(ctx, l, f.agora) }) })
+	var outbox sync.WaitGroup
+	defer outbox.Wait()
+	outbox.Go(func() { b.repeat(ctx, "send messages", func() error { return b.sendOutbox(ctx, l, f.agora) }) })
 	b.repeat(ctx, "send events", func() error {
 		defer func() { progress(f.last) }()
 		return b.sendEvents(ctx, l, f)
@@ -188,12 +204,28 @@ func (b *Bridge) publishFeed(ctx context.Context, l *link, f *feed, progress fun
 
 // replace connects again, and returns false if the bridge is closed first.
 func (b *Bridge) replace(lost *link) bool {
-	b.log.Warn("no connection to the broker", "error", lost.fault())
-	lost.close()
-	// The pause keeps a broker that drops every connection from causing a busy loop.
-	if !timing.Sleep(b.open, firstPause) || !b.retry(b.open, "connect to the broker", b.reconnect) {
+	if !b.backOff(lost) || !b.retry(b.open, "connect to the broker", b.reconnect) {
 		return false
 	}
 	b.log.Info("connected to the broker")
 	return true
+}
+
+// backOff closes a lost link and waits, longer each time that the broker ends one early.
+// It returns false if the bridge is closed first.
+func (b *Bridge) backOff(lost *link) bool {
+	cause, lasted := lost.err(), time.Since(lost.began)
+	lost.close()
+	if errors.Is(cause, errInboxFull) || isUnreachable(cause) {
+		b.takeovers = takeovers{}
+	}
+	pause := b.takeovers.note(lasted)
+	if b.takeovers.suspected() {
+		b.log.Error(errSameClientID.Error(), "user", b.session.Username, "error", cause, "pause", pause)
+		b.contested.Store(true)
+		defer b.contested.Store(false)
+	} else {
+		b.log.Warn("no connection to the broker", "error", cause)
+	}
+	return timing.Sleep(b.open, pause)
 }

@@ -10,10 +10,10 @@ import (
 )
 
 // newMosquittoRig returns a rig on the shipped Mosquitto configuration, and how the server logs in.
-func newMosquittoRig(t *testing.T, configurations files) (*rig, Options) {
+func newMosquittoRig(t *testing.T, mosquitto mqtttest.Installation, configurations files) (*rig, Options) {
 	t.Helper()
 	r := newMarket(t, configurations)
-	r.mosquitto = mqtttest.Mosquitto(t, clientID, "nikos", "other", "ann")
+	r.mosquitto = mosquitto.Start(t, clientID, "nikos", "other", "ann")
 	return r, Options{Broker: r.mosquitto.URL, Username: clientID, Password: mqtttest.Password(clientID)}
 }
 
@@ -27,8 +27,8 @@ func onBothBrokers(t *testing.T, configurations files, rate float64, test func(*
 		r.connectWith(o)
 		test(r)
 	})
-	t.Run("mosquitto", func(t *testing.T) {
-		r, o := newMosquittoRig(t, configurations)
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		r, o := newMosquittoRig(t, mosquitto, configurations)
 		o.Rate = rate
 		r.connectWith(o)
 		test(r)
@@ -48,76 +48,90 @@ func (r *rig) sellToXenos(nikos *mqtttest.Agent) {
 
 func TestSaleOverMosquitto(t *testing.T) {
 	t.Parallel()
-	for name, adapt := range map[string]func(*Options, *mqtttest.MosquittoBroker){
-		"password": func(*Options, *mqtttest.MosquittoBroker) {},
-		"password in the URL": func(o *Options, m *mqtttest.MosquittoBroker) {
-			*o = Options{Broker: "mqtt://" + o.Username + ":" + o.Password + "@" + m.Addr}
-		},
-		"TLS":       func(o *Options, m *mqtttest.MosquittoBroker) { o.Broker, o.TLS = m.TLSURL, m.Certificate.Client },
-		"WebSocket": func(o *Options, m *mqtttest.MosquittoBroker) { o.Broker = m.WebSocketURL },
-		"WebSocket over TLS": func(o *Options, m *mqtttest.MosquittoBroker) {
-			o.Broker, o.TLS = m.SecureWebSocketURL, m.Certificate.Client
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			r, o := newMosquittoRig(t, bazaar())
-			adapt(&o, r.mosquitto)
-			r.connectWith(o)
-			r.sellToXenos(r.seller("nikos"))
-		})
-	}
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		for name, adapt := range map[string]func(*Options, *mqtttest.MosquittoBroker){
+			"password": func(*Options, *mqtttest.MosquittoBroker) {},
+			"password in the URL": func(o *Options, m *mqtttest.MosquittoBroker) {
+				*o = Options{Broker: "mqtt://" + o.Username + ":" + o.Password + "@" + m.Addr}
+			},
+			"TLS":       func(o *Options, m *mqtttest.MosquittoBroker) { o.Broker, o.TLS = m.TLSURL, m.Certificate.Client },
+			"WebSocket": func(o *Options, m *mqtttest.MosquittoBroker) { o.Broker = m.WebSocketURL },
+			"WebSocket over TLS": func(o *Options, m *mqtttest.MosquittoBroker) {
+				o.Broker, o.TLS = m.SecureWebSocketURL, m.Certificate.Client
+			},
+		} {
+			t.Run(name, func(t *testing.T) {
+				r, o := newMosquittoRig(t, mosquitto, bazaar())
+				adapt(&o, r.mosquitto)
+				if o.Broker == "" {
+					t.Skip("this Mosquitto was built without WebSocket")
+				}
+				r.connectWith(o)
+				r.sellToXenos(r.seller("nikos"))
+			})
+		}
+	})
 }
 
 func TestEveryMosquittoListenerKeepsTheServersSession(t *testing.T) {
-	r, o := newMosquittoRig(t, bazaar())
-	r.connectWith(o)
-	link, m := r.bridge.link.Load(), r.mosquitto
-	for _, url := range []string{m.URL, m.TLSURL, m.WebSocketURL, m.SecureWebSocketURL} {
-		nikos := mqtttest.Dial(t, url, "bazaar", "nikos",
-			mqtttest.ClientID(clientID), mqtttest.Login("nikos", mqtttest.Password("nikos")), mqtttest.TLS(m.Certificate.Client))
-		r.expectNothingMore(nikos)
-		nikos.Close()
-	}
-	r.must(link.fault())
+	t.Parallel()
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		r, o := newMosquittoRig(t, mosquitto, bazaar())
+		r.connectWith(o)
+		link, m := r.bridge.link.Load(), r.mosquitto
+		for _, url := range m.URLs() {
+			nikos := mqtttest.Dial(t, url, "bazaar", "nikos",
+				mqtttest.ClientID(clientID), mqtttest.Login("nikos", mqtttest.Password("nikos")), mqtttest.TLS(m.Certificate.Client))
+			r.expectNothingMore(nikos)
+			nikos.Close()
+		}
+		r.must(link.err())
+	})
 }
 
 func TestMosquittoRestartLosesNothing(t *testing.T) {
-	r, o := newMosquittoRig(t, bazaar())
-	r.connectWith(o)
-	r.dial("nikos", mqtttest.Persistent("shop")).Close()
-	r.mosquitto.Stop()
-	r.awaitReady(false)
-	r.post("nikos", "in the outbox")
-	r.mosquitto.Start()
-	r.awaitReady(true)
-	r.awaitEmptyOutbox()
+	t.Parallel()
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		r, o := newMosquittoRig(t, mosquitto, bazaar())
+		r.connectWith(o)
+		r.dial("nikos", mqtttest.Persistent("shop")).Close()
+		r.mosquitto.Stop()
+		r.awaitReady(false)
+		r.post("nikos", "in the outbox")
+		r.mosquitto.Start()
+		r.awaitReady(true)
+		r.awaitEmptyOutbox()
 
-	r.bridge.Close()
-	other := r.dial("other", mqtttest.Persistent("shop"))
-	other.Send(`{"id":"at the broker","action":"REGISTER"}`)
-	r.mosquitto.Restart()
-	r.connectWith(o)
-	r.expectAnswerTo(r.dial("other", mqtttest.Persistent("shop")), "at the broker")
-	nikos := r.dial("nikos", mqtttest.Persistent("shop"))
-	r.expectAnswerTo(nikos, "in the outbox")
-	nikos.Send(register)
-	r.expectAnswerTo(nikos, "a")
-	r.sellToXenos(nikos)
+		r.bridge.Close()
+		other := r.dial("other", mqtttest.Persistent("shop"))
+		other.Send(`{"id":"at the broker","action":"REGISTER"}`)
+		r.mosquitto.Restart()
+		r.connectWith(o)
+		r.expectAnswerTo(r.dial("other", mqtttest.Persistent("shop")), "at the broker")
+		nikos := r.dial("nikos", mqtttest.Persistent("shop"))
+		r.expectAnswerTo(nikos, "in the outbox")
+		nikos.Send(register)
+		r.expectAnswerTo(nikos, "a")
+		r.sellToXenos(nikos)
+	})
 }
 
 func TestRetainedCommandIsIgnoredOnMosquitto(t *testing.T) {
-	r, o := newMosquittoRig(t, bazaar())
-	nikos := r.dial("nikos")
-	nikos.Retain(mqtttest.Topic("bazaar", "from", "nikos"), register)
-	r.connectWith(o)
-	r.expectNothingMore(nikos)
-	if r.listed("nikos") {
-		t.Error("the retained REGISTER was carried out")
-	}
+	t.Parallel()
+	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
+		r, o := newMosquittoRig(t, mosquitto, bazaar())
+		nikos := r.dial("nikos")
+		nikos.Retain(mqtttest.Topic("bazaar", "from", "nikos"), register)
+		r.connectWith(o)
+		r.expectNothingMore(nikos)
+		if r.listed("nikos") {
+			t.Error("the retained REGISTER was carried out")
+		}
+	})
 }
 
 func TestPatientBridgeWaitsForItsBroker(t *testing.T) {
-	r, o := newMosquittoRig(t, bazaar())
+	r, o := newMosquittoRig(t, mqtttest.Installation{}, bazaar())
 	r.mosquitto.Stop()
 	o = Options{Broker: "tcp://" + o.Username + ":" + o.Password + "@" + r.mosquitto.Addr}
 	_, impatient := Connect(t.Context(), r.executor, o)
@@ -136,7 +150,7 @@ func TestPatientBridgeWaitsForItsBroker(t *testing.T) {
 }
 
 func TestPatienceDoesNotCoverWrongSettings(t *testing.T) {
-	r, good := newMosquittoRig(t, bazaar())
+	r, good := newMosquittoRig(t, mqtttest.Installation{}, bazaar())
 	m := r.mosquitto
 	for _, c := range []struct {
 		Options

@@ -3,6 +3,7 @@ package mqttapi
 import (
 	"crypto/tls"
 	"errors"
+	"net"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 	"github.com/eclipse/paho.mqtt.golang/packets"
@@ -23,17 +24,26 @@ func (o Options) sessionOptions() (*mqtt.ClientOptions, error) {
 	return options.SetCleanSession(false).SetAutoAckDisabled(true).SetAutoReconnect(false), nil
 }
 
-// needsOperator reports whether a failure to connect is one that waiting will not mend.
+// needsOperator reports whether a failure to connect is one that waiting will not fix.
 func needsOperator(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	for _, refusal := range []error{
-		packets.ErrorRefusedBadUsernameOrPassword, packets.ErrorRefusedNotAuthorised,
 		packets.ErrorRefusedIDRejected, packets.ErrorRefusedBadProtocolVersion, errSubscription,
 	} {
 		if errors.Is(err, refusal) {
 			return true
 		}
 	}
-	return untrusted || notTLS
+	return untrusted || notTLS || isRefusedLogin(err)
+}
+
+func isRefusedLogin(err error) bool {
+	return errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) || errors.Is(err, packets.ErrorRefusedNotAuthorised)
+}
+
+// isUnreachable reports whether no connection could be opened at all.
+func isUnreachable(err error) bool {
+	failure, ok := errors.AsType[*net.OpError](err)
+	return ok && failure.Op == "dial"
 }

@@ -86,14 +86,14 @@ func TestBrokerRestartLosesNothing(t *testing.T) {
 
 func TestDatabaseFailureIsRetriedAndHoldsUpNobodyElse(t *testing.T) {
 	r := serve(t, bazaar())
-	mend := r.failWrites(`INSERT ON inbox WHEN NEW.id = 'doomed'`)
+	repair := r.failWrites(`INSERT ON inbox WHEN NEW.id = 'doomed'`)
 	nikos := r.dial("nikos")
 	nikos.Send(`{"id":"doomed","action":"REGISTER"}`)
 	nikos.Send(`{"id":"next","action":"LEAVE"}`)
 	r.awaitLog("the disk is on fire")
 	r.seller("other")
 
-	mend()
+	repair()
 	r.expectAnswerTo(nikos, "doomed")
 	r.expectAnswerTo(nikos, "next")
 }
@@ -112,12 +112,12 @@ func TestUnstoredMessageStaysWithTheBroker(t *testing.T) {
 	r.expectAnswerTo(nikos, "a")
 }
 
-func TestLetterIsNotRepeatedWhileTheOutboxCannotBeEmptied(t *testing.T) {
+func TestOutgoingMessageIsNotRepeatedWhileTheOutboxCannotBeEmptied(t *testing.T) {
 	r := serve(t, bazaar())
-	mend := r.failWrites(`DELETE ON outbox`)
+	repair := r.failWrites(`DELETE ON outbox`)
 	nikos := r.seller("nikos")
 	r.awaitLog("attempt=2")
-	mend()
+	repair()
 	r.expectNothingMore(nikos)
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// eventsInFlight is small, since letters share the connection.
+	// eventsInFlight is small, since outgoing messages share the connection.
 	eventsInFlight = 32
 	// unwatchedPause is how long events gather before they are passed over together.
 	unwatchedPause = 100 * time.Millisecond

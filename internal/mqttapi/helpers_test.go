@@ -184,7 +184,7 @@ func (r *rig) listed(agentID string) bool {
 	return err == nil && a.Listed
 }
 
-// post has the market write a letter that answers an id, without the broker's help.
+// post has the market write a message that answers an id, without the broker's help.
 func (r *rig) post(agentID, id string) {
 	r.Helper()
 	r.must(r.executor.Receive(r.Context(), agentID, "bazaar", fmt.Appendf(nil, `{"id":%q,"action":"REGISTER"}`, id)))
@@ -199,8 +199,8 @@ func (r *rig) database() *sql.DB {
 	return db
 }
 
-// failWrites makes one kind of write fail, such as "INSERT ON inbox", until mend is called.
-func (r *rig) failWrites(kind string) (mend func()) {
+// failWrites makes one kind of write fail, such as "INSERT ON inbox", until repair is called.
+func (r *rig) failWrites(kind string) (repair func()) {
 	r.Helper()
 	db := r.database()
 	_, err := db.Exec(`CREATE TRIGGER fault BEFORE ` + kind + ` BEGIN SELECT RAISE(ABORT, 'the disk is on fire'); END`)

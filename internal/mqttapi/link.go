@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 )
@@ -18,6 +19,7 @@ const (
 // one that reconnects reports publishes as done that the broker never acknowledged.
 type link struct {
 	client mqtt.Client
+	began  time.Time
 	// alive ends, with the cause, when the link can no longer be used.
 	alive context.Context
 	drop  context.CancelCauseFunc
@@ -27,7 +29,7 @@ type link struct {
 
 // newLink prepares a link that hands every message to take, which must not block.
 func newLink(ctx context.Context, options mqtt.ClientOptions, take func(*link, mqtt.Message)) *link {
-	l := &link{}
+	l := &link{began: time.Now()}
 	l.alive, l.drop = context.WithCancelCause(ctx)
 	options.SetConnectionLostHandler(func(_ mqtt.Client, err error) { l.drop(err) })
 	// A session's backlog arrives before the subscription is renewed.
@@ -63,8 +65,8 @@ func (l *link) close() {
 	l.client.Disconnect(disconnectMillis)
 }
 
-// fault returns why the link cannot be used, or nil.
-func (l *link) fault() error {
+// err returns why the link cannot be used, or nil.
+func (l *link) err() error {
 	if err := context.Cause(l.alive); err != nil || l.client.IsConnectionOpen() {
 		return err
 	}

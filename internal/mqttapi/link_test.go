@@ -129,30 +129,30 @@ func TestConnectNamesABadURL(t *testing.T) {
 	}
 }
 
-func TestUnacknowledgedLetterOutlastsReconnects(t *testing.T) {
+func TestUnacknowledgedOutgoingMessageOutlastsReconnects(t *testing.T) {
 	p := newPuppet(t)
 	p.post("nikos", "a")
 	wait := p.connect(t.Context())
 	p.admit(atLeastOnce)
 	p.must(wait())
-	letter := string(read[*packets.PublishPacket](p).Payload)
+	message := string(read[*packets.PublishPacket](p).Payload)
 
 	var again *packets.PublishPacket
 	for range 2 {
 		p.must(p.conn.Close())
 		p.admit(atLeastOnce)
-		if again = read[*packets.PublishPacket](p); string(again.Payload) != letter || again.Qos != atLeastOnce || again.Retain {
-			t.Fatalf("got %v, want %s", again, letter)
+		if again = read[*packets.PublishPacket](p); string(again.Payload) != message || again.Qos != atLeastOnce || again.Retain {
+			t.Fatalf("got %v, want %s", again, message)
 		}
 	}
-	if letters, err := p.executor.Outbox(t.Context(), "bazaar", 0); err != nil || len(letters) != 1 {
-		t.Fatalf("the outbox holds %v, %v", letters, err)
+	if messages, err := p.executor.Outbox(t.Context(), "bazaar", 0); err != nil || len(messages) != 1 {
+		t.Fatalf("the outbox holds %v, %v", messages, err)
 	}
 	p.acknowledge(again)
 	p.awaitEmptyOutbox()
 }
 
-func TestStalledFeedHoldsUpNoLetter(t *testing.T) {
+func TestStalledFeedHoldsUpNoOutgoingMessage(t *testing.T) {
 	p := newPuppet(t)
 	wait := p.connect(t.Context())
 	p.admit(atLeastOnce)
@@ -218,7 +218,7 @@ func TestEnormousMessageIsRefusedAndAcknowledged(t *testing.T) {
 
 func TestFullInboxLeavesMessagesWithTheBroker(t *testing.T) {
 	p := newPuppet(t)
-	mend := p.failWrites(`INSERT ON inbox`)
+	repair := p.failWrites(`INSERT ON inbox`)
 	wait := p.connect(t.Context())
 	p.admit(atLeastOnce)
 	p.must(wait())
@@ -231,7 +231,7 @@ func TestFullInboxLeavesMessagesWithTheBroker(t *testing.T) {
 	}
 	p.await("the bridge to stop taking messages", func() bool { return errors.Is(p.bridge.Ready(), errInboxFull) })
 
-	mend()
+	repair()
 	p.admit(atLeastOnce)
 	p.awaitReady(true)
 	if !p.listed("nikos") {

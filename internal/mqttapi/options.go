@@ -32,10 +32,11 @@ type Options struct {
 	// Broker is a URL such as tcp://127.0.0.1:1883. Its scheme is tcp or mqtt; ssl, tls or mqtts; ws or wss.
 	Broker string
 	// Username and Password each take the place of their part of a user:password in the URL.
+	// With Shared, the user name may hold SeatPlaceholder.
 	Username, Password string
 	// TLS is for a scheme with TLS. Nil trusts the system's authorities.
 	TLS *tls.Config
-	// Logger gets lost connections and faults that are retried. Nil means slog.Default().
+	// Logger gets lost connections and errors that are retried. Nil means slog.Default().
 	Logger *slog.Logger
 	// Rate is how many messages a second each agent may send, besides its replies. 0 means DefaultRate.
 	Rate float64

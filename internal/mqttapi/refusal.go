@@ -15,7 +15,7 @@ func (b *Bridge) refuse(d delivery, reason error) bool {
 		return true
 	}
 	if agora.CodeOf(reason) == agora.CodeBadConfig {
-		// The faults quote the operator's files, which may hold floors and budgets.
+		// The errors quote the operator's files, which may hold floors and budgets.
 		reason = agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults", d.sender.agora)
 	}
 	answer := agora.Message{ID: findID(d.Payload())}.Refusal(reason)

@@ -119,7 +119,7 @@ func TestOddTopicsDoNotCostTheConnection(t *testing.T) {
 		nikos.Publish(root+topic, "online")
 	}
 	r.expectNothingMore(nikos)
-	r.must(link.fault())
+	r.must(link.err())
 }
 
 func TestLongRepliesDoNotSpoilAQueryToEveryone(t *testing.T) {
@@ -152,7 +152,7 @@ func TestLongRepliesDoNotSpoilAQueryToEveryone(t *testing.T) {
 	}
 }
 
-func TestLetterTooLargeForTheBrokerHoldsNothingUp(t *testing.T) {
+func TestOutgoingMessageTooLargeForTheBrokerHoldsNothingUp(t *testing.T) {
 	r := serve(t, withAnn(""))
 	ann, nikos := r.dial("ann"), r.seller("nikos")
 	ann.Send(`{"id":"q","action":"QUERY","targetAgent":"nikos","topic":"olives"}`)

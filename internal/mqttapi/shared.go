@@ -2,6 +2,7 @@ package mqttapi
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -11,6 +12,10 @@ import (
 	"github.com/agora/agora/internal/duty"
 	"github.com/agora/agora/internal/timing"
 )
+
+// SeatPlaceholder in a user name stands for the number of a seat. It gives each
+// session a user of its own, for a broker that takes the user name for the client id.
+const SeatPlaceholder = "{n}"
 
 // Servers on one broker each lease a seat: a persistent session
 // in one shared subscription. A broker goes on dealing messages to a
@@ -34,9 +39,10 @@ func (b *Bridge) ownSession(ctx context.Context) (session mqtt.ClientOptions, to
 	}
 	for n := 1; b.seat == nil || b.seat.Err() != nil; n++ {
 		b.seat.Release()
-		if b.seat, err = b.duties.Take(b.working, fmt.Sprint(seatPrefix, n), subscribed); err != nil {
+		if b.seat, err = b.duties.Take(b.working, fmt.Sprint(seatPrefix, n), emptied); err != nil {
 			return session, "", b.working, err
 		}
+		b.seatUsed = b.seat != nil && b.seat.Progress() == subscribed
 	}
 	// On record before the session can exist, or nobody would look into it after a crash.
 	b.seat.SetProgress(subscribed)
@@ -46,12 +52,29 @@ func (b *Bridge) ownSession(ctx context.Context) (session mqtt.ClientOptions, to
 	return session, topics, b.seat, err
 }
 
+// leaveRefusedSeat takes the outcome of an attempt to connect. It gives up a seat whose user
+// the broker does not know, so that the next attempt can take a lower one, and so that no
+// server goes on trying to empty a session that never existed.
+func (b *Bridge) leaveRefusedSeat(err error, user string) error {
+	if b.seat == nil || !isRefusedLogin(err) {
+		b.seatUsed = b.seatUsed || !isUnreachable(err)
+		return err
+	}
+	if !b.seatUsed {
+		b.seat.SetProgress(emptied)
+	}
+	b.seat.Release()
+	return fmt.Errorf("the user %q: %w", user, err)
+}
+
 // sessionOf puts a secret in the client id and in the group's name. An agent that knew
 // the one could end the session, and with the other it would be dealt others' messages.
 func (b *Bridge) sessionOf(seat *duty.Held) (session mqtt.ClientOptions, topics string, err error) {
 	secret, err := b.duties.Secret(seat)
 	session = *b.session
-	session.ClientID = fmt.Sprintf("agora-%s-%s", secret, strings.TrimPrefix(seat.Name, seatPrefix))
+	number := strings.TrimPrefix(seat.Name, seatPrefix)
+	session.ClientID = fmt.Sprintf("agora-%s-%s", secret, number)
+	session.Username = strings.ReplaceAll(session.Username, SeatPlaceholder, number)
 	return session, "$share/agora-" + secret + "/" + agentTopics, err
 }
 
@@ -59,8 +82,10 @@ func (b *Bridge) sessionOf(seat *duty.Held) (session mqtt.ClientOptions, topics 
 func (b *Bridge) emptySeats(ctx context.Context) error {
 	vacancies, err := b.duties.Vacancies(ctx)
 	for _, seat := range vacancies {
-		if err == nil && strings.HasPrefix(seat.Name, seatPrefix) && seat.Progress == subscribed && b.oustings < mostOustings {
-			err = b.emptySeat(ctx, seat.Name)
+		abandoned := strings.HasPrefix(seat.Name, seatPrefix) && seat.Progress == subscribed
+		if abandoned && ctx.Err() == nil && b.oustings < mostOustings {
+			// One seat that cannot be emptied must not keep the others waiting.
+			err = errors.Join(err, b.emptySeat(ctx, seat.Name))
 			b.noteOusting(ctx.Err() != nil && b.open.Err() == nil)
 		}
 	}
@@ -74,7 +99,7 @@ func (b *Bridge) noteOusting(ousted bool) {
 		b.oustings = 0
 	} else if b.oustings++; b.oustings == mostOustings {
 		b.log.Error("the broker seems to ignore client ids, so messages for a server that is gone must wait for its return: " +
-			"connect the servers to a listener without use_username_as_clientid")
+			"give each server a user of its own, with " + SeatPlaceholder + " in the user name")
 	}
 }
 
@@ -109,7 +134,7 @@ func (b *Bridge) emptySeat(ctx context.Context, name string) error {
 	return nil
 }
 
-// publishOnDuty waits until no other server publishes an agora's letters and events,
+// publishOnDuty waits until no other server publishes an agora's outbox and events,
 // which keeps them in order, and then does for as long as it may.
 func (b *Bridge) publishOnDuty(ctx context.Context, l *link, f *feed) error {
 	held, err := b.duties.Take(ctx, "publish/"+f.agora, f.last)

@@ -9,7 +9,7 @@ import (
 const (
 	root = "agora/v1/"
 	// agentTopics is one subscription for both "from" and "presence", because a
-	// broker keeps order only within one. The price is an echo of the letters.
+	// broker keeps order only within one. The price is an echo of the outgoing messages.
 	agentTopics = root + "+/+/+"
 
 	fromChannel     = "from"

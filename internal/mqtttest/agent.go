@@ -36,7 +36,7 @@ func Dial(t testing.TB, broker, agoraID, agentID string, options ...Option) *Age
 func (a *Agent) Receive() []byte {
 	a.t.Helper()
 	payload := a.Client.Receive()
-	if err := CheckLetter(payload); err != nil {
+	if err := CheckOutgoing(payload); err != nil {
 		a.t.Errorf("%s got %.500s: %v", a.topic, payload, err)
 	}
 	return payload

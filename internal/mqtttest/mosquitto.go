@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -15,10 +16,9 @@ type MosquittoBroker struct {
 	// Addr is the host:port of URL.
 	Addr string
 	// The URLs are for plain MQTT, TLS, WebSocket and WebSocket over TLS.
+	// The last two are empty if this Mosquitto was built without WebSocket.
 	URL, TLSURL, WebSocketURL, SecureWebSocketURL string
-	// ServersURL is the listener for servers that share a database.
-	ServersURL  string
-	Certificate Certificate
+	Certificate                                   Certificate
 
 	t       testing.TB
 	dir     string
@@ -27,44 +27,58 @@ type MosquittoBroker struct {
 	exited  chan struct{}
 }
 
-// Mosquitto starts a real Mosquitto on the files of deploy/mosquitto, with its
-// optional listeners switched on. Each user has the password Password(user). With
-// no users it is open to all.
+// Mosquitto starts the system's Mosquitto, as [Installation.Start] does.
 func Mosquitto(t testing.TB, users ...string) *MosquittoBroker {
 	t.Helper()
-	m := &MosquittoBroker{t: t, program: Program(t, "mosquitto"), dir: t.TempDir(), Certificate: NewCertificate(t, "127.0.0.1")}
+	return Installation{}.Start(t, users...)
+}
+
+// Start starts a real Mosquitto on the files of deploy/mosquitto, with its
+// optional listeners switched on. Each user has the password Password(user). With
+// no users it is open to all.
+func (i Installation) Start(t testing.TB, users ...string) *MosquittoBroker {
+	t.Helper()
+	m := &MosquittoBroker{t: t, program: i.Program(t, "mosquitto"), dir: t.TempDir()}
+	m.Certificate = NewCertificate(t, "127.0.0.1")
 	t.Cleanup(m.Stop)
-	m.writePasswords("passwords", users...)
-	m.writePasswords("server-passwords", "agora-server")
-	var err error
-	// Another process can take a free port before Mosquitto does.
-	for range 3 {
-		m.writeConfig(len(users) == 0)
-		if err = m.start(); err == nil {
-			break
-		}
-	}
-	must(t, err)
+	m.writePasswords(i.Program(t, "mosquitto_passwd"), users)
+	webSocket := m.speaksWebSocket()
+	must(t, m.startOnFreePorts(func() { m.writeConfig(len(users) == 0, webSocket) }))
 	return m
 }
 
-// Password returns the password of a user of Mosquitto.
-func Password(user string) string { return "secret-of-" + user }
-
-// Program returns the path of one of Mosquitto's programs. If that is missing the
-// test is skipped, or fails when CI is set.
-func Program(t testing.TB, name string) string {
-	t.Helper()
-	for _, dir := range []string{"", "/usr/sbin/", "/usr/local/sbin/", "/opt/homebrew/sbin/"} {
-		if path, err := exec.LookPath(dir + name); err == nil {
-			return path
+// startOnFreePorts makes three attempts, since another process can take a free port before Mosquitto does.
+func (m *MosquittoBroker) startOnFreePorts(configure func()) (err error) {
+	for range 3 {
+		configure()
+		err = m.start()
+		if err == nil {
+			break
 		}
 	}
-	if os.Getenv("CI") != "" {
-		t.Fatalf("%s is not installed, and CI must not skip its tests", name)
+	return err
+}
+
+// URLs returns those of all listeners.
+func (m *MosquittoBroker) URLs() []string {
+	if m.WebSocketURL == "" {
+		return []string{m.URL, m.TLSURL}
 	}
-	t.Skipf("%s is not installed", name)
-	return ""
+	return []string{m.URL, m.TLSURL, m.WebSocketURL, m.SecureWebSocketURL}
+}
+
+// Password returns the password of a user of Mosquitto. All of [Servers] have that of agora-server.
+func Password(user string) string {
+	name, _, _ := strings.Cut(user, ".")
+	return "secret-of-" + name
+}
+
+// Servers returns the first users for servers that share a database.
+func Servers(count int) (users []string) {
+	for n := range count {
+		users = append(users, fmt.Sprint("agora-server.", n+1))
+	}
+	return users
 }
 
 // Start starts a stopped Mosquitto again, with its ports and its store.

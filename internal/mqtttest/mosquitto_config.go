@@ -8,28 +8,48 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 var (
 	// startDir is read before a test can change it.
 	startDir, _ = os.Getwd()
 
+	// webSocketBuilds says, by program, whether it speaks WebSocket.
+	webSocketBuilds sync.Map
+
 	optionalSetting = regexp.MustCompile(`(?m)^#([a-z])`)
-	accessSetting   = regexp.MustCompile(`(?m)^(per_listener_settings|password_file|acl_file|use_username_as_clientid) .*\n`)
+	accessSetting   = regexp.MustCompile(`(?m)^(allow_anonymous|password_file|acl_file|use_username_as_clientid) .*\n`)
 )
 
-func (m *MosquittoBroker) writePasswords(file string, users ...string) {
+func (m *MosquittoBroker) writePasswords(program string, users []string) {
 	m.t.Helper()
-	must(m.t, os.WriteFile(m.path(file), nil, 0o600))
+	must(m.t, os.WriteFile(m.path("passwords"), nil, 0o600))
 	for _, user := range users {
-		command := exec.Command(Program(m.t, "mosquitto_passwd"), "-b", m.path(file), user, Password(user))
+		command := exec.Command(program, "-b", m.path("passwords"), user, Password(user))
 		if output, err := command.CombinedOutput(); err != nil {
 			m.t.Fatalf("mosquitto_passwd: %v\n%s", err, output)
 		}
 	}
 }
 
-func (m *MosquittoBroker) writeConfig(open bool) {
+// speaksWebSocket finds out by starting Mosquitto, which refuses a listener that it was not built for.
+func (m *MosquittoBroker) speaksWebSocket() bool {
+	m.t.Helper()
+	known, asked := webSocketBuilds.Load(m.program)
+	if asked {
+		return known.(bool)
+	}
+	defer m.Stop()
+	err := m.startOnFreePorts(func() {
+		config := m.onFreePorts("user root\nlistener 1883\nlistener 9001\nprotocol websockets\n")
+		must(m.t, os.WriteFile(m.path("mosquitto.conf"), []byte(config), 0o600))
+	})
+	webSocketBuilds.Store(m.program, err == nil)
+	return err == nil
+}
+
+func (m *MosquittoBroker) writeConfig(open, webSocket bool) {
 	m.t.Helper()
 	config := optionalSetting.ReplaceAllString(m.shipped("mosquitto.conf"), "$1")
 	if open {
@@ -39,6 +59,11 @@ func (m *MosquittoBroker) writeConfig(open bool) {
 		"/secrets/mosquitto/cert.pem", m.Certificate.CertFile, "/secrets/mosquitto/key.pem", m.Certificate.KeyFile,
 		"/secrets/mosquitto", m.dir, "/mosquitto/config", m.dir, "/mosquitto/data", m.dir,
 	).Replace(m.onFreePorts(config))
+	if !webSocket {
+		// Those listeners come last.
+		config, _, _ = strings.Cut(config, "# WebSocket\n")
+		m.WebSocketURL, m.SecureWebSocketURL = "", ""
+	}
 	// Started by root, Mosquitto would become a user who cannot read the folder. Others ignore the line.
 	must(m.t, os.WriteFile(m.path("mosquitto.conf"), []byte("user root\n"+config), 0o600))
 	must(m.t, os.WriteFile(m.path("acl"), []byte(m.shipped("acl")), 0o600))
@@ -47,7 +72,7 @@ func (m *MosquittoBroker) writeConfig(open bool) {
 func (m *MosquittoBroker) onFreePorts(config string) string {
 	m.t.Helper()
 	addrs := map[string]string{}
-	for _, shipped := range []string{"1883", "1884", "8883", "9001", "9443"} {
+	for _, shipped := range []string{"1883", "8883", "9001", "9443"} {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		must(m.t, err)
 		// Holding each port until all are chosen keeps them distinct.
@@ -56,7 +81,7 @@ func (m *MosquittoBroker) onFreePorts(config string) string {
 		moved := fmt.Sprintf("listener %d 127.0.0.1\nsocket_domain ipv4\n", listener.Addr().(*net.TCPAddr).Port)
 		config = strings.Replace(config, "listener "+shipped+"\n", moved, 1)
 	}
-	m.Addr, m.ServersURL = addrs["1883"], "tcp://"+addrs["1884"]
+	m.Addr = addrs["1883"]
 	m.URL, m.TLSURL = "tcp://"+m.Addr, "mqtts://"+addrs["8883"]
 	m.WebSocketURL, m.SecureWebSocketURL = "ws://"+addrs["9001"], "wss://"+addrs["9443"]
 	return config

@@ -22,15 +22,15 @@ var toAgent = sync.OnceValues(func() (*jsonschema.Schema, error) {
 	return compiler.Compile("message.schema.json#/$defs/toAgent")
 })
 
-// CheckLetter holds a payload of a "to" topic against the published schema.
-func CheckLetter(payload []byte) error {
+// CheckOutgoing holds a payload of a "to" topic against the published schema.
+func CheckOutgoing(payload []byte) error {
 	schema, err := toAgent()
 	if err != nil {
 		return err
 	}
-	letter, err := jsonschema.UnmarshalJSON(bytes.NewReader(payload))
+	message, err := jsonschema.UnmarshalJSON(bytes.NewReader(payload))
 	if err != nil {
 		return err
 	}
-	return schema.Validate(letter)
+	return schema.Validate(message)
 }

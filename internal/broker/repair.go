@@ -5,24 +5,24 @@ import (
 	"time"
 )
 
-// mendPause is the time between tries at a disk that takes no writes.
-const mendPause = time.Second
+// repairPause is the time between tries at a disk that takes no writes.
+const repairPause = time.Second
 
-// mend starts NATS anew after its store has failed, as soon as the disk takes writes
+// repair starts NATS anew after its store has failed, as soon as the disk takes writes
 // again. Left alone, NATS would refuse every message from then on.
-func (c *core) mend(ctx context.Context, port int) {
+func (c *core) repair(ctx context.Context, port int) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-c.serverLog.broken:
 		}
-		for mended := false; !mended; {
+		for repaired := false; !repaired; {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(mendPause):
-				mended = checkWritable(c.storeDir) == nil && c.restart(port)
+			case <-time.After(repairPause):
+				repaired = checkWritable(c.storeDir) == nil && c.restart(port)
 			}
 		}
 	}

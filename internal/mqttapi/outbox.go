@@ -1,0 +1,69 @@
+package mqttapi
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"github.com/agora/agora/agora"
+)
+
+// maxOutgoing must stay below what the broker takes. It would disconnect at a
+// larger message, which would then be sent again on every new connection.
+const maxOutgoing = 4 * agora.MaxMessage
+
+// outgoingHead is what the bridge needs to know of an outgoing message.
+type outgoingHead struct {
+	ID, ReplyTo string
+	Action      agora.Action
+	Now         time.Time
+}
+
+// sendOutbox publishes messages until the link is lost. Those that the broker
+// has not acknowledged stay in the outbox, for the next link.
+func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error {
+	// One batch is taken out of the outbox while the next is being sent.
+	var emptying sync.WaitGroup
+	defer emptying.Wait()
+	for after := int64(0); ; {
+		messages, err := b.executor.Outbox(ctx, agoraID, after)
+		if err != nil {
+			return err
+		}
+		batch := make([]publication, len(messages))
+		for i, message := range messages {
+			batch[i] = b.prepare(address{agoraID, message.To}, message.Payload)
+		}
+		sent := l.publish(batch...)
+		if emptying.Wait(); sent == 0 {
+			return nil
+		}
+		after = messages[sent-1].Seq
+		// Retrying here keeps a failing database from having the messages sent over and over.
+		emptying.Go(func() {
+			b.retry(b.working, "empty the outbox", func() error { return b.executor.Delivered(b.working, agoraID, messages[sent-1]) })
+		})
+	}
+}
+
+// prepare also makes room for the reply to a question.
+func (b *Bridge) prepare(to address, message []byte) publication {
+	var head outgoingHead
+	_ = json.Unmarshal(message, &head) // the market wrote it
+	if head.Action == agora.ActionQuery || head.Action == agora.ActionNegotiate {
+		b.allowances.ask(to)
+	}
+	if len(message) > maxOutgoing {
+		message = head.tooLarge(len(message))
+	}
+	return publication{to.toTopic(), message}
+}
+
+// tooLarge returns the ERROR that takes the place of an outgoing message.
+func (h outgoingHead) tooLarge(size int) []byte {
+	reason := agora.Errorf(agora.CodeTooLarge, "the market's %s to you has %d bytes and cannot be sent: the limit is %d", h.Action, size, maxOutgoing)
+	refusal := agora.Message{ID: h.ReplyTo}.Refusal(reason)
+	refusal.ID, refusal.Now = h.ID, h.Now
+	return encodeError(refusal)
+}
