@@ -7,6 +7,7 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/expr"
 	"github.com/agora/agora/internal/spell"
 )
 
@@ -48,6 +49,7 @@ type step struct {
 	Moment
 	Effects
 	flow *Flow
+	work expr.Budget // shared by all expressions of the step
 }
 
 func (s *step) record(entry Entry) { s.Effects.Entries = append(s.Effects.Entries, entry) }

@@ -11,7 +11,6 @@ import (
 	"github.com/looplab/fsm"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/expr"
 )
 
 const (
@@ -201,5 +200,3 @@ func (s *step) assign(name string, value any) error {
 	s.Values[name] = value
 	return nil
 }
-
-func (s *step) scope() expr.Scope { return scope{s.Variables(s.Moment)} }

@@ -6,16 +6,16 @@ import (
 )
 
 // holds applies a comparison operator.
-func holds(op opcode, a, b operand) (bool, error) {
+func holds(w *Budget, op opcode, a, b operand) (bool, error) {
 	switch op {
 	case opEqual, opNotEqual:
-		same, err := equal(a, b, 0)
+		same, err := equal(w, a, b, 0)
 		return same == (op == opEqual), err
 	case opIn, opNotIn:
-		found, err := contains(b, a)
+		found, err := contains(w, b, a)
 		return found == (op == opIn), err
 	}
-	sign, err := order(a, b, 0)
+	sign, err := order(w, a, b, 0)
 	switch op {
 	case opLess:
 		return sign < 0, err
@@ -29,9 +29,13 @@ func holds(op opcode, a, b operand) (bool, error) {
 }
 
 // equal finds unrelated kinds unequal, where order refuses them.
-func equal(a, b operand, depth int) (bool, error) {
+func equal(w *Budget, a, b operand, depth int) (bool, error) {
 	if a.numeric() && b.numeric() {
-		return a.number().compare(b.number()) == 0, nil
+		sign, err := w.compareNumbers(a.number(), b.number())
+		return sign == 0, err
+	}
+	if err := w.spend(comparisonSteps(a, b)); err != nil {
+		return false, err
 	}
 	if first, second, ok := asTimes(a, b); ok {
 		return first.Equal(second), nil
@@ -40,28 +44,43 @@ func equal(a, b operand, depth int) (bool, error) {
 	case a.kind != b.kind:
 		return false, nil
 	case a.kind == kindList:
-		common, err := commonPrefix(a.list(), b.list(), depth)
+		common, err := commonPrefix(w, a.list(), b.list(), depth)
 		return common == len(a.list()) && common == len(b.list()), err
 	case a.kind == kindObject:
-		return equalObjects(a.object(), b.object(), depth)
+		return equalObjects(w, a.object(), b.object(), depth)
 	}
 	return a.kind == kindNull || a.text() == b.text(), nil
 }
 
+// comparisonSteps is the cost of comparing text with text, or of reading it as a time.
+func comparisonSteps(a, b operand) int {
+	const parsing = 10
+	switch {
+	case a.kind == kindText && b.kind == kindText:
+		return min(len(a.text()), len(b.text())) / bytesPerStep
+	case a.kind == kindTime || b.kind == kindTime:
+		return parsing + (len(a.text())+len(b.text()))/bytesPerStep
+	}
+	return 0
+}
+
 // commonPrefix counts the equal items at the start of two lists.
-func commonPrefix(a, b []any, depth int) (int, error) {
+func commonPrefix(w *Budget, a, b []any, depth int) (int, error) {
 	shorter := min(len(a), len(b))
 	for i := range shorter {
-		if same, err := compareItems(equal, a[i], b[i], depth); !same || err != nil {
+		if same, err := compareItems(w, equal, a[i], b[i], depth); !same || err != nil {
 			return i, err
 		}
 	}
 	return shorter, nil
 }
 
-func equalObjects(a, b map[string]any, depth int) (bool, error) {
+func equalObjects(w *Budget, a, b map[string]any, depth int) (bool, error) {
 	if len(a) != len(b) {
 		return false, nil
+	}
+	if err := w.spendOnKeys(a); err != nil {
+		return false, err
 	}
 	// In sorted order, so that an error does not depend on the map's.
 	for _, key := range Vars(a).Names() {
@@ -69,7 +88,7 @@ func equalObjects(a, b map[string]any, depth int) (bool, error) {
 		if !ok {
 			return false, nil
 		}
-		if same, err := compareItems(equal, a[key], other, depth); !same || err != nil {
+		if same, err := compareItems(w, equal, a[key], other, depth); !same || err != nil {
 			return false, err
 		}
 	}
@@ -77,14 +96,17 @@ func equalObjects(a, b map[string]any, depth int) (bool, error) {
 }
 
 // order returns a negative number, zero or a positive one, like cmp.Compare.
-func order(a, b operand, depth int) (int, error) {
+func order(w *Budget, a, b operand, depth int) (int, error) {
+	if err := w.spend(comparisonSteps(a, b)); err != nil {
+		return 0, err
+	}
 	switch {
 	case a.numeric() && b.numeric():
-		return a.number().compare(b.number()), nil
+		return w.compareNumbers(a.number(), b.number())
 	case a.kind == kindText && b.kind == kindText:
 		return strings.Compare(a.text(), b.text()), nil
 	case a.kind == kindList && b.kind == kindList:
-		return orderLists(a.list(), b.list(), depth)
+		return orderLists(w, a.list(), b.list(), depth)
 	}
 	if first, second, ok := asTimes(a, b); ok {
 		return first.Compare(second), nil
@@ -92,31 +114,37 @@ func order(a, b operand, depth int) (int, error) {
 	return 0, misfit("cannot compare %s with %s", a.kind, b.kind)
 }
 
-func orderLists(a, b []any, depth int) (int, error) {
-	common, err := commonPrefix(a, b, depth)
+func orderLists(w *Budget, a, b []any, depth int) (int, error) {
+	common, err := commonPrefix(w, a, b, depth)
 	if err != nil || common == min(len(a), len(b)) {
 		return cmp.Compare(len(a), len(b)), err
 	}
-	return compareItems(order, a[common], b[common], depth)
+	return compareItems(w, order, a[common], b[common], depth)
 }
+
+type comparison[T any] func(w *Budget, a, b operand, depth int) (T, error)
 
 // compareItems applies equal or order to the items of containers at depth.
-func compareItems[T any](compare func(a, b operand, depth int) (T, error), a, b any, depth int) (none T, _ error) {
-	first, err := operandAtDepth(a, depth+1)
+func compareItems[T any](w *Budget, compare comparison[T], a, b any, depth int) (none T, _ error) {
+	first, err := w.read(a, depth+1)
 	if err != nil {
 		return none, err
 	}
-	second, err := operandAtDepth(b, depth+1)
+	second, err := w.read(b, depth+1)
 	if err != nil {
 		return none, err
 	}
-	return compare(first, second, depth+1)
+	return compare(w, first, second, depth+1)
 }
 
-func contains(container, wanted operand) (bool, error) {
+func contains(w *Budget, container, wanted operand) (bool, error) {
+	// A search may have to look at each byte several times.
+	if err := w.spendOnText(4*len(container.text()) + len(wanted.text())); err != nil {
+		return false, err
+	}
 	switch {
 	case container.kind == kindList:
-		return listContains(container.list(), wanted)
+		return listContains(w, container.list(), wanted)
 	case container.kind == kindText && wanted.kind == kindText:
 		return strings.Contains(container.text(), wanted.text()), nil
 	case container.kind == kindObject && wanted.kind != kindList && wanted.kind != kindObject:
@@ -126,13 +154,13 @@ func contains(container, wanted operand) (bool, error) {
 	return false, misfit("cannot look for %s in %s", wanted.kind, container.kind)
 }
 
-func listContains(list []any, wanted operand) (bool, error) {
+func listContains(w *Budget, list []any, wanted operand) (bool, error) {
 	for _, held := range list {
-		item, err := operandOf(held)
+		item, err := w.read(held, 0)
 		if err != nil {
 			return false, err
 		}
-		if same, err := equal(item, wanted, 0); same || err != nil {
+		if same, err := equal(w, item, wanted, 0); same || err != nil {
 			return same, err
 		}
 	}

@@ -22,9 +22,12 @@ var errNotCompiled = errors.New("no expression was given")
 
 // run trusts the parser that every instruction finds its operands on the stack.
 // Jumps lead only forward, so it always ends.
-func run(code []instruction, s Scope) (operand, error) {
+func run(w *Budget, code []instruction, s Scope) (operand, error) {
 	if len(code) == 0 {
 		return operand{}, errNotCompiled
+	}
+	if err := w.spend(len(code)); err != nil {
+		return operand{}, err
 	}
 	stack := make([]operand, 0, 8) // enough for most expressions to stay off the heap
 	for next := 0; next < len(code); {
@@ -36,7 +39,7 @@ func run(code []instruction, s Scope) (operand, error) {
 		case opConstant:
 			result = in.constant
 		case opVariable:
-			result, err = in.variable.read(s)
+			result, err = in.variable.read(w, s)
 		case opAnd, opOr:
 			if stack[top].truthy() == (in.op == opOr) {
 				next = in.target
@@ -46,14 +49,14 @@ func run(code []instruction, s Scope) (operand, error) {
 			continue
 		case opChain:
 			var held bool
-			held, err = holds(in.comparison, stack[top-1], stack[top])
+			held, err = holds(w, in.comparison, stack[top-1], stack[top])
 			result, stack = stack[top], stack[:top-1]
 			if !held {
 				result, next = boolOperand(false), in.target
 			}
 		case opList, opCall:
 			first := len(stack) - in.count
-			result, err = in.gather(stack[first:])
+			result, err = in.gather(w, stack[first:])
 			stack = stack[:first]
 		case opNot:
 			result, stack = boolOperand(!stack[top].truthy()), stack[:top]
@@ -61,7 +64,7 @@ func run(code []instruction, s Scope) (operand, error) {
 			result, err = applySign(in.op, stack[top])
 			stack = stack[:top]
 		default:
-			result, err = in.applyInfix(stack[top-1], stack[top])
+			result, err = in.applyInfix(w, stack[top-1], stack[top])
 			stack = stack[:top-1]
 		}
 		if err != nil {
@@ -72,21 +75,21 @@ func run(code []instruction, s Scope) (operand, error) {
 	return stack[0], nil
 }
 
-func (in *instruction) gather(operands []operand) (operand, error) {
+func (in *instruction) gather(w *Budget, operands []operand) (operand, error) {
 	if in.op == opList {
-		return buildList(operands)
+		return buildList(w, operands)
 	}
 	// Without the copy, the indirect call would move every stack to the heap.
-	return in.function.apply(slices.Clone(operands))
+	return in.function.apply(w, slices.Clone(operands))
 }
 
-func (in *instruction) applyInfix(a, b operand) (operand, error) {
+func (in *instruction) applyInfix(w *Budget, a, b operand) (operand, error) {
 	switch {
 	case in.op.isComparison():
-		held, err := holds(in.op, a, b)
+		held, err := holds(w, in.op, a, b)
 		return boolOperand(held), err
 	case a.numeric() && b.numeric():
-		return numberResult(calculate(in.op, a.number(), b.number()))
+		return w.calculate(in.op, a.number(), b.number())
 	}
-	return combine(in, a, b)
+	return combine(w, in, a, b)
 }

@@ -7,8 +7,8 @@ import (
 )
 
 // exportHeld returns a deep copy of held made of JSON types only.
-func exportHeld(held any, depth int) (any, error) {
-	o, err := operandAtDepth(held, depth)
+func exportHeld(w *Budget, held any, depth int) (any, error) {
+	o, err := w.read(held, depth)
 	if err != nil {
 		return nil, err
 	}
@@ -16,10 +16,14 @@ func exportHeld(held any, depth int) (any, error) {
 	if written, ok := held.(json.Number); ok && json.Valid([]byte(written)) {
 		return written, nil
 	}
-	return export(o, depth)
+	return export(w, o, depth)
 }
 
-func export(o operand, depth int) (any, error) {
+func export(w *Budget, o operand, depth int) (any, error) {
+	// Text is shared and not copied, but whoever takes the result will encode it.
+	if err := w.spend(len(o.text())/bytesPerStep + o.number().steps()); err != nil {
+		return nil, err
+	}
 	switch o.kind {
 	case kindBool:
 		return o.truthy(), nil
@@ -28,27 +32,33 @@ func export(o operand, depth int) (any, error) {
 	case kindTime:
 		return o.time().Format(time.RFC3339Nano), nil
 	case kindList:
-		return exportList(o.list(), depth)
+		return exportList(w, o.list(), depth)
 	case kindObject:
-		return exportObject(o.object(), depth)
+		return exportObject(w, o.object(), depth)
 	}
 	return o.ref, nil
 }
 
-func exportList(items []any, depth int) (_ any, err error) {
+func exportList(w *Budget, items []any, depth int) (_ any, err error) {
+	if err := w.spend(len(items)); err != nil {
+		return nil, err
+	}
 	list := make([]any, len(items))
 	for i, item := range items {
-		if list[i], err = exportHeld(item, depth+1); err != nil {
+		if list[i], err = exportHeld(w, item, depth+1); err != nil {
 			return nil, err
 		}
 	}
 	return list, nil
 }
 
-func exportObject(members map[string]any, depth int) (_ any, err error) {
+func exportObject(w *Budget, members map[string]any, depth int) (_ any, err error) {
+	if err := w.spendOnKeys(members); err != nil {
+		return nil, err
+	}
 	object := make(map[string]any, len(members))
 	for key, member := range members {
-		if object[key], err = exportHeld(member, depth+1); err != nil {
+		if object[key], err = exportHeld(w, member, depth+1); err != nil {
 			return nil, err
 		}
 	}

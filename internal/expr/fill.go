@@ -4,19 +4,23 @@ import "strings"
 
 // fillIn replaces the known variables in text. It makes one pass, so a $ inside
 // a variable's value stays as it is.
-func fillIn(text string, s Scope) (string, error) {
+func fillIn(w *Budget, text string, s Scope) (string, error) {
+	const matchSteps = 40 // for each $, at which a regular expression is tried
+	if err := w.spend(len(text)/bytesPerStep + strings.Count(text, "$")*matchSteps); err != nil {
+		return "", err
+	}
 	s = orEmpty(s)
 	var filled strings.Builder
 	copied := 0
 	for _, match := range variableInText.FindAllStringIndex(text, -1) {
-		found, length, err := readInProse(text[match[0]:match[1]], s)
+		found, length, err := readInProse(w, text[match[0]:match[1]], s)
 		if err != nil {
 			return "", err
 		}
 		if length == 0 {
 			continue
 		}
-		shown, err := display(found)
+		shown, err := display(w, found)
 		if err != nil {
 			return "", err
 		}
@@ -33,12 +37,12 @@ func fillIn(text string, s Scope) (string, error) {
 // readInProse resolves a written variable and returns how many bytes of it that
 // took: 0 when it is unknown. The path ends at a value that cannot have fields,
 // as in "$name.txt".
-func readInProse(written string, s Scope) (found operand, length int, err error) {
+func readInProse(w *Budget, written string, s Scope) (found operand, length int, err error) {
 	v := parseVariable(written)
 	held, ok := s.Lookup(v.name)
 	length = len("$") + len(v.name)
 	for step := 0; ok; step++ {
-		found, err = operandOf(held)
+		found, err = w.read(held, 0)
 		if err != nil || step == len(v.path) || found.kind != kindList && found.kind != kindObject {
 			return found, length, err
 		}
@@ -49,8 +53,8 @@ func readInProse(written string, s Scope) (found operand, length int, err error)
 }
 
 // display shows text and times bare, and everything else as JSON.
-func display(o operand) (string, error) {
-	result, err := exportHeld(o, 0)
+func display(w *Budget, o operand) (string, error) {
+	result, err := exportHeld(w, o, 0)
 	if text, isText := result.(string); isText || err != nil {
 		return text, err
 	}

@@ -10,7 +10,7 @@ type function struct {
 	name         string
 	fewest, most int
 	takes        string // fewest and most in words
-	apply        func(args []operand) (operand, error)
+	apply        func(w *Budget, args []operand) (operand, error)
 }
 
 var functions = []*function{
@@ -38,17 +38,20 @@ func functionNames() []string {
 	return names
 }
 
-func absolute(args []operand) (operand, error) {
+func absolute(w *Budget, args []operand) (operand, error) {
 	if !args[0].numeric() {
 		return operand{}, misfit("abs needs a number, not %s", args[0].kind)
 	}
-	return numberOperand(args[0].number().abs()), nil
+	return numberOperand(args[0].number().abs()), w.spend(args[0].number().steps())
 }
 
-func length(args []operand) (operand, error) {
+func length(w *Budget, args []operand) (operand, error) {
 	var count int
 	switch o := args[0]; o.kind {
 	case kindText:
+		if err := w.spendOnText(len(o.text())); err != nil {
+			return operand{}, err
+		}
 		count = utf8.RuneCountInString(o.text())
 	case kindList:
 		count = len(o.list())
@@ -60,25 +63,32 @@ func length(args []operand) (operand, error) {
 	return numberOperand(numberFromInt(int64(count))), nil
 }
 
-func rounded(args []operand) (operand, error) {
+func rounded(w *Budget, args []operand) (operand, error) {
 	if !args[0].numeric() {
 		return operand{}, misfit("round needs a number, not %s", args[0].kind)
 	}
-	if len(args) == 1 || args[1].kind == kindNull {
-		return numberResult(args[0].number().round(0))
+	places := 0
+	if len(args) > 1 && args[1].kind != kindNull {
+		var isWhole bool
+		places, isWhole = args[1].number().whole()
+		if !args[1].numeric() || !isWhole {
+			return operand{}, misfit("round needs a whole number of places")
+		}
 	}
-	places, isWhole := args[1].number().whole()
-	if !args[1].numeric() || !isWhole {
-		return operand{}, misfit("round needs a whole number of places")
+	if err := w.spend(args[0].number().steps() + digitSteps(max(places, -places))); err != nil {
+		return operand{}, err
 	}
 	return numberResult(args[0].number().round(places))
 }
 
 // extreme makes min or max, of several arguments or of the members of one.
-func extreme(name string, beats opcode) func([]operand) (operand, error) {
-	return func(args []operand) (operand, error) {
+func extreme(name string, beats opcode) func(*Budget, []operand) (operand, error) {
+	return func(w *Budget, args []operand) (operand, error) {
 		if len(args) > 1 {
-			return firstUnbeaten(boxed(args), beats)
+			return firstUnbeaten(w, boxed(args), beats)
+		}
+		if err := spendOnMembers(w, args[0]); err != nil {
+			return operand{}, err
 		}
 		candidates, ok := members(args[0])
 		if !ok {
@@ -87,16 +97,16 @@ func extreme(name string, beats opcode) func([]operand) (operand, error) {
 		if len(candidates) == 0 {
 			return operand{}, fmt.Errorf("%s has nothing to choose from: its argument is empty", name)
 		}
-		return firstUnbeaten(candidates, beats)
+		return firstUnbeaten(w, candidates, beats)
 	}
 }
 
-func firstUnbeaten(candidates []any, beats opcode) (best operand, _ error) {
+func firstUnbeaten(w *Budget, candidates []any, beats opcode) (best operand, _ error) {
 	for i, held := range candidates {
-		candidate, err := operandOf(held)
+		candidate, err := w.read(held, 0)
 		better := i == 0
 		if err == nil && !better {
-			better, err = holds(beats, candidate, best)
+			better, err = holds(w, beats, candidate, best)
 		}
 		if err != nil {
 			return operand{}, err

@@ -4,11 +4,12 @@ import "fmt"
 
 // The limits that docs/expressions.md states.
 const (
-	maxSourceLength = 4096   // characters in an expression
-	maxDepth        = 64     // brackets in a source; lists and objects in a value
-	maxDigits       = 1000   // on each side of the decimal point
-	maxTextBytes    = 65_536 // in all of a text or list that an expression builds
-	maxItems        = 10_000 // in all of a list that an expression builds
+	maxSourceLength = 4096      // characters in an expression
+	maxDepth        = 64        // brackets in a source; lists and objects in a value
+	maxDigits       = 1000      // on each side of the decimal point
+	maxTextBytes    = 65_536    // in all of a text or list that an expression builds
+	maxItems        = 10_000    // in all of a list that an expression builds
+	maxSteps        = 1_000_000 // of work in one Budget
 )
 
 var (
@@ -35,18 +36,18 @@ func (s size) check(copies int) error {
 }
 
 // measure totals operands and stops as soon as they exceed a limit.
-func measure(operands ...operand) (size, error) {
+func measure(w *Budget, operands ...operand) (size, error) {
 	var total size
 	for _, o := range operands {
-		if err := total.add(o, 0); err != nil {
+		if err := total.add(w, o, 0); err != nil {
 			return total, err
 		}
 	}
-	return total, nil
+	return total, w.spendOnText(total.bytes)
 }
 
-func (s *size) add(held any, depth int) error {
-	o, err := operandAtDepth(held, depth)
+func (s *size) add(w *Budget, held any, depth int) error {
+	o, err := w.read(held, depth)
 	if err != nil {
 		return err
 	}
@@ -55,17 +56,20 @@ func (s *size) add(held any, depth int) error {
 		s.bytes += len(o.text())
 	case kindNumber:
 		if n := o.number(); n.big != nil {
+			if err := w.spend(n.steps()); err != nil {
+				return err
+			}
 			s.bytes += len(n.String())
 		}
 	case kindList:
 		for _, item := range o.list() {
-			if err := s.addItem("", item, depth); err != nil {
+			if err := s.addItem(w, "", item, depth); err != nil {
 				return err
 			}
 		}
 	case kindObject:
 		for key, item := range o.object() {
-			if err := s.addItem(key, item, depth); err != nil {
+			if err := s.addItem(w, key, item, depth); err != nil {
 				return err
 			}
 		}
@@ -73,8 +77,8 @@ func (s *size) add(held any, depth int) error {
 	return s.check(1)
 }
 
-func (s *size) addItem(key string, item any, depth int) error {
+func (s *size) addItem(w *Budget, key string, item any, depth int) error {
 	s.items++
 	s.bytes += len(key)
-	return s.add(item, depth+1)
+	return s.add(w, item, depth+1)
 }

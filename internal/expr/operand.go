@@ -83,15 +83,6 @@ func operandOf(held any) (operand, error) {
 	return operand{}, fmt.Errorf("cannot use a Go value of type %T", held)
 }
 
-// operandAtDepth is operandOf for recursive walks, which it stops at maxDepth.
-func operandAtDepth(held any, depth int) (operand, error) {
-	o, err := operandOf(held)
-	if depth >= maxDepth && (o.kind == kindList || o.kind == kindObject) {
-		return operand{}, errTooDeep
-	}
-	return o, err
-}
-
 func boxed[T any](items []T) []any {
 	list := make([]any, len(items))
 	for i, item := range items {

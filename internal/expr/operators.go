@@ -116,7 +116,12 @@ func calculate(op opcode, n, m number) (number, error) {
 }
 
 // combine applies an arithmetic operator to operands that are not both numbers.
-func combine(in *instruction, a, b operand) (operand, error) {
+func combine(w *Budget, in *instruction, a, b operand) (operand, error) {
+	if a.kind == kindTime || b.kind == kindTime {
+		if err := w.spend(decimalSteps + comparisonSteps(a, b) + a.number().steps() + b.number().steps()); err != nil {
+			return operand{}, err
+		}
+	}
 	// Addition and repetition take their number on either side.
 	subject, amount := a, b
 	if a.numeric() && (in.op == opAdd || in.op == opMultiply) {
@@ -124,9 +129,9 @@ func combine(in *instruction, a, b operand) (operand, error) {
 	}
 	switch {
 	case in.op == opAdd && a.kind == b.kind && a.isSequence():
-		return concatenate(a, b)
+		return concatenate(w, a, b)
 	case in.op == opMultiply && subject.isSequence() && amount.numeric():
-		return repeat(subject, amount.number())
+		return repeat(w, subject, amount.number())
 	case in.op == opAdd && subject.kind == kindTime && amount.numeric():
 		return addSeconds(subject.time(), amount.number())
 	case in.op == opSubtract && a.kind == kindTime && b.numeric():

@@ -3,7 +3,7 @@
 //
 // A source is tokenized, put into postfix order by the shunting-yard algorithm
 // and run on a stack. A variable is only ever a value: its content is never
-// read as source.
+// read as source. Whatever costs more as its operands grow is paid from a Budget.
 package expr
 
 import "slices"
@@ -33,31 +33,37 @@ func compile(source string) (*Program, error) {
 // Eval returns the expression's result: nil, bool, string, json.Number, []any or
 // map[string]any. It shares no list or map with s, which may be nil.
 func (p *Program) Eval(s Scope) (any, error) {
-	result, err := p.evaluate(s)
+	result, err := p.evaluate(budgetOf(s), s)
 	return result, publicError(err)
 }
 
-func (p *Program) evaluate(s Scope) (any, error) {
-	result, err := p.result(s)
+func (p *Program) evaluate(w *Budget, s Scope) (any, error) {
+	s = orEmpty(s)
+	if result := p.tryShortcut(s); result.valid() {
+		return export(w, result.operand(), 0)
+	}
+	result, err := run(w, p.code, s)
 	if err != nil {
 		return nil, err
 	}
-	return export(result, 0)
+	return export(w, result, 0)
 }
 
-func (p *Program) result(s Scope) (operand, error) {
-	if s = orEmpty(s); p.scalars {
-		if result := shortcut(p.code, s); result.valid() {
-			return result.operand(), nil
-		}
+func (p *Program) tryShortcut(s Scope) scalar {
+	if !p.scalars {
+		return scalar{}
 	}
-	return run(p.code, s)
+	return shortcut(p.code, s)
 }
 
 // Holds reports whether the result is true in Python's sense: anything but
 // null, false, zero and what is empty.
 func (p *Program) Holds(s Scope) (bool, error) {
-	result, err := p.result(s)
+	s = orEmpty(s)
+	if result := p.tryShortcut(s); result.valid() {
+		return result.truthy(), nil
+	}
+	result, err := run(budgetOf(s), p.code, s)
 	if err != nil {
 		return false, publicError(err)
 	}

@@ -46,7 +46,7 @@ func (x scalar) applyInfix(op opcode, y scalar) scalar {
 	case opMultiply:
 		coef, ok := smallProduct(x.coef, y.coef)
 		return numberScalar(coef, x.scale+y.scale, ok && x.scale+y.scale <= smallDigits)
-	case opDivide, opFloorDivide, opModulo, opPower:
+	case opDivide, opFloorDivide, opModulo:
 		return scalarOf(numberResult(calculate(op, x.number(), y.number())))
 	}
 	a, b, scale, ok := x.coef, y.coef, max(x.scale, y.scale), true

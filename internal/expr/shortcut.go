@@ -1,14 +1,24 @@
 package expr
 
-// shortcutDepth is the size of the shortcut's stack.
-const shortcutDepth = 8
+const (
+	// shortcutDepth is the size of the shortcut's stack.
+	shortcutDepth = 8
+	// The shortcut pays nothing from the budget, so it takes only short programs, and values that are cheap to read.
+	shortcutLength    = 128
+	shortcutReadSteps = 16
+)
 
 // suitsShortcut reports whether the shortcut knows every instruction, and has room for the operands.
 func suitsShortcut(code []instruction) bool {
+	if len(code) > shortcutLength {
+		return false
+	}
 	depth := 0
 	for _, in := range code {
 		switch {
-		case in.op == opList || in.op == opCall || in.op == opConstant && !scalarOf(in.constant, nil).valid():
+		case in.op == opList || in.op == opCall || in.op == opPower:
+			return false
+		case in.op == opConstant && !scalarOf(in.constant, nil).valid():
 			return false
 		case in.op == opConstant || in.op == opVariable:
 			if depth++; depth > shortcutDepth {
@@ -38,7 +48,7 @@ func shortcut(code []instruction, s Scope) scalar {
 			below[depth] = top
 			depth++
 			if len(in.variable.path) > 0 {
-				top = scalarOf(in.variable.read(s))
+				top = scalarOf(in.variable.read(&Budget{spent: maxSteps - shortcutReadSteps}, s))
 				break
 			}
 			held, known := s.Lookup(in.variable.name)
@@ -52,6 +62,9 @@ func shortcut(code []instruction, s Scope) scalar {
 			case float64:
 				top = numberScalar(smallFromFloat(v))
 			default:
+				if conversionSteps(held) > 0 {
+					return scalar{}
+				}
 				top = scalarOf(operandOf(held))
 			}
 		case op == opConstant:

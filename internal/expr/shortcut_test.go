@@ -55,7 +55,7 @@ func checkShortcut(t *testing.T, source string, s Vars) bool {
 		return false
 	}
 	got := shortcut(program.code, s)
-	if want := scalarOf(run(program.code, s)); got.valid() && got != want {
+	if want := scalarOf(run(new(Budget), program.code, s)); got.valid() && got != want {
 		t.Fatalf("%s with %#v: the shortcut gave %+v, and run %+v", source, s, got, want)
 	}
 	return got.valid()

@@ -3,6 +3,7 @@ package expr
 import (
 	"bytes"
 	"encoding/json"
+	"math"
 	"regexp"
 	"strings"
 )
@@ -29,7 +30,8 @@ var dateOrPhone = regexp.MustCompile(`^(` + strings.Join([]string{
 // CompileValue prepares any JSON value. It fails only when v exceeds a limit or
 // is no JSON value.
 func CompileValue(v any) (*Value, error) {
-	original, err := exportHeld(v, 0)
+	// Copying a value takes as long as reading it did, so it needs no limit.
+	original, err := exportHeld(&Budget{spent: math.MinInt}, v, 0)
 	if err != nil {
 		return nil, publicError(err)
 	}
@@ -59,15 +61,16 @@ func (v *Value) Eval(s Scope) (any, error) {
 }
 
 func (v *Value) resolve(s Scope) (any, error) {
+	w := budgetOf(s)
 	if v.program != nil {
-		if result, err := v.program.evaluate(s); !isMisfit(err) {
+		if result, err := v.program.evaluate(w, s); !isMisfit(err) {
 			return result, err
 		}
 	}
 	if text, isString := v.original.(string); isString {
-		return fillIn(text, s)
+		return fillIn(w, text, s)
 	}
-	return exportHeld(v.original, 0)
+	return exportHeld(w, v.original, 0)
 }
 
 // Variables is like [Program.Variables] for a string that compiles as an

@@ -53,17 +53,17 @@ func parseVariable(written string) *variable {
 	return &variable{name: parts[0], path: parts[1:]}
 }
 
-func (v *variable) read(s Scope) (operand, error) {
+func (v *variable) read(w *Budget, s Scope) (operand, error) {
 	held, ok := s.Lookup(v.name)
 	if !ok {
-		return operand{}, misfit("unknown variable $%s%s", v.name, variableHint(v.name, s))
+		return operand{}, v.unknown(w, s)
 	}
-	current, err := operandOf(held)
+	current, err := w.read(held, 0)
 	for step := 0; err == nil && step < len(v.path); step++ {
 		if held, ok = current.field(v.path[step]); !ok {
-			return operand{}, v.missingField(step, current)
+			return operand{}, v.missingField(w, step, current)
 		}
-		current, err = operandOf(held)
+		current, err = w.read(held, 0)
 	}
 	return current, err
 }
@@ -81,18 +81,39 @@ func (o operand) field(name string) (any, bool) {
 	return held, ok
 }
 
-func (v *variable) missingField(step int, parent operand) error {
+func (v *variable) missingField(w *Budget, step int, parent operand) error {
 	owner := strings.Join(append([]string{v.name}, v.path[:step]...), ".")
-	hint := spell.Hint(v.path[step], Vars(parent.object()).Names())
+	hint := ""
+	if object := parent.object(); affordsHint(w, v.path[step], len(object)) {
+		if err := w.spendOnKeys(object); err != nil {
+			return err
+		}
+		hint = spell.Hint(v.path[step], Vars(object).Names())
+	}
 	return misfit("$%s is %s with no field %q%s", owner, parent.kind, v.path[step], hint)
 }
 
-func variableHint(name string, s Scope) string {
-	nearest, ok := spell.Nearest(name, s.Names())
-	if !ok {
-		return ""
+func (v *variable) unknown(w *Budget, s Scope) error {
+	// Listing the names costs their number, which is known only afterwards.
+	if err := w.spend(keySteps + decimalSteps); err != nil {
+		return err
 	}
-	return "; did you mean $" + nearest + "?"
+	names, hint := s.Names(), ""
+	if affordsHint(w, v.name, len(names)) {
+		if nearest, ok := spell.Nearest(v.name, names); ok {
+			hint = "; did you mean $" + nearest + "?"
+		}
+	} else {
+		w.spent += min(len(names)*keySteps, maxSteps/2)
+	}
+	return misfit("unknown variable $%s%s", v.name, hint)
+}
+
+// affordsHint pays for comparing a name with some others, unless that would take more than a small part
+// of the budget. A suggested spelling is not worth a refusal.
+func affordsHint(w *Budget, name string, others int) bool {
+	steps := others * (keySteps + len(name)*len(name)/4)
+	return steps <= maxSteps/20 && w.spend(steps) == nil
 }
 
 func orEmpty(s Scope) Scope {
