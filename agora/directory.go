@@ -1,94 +1,120 @@
 package agora
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agora/agora/internal/prose"
+	"github.com/agora/agora/internal/search"
 )
 
 // Directory is an index of who sells what. It does not change once built.
-type Directory struct {
-	listings []Listing
-	entries  []entry
-	postings map[string][]int32 // by term, the entries that hold it
-	names    map[string]bool    // the joined terms of every item and alias
-	vocabulary
-}
-
-// entry is one name of a ware, or a seller's own description and tags.
-type entry struct {
-	listing int
-	ware    int // noWare for the seller's own entry
-	name    []string
-	size    int // distinct terms, with the variant's
-}
-
-const noWare = -1
+// Each of its methods does a bounded amount of work, and returns what it found within that.
+type Directory search.Index
 
 // NewDirectory indexes the listings, which must not be changed afterwards.
 func NewDirectory(listings []Listing) *Directory {
-	d := &Directory{listings: listings, postings: map[string][]int32{}, names: map[string]bool{}}
-	d.vocabulary = vocabulary{inWares: map[string]string{}, joined: map[string][]string{}}
-	for i, listing := range listings {
-		d.add(entry{listing: i, ware: noWare}, splitWords(listing.Description+" "+strings.Join(listing.Tags, " ")))
-		for j, ware := range listing.Catalog {
-			for _, name := range append([]string{ware.Item.Item}, ware.Aliases...) {
-				d.addName(entry{listing: i, ware: j}, splitWords(name), splitWords(ware.Variant))
-			}
-		}
+	all := make([]search.Listing, len(listings))
+	for i := range listings {
+		all[i] = (*indexedListing)(&listings[i])
 	}
-	d.finish(d.postings)
-	return d
+	return (*Directory)(search.New(all))
 }
 
-func (d *Directory) addName(e entry, name, variant []string) {
-	e.name = stems(name)
-	d.names[strings.Join(e.name, " ")] = true
-	d.addWare(name, variant)
-	d.add(e, slices.Concat(name, variant))
+// indexedListing is a listing as the index reads it.
+type indexedListing Listing
+
+func (l *indexedListing) ID() string    { return ID(l.Seller) }
+func (l *indexedListing) About() string { return l.Description + " " + strings.Join(l.Tags, " ") }
+func (l *indexedListing) Len() int      { return len(l.Catalog) }
+
+func (l *indexedListing) Ware(i int) search.Ware {
+	ware := &l.Catalog[i]
+	return search.Ware{Item: ware.Item.Item, Variant: ware.Variant, Aliases: ware.Aliases}
 }
 
-func (d *Directory) add(e entry, words []string) {
-	terms := stems(words)
-	slices.Sort(terms)
-	terms = slices.Compact(terms)
-	for _, term := range terms {
-		d.postings[term] = append(d.postings[term], int32(len(d.entries)))
+func listingOf(seller *search.Seller) *Listing { return (*Listing)(seller.Listing.(*indexedListing)) }
+
+// wareOf returns nil for the entry of a seller's description.
+func wareOf(e search.Entry) *Ware {
+	if e.Ware() == search.NoWare {
+		return nil
 	}
-	e.size = len(terms)
-	d.entries = append(d.entries, e)
+	return &listingOf(e.Seller()).Catalog[e.Ware()]
 }
 
-func (d *Directory) isName(words []string) bool {
-	return len(words) > 0 && d.names[strings.Join(stems(words), " ")]
+// lookup is the work on one query. All of it counts toward one limit.
+type lookup struct {
+	*search.Query
+	index *search.Index
+}
+
+func (d *Directory) lookup() lookup {
+	index := (*search.Index)(d)
+	return lookup{index.Query(), index}
+}
+
+// best returns the entries that fit some words best.
+func (l lookup) best(words []string) []search.Entry {
+	best, _ := l.Best(l.Resolve(words), search.Loosely, true)
+	return best
 }
 
 // ItemNames returns up to limit distinct items, first those that share a word with a text.
-func (d *Directory) ItemNames(text string, limit int) []string {
-	var ids []int32
-	for _, t := range d.resolve(slices.DeleteFunc(splitWords(text), prose.IsFiller)) {
-		ids = append(ids, d.holding(t)...)
+func (d *Directory) ItemNames(text string, limit int) (names []string) {
+	l, seen := d.lookup(), map[string]bool{}
+	// add reports whether to go on.
+	add := func(name string) bool {
+		if key := lower(name); !seen[key] && len(names) < limit {
+			seen[key] = true
+			names = append(names, name)
+		}
+		return len(names) < limit && l.Read(len(name))
 	}
-	for id := range d.entries {
-		ids = append(ids, int32(id))
+	for _, word := range slices.DeleteFunc(search.Words(text), prose.IsFiller) {
+		for _, term := range l.Resolve([]string{word}) {
+			for _, e := range l.Holding(term) {
+				if ware := wareOf(e); ware != nil && !add(ware.Item.Item) {
+					return names
+				}
+			}
+		}
 	}
-	return d.itemsOf(ids, limit)
+	for seller := range l.index.Sellers() {
+		for _, ware := range listingOf(seller).Catalog {
+			if !add(ware.Item.Item) {
+				return names
+			}
+		}
+	}
+	return names
 }
 
 // Meant returns the listed item that is the same as a name, or none. Only case, spacing and
 // plurals are forgiven, so "butter" is no "peanut butter". A name may include the variant.
 func (d *Directory) Meant(name string) []Item {
-	if len(d.stocking([]Item{{Item: name}})) > 0 {
-		return []Item{{Item: name}}
+	l, wanted := d.lookup(), Item{Item: name}
+	if slices.ContainsFunc(l.Named(name, ""), func(e search.Entry) bool { return l.is(e, wanted) }) {
+		return []Item{wanted}
 	}
-	for _, id := range d.best(d.resolve(splitWords(name)), loosely, true) {
-		if e := d.entries[id]; e.ware != noWare {
-			if item, ok := d.listings[e.listing].Catalog[e.ware].spelt(name); ok {
-				return []Item{item}
-			}
+	// Comparing two spellings reads each of them several times.
+	const readings = 8
+	tried := map[[2]string]bool{}
+	for _, e := range l.best(search.Words(name)) {
+		ware := wareOf(e)
+		if ware == nil {
+			continue
+		}
+		listed := Item{Item: e.Name(), Variant: ware.Variant}
+		if tried[[2]string{listed.Item, listed.Variant}] {
+			continue
+		}
+		tried[[2]string{listed.Item, listed.Variant}] = true
+		if !l.Read(readings * (len(name) + len(listed.Item) + len(listed.Variant))) {
+			break
+		}
+		if item, ok := listed.spelt(name); ok {
+			return []Item{item}
 		}
 	}
 	return nil
@@ -96,29 +122,19 @@ func (d *Directory) Meant(name string) []Item {
 
 // Near returns up to limit listed names that are most like a name, the nearest first.
 func (d *Directory) Near(name string, limit int) (names []string) {
-	words := splitWords(name)
-	hits := d.hits(d.resolve(slices.DeleteFunc(words[:min(len(words), maxPhraseWords)], prose.IsFiller)))
-	ids := slices.SortedFunc(maps.Keys(hits), func(a, b int32) int {
-		return cmp.Or(hits[b]-hits[a], d.entries[a].size-d.entries[b].size, int(a-b))
-	})
-	for _, id := range ids {
-		if e := d.entries[id]; e.ware != noWare && len(names) < limit {
-			listed := d.listings[e.listing].Catalog[e.ware].Name()
-			if !slices.ContainsFunc(names, func(other string) bool { return SameName(other, listed) }) {
-				names = append(names, listed)
-			}
+	l, words := d.lookup(), search.Words(name)
+	words = slices.DeleteFunc(words[:min(len(words), maxPhraseWords)], prose.IsFiller)
+	for e := range l.Ranked(l.Resolve(words)) {
+		ware := wareOf(e)
+		if ware == nil {
+			continue
 		}
-	}
-	return names
-}
-
-func (d *Directory) itemsOf(ids []int32, limit int) (names []string) {
-	seen := map[string]bool{}
-	for _, id := range ids {
-		if e := d.entries[id]; e.ware != noWare && len(names) < limit {
-			if name := d.listings[e.listing].Catalog[e.ware].Item.Item; !seen[lower(name)] {
-				seen[lower(name)], names = true, append(names, name)
-			}
+		listed := ware.Name()
+		if len(names) >= limit || !l.Read(len(listed)*len(names)) {
+			break
+		}
+		if !slices.ContainsFunc(names, func(other string) bool { return SameName(other, listed) }) {
+			names = append(names, listed)
 		}
 	}
 	return names

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/internal/prose"
+	"github.com/agora/agora/internal/search"
 )
 
 // PickOffer returns the one offer that a BUY or NEGOTIATE without an offerId means by its
@@ -50,25 +51,30 @@ func offersWhere(offers []Offer, keep func(Offer) bool) []Offer {
 
 func fittingOffers(open []Offer, m Message) ([]Offer, error) {
 	// An offer's id in the topic is as good as one in offerId.
-	if named := offersWhere(open, func(o Offer) bool { return prose.NamesID(m.Topic, o.ID, ListItems(o.Items)+" "+o.Seller) }); len(named) > 0 {
+	if named := namedByID(open, m.Topic); len(named) > 0 {
 		return named, nil
 	}
 	listings := make([]Listing, len(open))
 	for i, offer := range open {
-		m.Topic = withoutSeller(m.Topic, offer.Seller)
 		for _, item := range offer.Items {
 			listings[i].Catalog = append(listings[i].Catalog, Ware{Item: item})
 		}
 	}
+	m.Topic = withoutSellers(m.Topic, open)
 	// A comma sets off a variant here, as in "ticket, back row", and not another item.
 	m.Topic = strings.ReplaceAll(m.Topic, ", ", " ")
 	// Haggling over the wrong offer costs nothing, and buying it does.
-	directory, r := NewDirectory(listings), loosely
+	l, r := NewDirectory(listings).lookup(), search.Loosely
 	if m.Action != ActionNegotiate {
-		r = strictly
+		r = search.Strictly
 	}
-	matches := directory.search(m, r)
-	if _, err := directory.Quantity(m); CodeOf(err) == CodeUnclear && len(matches) > 0 && r == strictly {
+	phrases := l.readTopic(m.Topic)
+	matches := l.search(phrases, m.Quantity, r)
+	if l.Exhausted() {
+		return nil, Errorf(CodeUnclear, `topic: %v; name the offer in "offerId"`, errTooMuchWork)
+	}
+	_, err := quantityIn(phrases, m)
+	if m.Quantity == 0 && CodeOf(err) == CodeUnclear && len(matches) > 0 && r == search.Strictly {
 		return nil, Errorf(CodeUnclear, `%v, or name the offer in "offerId": %s`, err, listOffers(open))
 	}
 	var fitting, exact []Offer
@@ -90,9 +96,23 @@ func fittingOffers(open []Offer, m Message) ([]Offer, error) {
 	return fitting, nil
 }
 
-// withoutSeller cuts "from Moe" out of a topic.
-func withoutSeller(topic, seller string) string {
-	return strings.ReplaceAll(lower(topic), " from "+lower(seller), " ")
+func namedByID(open []Offer, topic string) []Offer {
+	tokens, said := prose.Tokens(topic), map[string]bool{}
+	for _, token := range tokens {
+		said[token.Text] = true
+	}
+	return offersWhere(open, func(o Offer) bool {
+		return said[o.ID] && prose.NamesID(tokens, o.ID, ListItems(o.Items)+" "+o.Seller)
+	})
+}
+
+// withoutSellers cuts "from Moe" out of a topic.
+func withoutSellers(topic string, open []Offer) string {
+	topic = lower(topic)
+	for _, offer := range open {
+		topic = strings.ReplaceAll(topic, " from "+lower(offer.Seller), " ")
+	}
+	return topic
 }
 
 func listOffers(offers []Offer) string {

@@ -54,14 +54,6 @@ func isModel(written, singular string) bool {
 // ownMeaning holds words that look like the plural of a word for something else.
 var ownMeaning = prose.Set("bus gas goods jeans lens mars news pants plus shorts tights")
 
-var irregularPlurals = map[string]string{
-	"cacti": "cactus", "calves": "calf", "children": "child", "feet": "foot", "fungi": "fungus",
-	"geese": "goose", "halves": "half", "knives": "knife", "leaves": "leaf", "loaves": "loaf",
-	"men": "man", "mice": "mouse", "oxen": "ox", "people": "person", "quizzes": "quiz",
-	"scarves": "scarf", "shelves": "shelf", "bookshelves": "bookshelf", "teeth": "tooth",
-	"wolves": "wolf", "women": "woman",
-}
-
 // spelt returns the item as it is listed if a name is its own, an alias, or either with the
 // variant. Spaces may be missing or added, except between digits: "128GB" is "128 GB".
 func (i Item) spelt(name string) (Item, bool) {

@@ -2,8 +2,11 @@ package agora
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
+
+	"github.com/agora/agora/internal/search"
 )
 
 // Match is a seller that fits a query.
@@ -24,204 +27,173 @@ type WareMatch struct {
 	Quantity int64 // 0 if the query does not say
 }
 
-// fit is how well an entry explains a phrase.
-type fit int
-
-const (
-	noFit     fit = iota
-	related       // shares its last word, or most of the phrase: "green olives" and "black olives"
-	mentioned     // the phrase holds the whole name, and more
-	explained     // the entry holds every word of the phrase
-)
-
-// rigour says which entries a search accepts.
-type rigour int
-
-const (
-	loosely  rigour = iota // any that fit
-	strictly               // those that explain the phrase or stand in it whole, variant included
-)
-
-func (r rigour) accepts(grade fit, whole bool) bool {
-	return grade == explained || r == strictly && whole || r == loosely && grade != noFit
-}
-
 // Search returns the sellers that best fit a QUERY, in the directory's order.
 // A topic is read forgiving case, plurals and typos, and may ask for several
 // things; one that names nothing finds everyone. Items find the sellers that
 // list every one of them exactly. Tags leave only the sellers that have them all.
 func (d *Directory) Search(query Message) []Match {
-	var found []Match
 	if len(query.Items) > 0 {
-		found = d.stocking(query.Items)
-	} else {
-		found = d.search(query, loosely)
+		return withTags(d.lookup().stocking(query.Items), query.Tags)
 	}
-	return slices.DeleteFunc(found, func(m Match) bool { return !hasTags(m.Tags, query.Tags) })
+	l := d.lookup()
+	return withTags(l.search(l.readTopic(query.Topic), query.Quantity, search.Loosely), query.Tags)
 }
 
-func (d *Directory) search(query Message, r rigour) []Match {
-	found := matches{d, map[int]*Match{}}
-	phrases := d.readTopic(query.Topic)
+// withTags keeps the sellers that have all the tags. It lowers each tag once, since both sides may have a hundred.
+func withTags(found []Match, tags []string) []Match {
+	if len(tags) == 0 {
+		return found
+	}
+	wanted := map[string]bool{}
+	for _, tag := range tags {
+		wanted[lower(tag)] = true
+	}
+	have := map[string]bool{}
+	return slices.DeleteFunc(found, func(m Match) bool {
+		clear(have)
+		for _, tag := range m.Tags {
+			if tag := lower(tag); wanted[tag] {
+				have[tag] = true
+			}
+		}
+		return len(have) < len(wanted)
+	})
+}
+
+// search finds the sellers for the phrases of a topic, given the quantity in the query's own field.
+func (l lookup) search(phrases []phrase, given int64, r search.Rigour) []Match {
 	if len(phrases) == 0 {
-		for _, e := range d.entries {
-			found.add(e, query.Quantity, false)
-		}
+		return l.everyone(given)
 	}
+	found := matches{}
 	for _, p := range phrases {
-		quantity := cmp.Or(p.quantity, query.Quantity)
+		quantity := cmp.Or(p.quantity, given)
 		if len(phrases) == 1 {
-			quantity = cmp.Or(query.Quantity, p.quantity)
+			quantity = cmp.Or(given, p.quantity)
 		}
-		found.addPhrase(d.resolve(p.words), quantity, r)
+		l.addPhrase(found, l.Resolve(p.words), quantity, r)
 	}
-	return found.sorted()
+	return found.sorted(0)
 }
 
-type matches struct {
-	*Directory
-	byListing map[int]*Match
+func (l lookup) everyone(quantity int64) (all []Match) {
+	for seller := range l.index.Sellers() {
+		match := Match{Listing: *listingOf(seller), index: seller.Position}
+		match.Wares = slices.Grow(match.Wares, len(match.Catalog))
+		for i := range match.Catalog {
+			match.Wares = append(match.Wares, WareMatch{i, quantity})
+		}
+		all = append(all, match)
+	}
+	return all
 }
 
 // addPhrase adds the best entries, then looks for more things among the words
 // that they leave over, as in "olives red bull tickets".
-func (m matches) addPhrase(terms terms, quantity int64, r rigour) {
+func (l lookup) addPhrase(found matches, terms []search.Term, quantity int64, r search.Rigour) {
 	for first := true; len(terms) > 0; first = false {
-		best := m.best(terms, r, first)
+		best, leftover := l.Best(terms, r, first)
 		if len(best) == 0 {
 			return
 		}
-		counted := map[int]bool{}
-		for _, id := range best {
-			e := m.entries[id]
-			if m.add(e, quantity, first && e.size == len(terms)); !counted[e.listing] {
-				counted[e.listing] = true
-				m.byListing[e.listing].Things++
+		for entries := range bySeller(best) {
+			match := found.add(entries, quantity)
+			match.Things++
+			isFullName := func(e search.Entry) bool { return e.Size() == len(terms) }
+			match.exact = match.exact || first && slices.ContainsFunc(entries, isFullName)
+		}
+		terms, quantity = leftover, 0
+	}
+}
+
+// stocking returns the sellers that list all the items.
+func (l lookup) stocking(items []Item) []Match {
+	found := matches{}
+	for i, item := range items {
+		for entries := range bySeller(l.Named(item.Item, item.Variant)) {
+			if match := found[entries[0].Seller()]; i > 0 && (match == nil || match.rounds < i) {
+				continue // it lacks an earlier item
+			}
+			entries = slices.DeleteFunc(entries, func(e search.Entry) bool { return !l.is(e, item) })
+			if len(entries) > 0 {
+				found.add(entries, item.Quantity).exact = true
 			}
 		}
-		terms = slices.DeleteFunc(terms, func(t term) bool {
-			return slices.ContainsFunc(best, func(id int32) bool { return m.holds(id, t) })
-		})
-		quantity = 0
 	}
+	return found.sorted(len(items))
 }
 
-func (d *Directory) holds(id int32, t term) bool {
-	return slices.ContainsFunc(t, func(indexed string) bool {
-		_, ok := slices.BinarySearch(d.postings[indexed], id)
-		return ok
-	})
+// is reports whether an entry of a ware names the wanted thing.
+func (l lookup) is(e search.Entry, wanted Item) bool {
+	listed := Item{Item: e.Name(), Variant: wareOf(e).Variant}
+	if listed.Item == wanted.Item && (wanted.Variant == "" || listed.Variant == wanted.Variant) {
+		return true
+	}
+	return l.Read(len(listed.Item)+len(listed.Variant)) && listed.Is(wanted)
 }
 
-// holding returns the entries that hold a term, in order. The caller must not change them.
-func (d *Directory) holding(t term) []int32 {
-	if len(t) == 1 {
-		return d.postings[t[0]]
-	}
-	var ids []int32
-	for _, indexed := range t {
-		ids = append(ids, d.postings[indexed]...)
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
-}
-
-// hits counts how many of the terms each entry holds.
-func (d *Directory) hits(terms terms) map[int32]int {
-	hits := map[int32]int{}
-	for _, t := range terms {
-		for _, id := range d.holding(t) {
-			hits[id]++
+// bySeller cuts entries that are in order into those of each seller.
+func bySeller(entries []search.Entry) iter.Seq[[]search.Entry] {
+	return func(yield func([]search.Entry) bool) {
+		for start, end := 0, 0; start < len(entries); start = end {
+			for end < len(entries) && entries[end].Seller() == entries[start].Seller() {
+				end++
+			}
+			if !yield(entries[start:end]) {
+				return
+			}
 		}
 	}
-	return hits
 }
 
-// best returns the entries with the highest fit and, within it, the most terms.
-// Leftover words only find a ware whose last word is among them.
-func (d *Directory) best(terms terms, r rigour, wholePhrase bool) []int32 {
-	var best []int32
-	var top [2]int
-	for id, count := range d.hits(terms) {
-		e := d.entries[id]
-		grade := e.fit(terms, count)
-		if !r.accepts(grade, e.ware != noWare && count == e.size) || !wholePhrase && !e.endsIn(terms) {
+// matches gathers what a search finds, in one round for each thing that it looks for.
+type matches map[*search.Seller]*partialMatch
+
+type partialMatch struct {
+	Match
+	rounds int // in how many the seller was found
+}
+
+// add takes the entries of one seller in one round.
+func (m matches) add(entries []search.Entry, quantity int64) *partialMatch {
+	seller := entries[0].Seller()
+	match := m[seller]
+	if match == nil {
+		match = &partialMatch{Match: Match{Listing: *listingOf(seller), index: seller.Position}}
+		m[seller] = match
+	}
+	match.rounds++
+	previous := search.NoWare
+	for _, e := range entries {
+		if e.Ware() != previous {
+			previous = e.Ware()
+			match.Wares = append(match.Wares, WareMatch{previous, quantity})
+		}
+	}
+	return match
+}
+
+// sorted returns the sellers that were found in at least some rounds, in the directory's order.
+func (m matches) sorted(rounds int) []Match {
+	list := slices.Grow([]Match(nil), len(m))
+	for _, seller := range slices.SortedFunc(maps.Keys(m), (*search.Seller).Compare) {
+		match := m[seller]
+		if match.rounds < rounds {
 			continue
 		}
-		score := [2]int{int(grade), count}
-		switch slices.Compare(score[:], top[:]) {
-		case 1:
-			best, top = append(best[:0], id), score
-		case 0:
-			best = append(best, id)
+		if match.rounds > 1 {
+			match.Wares = distinctWares(match.Wares)
 		}
-	}
-	slices.Sort(best)
-	return best
-}
-
-func (e entry) fit(terms terms, hits int) fit {
-	unsaid := func(indexed string) bool { return !terms.contain(indexed) }
-	switch {
-	case hits == len(terms):
-		return explained
-	case len(e.name) > 0 && !slices.ContainsFunc(e.name, unsaid):
-		return mentioned
-	case 2*hits > len(terms) || e.endsIn(terms):
-		return related
-	}
-	return noFit
-}
-
-func (e entry) endsIn(terms terms) bool {
-	return len(e.name) > 0 && terms.contain(e.name[len(e.name)-1])
-}
-
-func (m matches) add(e entry, quantity int64, exact bool) {
-	match := m.byListing[e.listing]
-	if match == nil {
-		match = &Match{Listing: m.listings[e.listing], index: e.listing}
-		m.byListing[e.listing] = match
-	}
-	match.exact = match.exact || exact
-	if ware := (WareMatch{e.ware, quantity}); e.ware != noWare && !slices.Contains(match.Wares, ware) {
-		match.Wares = append(match.Wares, ware)
-	}
-}
-
-func (m matches) sorted() []Match {
-	var list []Match
-	for _, index := range slices.Sorted(maps.Keys(m.byListing)) {
-		list = append(list, *m.byListing[index])
+		list = append(list, match.Match)
 	}
 	return list
 }
 
-// stocking returns the sellers that list all the items.
-func (d *Directory) stocking(items []Item) []Match {
-	found := matches{d, map[int]*Match{}}
-	covered := map[int]int{}
-	for i, item := range items {
-		for _, e := range d.candidates(item.Item) {
-			if e.ware != noWare && covered[e.listing] >= i && d.listings[e.listing].Catalog[e.ware].Is(item) {
-				covered[e.listing] = i + 1
-				found.add(e, item.Quantity, true)
-			}
-		}
-	}
-	return slices.DeleteFunc(found.sorted(), func(m Match) bool { return covered[m.index] < len(items) })
-}
-
-// candidates returns the entries that hold a name's rarest term.
-func (d *Directory) candidates(name string) []entry {
-	terms := stems(splitWords(name))
-	if len(terms) == 0 {
-		return d.entries
-	}
-	rarest := slices.MinFunc(terms, func(a, b string) int { return len(d.postings[a]) - len(d.postings[b]) })
-	var entries []entry
-	for _, id := range d.postings[rarest] {
-		entries = append(entries, d.entries[id])
-	}
-	return entries
+func distinctWares(wares []WareMatch) []WareMatch {
+	seen := map[WareMatch]bool{}
+	return slices.DeleteFunc(wares, func(ware WareMatch) bool {
+		repeated := seen[ware]
+		seen[ware] = true
+		return repeated
+	})
 }

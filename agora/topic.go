@@ -1,11 +1,14 @@
 package agora
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agora/agora/internal/prose"
+	"github.com/agora/agora/internal/search"
 )
 
 // These bound the work of one search.
@@ -25,18 +28,20 @@ type phrase struct {
 	unclear error
 }
 
+var errTooMuchWork = errors.New("reading it against all that is listed takes too much work")
+
 var betweenPhrases = regexp.MustCompile(`(?i)[,;]\s|[;\n+]|\s(?:and|or|&)\s`)
 
 // readTopic splits a topic into phrases. Listed names such as "mac and cheese" stay whole.
-func (d *Directory) readTopic(topic string) (phrases []phrase) {
+func (l lookup) readTopic(topic string) (phrases []phrase) {
 	parts := splitTopic(topic)
 	if len(parts) > 1 {
-		if whole := d.readPhrase(topic); d.isName(whole.words) {
+		if whole := l.readPhrase(topic); l.IsName(whole.words) {
 			return []phrase{whole}
 		}
 	}
 	for _, part := range parts {
-		if p := d.readPhrase(part); len(p.words) > 0 {
+		if p := l.readPhrase(part); len(p.words) > 0 {
 			phrases = append(phrases, p)
 		}
 	}
@@ -61,30 +66,35 @@ func splitTopic(topic string) (parts []string) {
 	return parts
 }
 
-func (d *Directory) readPhrase(text string) phrase {
-	p := phrase{words: d.goodsWords(text)}
-	if d.isName(p.words) || !prose.HasNumber(text) {
+func (l lookup) readPhrase(text string) phrase {
+	p := phrase{words: l.goodsWords(text)}
+	if l.IsName(p.words) || !prose.HasNumber(text) {
 		return p
 	}
-	goods := d.goodsIn(p.words)
+	goods := l.goodsIn(p.words)
 	count, err := prose.ReadCount(text, goods)
-	if err != nil && len(d.best(d.resolve(p.words), loosely, true)) > 0 {
+	if err != nil && len(l.best(p.words)) > 0 {
 		p.unclear = err
 	}
-	if rest := d.goodsWords(count.Rest); count.Given && len(rest) > 0 {
+	if l.Exhausted() {
+		// A name that was not reached might explain the number.
+		p.unclear = errTooMuchWork
+		return p
+	}
+	if rest := l.goodsWords(count.Rest); count.Given && len(rest) > 0 {
 		p.words, p.quantity, p.counted = rest, count.Value, true
 	}
 	return p
 }
 
 // goodsWords leaves out the words that say nothing about the goods, unless they are part of a listed name.
-func (d *Directory) goodsWords(text string) []string {
-	words := splitWords(text)
+func (l lookup) goodsWords(text string) []string {
+	words := search.Words(text)
 	words = words[:min(len(words), maxPhraseWords)]
-	for len(words) > 0 && !d.isName(words) && prose.IsFiller(words[0]) {
+	for len(words) > 0 && !l.IsName(words) && prose.IsFiller(words[0]) {
 		words = words[1:]
 	}
-	if d.isName(words) {
+	if l.IsName(words) {
 		return words
 	}
 	// "a bottle of cola"
@@ -95,42 +105,67 @@ func (d *Directory) goodsWords(text string) []string {
 }
 
 // goodsIn returns what is listed of the goods that some words ask for, whatever their numbers mean.
-func (d *Directory) goodsIn(words []string) prose.Goods {
+func (l lookup) goodsIn(words []string) prose.Goods {
 	bare := slices.DeleteFunc(slices.Clone(words), func(word string) bool {
 		isNumber := strings.Trim(word, "0123456789") == ""
-		return isNumber && !d.isName([]string{word}) || hasDigit(word) && d.postings[stem(word)] == nil
+		return isNumber && !l.IsName([]string{word}) || search.HasDigit(word) && !l.IsIndexed(word)
 	})
-	best := d.best(d.resolve(bare), loosely, true)
+	best := l.best(bare)
 	if len(best) == 0 {
-		best = d.best(d.resolve(words), loosely, true)
+		best = l.best(words)
 	}
 	if len(best) == 0 {
 		return prose.Goods{Has: func(string) bool { return true }}
 	}
-	goods, seen := prose.Goods{}, map[string]bool{}
-	for _, id := range best {
-		for _, name := range d.namesOf(d.entries[id]) {
-			if !seen[name] && len(seen) < maxNamesRead {
+	held := map[string]bool{}
+	return prose.Goods{Names: l.namesOf(best), Has: func(word string) bool {
+		if _, asked := held[word]; !asked {
+			held[word] = l.AnyHolds(best, word)
+		}
+		return held[word]
+	}}
+}
+
+// namesOf returns the first distinct names of the wares and sellers that some entries belong to.
+func (l lookup) namesOf(entries []search.Entry) (names []string) {
+	seen := map[string]bool{}
+	add := func(more ...string) {
+		for _, name := range more {
+			if !seen[name] && len(names) < maxNamesRead && l.Read(readingCost(name)) {
 				seen[name] = true
-				goods.Names = append(goods.Names, name)
+				names = append(names, name)
 			}
 		}
 	}
-	goods.Has = func(word string) bool {
-		return slices.ContainsFunc(d.resolve([]string{word}), func(t term) bool {
-			return slices.ContainsFunc(best, func(id int32) bool { return d.holds(id, t) })
-		})
+	var previous *Ware
+	for _, e := range entries {
+		switch ware := wareOf(e); {
+		case len(names) == maxNamesRead || l.Exhausted():
+			return names
+		case ware == nil:
+			add(listingOf(e.Seller()).Seller)
+		case ware != previous:
+			previous = ware
+			if len(ware.Aliases) > 0 {
+				l.Read(len(ware.Aliases)) // for those that were seen before
+			}
+			add(ware.Item.Item, ware.Variant)
+			add(ware.Aliases...)
+		}
 	}
-	return goods
+	return names
 }
 
-func (d *Directory) namesOf(e entry) []string {
-	listing := d.listings[e.listing]
-	if e.ware == noWare {
-		return []string{listing.Seller}
+// readingCost is the grammar's work on a name, in bytes read. It cuts the name into tokens, and then indexes each.
+func readingCost(name string) int {
+	const perByte, perToken = 2, 16
+	cost := perByte * len(name)
+	for _, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+			cost += perToken
+		}
 	}
-	ware := listing.Catalog[e.ware]
-	return append([]string{ware.Item.Item, ware.Variant}, ware.Aliases...)
+	return cost
 }
 
 // Quantity returns the quantity that a QUERY asks for, in its own field or in a topic about
@@ -140,7 +175,10 @@ func (d *Directory) Quantity(query Message) (int64, error) {
 	if query.Quantity != 0 {
 		return query.Quantity, nil
 	}
-	phrases := d.readTopic(query.Topic)
+	return quantityIn(d.lookup().readTopic(query.Topic), query)
+}
+
+func quantityIn(phrases []phrase, query Message) (int64, error) {
 	for _, p := range phrases {
 		if err := p.check(); err != nil && len(query.Items) == 0 {
 			return 0, err

@@ -38,7 +38,8 @@ func TestTheExpressionsOfAStepShareOneLimitOnWork(t *testing.T) {
 		}
 	}
 	flow, c, at = checking(t, search, search, search)
-	if _, err := flow.Step(c, at, Fire{Trigger: "check"}); err == nil || !strings.Contains(err.Error(), "too much work") {
+	_, err := flow.Step(c, at, Fire{Trigger: "check"})
+	if err == nil || !strings.Contains(err.Error(), "too much work") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -26,6 +26,7 @@ var layers = []string{
 	"internal/basket internal/reply internal/exact",
 	"llm",
 	"agora",
+	"internal/search",
 	"internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/tensor",
 	"internal/spell internal/timing internal/wording internal/sandbox/launch schemas",
 }

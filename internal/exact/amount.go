@@ -4,9 +4,13 @@
 package exact
 
 import (
+	"bytes"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/shopspring/decimal"
 
@@ -14,6 +18,9 @@ import (
 	"github.com/agora/agora/internal/prose"
 	"github.com/agora/agora/internal/wording"
 )
+
+// maxAmounts is the most prices that a topic may hold: one for each line of the largest offer, and their total.
+const maxAmounts = agora.MaxItems + 1
 
 // amount is a price in a topic.
 type amount struct {
@@ -54,6 +61,7 @@ var (
 func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amount, error) {
 	topic = blankNames(topic, items)
 	var amounts []amount
+	sold := sync.OnceValue(func() unitWords { return unitWordsOf(items) })
 	for _, mention := range currency.Mentions(topic) {
 		// The cues are short, and a bounded look back keeps a long topic linear.
 		before := topic[max(mention.Start-32, 0):mention.Start]
@@ -61,7 +69,10 @@ func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amo
 		if !mention.Marked && !cued {
 			continue
 		}
-		a, err := readAmount(topic, mention, items, currency)
+		if len(amounts) == maxAmounts {
+			return nil, unclearTotal("it has more than %d amounts", maxAmounts)
+		}
+		a, err := readAmount(topic, mention, sold, currency)
 		if err != nil {
 			return nil, err
 		}
@@ -77,11 +88,11 @@ func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amo
 	return amounts, nil
 }
 
-func readAmount(topic string, mention agora.Mention, items []agora.Item, currency agora.Currency) (amount, error) {
+func readAmount(topic string, mention agora.Mention, sold func() unitWords, currency agora.Currency) (amount, error) {
 	a := amount{start: mention.Start, end: mention.End, value: mention.Amount.Decimal()}
 	if found := perUnitAfter.FindStringSubmatch(topic[a.end:]); found != nil {
 		a.end, a.perUnit = a.end+len(found[0]), true
-		if unit := prose.Fold(found[1]); unit != "" && !isUnitOf(unit, topic[:a.start], items) {
+		if unit := prose.Fold(found[1]); unit != "" && !isUnitOf(unit, topic[:a.start], sold) {
 			return a, unclearTotal("a price %q is not known to be by the unit", shorten(found[0]))
 		}
 	}
@@ -100,17 +111,31 @@ func readAmount(topic string, mention agora.Mention, items []agora.Item, currenc
 }
 
 // isUnitOf reports whether a word stands for one unit: "per piece", "per ticket", and "per can" behind "3 cans".
-func isUnitOf(word, before string, items []agora.Item) bool {
-	same := func(t prose.Token) bool { return agora.SameName(t.Text, word) }
-	if units[word] || prose.IsContainer(word) && slices.ContainsFunc(prose.Tokens(before), same) {
-		return true
+func isUnitOf(word, before string, sold func() unitWords) bool {
+	same := func(other string) bool { return other[0] == word[0] && agora.SameName(other, word) }
+	counted := func(t prose.Token) bool { return t.Text != "" && same(t.Text) }
+	return units[word] || prose.IsContainer(word) && slices.ContainsFunc(prose.Tokens(before), counted) ||
+		slices.ContainsFunc(sold()[prose.NameKey(word)], same)
+}
+
+// unitWords holds the words that may stand for one unit of some items, by their prose.NameKey.
+type unitWords map[string][]string
+
+func unitWordsOf(items []agora.Item) unitWords {
+	words, added := unitWords{}, map[string]bool{}
+	for _, item := range items {
+		name, seen := prose.Tokens(item.Item), map[string]bool{}
+		for at, token := range name {
+			// In "rice, 5 kg" a kg is not the unit that is sold.
+			key, isSize := prose.NameKey(token.Text), at > 0 && name[at-1].Digits
+			if !isSize && !seen[key] && !added[token.Text] && token.Text != "" {
+				added[token.Text] = true
+				words[key] = append(words[key], token.Text)
+			}
+			seen[key] = true
+		}
 	}
-	// In "rice, 5 kg" a kg is not the unit that is sold.
-	return slices.ContainsFunc(items, func(item agora.Item) bool {
-		name := prose.Tokens(item.Item)
-		at := slices.IndexFunc(name, same)
-		return at == 0 || at > 0 && !name[at-1].Digits
-	})
+	return words
 }
 
 // amountInWords returns the first number with a currency behind it that is not written in digits alone, or "".
@@ -126,17 +151,39 @@ func amountInWords(tokens []prose.Token) string {
 
 // blankNames puts spaces in place of the names that hold numbers, and so keeps all offsets.
 func blankNames(topic string, items []agora.Item) string {
+	blanked, folded := []byte(topic), foldCase(topic)
 	for _, item := range items {
 		for _, name := range append([]string{item.Item, item.Variant}, item.Aliases...) {
-			if !prose.HasNumber(name) || strings.Trim(name, "0123456789.,") == "" {
+			wanted := foldCase(wording.Valid(name))
+			if strings.Trim(name, "0123456789.,") == "" || !bytes.Contains(folded, wanted) || !prose.HasNumber(name) {
 				continue
 			}
-			topic = regexp.MustCompile(`(?i)`+regexp.QuoteMeta(wording.Valid(name))).ReplaceAllStringFunc(topic, func(found string) string {
-				return "_" + strings.Repeat(" ", len(found)-1)
-			})
+			blank := "_" + strings.Repeat(" ", len(wanted)-1)
+			for from := 0; bytes.Contains(folded[from:], wanted); from += len(wanted) {
+				from += bytes.Index(folded[from:], wanted)
+				copy(blanked[from:], blank)
+				copy(folded[from:], blank)
+			}
 		}
 	}
-	return topic
+	return string(blanked)
+}
+
+// foldCase writes each letter in one of its cases that is as long, and so keeps all offsets.
+func foldCase(text string) []byte {
+	folded := []byte(text)
+	for at, r := range text {
+		least := r
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			if other < least && utf8.RuneLen(other) == utf8.RuneLen(r) {
+				least = other
+			}
+		}
+		if least != r {
+			utf8.EncodeRune(folded[at:], least)
+		}
+	}
+	return folded
 }
 
 // without cuts the amounts out of a topic, with the "for" or "at" that leads up to each.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/prose"
+	"github.com/agora/agora/internal/search"
 )
 
 // Subject is what a NEGOTIATE is about.
@@ -54,8 +55,10 @@ func (s Subject) Bid(topic string, currency agora.Currency) (bid *agora.Money, u
 	if units, err = s.unitsIn(rest); err != nil || len(amounts) == 0 {
 		return nil, units, err
 	}
+	goods := (*search.Index)(s.Goods).Query()
 	for _, token := range rest {
-		if !prose.IsNumber(token) && !prose.IsContainer(token.Text) && token.Text != "x" && token.Text != "and" && !s.lists(token.Text) {
+		isCount := prose.IsNumber(token) || prose.IsContainer(token.Text) || token.Text == "x"
+		if !isCount && token.Text != "and" && !lists(goods, token.Text) {
 			return nil, 0, unclearTotal("with %q in it, the amount may be no bid", shorten(token.Text))
 		}
 	}
@@ -77,8 +80,17 @@ func goodsTokens(topic string, amounts []amount) (rest []prose.Token) {
 	return rest
 }
 
-func (s Subject) lists(word string) bool {
-	return !prose.IsFiller(word) && len(s.Goods.Search(agora.Message{Topic: word})) > 0
+// lists reports whether a search for a token finds anything. All tokens of a topic share one query, and so its limit.
+func lists(goods *search.Query, token string) bool {
+	if prose.IsFiller(token) {
+		return false
+	}
+	words := search.Words(token)
+	if len(words) == 0 {
+		return true // a symbol names no other goods
+	}
+	best, _ := goods.Best(goods.Resolve(words), search.Loosely, true)
+	return len(best) > 0
 }
 
 // unitsIn refuses a number that is not the count of the goods.

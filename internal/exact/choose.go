@@ -76,9 +76,13 @@ var (
 
 // exclusionIn returns a word such as "not" that is no part of an offered name, or "".
 func (c Choice) exclusionIn(topic string) string {
-	offered := exclusion.FindAllString(prose.Lower(agora.ListItems(c.items())), -1)
-	for _, word := range exclusion.FindAllString(prose.Lower(ceiling.ReplaceAllString(topic, "")), -1) {
-		if !slices.Contains(offered, word) {
+	said := exclusion.FindAllString(prose.Lower(ceiling.ReplaceAllString(topic, "")), -1)
+	if len(said) == 0 {
+		return ""
+	}
+	offered := prose.Set(strings.Join(exclusion.FindAllString(prose.Lower(agora.ListItems(c.items())), -1), " "))
+	for _, word := range said {
+		if !offered[word] {
 			return word
 		}
 	}
@@ -89,7 +93,7 @@ var betweenLines = regexp.MustCompile(`(?i)\s(?:\+|and)\s|,\s`)
 
 // isNamed reports whether a topic gives the id of an offer, or names each of its lines and nothing else.
 func isNamed(offer agora.Offer, topic string) bool {
-	if prose.NamesID(topic, offer.ID, agora.ListItems(offer.Items)+" "+offer.Seller) {
+	if prose.NamesID(prose.Tokens(topic), offer.ID, agora.ListItems(offer.Items)+" "+offer.Seller) {
 		return true
 	}
 	fromSeller := regexp.MustCompile(fmt.Sprintf(`(?i)\s+from %s\b`, regexp.QuoteMeta(offer.Seller)))
@@ -98,25 +102,50 @@ func isNamed(offer agora.Offer, topic string) bool {
 	if len(offer.Items) > 1 {
 		parts = betweenLines.Split(topic, -1)
 	}
-	return len(parts) == len(offer.Items) && !slices.ContainsFunc(offer.Items, func(line agora.Item) bool {
-		return !slices.ContainsFunc(parts, func(part string) bool { return namesLine(part, line) })
-	})
+	if len(parts) != len(offer.Items) {
+		return false
+	}
+	reader := nameReader{bytesLeft: maxBytesCompared}
+	for i, line := range offer.Items {
+		// The parts are most often in the order of the lines.
+		if !reader.anyNames(slices.Concat(parts[i:], parts[:i]), line) {
+			return false
+		}
+	}
+	return true
 }
 
-// namesLine reports whether a text is a line's name but for its count and words such as "buy the".
-func namesLine(text string, line agora.Item) bool {
+// maxBytesCompared bounds the work of matching the parts of a topic with the lines of an offer.
+// Past it the topic counts as no exact name, and the buyer is asked for the offer's id.
+const maxBytesCompared = 200_000
+
+type nameReader struct{ bytesLeft int }
+
+// anyNames reports whether one of some texts is a line's name but for its count and words such as "buy the".
+func (r *nameReader) anyNames(texts []string, line agora.Item) bool {
 	directory := agora.NewDirectory([]agora.Listing{{Catalog: []agora.Ware{{Item: line}}}})
-	goods := prose.Goods{Names: append([]string{line.Item, line.Variant}, line.Aliases...), Has: func(string) bool { return true }}
-	count, _ := prose.ReadCount(text, goods) // a text with an unread number keeps it, and so is no name
-	for _, name := range []string{text, count.Rest} {
-		for _, token := range prose.Tokens(name) {
-			if len(directory.Meant(strings.TrimRight(name[token.Start:], " .!,"))) > 0 {
+	names := append([]string{line.Item, line.Variant}, line.Aliases...)
+	goods, size := prose.Goods{Names: names, Has: func(string) bool { return true }}, len(strings.Join(names, " "))
+	isName := func(text string) bool {
+		for _, token := range prose.Tokens(text) {
+			r.bytesLeft -= len(text) + size
+			if r.bytesLeft < 0 {
+				break
+			}
+			if len(directory.Meant(strings.TrimRight(text[token.Start:], " .!,"))) > 0 {
 				return true
 			}
 			if !prose.IsFiller(token.Text) {
 				break
 			}
 		}
+		return false
 	}
-	return false
+	return slices.ContainsFunc(texts, func(text string) bool {
+		if r.bytesLeft < 0 {
+			return false
+		}
+		count, _ := prose.ReadCount(text, goods) // a text with an unread number keeps it, and so is no name
+		return isName(text) || count.Rest != text && isName(count.Rest)
+	})
 }

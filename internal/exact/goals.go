@@ -20,7 +20,8 @@ func Names(goals []agora.Goal) (names []string) {
 		if goal.Item != "" {
 			names = append(names, goal.Item, goal.Variant)
 		}
-		names = slices.Concat(names, Names(goal.AnyOf), Names(goal.AllOf))
+		names = append(names, Names(goal.AnyOf)...)
+		names = append(names, Names(goal.AllOf)...)
 	}
 	return names
 }

@@ -118,9 +118,7 @@ func (r countReader) isSize(n number) bool {
 func isArticle(word string) bool { return word == "a" || word == "an" }
 
 // leads reports whether only words such as "I would like" stand before a token.
-func (l tokenList) leads(i int) bool {
-	return !slices.ContainsFunc(l[:i], func(t Token) bool { return !fillers[t.Text] && !leadIns[t.Text] })
-}
+func (l tokenList) leads(i int) bool { return i == 0 || l[i-1].leadIn }
 
 // countSpan reports whether a numeral is written as a count, and returns the tokens that make it one.
 func (r countReader) countSpan(n number) (first, last int, ok bool) {
@@ -133,7 +131,7 @@ func (r countReader) countSpan(n number) (first, last int, ok bool) {
 		return n.first - 1, n.last, !r.isSize(n)
 	case before == "x" && atEnd && n.first > 1:
 		// Where the "X3" is listed, an "X5" is another model.
-		return n.first - 1, n.last, !r.names.haveNumberBeside("x", +1)
+		return n.first - 1, n.last, !r.names.haveAt(beforeNumber, "x")
 	case !r.joined(n.last + 1):
 		return 0, 0, false
 	case after == "x":
@@ -149,7 +147,7 @@ func (r countReader) countSpan(n number) (first, last int, ok bool) {
 // timesIsCount tells "2 x 500 g rice" and "cola 3x" from "10 x 15 cm frame" and "Pixel 3x".
 func (r countReader) timesIsCount(n number) bool {
 	if n.last+2 == len(r.tokenList) {
-		return n.first > 0 && !r.names.haveNumberBeside("x", -1)
+		return n.first > 0 && !r.names.haveAt(afterNumber, "x")
 	}
 	size, isNumber := r.numberAt(n.last + 2)
 	return r.leads(n.first) && (!isNumber || contents[r.word(size.last+1)] || r.names.explain(r.tokenList, size.first))
@@ -188,7 +186,7 @@ func (r countReader) goodsFollow(n number) bool {
 		return false
 	case r.names.beginWith(next):
 		return true
-	case isUnit(next) || containers[next] || r.names.haveNumberBeside(next, -1):
+	case isUnit(next) || containers[next] || r.names.haveAt(afterNumber, next):
 		return false
 	}
 	return n.value == 1 || adjectives[next] || next == "of" || r.goods.Has(next)

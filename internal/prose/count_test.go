@@ -2,11 +2,12 @@ package prose
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var eggs = Goods{Names: []string{"eggs"}, Has: func(word string) bool { return sameWord(word, "egg") }}
+var eggs = Goods{Names: []string{"eggs"}, Has: func(word string) bool { return slices.Contains(formsOf(word), "egg") }}
 
 func inWords(n int64) string {
 	switch {

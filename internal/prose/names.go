@@ -1,48 +1,77 @@
 package prose
 
-import (
-	"slices"
-	"strings"
+import "strings"
+
+// names are the listed names of the goods that a text is about. They explain numbers such as the 15 of
+// "iPhone 15", and show which words go with a size or a model. They are indexed by word, so that a
+// question costs the same however many names there are.
+type names struct {
+	places map[string]place
+	pairs  map[[2]string]bool // words that follow each other
+}
+
+// place is a set of positions that a word has in some names.
+type place uint8
+
+const (
+	anywhere place = 1 << iota
+	atStart
+	alone
+	afterNumber
+	beforeNumber
+	insideWord // of a Han numeral with its counter
 )
 
-// names are the listed names of the goods that a text is about. They explain numbers
-// such as the 15 of "iPhone 15", and show which words go with a size or a model.
-type names []tokenList
-
-func tokenize(texts []string) (all names) {
+func tokenize(texts []string) names {
+	all := names{map[string]place{}, map[[2]string]bool{}}
+	var name tokenList
 	for _, text := range texts {
-		all = append(all, Tokens(text))
+		name = appendTokens(name[:0], text)
+		for at, token := range name {
+			all.places[token.Text] |= name.placeOf(at)
+			if at > 0 {
+				all.pairs[[2]string{name[at-1].Text, token.Text}] = true
+			}
+			if !isASCII(token.Text) {
+				for _, numeral := range hanNumeral.FindAllString(token.Text, -1) {
+					all.places[numeral] |= insideWord
+				}
+			}
+		}
 	}
 	return all
 }
 
-// any reports whether a test holds at some token of some name.
-func (all names) any(test func(name tokenList, at int) bool) bool {
-	for _, name := range all {
-		for at := range name {
-			if test(name, at) {
-				return true
-			}
-		}
+func (l tokenList) placeOf(at int) place {
+	p := anywhere
+	if at == 0 {
+		p |= atStart
 	}
-	return false
+	if len(l) == 1 {
+		p |= alone
+	}
+	if at > 0 && l[at-1].Digits {
+		p |= afterNumber
+	}
+	if at+1 < len(l) && l[at+1].Digits {
+		p |= beforeNumber
+	}
+	return p
 }
 
 // explain reports whether the token at i stands in a name beside the same word as in the text.
 func (all names) explain(l tokenList, i int) bool {
-	vague := !l[i].Digits && !isNumberWord(l[i].Text)
-	return all.any(func(name tokenList, at int) bool {
-		if vague && !isASCII(l[i].Text) {
-			return strings.Contains(name.word(at), hanNumeral.FindString(l[i].Text)) && hanNumeral.MatchString(l[i].Text)
-		}
-		if !sameWord(name.word(at), l[i].Text) {
-			return false
-		}
-		// A variant can be a bare number. At the start of a text, that number may as well be a count.
-		return vague || len(name) == 1 && !l.leads(i) ||
-			at > 0 && sameWord(name.word(at-1), l.word(i-1)) ||
-			at+1 < len(name) && sameWord(name.word(at+1), l.word(i+1))
-	})
+	word := l[i].Text
+	vague := !l[i].Digits && !isNumberWord(word)
+	if vague && !isASCII(word) {
+		return all.places[hanNumeral.FindString(word)]&insideWord != 0
+	}
+	if !all.have(word) {
+		return false
+	}
+	// A variant can be a bare number. At the start of a text, that number may as well be a count.
+	return vague || all.haveAt(alone, word) && !l.leads(i) ||
+		all.havePair(l.word(i-1), word) || all.havePair(word, l.word(i+1))
 }
 
 func isNumberWord(word string) bool {
@@ -50,26 +79,40 @@ func isNumberWord(word string) bool {
 	return small || word == "dozen" || word == "hundred" || word == "thousand"
 }
 
-func (all names) have(word string) bool {
-	return all.any(func(name tokenList, at int) bool { return sameWord(name.word(at), word) })
-}
+func (all names) have(word string) bool      { return all.haveAt(anywhere, word) }
+func (all names) beginWith(word string) bool { return all.haveAt(atStart, word) }
 
-func (all names) beginWith(word string) bool {
-	return slices.ContainsFunc(all, func(name tokenList) bool { return sameWord(name.word(0), word) })
-}
-
-// haveNumberBeside reports whether a name has a number right before (-1) or after (+1) a word.
-func (all names) haveNumberBeside(word string, side int) bool {
-	return all.any(func(name tokenList, at int) bool {
-		return name.at(at+side).Digits && sameWord(name.word(at), word)
-	})
-}
-
-// sameWord forgives a plural.
-func sameWord(a, b string) bool {
-	if len(a) < len(b) {
-		a, b = b, a
+func (all names) haveAt(p place, word string) bool {
+	for _, form := range formsOf(word) {
+		if all.places[form]&p != 0 {
+			return true
+		}
 	}
-	ending, ok := strings.CutPrefix(a, b)
-	return ok && b != "" && (ending == "" || ending == "s" || ending == "es")
+	return false
+}
+
+func (all names) havePair(first, second string) bool {
+	seconds := formsOf(second)
+	for _, a := range formsOf(first) {
+		for _, b := range seconds {
+			if all.pairs[[2]string{a, b}] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// formsOf returns the words that are the same as a word if a plural is forgiven.
+func formsOf(word string) []string {
+	if word == "" {
+		return nil
+	}
+	forms := []string{word, word + "s", word + "es"}
+	for _, ending := range []string{"s", "es"} {
+		if singular, ok := strings.CutSuffix(word, ending); ok && singular != "" {
+			forms = append(forms, singular)
+		}
+	}
+	return forms
 }

@@ -106,10 +106,7 @@ func (r *timeReader) read(i int) (next int, err error) {
 
 // isGoods reports whether a token and a neighbour stand together in a name, as in "7 up" and "day pass".
 func (r *timeReader) isGoods(i int) bool {
-	return r.goods.any(func(name tokenList, at int) bool {
-		return sameWord(name.word(at), r.word(i)) &&
-			(sameWord(name.word(at-1), r.word(i-1)) || sameWord(name.word(at+1), r.word(i+1)))
-	})
+	return r.goods.havePair(r.word(i-1), r.word(i)) || r.goods.havePair(r.word(i), r.word(i+1))
 }
 
 var (

@@ -26,6 +26,8 @@ type Token struct {
 	// Start and End are byte offsets in the text.
 	Start, End int
 	Digits     bool
+	// leadIn says that this token and all before it are words such as "I would like".
+	leadIn bool
 }
 
 type class int
@@ -40,6 +42,10 @@ const (
 
 func classOf(r rune) class {
 	switch {
+	case 'a' <= r && r <= 'z':
+		return letter
+	case r == ' ':
+		return gap
 	case unicode.IsNumber(r):
 		return digit
 	case IsUnspaced(r):
@@ -59,9 +65,18 @@ func IsUnspaced(r rune) bool {
 		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
+// StartsUnspaced reports whether a word begins in such a script.
+func StartsUnspaced(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return IsUnspaced(first)
+}
+
 // Tokens cuts a text into tokens. Digits behind letters stay in the word, as in "M4",
 // except in "x3". Letters behind digits are a token of their own, as in "500g".
-func Tokens(text string) (tokens []Token) {
+func Tokens(text string) []Token { return appendTokens(nil, text) }
+
+// appendTokens takes an empty list, whose memory it uses again.
+func appendTokens(tokens []Token, text string) []Token {
 	previousEnd := 0
 	for start := 0; start < len(text); {
 		first, size := utf8.DecodeRuneInString(text[start:])
@@ -81,6 +96,7 @@ func Tokens(text string) (tokens []Token) {
 		if !token.Digits || !strings.ContainsFunc(token.Text, func(r rune) bool { return unicode.Is(unicode.No, r) }) {
 			token.Text = strings.ReplaceAll(Fold(token.Text), "×", "x")
 		}
+		token.leadIn = tokenList(tokens).leads(len(tokens)) && (fillers[token.Text] || leadIns[token.Text])
 		tokens = append(tokens, token)
 		start, previousEnd = end, end
 	}
