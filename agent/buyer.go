@@ -16,7 +16,7 @@ type buyer struct {
 	*knowledge
 	// open holds the ids of the offers that the market has not closed.
 	open map[string]bool
-	// contested holds the needs of each open goal for which a race was lost.
+	// contested holds the needs of each open goal for which a race was lost, while the buyer isRacing.
 	contested [][]agora.Need
 }
 
@@ -28,7 +28,10 @@ func BuiltinPlan(v View) Plan {
 	for _, offer := range v.Offers {
 		b.open[offer.ID] = true
 	}
-	b.contested = b.contestedGoals()
+	if b.isRacing() {
+		b.trustRefusals()
+		b.contested = b.contestedGoals()
+	}
 	return b.decide()
 }
 

@@ -69,7 +69,7 @@ func (b *buyer) rivalsToHaggle(t trip, offers []agora.Offer) map[string]bool {
 		if len(picked) == most || !b.isNegotiable(offer) {
 			continue
 		}
-		worthwhile := (leisurely || rank < mostRivals) && !b.isContested(offer)
+		worthwhile := (leisurely || rank < mostRivals && len(b.lost) == 0) && !b.isContested(offer)
 		if worthwhile || t.goalsMet < len(b.Met) && agora.Serves(offer, b.Mandate.Goals, planned) {
 			picked[offer.ID] = true
 		}

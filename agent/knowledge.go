@@ -19,6 +19,7 @@ type knowledge struct {
 	refused  map[string]bool        // offers that the market would not settle
 	haggled  map[string]bool        // offers that have had a counter-offer
 	lastBid  map[string]agora.Money // by offer, the bid that it answered
+	doubted  map[string]bool        // offers that were asked for again after a lost race, and not repeated
 	// unanswered holds, by subject, the sellers that were offline or did not answer.
 	unanswered map[string][]string
 	// lost holds the goods of each BUY that was refused because others had bought them.
@@ -66,7 +67,7 @@ func learn(v View) *knowledge {
 		currency: v.Rules.Currency,
 		sent:     map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
 		refused: map[string]bool{}, haggled: map[string]bool{}, lastBid: map[string]agora.Money{},
-		byName: map[string]*acquaintance{}, unanswered: map[string][]string{},
+		byName: map[string]*acquaintance{}, unanswered: map[string][]string{}, doubted: map[string]bool{},
 	}
 	for i := range v.Talk {
 		line := &v.Talk[i]
@@ -124,7 +125,7 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 		if m.ApprovalID != "" {
 			k.seller(cause.TargetAgent).veto(cause.OfferID, m.Code)
 		} else if m.Code == agora.CodeOutOfStock {
-			k.loseRace(k.seller(cause.TargetAgent), cause.OfferID, m.Now)
+			k.loseRace(k.seller(cause.TargetAgent), cause.OfferID)
 		}
 	case m.Action == agora.ActionError && cause.Action == agora.ActionQuery && cause.TargetAgent != agora.Everyone:
 		seller := k.seller(cause.TargetAgent)
@@ -136,7 +137,7 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 }
 
 // loseRace notes that an offer's goods were gone. Of several items, it cannot tell which.
-func (k *knowledge) loseRace(seller *acquaintance, offerID string, now time.Time) {
+func (k *knowledge) loseRace(seller *acquaintance, offerID string) {
 	i := slices.IndexFunc(seller.offers, func(o agora.Offer) bool { return o.ID == offerID })
 	if i < 0 {
 		return
@@ -145,15 +146,24 @@ func (k *knowledge) loseRace(seller *acquaintance, offerID string, now time.Time
 	k.lost, k.askedSinceLoss = append(k.lost, items), false
 	k.startAfresh(seller.name)
 	if line := seller.line(items[0]); line != nil && len(items) == 1 {
-		line.ranShort(items[0].Quantity, now)
+		line.refusedFor = items[0].Quantity
 	}
 }
 
-// doubtOffers gives up the offers that a seller without a price list does not repeat in a race.
+// doubtOffers notes the offers that a seller without a price list does not repeat in a race.
 func (k *knowledge) doubtOffers(seller *acquaintance, items []agora.Item) {
 	for _, offer := range seller.offers {
 		if agora.SameItems(offer.Items, items) {
-			k.refused[offer.ID] = true
+			k.doubted[offer.ID] = true
+		}
+	}
+}
+
+// trustRefusals takes the market's word for what is out of stock, which saves asking the sellers again.
+func (k *knowledge) trustRefusals() {
+	for _, seller := range k.sellers {
+		for _, line := range seller.prices {
+			line.trustRefusal()
 		}
 	}
 }

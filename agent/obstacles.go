@@ -47,6 +47,7 @@ type diagnosis struct {
 
 func (b *buyer) diagnosisAfter(offers []agora.Offer, met []bool) diagnosis {
 	d := diagnosis{buyer: b, left: b.remaining()}
+	b.trustRefusals()
 	receipts, varying := b.receiptsAfter(offers), b.varyingPrices()
 	for _, receipt := range receipts[len(b.Receipts):] {
 		d.left = d.left.Sub(receipt.Total)

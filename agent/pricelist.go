@@ -20,6 +20,8 @@ type listedWare struct {
 	key string
 	// gone counts the units that have left the stock since the quote.
 	gone int64
+	// refusedFor is a number of units that the market has found not to be in stock since the quote, or 0.
+	refusedFor int64
 	// rates holds the quoted price of one lot, in minor units, by number of lots.
 	rates map[int64]float64
 	// rate is the latest of them.
@@ -33,7 +35,7 @@ func (l *listedWare) update(quote agora.Quote, currency agora.Currency, now time
 	if l.postponed {
 		quote.Restocks = nil
 	}
-	l.Quote, l.gone, l.rate = quote, 0, inMinorUnits(quote.Price, currency)
+	l.Quote, l.gone, l.refusedFor, l.rate = quote, 0, 0, inMinorUnits(quote.Price, currency)
 	lots := lotsFor(cmp.Or(quote.For, 1), quote.Quantity)
 	if _, ok := totalAt(l.rate, lots); ok {
 		l.rates[lots] = l.rate
@@ -69,13 +71,15 @@ func (l *listedWare) postponedBy(quote agora.Quote, now time.Time) bool {
 	return !due.IsZero() && !due.After(now) && !next.IsZero() && !announced
 }
 
-// ranShort notes that the market found fewer than so many units in stock.
-func (l *listedWare) ranShort(units int64, now time.Time) {
-	if l.Stock == nil {
-		l.Stock = new(units)
+// trustRefusal lowers the stock to one lot less than was refused.
+func (l *listedWare) trustRefusal() {
+	if l.refusedFor == 0 {
+		return
 	}
-	supply, _ := l.Supply(now)
-	l.gone = max(l.gone, supply-max(units-l.Quantity, 0))
+	if l.Stock == nil {
+		l.Stock = new(l.refusedFor)
+	}
+	l.gone = max(l.gone, *l.Stock-max(l.refusedFor-l.Quantity, 0))
 }
 
 func (l *listedWare) lotsAt(at time.Time) int64 {

@@ -18,7 +18,7 @@ import (
 const (
 	// orderlyLosses is how many races a buyer loses before it stops going for the cheapest seller.
 	orderlyLosses = 8
-	// largeMarket is the number of sellers beyond which it stops after half as many, having further to back off.
+	// largeMarket is the number of sellers beyond which the buyer is pressed from the start.
 	largeMarket = 64
 )
 
@@ -26,19 +26,28 @@ const (
 func (b *buyer) window() int64 {
 	const mostWidenings = 15
 	orderly := min(orderlyLosses, b.raceSteps()/3)
-	if len(b.sellers) > largeMarket {
+	if b.isPressed() {
 		orderly /= 2
 	}
 	widenings := len(b.lost) + 1 - max(orderly, 1)
 	return 1 << (2 * min(max(widenings, 0), mostWidenings))
 }
 
+// isPressed reports whether the buyer must back off sooner, because it has far to go or few steps left.
+func (b *buyer) isPressed() bool { return len(b.sellers) > largeMarket || b.StepsLeft <= b.raceSteps() }
+
 func (b *buyer) isCrowded() bool { return b.window() > 1 }
+
+// isRacing reports whether steps are too few to ask again, or to haggle again, after each lost race.
+func (b *buyer) isRacing() bool {
+	return b.isCrowded() || len(b.lost) > 0 && b.isPressed()
+}
 
 // contestedGoals returns the needs of each open goal for which a race was lost.
 func (b *buyer) contestedGoals() (contested [][]agora.Need) {
-	for i := 0; i < len(b.Met) && len(b.lost) > 0; i++ {
-		if needs := needsOf(b.Mandate.Goals[i]); !b.Met[i] && wantsAny(needs, slices.Concat(b.lost...)) {
+	lost := slices.Concat(b.lost...)
+	for i, goal := range b.Mandate.Goals {
+		if needs := needsOf(goal); !b.Met[i] && wantsAny(needs, lost) {
 			contested = append(contested, needs)
 		}
 	}
@@ -51,7 +60,10 @@ func (b *buyer) isContested(offer agora.Offer) bool {
 
 // isSoldOut reports whether, in a race, a seller is known to have less than it offered.
 func (b *buyer) isSoldOut(offer agora.Offer) bool {
-	return len(b.lost) > 0 && slices.ContainsFunc(offer.Items, func(item agora.Item) bool {
+	if !b.isRacing() {
+		return false
+	}
+	return b.doubted[offer.ID] || slices.ContainsFunc(offer.Items, func(item agora.Item) bool {
 		line := b.seller(offer.Seller).line(item)
 		return line != nil && line.lotsAt(b.Now)*line.Quantity < item.Quantity
 	})

@@ -88,7 +88,9 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 			t.whole = append(t.whole, t.offers[offers:]...)
 		}
 	}
-	b.putContestedLast(t.offers)
+	if b.isRacing() {
+		b.putContestedLast(t.offers)
+	}
 	return t
 }
 

@@ -34,6 +34,15 @@ func TestASellerHagglesDownToItsFloorAndNeverNamesIt(t *testing.T) {
 	}
 }
 
+func TestAJoinedSellerQuotesPricesBelowACent(t *testing.T) {
+	for price, want := range map[string]string{"0.0035": "success 35.00", "1.235": "success 12350.00"} {
+		w := workspace(t, "Moe").Set(file("Moe"), `{"catalog": [{"item": "nail", "price": `+price+`}]}`)
+		m := serve(t, w.Set(file("Xenos"), `{"budget": 12350, "goals": [{"item": "nail", "quantity": 10000}]}`))
+		m.open(m.options("Moe"))
+		equal(t, "outcome", m.shop(), want)
+	}
+}
+
 func TestARestartBringsNoSoldStockBack(t *testing.T) {
 	for name, serverHasFile := range map[string]bool{"known to the server": true, "a stranger": false} {
 		t.Run(name, func(t *testing.T) {

@@ -31,7 +31,10 @@ export class Formats {
 
   /** Writes a computed price, such as that of one unit. */
   price(value: number): string {
-    return this.withDigits(Number.isInteger(value) ? 0 : value < 0.1 ? 3 : 2).format(value);
+    if (Number.isInteger(value)) return this.withDigits(0).format(value);
+    // Below 0.1 it keeps two significant digits, as far as a price's six decimals go.
+    const digits = 1 - Math.floor(Math.log10(Math.abs(value)));
+    return this.withDigits(Math.min(Math.max(digits, 2), 6)).format(value);
   }
 
   day(at: string | number): string {
