@@ -29,7 +29,7 @@ func (b *buyer) bids(t trip) (bids []agora.Message) {
 	// Goods that others are after can be sold in the rounds that it takes.
 	hurried := b.isCrowded() || b.StepsLeft <= b.raceSteps()
 	for _, offer := range offers {
-		chosen := slices.ContainsFunc(t.offers, offer.Replaces) && !(hurried && b.isContested(offer))
+		chosen := slices.ContainsFunc(t.offers, offer.Replaces) && (!hurried || !b.isContested(offer))
 		if !b.isNegotiable(offer) || !chosen && !rivals[offer.ID] {
 			continue
 		}

@@ -18,7 +18,9 @@ type LinePrice struct {
 
 // PriceLine prices units of a ware, rounded up to whole lots. The ware is the
 // nth of the seller's catalog as it stands now. The seller's Pricing is not applied.
-func (d *Definition) PriceLine(rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time) (LinePrice, error) {
+func (d *Definition) PriceLine(
+	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
+) (LinePrice, error) {
 	lots := lotsFor(max(units, 1), ware.Quantity)
 	each, err := d.lotRates(rules, nth, ware, lots*ware.Quantity, now)
 	if err != nil {

@@ -98,7 +98,9 @@ func (p Pricing) needsNoRounding(currency agora.Currency) (price, floor agora.Mo
 	return price, floor, currency.String() == "" && p.Price.formula == nil && lowest.formula == nil
 }
 
-func (d *Definition) lotRates(rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time) (lotRates, error) {
+func (d *Definition) lotRates(
+	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
+) (lotRates, error) {
 	pricing := d.Shop.Prices[nth]
 	var vars expr.Vars
 	if pricing.Price.formula != nil || pricing.Floor != nil && pricing.Floor.formula != nil {

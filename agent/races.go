@@ -139,7 +139,9 @@ func (b *buyer) stockChecks() (queries []agora.Message) {
 	if !b.isCrowded() || b.askedSinceLoss || b.StepsLeft <= 2 {
 		return nil
 	}
-	offers := slices.DeleteFunc(slices.Clone(b.Offers), func(o agora.Offer) bool { return !b.isOpen(o) || !b.isContested(o) })
+	offers := slices.DeleteFunc(slices.Clone(b.Offers), func(o agora.Offer) bool {
+		return !b.isOpen(o) || !b.isContested(o)
+	})
 	tries := b.StepsLeft / 3
 	if len(offers) <= tries || b.window()*int64(len(b.contested)) < int64(len(offers)) {
 		return nil

@@ -56,7 +56,9 @@ func (s Stall) quote(asked []agora.WareMatch) agora.Message {
 			continue
 		}
 		reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.Lot, For: priced.item.Quantity})
-		reply.Offers = append(reply.Offers, agora.Offer{Items: []agora.Item{priced.item}, Total: priced.Total, Final: priced.Total.Equal(priced.Floor)})
+		reply.Offers = append(reply.Offers, agora.Offer{
+			Items: []agora.Item{priced.item}, Total: priced.Total, Final: priced.Total.Equal(priced.Floor),
+		})
 	}
 	reply.Text = strings.Join(slices.Compact(remarks), " ")
 	return reply

@@ -36,10 +36,12 @@ func TestASellerHagglesDownToItsFloorAndNeverNamesIt(t *testing.T) {
 
 func TestAJoinedSellerQuotesPricesBelowACent(t *testing.T) {
 	for price, want := range map[string]string{"0.0035": "success 35.00", "1.235": "success 12350.00"} {
-		w := workspace(t, "Moe").Set(file("Moe"), `{"catalog": [{"item": "nail", "price": `+price+`}]}`)
-		m := serve(t, w.Set(file("Xenos"), `{"budget": 12350, "goals": [{"item": "nail", "quantity": 10000}]}`))
-		m.open(m.options("Moe"))
-		equal(t, "outcome", m.shop(), want)
+		t.Run(price, func(t *testing.T) {
+			w := workspace(t, "Moe").Set(file("Moe"), `{"catalog": [{"item": "nail", "price": `+price+`}]}`)
+			m := serve(t, w.Set(file("Xenos"), `{"budget": 12350, "goals": [{"item": "nail", "quantity": 10000}]}`))
+			m.open(m.options("Moe"))
+			equal(t, "outcome", m.shop(), want)
+		})
 	}
 }
 

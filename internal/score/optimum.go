@@ -151,7 +151,9 @@ func samples(needed, stock int64, varies bool) []int64 {
 }
 
 // curve prices any number of lots exactly, and returns the totals of the samples too.
-func (l *listPrices) curve(price func(lots int64) (agent.LinePrice, error), samples []int64) (*basket.Curve, map[int64]int64) {
+func (l *listPrices) curve(
+	price func(lots int64) (agent.LinePrice, error), samples []int64,
+) (*basket.Curve, map[int64]int64) {
 	minorUnit := l.rules.Currency.FromMinor(1).Decimal()
 	least, totals := math.Inf(1), map[int64]int64{}
 	for _, lots := range samples {
