@@ -23,6 +23,8 @@ type Goal struct {
 	SellerTags []string `json:"sellerTags,omitempty"`
 	// Value is the goal's worth to the buyer, for scoring.
 	Value *Money `json:"value,omitempty"`
+	// MaxPrice is the most that may be paid toward the goal in all.
+	MaxPrice *Money `json:"maxPrice,omitempty"`
 }
 
 // Way is one set of goods that meets a goal.
@@ -100,6 +102,60 @@ func combine(first, second []Way) (ways []Way) {
 	return ways[:min(len(ways), MaxWays+1)]
 }
 
+// MaxPrices returns the most that each of the goal's Ways may cost, which is nil for a way without a limit.
+func (g Goal) MaxPrices() (prices []*Money) {
+	for _, ceilings := range g.ceilings() {
+		prices = append(prices, lowest(ceilings))
+	}
+	return prices
+}
+
+// ceilings returns, for each of the goal's Ways, the maximum prices that apply to it. Ways that are under the same
+// maximum get the same pointer.
+func (g Goal) ceilings() (ways [][]*Money) {
+	for _, alternative := range g.AnyOf {
+		ways = append(ways, alternative.ceilings()...)
+	}
+	if len(g.AllOf) > 0 {
+		ways = [][]*Money{nil}
+	}
+	for _, part := range g.AllOf {
+		ways = addCeilings(ways, part.ceilings())
+	}
+	if g.Item != "" {
+		ways = [][]*Money{nil}
+	}
+	if g.MaxPrice != nil {
+		own := new(*g.MaxPrice)
+		for i := range ways {
+			ways[i] = append(ways[i], own)
+		}
+	}
+	return ways[:min(len(ways), MaxWays+1)]
+}
+
+// addCeilings follows combine. The parts of an allOf have one total, so it may be the sum of their maximum prices, and
+// a part without one adds nothing.
+func addCeilings(first, second [][]*Money) (ways [][]*Money) {
+	for _, a := range first {
+		for _, b := range second {
+			both := slices.Concat(a, b)
+			if len(a) > 0 && len(b) > 0 {
+				both = []*Money{new(lowest(a).Add(*lowest(b)))}
+			}
+			ways = append(ways, both)
+		}
+	}
+	return ways[:min(len(ways), MaxWays+1)]
+}
+
+func lowest(amounts []*Money) *Money {
+	if len(amounts) == 0 {
+		return nil
+	}
+	return slices.MinFunc(amounts, func(a, b *Money) int { return a.Compare(*b) })
+}
+
 func (g Goal) String() string {
 	text := Item{Item: g.Item, Variant: g.Variant, Quantity: max(g.Quantity, 1)}.String()
 	switch {
@@ -110,6 +166,13 @@ func (g Goal) String() string {
 	}
 	if len(g.SellerTags) > 0 {
 		text += " from a seller tagged " + strings.Join(g.SellerTags, ", ")
+	}
+	switch {
+	case g.MaxPrice == nil:
+	case g.Item != "":
+		text += " (at most " + g.MaxPrice.String() + ")"
+	default:
+		text += ", at most " + g.MaxPrice.String() + " in all"
 	}
 	return text
 }

@@ -1,27 +1,16 @@
 package agora
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
-	"github.com/agora/agora/internal/allot"
+	"github.com/agora/agora/internal/tally"
 )
-
-// maxProgressTries bounds the search among goals that want the same goods. Past
-// it the count may be too low, never too high.
-const maxProgressTries = 5000
 
 // Progress returns which goals the receipts meet. Each unit counts toward one
 // goal only, shared out so that the most goals are met.
-func Progress(goals []Goal, receipts []Receipt) []bool {
-	met := make([]bool, len(goals))
-	held := holdings(receipts)
-	for _, group := range held.rivals(goals) {
-		for _, c := range held.bestClaims(goals, group) {
-			met[c.goal] = true
-		}
-	}
-	return met
-}
+func Progress(goals []Goal, receipts []Receipt) []bool { return NewTally(goals, receipts).Count().Met }
 
 // CountMet returns the number of goals that Progress found met.
 func CountMet(met []bool) (count int) {
@@ -35,145 +24,117 @@ func CountMet(met []bool) (count int) {
 
 // Serves reports whether buying an offer would bring an open goal closer.
 func Serves(offer Offer, goals []Goal, receipts []Receipt) bool {
-	before := holdings(receipts)
-	offered := Receipt{Items: offer.Items, SellerTags: offer.SellerTags}
-	// The usual case needs no sharing out: goods for a goal that nothing was bought for.
-	for _, goal := range goals {
-		ways := goal.Ways()
-		if !slices.ContainsFunc(ways, before.touch) && slices.ContainsFunc(ways, func(way Way) bool { return !way.Together && holdings{offered}.touch(way) }) {
-			return true
-		}
-	}
-	after := append(slices.Clip(before), offered)
-	if CountMet(Progress(goals, after)) > CountMet(Progress(goals, before)) {
-		return true
-	}
-	for _, group := range before.rivals(goals) {
-		met := before.bestClaims(goals, group)
-		if len(met) == len(group) {
-			continue
-		}
-		// A met goal takes part too: met in another way, it frees goods for its rival.
-		for _, goal := range group {
-			others := slices.DeleteFunc(slices.Clone(met), func(c claim) bool { return c.goal == goal })
-			for _, way := range goals[goal].Ways() {
-				claims := append(slices.Clip(others), claim{goal, way, anyReceipt})
-				if !way.Together && after.missing(claims) < before.missing(claims) {
-					return true
-				}
-			}
-		}
-	}
-	return false
+	return NewTally(goals, receipts).Serves(offer)
 }
 
-type holdings []Receipt
-
-// touch reports whether a way could use any of the goods.
-func (h holdings) touch(way Way) bool {
-	return slices.ContainsFunc(h, func(receipt Receipt) bool {
-		return slices.ContainsFunc(receipt.Items, func(item Item) bool {
-			return slices.ContainsFunc(way.Needs, func(n Need) bool { return n.Takes(item, receipt.SellerTags) })
-		})
-	})
+// Tally holds receipts against goals, and answers many questions about them for the cost of reading their names once.
+// It is not safe for concurrent use.
+type Tally struct {
+	index  *goalIndex
+	counts *tally.Tally
 }
 
-// claim is a goal's way, and the receipt that it must be taken from.
-type claim struct {
-	goal    int
-	way     Way
-	receipt int
+// NewTally returns the tally of the receipts.
+func NewTally(goals []Goal, receipts []Receipt) *Tally {
+	return (&Tally{index: newGoalIndex(goals)}).Of(receipts)
 }
 
-const anyReceipt = -1
-
-// rivals groups the goals that could use the same goods.
-func (h holdings) rivals(goals []Goal) [][]int {
-	return allot.Groups(len(goals), func(goal int) (lines [][2]int) {
-		for _, way := range goals[goal].Ways() {
-			for r, receipt := range h {
-				for i, item := range receipt.Items {
-					if slices.ContainsFunc(way.Needs, func(n Need) bool { return n.Takes(item, receipt.SellerTags) }) {
-						lines = append(lines, [2]int{r, i})
-					}
-				}
-			}
-		}
-		return lines
-	})
+// Of returns the tally of other receipts against the same goals.
+func (t *Tally) Of(receipts []Receipt) *Tally {
+	purchases := make([]tally.Purchase, len(receipts))
+	for i, r := range receipts {
+		purchases[i] = t.index.purchase(r.Items, r.SellerTags, r.Total)
+	}
+	return &Tally{t.index, tally.New(&t.index.Goals, purchases)}
 }
 
-// missing returns how many units the claims lack when all are made at once.
-func (h holdings) missing(claims []claim) int64 {
-	var demands []int64
-	for _, c := range claims {
-		for _, need := range c.way.Needs {
-			demands = append(demands, need.Quantity)
-		}
-	}
-	plan := allot.New(demands)
-	for r, receipt := range h {
-		for _, item := range receipt.Items {
-			plan.Add(item.Quantity, takers(claims, r, item, receipt.SellerTags))
-		}
-	}
-	return plan.Unmet()
+func (t *Tally) offered(o Offer) tally.Purchase { return t.index.purchase(o.Items, o.SellerTags, o.Total) }
+
+// Takers returns the needs that an item from a seller with certain tags can fill. Needs are numbered from 0 in the
+// order of the goals, of their Ways, and of those ways' Needs.
+func (t *Tally) Takers(item Item, sellerTags []string) []int { return t.index.takers(item, sellerTags) }
+
+// GoalCount is what receipts have achieved.
+type GoalCount struct {
+	// Met says for each goal whether the receipts meet it. It never says so wrongly.
+	Met []bool
+	// Exact is false if the search was too large to prove that no more goals are met.
+	Exact bool
+	// WithinCeilings says that no goal has cost more than its MaxPrice.
+	WithinCeilings bool
 }
 
-// takers returns the positions, among all the claims' needs, of those that take an item.
-func takers(claims []claim, receipt int, item Item, sellerTags []string) (positions []int) {
-	position := 0
-	for _, c := range claims {
-		for _, need := range c.way.Needs {
-			if (c.receipt == anyReceipt || c.receipt == receipt) && need.Takes(item, sellerTags) {
-				positions = append(positions, position)
-			}
-			position++
+// Count shares out the goods so that the most goals are met.
+func (t *Tally) Count() GoalCount { return GoalCount(t.counts.Count()) }
+
+// Serves reports whether buying an offer would bring an open goal closer, at whatever price.
+func (t *Tally) Serves(offer Offer) bool { return t.counts.Serves(t.offered(offer)) }
+
+// CheckNeeded refuses an offer with a line that serves no open goal, or that exceeds the need by a whole lot or more.
+// lots holds the size of each line's lot. Without them, each line counts as one lot.
+func (t *Tally) CheckNeeded(offer Offer, lots []int64) error {
+	if len(lots) != len(offer.Items) {
+		lots = nil
+		for _, item := range offer.Items {
+			lots = append(lots, item.Quantity)
 		}
 	}
-	return positions
+	purchase := t.offered(offer)
+	line, found := t.counts.Excess(purchase, lots)
+	if !found {
+		return nil
+	}
+	item, lot := offer.Items[line], lots[line]
+	needed := t.counts.Needed(purchase, line)
+	enough := item
+	enough.Quantity = (needed + lot - 1) / lot * lot
+	switch {
+	case needed > 0 && enough.Quantity < item.Quantity:
+		return Errorf(CodeOutsideMandate, "the offer %s has %s, and the open goals need only %d: ask for %s instead",
+			offer.ID, item, needed, ListItems(slices.Replace(slices.Clone(offer.Items), line, line+1, enough)))
+	case len(offer.Items) > 1:
+		return Errorf(CodeOutsideMandate, "the offer %s has %s, which serves no open goal: ask for %s instead",
+			offer.ID, item, ListItems(slices.Delete(slices.Clone(offer.Items), line, line+1)))
+	}
+	return Errorf(CodeOutsideMandate, "the offer %s (%s) serves no open goal: ask for an item that an open goal names",
+		offer.ID, item)
 }
 
-// possibleClaims returns the claims of a goal that hold if it has no rivals.
-func (h holdings) possibleClaims(goals []Goal, goal int) (claims []claim) {
-	for _, way := range goals[goal].Ways() {
-		if !way.Together {
-			claims = append(claims, claim{goal, way, anyReceipt})
-			continue
-		}
-		for r := range h {
-			claims = append(claims, claim{goal, way, r})
-		}
+// CheckCeilings refuses an offer with which a goal would cost more than its MaxPrice. The error names that goal.
+func (t *Tally) CheckCeilings(offer Offer) error {
+	const mostNamed = 3
+	passed := t.counts.OverCeiling(t.offered(offer))
+	if passed == nil {
+		return nil
 	}
-	return slices.DeleteFunc(claims, func(c claim) bool { return h.missing([]claim{c}) > 0 })
+	var goals []string
+	for _, at := range passed[:min(len(passed), mostNamed)] {
+		goals = append(goals, fmt.Sprintf("%q", t.index.goals[at.Goal].String()))
+	}
+	advice := "haggle, or find a cheaper offer"
+	if len(offer.Items) > 1 {
+		advice = "its whole total counts, so haggle, or ask for its items one by one"
+	}
+	return Errorf(CodeOverCeiling, "with the offer %s for %s, more than the maxPrice would be paid toward %s: %s",
+		offer.ID, offer.Total, strings.Join(slices.Compact(goals), " and "), advice)
 }
 
-// bestClaims returns the most claims of a group's goals that hold together.
-func (h holdings) bestClaims(goals []Goal, group []int) (best []claim) {
-	var choices [][]claim
-	for _, goal := range group {
-		if claims := h.possibleClaims(goals, goal); len(claims) > 0 {
-			choices = append(choices, claims)
+// Payment is money that was paid toward one goal, or toward several that one total does not tell apart.
+type Payment struct {
+	// Goals holds their positions, and Ways the position of the way that each took.
+	Goals, Ways []int
+	// Minor is the amount in minor units.
+	Minor int64
+}
+
+// Payments returns what the receipts paid toward the goals.
+func (t *Tally) Payments() (payments []Payment) {
+	for _, paid := range t.counts.Payments() {
+		payment := Payment{Minor: paid.Total}
+		for _, at := range paid.Ways {
+			payment.Goals, payment.Ways = append(payment.Goals, at.Goal), append(payment.Ways, at.Way)
 		}
+		payments = append(payments, payment)
 	}
-	tries := 0
-	var choose func(chosen []claim, open [][]claim)
-	choose = func(chosen []claim, open [][]claim) {
-		if len(chosen) > len(best) {
-			best = slices.Clone(chosen)
-		}
-		for i, claims := range open {
-			for _, c := range claims {
-				if len(chosen)+len(open)-i <= len(best) || tries >= maxProgressTries {
-					return
-				}
-				tries++
-				if more := append(chosen, c); len(more) == 1 || h.missing(more) == 0 {
-					choose(more, open[i+1:])
-				}
-			}
-		}
-	}
-	choose(nil, choices)
-	return best
+	return payments
 }

@@ -27,8 +27,9 @@ var layers = []string{
 	"llm",
 	"agora",
 	"internal/search",
+	"internal/tally",
 	"internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/tensor",
-	"internal/spell internal/timing internal/wording internal/sandbox/launch schemas",
+	"internal/ilp internal/spell internal/timing internal/wording internal/sandbox/launch schemas",
 }
 
 func layerOf(name string) int {

@@ -102,3 +102,6 @@ func (p *Plan) move(hops []hop, last int, units int64) int64 {
 	}
 	return units
 }
+
+// Given returns what the nth supply gives to each of the demands that it was added with.
+func (p *Plan) Given(nth int) []int64 { return p.supplies[nth].given }
