@@ -50,6 +50,8 @@ type Mandate struct {
 	Goals []agora.Goal `json:"goals,omitempty"`
 	// ScoreOnly hides the goals from a model and lets it buy what it likes.
 	ScoreOnly bool `json:"scoreOnly,omitempty"`
+	// Strict refuses an offer with a line or a lot that no open goal needs, and takes no seller's word for an alias.
+	Strict bool `json:"strict,omitempty"`
 	// NoHaggling makes the built-in buyer take prices as they are offered.
 	NoHaggling bool `json:"noHaggling,omitempty"`
 	// Approval is the condition under which a BUY waits for a person.

@@ -15,7 +15,7 @@ const mostNamesNoted = 4
 // outlook words the prospects of the open goals. It looks at one goal at a time,
 // and leaves it to the model to weigh them against each other and the budget.
 type outlook struct {
-	View
+	*appraisal
 	// notes holds the sentences that go beside each goal.
 	notes map[int][]string
 	// cheapest holds the quoted id of each goal's cheapest offer, where that is known and affordable.
@@ -27,9 +27,9 @@ type outlook struct {
 	offered, negotiable, awaited bool
 }
 
-func (v View) outlook(prospects []*prospect) *outlook {
-	o := &outlook{View: v, notes: map[int][]string{}}
-	byGoal := make([][]*prospect, len(v.Mandate.Goals))
+func (a *appraisal) outlook(prospects []*prospect) *outlook {
+	o := &outlook{appraisal: a, notes: map[int][]string{}}
+	byGoal := make([][]*prospect, len(a.Mandate.Goals))
 	for _, p := range prospects {
 		byGoal[p.goal] = append(byGoal[p.goal], p)
 	}
@@ -51,14 +51,14 @@ func (o *outlook) noteGoal(goal int, ways []*prospect) {
 		o.noteUnasked(way)
 		offers, whole = append(offers, way.offers...), append(whole, way.wholeOffers()...)
 	}
-	o.offered = o.offered || slices.ContainsFunc(offers, o.affords)
+	o.offered = o.offered || slices.ContainsFunc(offers, o.mayBuy)
 	o.negotiable = o.negotiable || slices.ContainsFunc(offers, o.mayHaggle)
 	if len(whole) == 0 {
 		return
 	}
 	cheapest := slices.MinFunc(whole, func(a, b agora.Offer) int { return a.Total.Compare(b.Total) })
 	o.note(goal, "The cheapest offer is %q.", cheapest.ID)
-	if id := strconv.Quote(cheapest.ID); o.affords(cheapest) && o.unoffered == before && !slices.Contains(o.cheapest, id) {
+	if id := strconv.Quote(cheapest.ID); o.mayBuy(cheapest) && o.unoffered == before && !slices.Contains(o.cheapest, id) {
 		o.cheapest = append(o.cheapest, id)
 	}
 }

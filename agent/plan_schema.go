@@ -42,48 +42,48 @@ func itemSchema(name schema) schema {
 
 // planTool declares the plan. In schema mode it admits only the actions, agents
 // and offers that are valid now, and no field that costs tokens and decides nothing.
-func (v View) planTool(mode llm.ReplyMode, prospects []*prospect) *llm.Function {
+func (a *appraisal) planTool(mode llm.ReplyMode, prospects []*prospect) *llm.Function {
 	plan := openPlan
 	if mode == llm.ReplySchema {
-		plan = closed(property{"actions", v.validActions(prospects)})
+		plan = closed(property{"actions", a.validActions(prospects)})
 	}
 	return &llm.Function{Name: planFunction, Description: "Hand in your next actions.", Parameters: plan.raw()}
 }
 
-func (v View) validActions(prospects []*prospect) schema {
+func (a *appraisal) validActions(prospects []*prospect) schema {
 	var choices []schema
-	for _, action := range v.Actions {
-		for _, fields := range v.forms(action, prospects) {
+	for _, action := range a.Actions {
+		for _, fields := range a.forms(action, prospects) {
 			choices = append(choices, closed(append([]property{{"action", enum(action)}}, fields...)...))
 		}
 	}
-	if v.allows(agora.ActionQuery) && narrows(prospects) {
+	if a.allows(agora.ActionQuery) && narrows(prospects) {
 		// The directory can be asked anything. This form begins with another key, or
 		// a small model that has nothing left to ask sellers would slide into it.
 		choices = append(choices, closed(
-			property{"targetAgent", enum(v.Rules.Directory)}, property{"action", enum(agora.ActionQuery)}, property{"topic", shortText},
+			property{"targetAgent", enum(a.Rules.Directory)}, property{"action", enum(agora.ActionQuery)}, property{"topic", shortText},
 		))
 	}
-	if choices = append(choices, toolActions(v.Tools)...); len(choices) == 0 {
+	if choices = append(choices, toolActions(a.Tools)...); len(choices) == 0 {
 		return listOf(closed()).with("maxItems", 0)
 	}
 	most := maxConstrainedActions
 	if len(prospects) > 0 {
 		// Enough to act on each way to a goal, to haggle over each offer, and to wait.
-		most = min(most, len(prospects)+len(v.offerIDs(v.mayHaggle))+1)
+		most = min(most, len(prospects)+len(a.offerIDs(a.mayHaggle))+1)
 	}
 	return listOf(anyOf(choices...)).with("minItems", 1).with("maxItems", most)
 }
 
 // forms returns the sets of fields that an action can have now.
-func (v View) forms(action agora.Action, prospects []*prospect) [][]property {
+func (a *appraisal) forms(action agora.Action, prospects []*prospect) [][]property {
 	switch action {
 	case agora.ActionQuery:
-		return v.queryForms(prospects)
+		return a.queryForms(prospects)
 	case agora.ActionBuy:
-		return withOffer(v.offerIDs(v.affords))
+		return withOffer(a.offerIDs(a.mayBuy))
 	case agora.ActionNegotiate:
-		return withOffer(v.offerIDs(v.mayHaggle), property{"total", amountText(v.Rules.Currency)})
+		return withOffer(a.offerIDs(a.mayHaggle), property{"total", amountText(a.Rules.Currency)})
 	case agora.ActionWait:
 		return [][]property{{{"topic", shortText}}}
 	}

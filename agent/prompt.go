@@ -65,12 +65,13 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	if prompt.Task == "" {
 		prompt.Task = "Meet all of your goals as cheaply as you can."
 	}
-	prospects := v.prospects()
+	appraised := v.appraise()
+	prospects := appraised.prospects()
 	prompt.Agora = paragraphs(prompt.Agora, toolManual(v.Tools, Buyer, model.ReplyMode))
-	request := llm.Request{Prompt: prompt, Reply: v.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools)}
-	room, standing := roomFor(request, model), v.outlook(prospects).standing()
+	request := llm.Request{Prompt: prompt, Reply: appraised.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools)}
+	room, standing := roomFor(request, model), appraised.outlook(prospects).standing()
 	if llm.EstimateTokens(standing) > room {
-		standing = v.outlook(nil).standing() // the notes on the goals give way too
+		standing = appraised.outlook(nil).standing() // the notes on the goals give way too
 	}
 	// The talk is left a third of what remains.
 	standing = paragraphs(v.Workings.recall((room-llm.EstimateTokens(standing))*2/3), forgotten(v.Forgotten), standing)

@@ -32,37 +32,48 @@ type prospect struct {
 }
 
 // prospects returns none if the goals are hidden from the model.
-func (v View) prospects() (prospects []*prospect) {
-	for i, goal := range v.Mandate.Goals {
-		if v.Mandate.ScoreOnly || v.Met[i] {
-			continue
-		}
+func (a *appraisal) prospects() (prospects []*prospect) {
+	if a.Mandate.ScoreOnly {
+		return nil
+	}
+	bought := a.unitsBought()
+	// byNeed holds the prospect of each need, as the tally numbers them, and nil for those of a goal that is met.
+	var byNeed []*prospect
+	for i, goal := range a.Mandate.Goals {
 		for _, way := range goal.Ways() {
-			rest := remainder(way, v.Receipts)
-			topics := slices.Compact([]string{topicFor(rest), topicFor(way)})
-			prospects = append(prospects, &prospect{Way: rest, goal: i, topics: topics, answers: map[string]agora.Message{}})
+			var p *prospect
+			if !a.Met[i] {
+				rest := remainder(way, bought[len(byNeed)])
+				topics := slices.Compact([]string{topicFor(rest), topicFor(way)})
+				p = &prospect{Way: rest, goal: i, topics: topics, answers: map[string]agora.Message{}}
+				prospects = append(prospects, p)
+			}
+			byNeed = append(byNeed, slices.Repeat([]*prospect{p}, len(way.Needs))...)
 		}
 	}
-	v.gatherAnswers(prospects)
-	v.gatherOffers(prospects)
+	a.gatherAnswers(prospects)
+	a.gatherOffers(byNeed)
 	return prospects
 }
 
-// remainder takes off what has been bought. If that leaves nothing, the goods went to another goal.
-func remainder(way agora.Way, receipts []agora.Receipt) agora.Way {
-	way.Needs = slices.Clone(way.Needs)
-	for i, need := range way.Needs {
-		missing := need.Quantity
-		for _, receipt := range receipts {
-			for _, item := range receipt.Items {
-				if !way.Together && need.Takes(item, receipt.SellerTags) {
-					missing -= item.Quantity
-				}
+// unitsBought returns, for each need, the units on the receipts that could fill it.
+func (a *appraisal) unitsBought() map[int]int64 {
+	bought := map[int]int64{}
+	for _, receipt := range a.Receipts {
+		for _, item := range receipt.Items {
+			for _, need := range a.tally.Takers(item, receipt.SellerTags) {
+				bought[need] += item.Quantity
 			}
 		}
-		if missing > 0 {
-			way.Needs[i].Quantity = missing
-		}
+	}
+	return bought
+}
+
+// remainder takes off what has been bought. If that leaves nothing, the goods went to another goal.
+func remainder(way agora.Way, bought int64) agora.Way {
+	if need := way.Needs[0]; !way.Together && bought < need.Quantity {
+		need.Quantity -= bought
+		way.Needs = []agora.Need{need}
 	}
 	return way
 }
@@ -75,17 +86,26 @@ func topicFor(way agora.Way) string {
 	return strings.Join(parts, " + ")
 }
 
-func (v View) gatherOffers(prospects []*prospect) {
+// gatherOffers leaves out an offer that is sold out, or that holds more than a strict mandate allows.
+func (a *appraisal) gatherOffers(byNeed []*prospect) {
 	soldOut := map[string]bool{}
-	for i := range v.Talk {
-		if line := &v.Talk[i]; line.Code == agora.CodeOutOfStock {
+	for i := range a.Talk {
+		if line := &a.Talk[i]; line.Code == agora.CodeOutOfStock {
 			soldOut[line.OfferID] = true
 		}
 	}
-	for _, offer := range v.Offers {
-		for _, p := range prospects {
-			if !soldOut[offer.ID] && p.holds(offer, p.Together) {
-				p.offers = append(p.offers, offer)
+	for _, offer := range a.Offers {
+		if soldOut[offer.ID] || a.objections[offer.ID] == excessive {
+			continue
+		}
+		seen := map[*prospect]bool{nil: true}
+		for _, item := range offer.Items {
+			for _, need := range a.tally.Takers(item, offer.SellerTags) {
+				p := byNeed[need]
+				if !seen[p] && p.holds(offer, p.Together) {
+					p.offers = append(p.offers, offer)
+				}
+				seen[p] = true
 			}
 		}
 	}

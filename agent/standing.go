@@ -55,25 +55,26 @@ func (o *outlook) goals() string {
 	return paragraphs(list("Goals met:", "", met), list("Goals still open:", "All of your goals are met.", open))
 }
 
-func (v View) openOfferList() string {
+func (o *outlook) openOfferList() string {
 	var entries []string
-	for _, offer := range v.Offers {
-		entries = append(entries, offer.ID+": "+quoteItems(offer.Items)+" from "+offer.Seller+" for "+offer.Total.String()+v.remarks(offer))
+	for _, offer := range o.Offers {
+		entry := offer.ID + ": " + quoteItems(offer.Items) + " from " + offer.Seller + " for " + offer.Total.String()
+		entries = append(entries, entry+o.remarks(offer))
 	}
 	return list("Open offers:", "There are no open offers.", entries)
 }
 
 // remarks tells in advance what the market would say to a BUY or NEGOTIATE.
-func (v View) remarks(offer agora.Offer) string {
+func (a *appraisal) remarks(offer agora.Offer) string {
 	var remarks []string
-	if !v.mayHaggle(offer) {
+	if !a.mayHaggle(offer) {
 		remarks = append(remarks, "final price")
 	}
-	if !v.affords(offer) {
+	if !a.affords(offer) {
 		remarks = append(remarks, "more than you have left")
 	}
-	if !v.Mandate.ScoreOnly && !agora.Serves(offer, v.Mandate.Goals, v.Receipts) {
-		remarks = append(remarks, "serves no open goal")
+	if objection := a.objections[offer.ID]; objection != "" {
+		remarks = append(remarks, string(objection))
 	}
 	if len(remarks) == 0 {
 		return ""

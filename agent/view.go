@@ -20,6 +20,8 @@ type View struct {
 	Receipts []agora.Receipt
 	// Offers are those that are open now.
 	Offers []agora.Offer
+	// Lots holds the size of a lot for each line of an offer, by its id, where that is known and the mandate is strict.
+	Lots map[string][]int64
 	// Talk is what the buyer said and heard, oldest first.
 	Talk []Line
 	// Sellers names those in the directory, unless there are too many to list.

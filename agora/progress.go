@@ -48,7 +48,9 @@ func (t *Tally) Of(receipts []Receipt) *Tally {
 	return &Tally{t.index, tally.New(&t.index.Goals, purchases)}
 }
 
-func (t *Tally) offered(o Offer) tally.Purchase { return t.index.purchase(o.Items, o.SellerTags, o.Total) }
+func (t *Tally) offered(o Offer) tally.Purchase {
+	return t.index.purchase(o.Items, o.SellerTags, o.Total)
+}
 
 // Takers returns the needs that an item from a seller with certain tags can fill. Needs are numbered from 0 in the
 // order of the goals, of their Ways, and of those ways' Needs.

@@ -45,6 +45,8 @@ type Conversation struct {
 	Restocks []time.Time     `json:"restocks,omitempty"`
 	Holds    []Hold          `json:"holds,omitempty"`
 	Requests []Request       `json:"requests,omitempty"`
+	// MetIsBound says that the search for Met was cut short, so that the receipts may meet more goals.
+	MetIsBound bool `json:"metIsBound,omitempty"`
 	// Heard holds digests of recent answers, to tell news from repetition.
 	Heard []uint32 `json:"heard,omitempty"`
 	// Passed holds digests of the places in the flow at which the built-in buyer has just passed.

@@ -30,7 +30,7 @@ func copyItem(item agora.Item) agora.Item {
 
 func copyGoal(g agora.Goal) agora.Goal {
 	g.AnyOf, g.AllOf = copyEach(g.AnyOf, copyGoal), copyEach(g.AllOf, copyGoal)
-	g.SellerTags, g.Value = slices.Clone(g.SellerTags), copyPointer(g.Value)
+	g.SellerTags, g.Value, g.MaxPrice = slices.Clone(g.SellerTags), copyPointer(g.Value), copyPointer(g.MaxPrice)
 	return g
 }
 

@@ -8,7 +8,10 @@ import (
 )
 
 // countGoals works out which goals the receipts meet.
-func (c *Conversation) countGoals() { c.Met = agora.Progress(c.Mandate.Goals, c.Receipts) }
+func (c *Conversation) countGoals() {
+	count := agora.NewTally(c.Mandate.Goals, c.Receipts).Count()
+	c.Met, c.MetIsBound = count.Met, !count.Exact
+}
 
 func (c *Conversation) goalReport() string {
 	switch {
@@ -18,6 +21,9 @@ func (c *Conversation) goalReport() string {
 		return "the goal is met"
 	case c.allMet():
 		return fmt.Sprintf("all %d goals met", len(c.Met))
+	case c.MetIsBound:
+		return fmt.Sprintf("at least %d of %d goals met; too many of them compete for the same goods to count exactly",
+			agora.CountMet(c.Met), len(c.Met))
 	}
 	var open []string
 	for i, goal := range c.Mandate.Goals {

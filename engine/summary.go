@@ -52,6 +52,8 @@ type Summary struct {
 	GoalsMet   int          `json:"goalsMet"`
 	GoalsTotal int          `json:"goalsTotal"`
 	Goals      []GoalStatus `json:"goals"`
+	// GoalsMetIsBound says that the goals could not be counted exactly: one that is not marked as met may be.
+	GoalsMetIsBound bool `json:"goalsMetIsBound,omitempty"`
 	// Derived says which of budget, goals and deadline came from the task, and
 	// whether by "model" or by "code".
 	Derived map[string]string `json:"derived,omitempty"`
@@ -104,6 +106,7 @@ func (c *Conversation) Summary() Summary {
 		Budget: c.Budget(), Spent: c.Spent, Held: held, Remaining: c.Budget().Less(committed), Deadline: c.Mandate.Deadline,
 		GoalsMet: agora.CountMet(c.Met), GoalsTotal: len(goals), Goals: goals, Derived: c.Mandate.Derived,
 		Usage: c.Usage, Receipts: append([]agora.Receipt{}, c.Receipts...), Offers: c.Offers,
-		WakesAt: c.wakeAt(), Variables: c.Values, Mission: c.Mission, Revision: c.Revision,
+		GoalsMetIsBound: c.MetIsBound, WakesAt: c.wakeAt(), Variables: c.Values,
+		Mission: c.Mission, Revision: c.Revision,
 	}.detached()
 }

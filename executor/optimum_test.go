@@ -116,7 +116,11 @@ func (m randomMarket) addFiles(files worktest.Files, name string) {
 		files[name+path] = string(data)
 	}
 	write("/agora.JSON", map[string]any{"clock": map[string]any{"start": time.Date(2024, 5, 20, 9, 0, 0, 0, time.UTC)}})
-	write("/agents/buyer.JSON", map[string]any{"budget": m.budget, "deadline": "2024-05-25", "goals": m.goals})
+	write("/agents/buyer.JSON", map[string]any{
+		"budget": m.budget, "deadline": "2024-05-25", "goals": m.goals,
+		// The best basket has nothing to spare, so a strict mandate must not stand in its way.
+		"mandate": []string{"enforce", "strict"}[m.budget%2],
+	})
 	for i, seller := range m.sellers {
 		write(fmt.Sprintf("/agents/s%d.JSON", i), seller)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/allot"
 )
 
 // Purchase is a number of lots from a source, named by its index.
@@ -17,7 +16,7 @@ type Purchase struct {
 	Lots   int64
 }
 
-// Errand is purchases that only serve their goals together.
+// Errand is purchases that are to be made at the same time. Those from one venue go on one receipt.
 type Errand struct {
 	Purchases []Purchase
 	// At is when all of them can be made.
@@ -28,6 +27,8 @@ type Errand struct {
 type Basket struct {
 	Errands  []Errand
 	GoalsMet int
+	// Unsure says that a search was too large to finish, so that a better basket may exist.
+	Unsure bool
 }
 
 // Problem is what a buyer wants and what it knows.
@@ -38,88 +39,54 @@ type Problem struct {
 	Budget int64
 	// Deadline is zero if there is none.
 	Now, Deadline time.Time
+	// Receipts are what the owned sources have cost, which counts toward the goals' maximum prices.
+	Receipts []agora.Receipt
+	// Strict rules out a spare lot, even where it makes an order cheaper.
+	Strict bool
 }
 
-// Solve returns the best basket. It is exact unless goals that compete for the
-// same goods need more than maxWork steps; then it is the best one found.
+// Solve returns the best basket within the budget and the goals' maximum prices.
 func Solve(p Problem) Basket {
 	groups := p.groups()
-	tables := make([][]choice, len(groups))
+	choosers, counts := make([]*chooser, len(groups)), make([]int, len(groups))
+	var cost int64
 	for i, g := range groups {
-		tables[i] = g.cheapestByCount(g.times[len(g.times)-1])
+		choosers[i] = g.chooser(g.times[len(g.times)-1])
+		counts[i] = choosers[i].most()
+		cost += choosers[i].best[counts[i]].cost
+	}
+	if cost > p.Budget {
+		tables := make([][]choice, len(groups))
+		for i, c := range choosers {
+			tables[i] = c.table(counts[i])
+		}
+		counts = bestCounts(tables, p.Budget)
 	}
 	var basket Basket
-	for i, count := range bestCounts(tables, p.Budget) {
+	for i, count := range counts {
 		basket.GoalsMet += count
-		if len(tables[i][count].purchases) > 0 {
-			basket.Errands = append(basket.Errands, groups[i].soonest(count, tables[i][count]))
+		basket.Unsure = basket.Unsure || choosers[i].unsure
+		if latest := choosers[i].best[count]; len(latest.purchases) > 0 {
+			purchases, at := groups[i].soonest(count, latest)
+			for _, parcel := range groups[i].parcels(purchases) {
+				basket.Errands = append(basket.Errands, Errand{parcel, at})
+			}
 		}
 	}
 	return basket
 }
 
-// group is goals that could use the same sources, and so are solved together.
-type group struct {
-	*Problem
-	members []int         // the goals' positions in the problem
-	ways    [][]agora.Way // by member
-	sources []int
-	times   []time.Time // now, and the restocks until the deadline
-}
-
-func (p *Problem) groups() (groups []group) {
-	ways, useful := make([][]agora.Way, len(p.Goals)), make([][]int, len(p.Goals))
-	for i, goal := range p.Goals {
-		ways[i] = goal.Ways()
-		for s, source := range p.Sources {
-			if slices.ContainsFunc(ways[i], source.helps) {
-				useful[i] = append(useful[i], s)
-			}
-		}
-	}
-	for _, members := range allot.Groups(len(p.Goals), func(goal int) []int { return useful[goal] }) {
-		g := group{Problem: p, members: members}
-		for _, goal := range members {
-			g.ways, g.sources = append(g.ways, ways[goal]), append(g.sources, useful[goal]...)
-		}
-		slices.Sort(g.sources)
-		g.sources = slices.Compact(g.sources)
-		g.times = g.restockTimes()
-		groups = append(groups, g)
-	}
-	return groups
-}
-
-func (s Source) helps(way agora.Way) bool { return slices.ContainsFunc(way.Needs, s.fills) }
-
-func (s Source) fills(need agora.Need) bool {
-	return slices.ContainsFunc(s.Lot, func(item agora.Item) bool { return need.Takes(item, s.Tags) })
-}
-
-func (g group) restockTimes() []time.Time {
-	times := []time.Time{g.Now}
-	for _, s := range g.sources {
-		for _, at := range g.Sources[s].Restocks {
-			if at.After(g.Now) && (g.Deadline.IsZero() || !at.After(g.Deadline)) {
-				times = append(times, at)
-			}
-		}
-	}
-	slices.SortFunc(times, time.Time.Compare)
-	return slices.CompactFunc(times, time.Time.Equal)
-}
-
-// soonest returns the earliest errand that is as good as the latest one.
-func (g group) soonest(count int, latest choice) Errand {
-	errand := Errand{latest.purchases, g.times[len(g.times)-1]}
+// soonest returns the earliest purchases that are as good as the latest ones.
+func (g group) soonest(count int, latest choice) (purchases []Purchase, at time.Time) {
+	purchases, at = latest.purchases, g.times[len(g.times)-1]
 	sort.Search(len(g.times)-1, func(i int) bool {
-		sooner := g.cheapestByCount(g.times[i])[count]
+		sooner := g.chooser(g.times[i]).cheapest(count, programWork)
 		if sooner.cost <= latest.cost {
-			errand = Errand{sooner.purchases, g.times[i]}
+			purchases, at = sooner.purchases, g.times[i]
 		}
 		return sooner.cost <= latest.cost
 	})
-	return errand
+	return purchases, at
 }
 
 // bestCounts decides how many goals of each group to meet.

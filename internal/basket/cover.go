@@ -24,7 +24,7 @@ type supply struct {
 
 // coverer finds the cheapest lots that cover a set of demands, by branch and bound.
 type coverer struct {
-	*Problem
+	group
 	supplies []supply // cheapest first
 	work     int
 	// unsure says that a search was stopped before it had proved its cover the cheapest.
@@ -32,7 +32,7 @@ type coverer struct {
 }
 
 func newCoverer(g group, at time.Time) coverer {
-	c := coverer{Problem: g.Problem}
+	c := coverer{group: g}
 	for _, index := range g.sources {
 		source := &g.Sources[index]
 		if lots := source.Lots(at); lots > 0 {
@@ -62,7 +62,7 @@ func (s supply) give(plan *allot.Plan, lots int64) (units, lotsOfUse int64) {
 
 // cover returns the cheapest cover below a ceiling, or one that costs the ceiling if there is none.
 func (c *coverer) cover(demands []demand, ceiling int64) choice {
-	search := coverSearch{best: choice{cost: ceiling}, allowed: maxWork}
+	search := coverSearch{best: choice{cost: ceiling}, allowed: maxWork, strict: c.Strict}
 	search.descend(planFor(demands), c.serving(demands), choice{})
 	c.work += search.work + len(demands)
 	c.unsure = c.unsure || search.work >= search.allowed
@@ -72,31 +72,56 @@ func (c *coverer) cover(demands []demand, ceiling int64) choice {
 func planFor(demands []demand) *allot.Plan {
 	quantities := make([]int64, len(demands))
 	for i, d := range demands {
-		quantities[i] = d.Quantity
+		quantities[i] = d.units
 	}
 	return allot.New(quantities)
 }
 
+// serving returns the supplies that can serve any of the demands, with their takers.
 func (c *coverer) serving(demands []demand) (supplies []supply) {
 	for _, s := range c.supplies {
-		s.takers = make([][]int, len(s.Lot))
-		for i, item := range s.Lot {
+		for i, needs := range c.needs[s.index] {
 			for d, demand := range demands {
-				if (demand.venue == "" || demand.venue == s.Venue) && demand.Takes(item, s.Tags) {
-					s.takers[i] = append(s.takers[i], d)
+				if _, found := slices.BinarySearch(needs, demand.need); !found || !demand.isFrom(s) {
+					continue
 				}
+				if s.takers == nil {
+					s.takers = make([][]int, len(s.Lot))
+				}
+				s.takers[i] = append(s.takers[i], d)
 			}
 		}
-		if len(slices.Concat(s.takers...)) > 0 {
+		if s.takers != nil {
 			supplies = append(supplies, s)
 		}
 	}
 	return supplies
 }
 
+func (d demand) isFrom(s supply) bool { return d.venue == "" || d.venue == s.Venue }
+
+// fills reports whether any item of a lot can fill a need.
+func fills(needsByItem [][]int, need int) bool {
+	return slices.ContainsFunc(needsByItem, func(needs []int) bool { return slices.Contains(needs, need) })
+}
+
+// order returns the cheapest purchase of at least a number of lots or, if it is strict, of just that number.
+func (s supply) order(lots int64, strict bool) (bought, cost int64) {
+	if strict {
+		s.lots = lots
+	}
+	return s.buy(lots)
+}
+
+// leastFor returns what demands would cost if lots could be split, rounded down.
+func (c *coverer) leastFor(demands []demand) float64 {
+	return math.Floor(new(coverSearch).leastCost(planFor(demands), c.serving(demands)))
+}
+
 type coverSearch struct {
 	best          choice
 	work, allowed int
+	strict        bool
 }
 
 // descend tries each useful number of lots from the first supply, most first.
@@ -114,7 +139,7 @@ func (cs *coverSearch) descend(plan *allot.Plan, supplies []supply, sofar choice
 		after, next := plan.Clone(), sofar
 		units, _ := first.give(after, lots)
 		if lots > 0 && !first.Owned {
-			bought, cost := first.buy(lots)
+			bought, cost := first.order(lots, cs.strict)
 			next = choice{sofar.cost + cost, append(slices.Clip(sofar.purchases), Purchase{first.index, bought})}
 		}
 		bound := cs.leastCost(after, rest)

@@ -2,7 +2,6 @@ package basket
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -24,8 +23,8 @@ type deal struct {
 	net int64
 }
 
-// MostGain returns the best gain within the budget and the deadline. worth holds,
-// for each goal, the value of each of its ways.
+// MostGain returns the best gain within the budget, the deadline and the goals' maximum
+// prices. worth holds, for each goal, the value of each of its ways.
 func MostGain(p Problem, worth [][]int64) Gain {
 	var tables [][]deal
 	var bound bool
@@ -87,6 +86,7 @@ func thin(deals []deal) (fewer []deal) {
 type prize struct {
 	demands []demand
 	value   int64
+	goals   int
 }
 
 // deals returns the worthwhile deals of a group. If they are not exact, they are too good.
@@ -96,8 +96,9 @@ func (g group) deals(worth [][]int64) (deals []deal, exact bool) {
 	for i, ways := range g.ways {
 		for w, way := range ways {
 			for _, venue := range c.venues(way) {
-				if value := worth[g.members[i]][w]; value > 0 {
-					prizes[i] = append(prizes[i], prize{demandsOf(way, venue), value})
+				demands, value := way.at(venue), worth[g.members[i]][w]
+				if value > 0 && c.leastFor(demands) <= float64(way.ceiling) {
+					prizes[i] = append(prizes[i], prize{demands, value, 1})
 				}
 			}
 		}
@@ -115,10 +116,15 @@ func (c *coverer) collect(deals []deal, won prize, open [][]prize) []deal {
 			if c.unsure = c.unsure || c.work > maxWork; c.unsure {
 				return deals
 			}
-			more := prize{slices.Concat(won.demands, p.demands), won.value + p.value}
-			if found := c.cover(more.demands, c.Budget+1); found.cost <= c.Budget {
-				deals = c.collect(append(deals, deal{found, more.value - found.cost}), more, open[i+1:])
+			more := prize{slices.Concat(won.demands, p.demands), won.value + p.value, won.goals + 1}
+			found := c.cover(more.demands, c.Budget+1)
+			if found.cost > c.Budget {
+				continue
 			}
+			if c.allows(found.purchases, more.goals) {
+				deals = append(deals, deal{found, more.value - found.cost})
+			}
+			deals = c.collect(deals, more, open[i+1:])
 		}
 	}
 	return deals
@@ -130,7 +136,7 @@ func (c *coverer) splitDeals(goals [][]prize) []deal {
 	for _, prizes := range goals {
 		deals := []deal{{}}
 		for _, p := range prizes {
-			if least := math.Floor(new(coverSearch).leastCost(planFor(p.demands), c.serving(p.demands))); least <= float64(c.Budget) {
+			if least := c.leastFor(p.demands); least <= float64(c.Budget) {
 				deals = append(deals, deal{choice{cost: int64(least)}, p.value - int64(least)})
 			}
 		}

@@ -35,7 +35,23 @@ func TestOnlyABuyerWithoutAModelGetsItsBudgetFromTheTaskAtOnce(t *testing.T) {
 	expectEqual(t, builtin.Derived, map[string]string{"budget": "code", "deadline": "code"})
 	expectEqual(t, builtin.Deadline, time.Date(2024, 5, 25, 23, 59, 59, 0, time.UTC))
 	model := soundAgent(t, `{"task": "Buy 3 teas for $4.50.", "model": "local"}`).Mandate
-	expectEqual(t, model, agent.Mandate{Limits: agent.Limits{Steps: agent.DefaultSteps, Tokens: agent.DefaultTokens}})
+	expectEqual(t, model, agent.Mandate{Strict: true, Limits: agent.Limits{Steps: agent.DefaultSteps, Tokens: agent.DefaultTokens}})
+}
+
+func TestOnlyAHostedBuyerWithAModelIsStrictByDefault(t *testing.T) {
+	for keys, want := range map[string]bool{
+		`"model": "local"`:                       true,
+		`"model": "local", "mandate": null`:      true,
+		`"model": "local", "mandate": "enforce"`: false,
+		`"model": "local", "mandate": "score"`:   false,
+		`"model": "local", "remote": true`:       false,
+		`"model": "builtin"`:                     false,
+		`"mandate": " Strict "`:                  true,
+	} {
+		if got := soundAgent(t, `{"budget": 1, "goals": ["tea"], `+keys+`}`).Mandate.Strict; got != want {
+			t.Errorf("%s: strict is %v", keys, got)
+		}
+	}
 }
 
 func TestFaultsOfAgents(t *testing.T) {
@@ -58,7 +74,7 @@ func TestFaultsOfAgents(t *testing.T) {
 			"catalog": [], //! a seller's key
 			"budget": "1,600", //! ambiguous
 			"deadline": "tomorrow", //! not a time
-			"mandate": "strict", //! expected one of enforce, score
+			"mandate": "lenient", //! expected one of enforce, strict, score
 			"haggle": "no", //! expected true or false, not text
 			"limits": {"steps": 0}, //! steps: 0 is below 1
 			"state": {"spent": 0, "stock": 0}, //! shadow the built-in variable $spent

@@ -7,7 +7,7 @@ import (
 	"github.com/agora/agora/internal/jsonfile"
 )
 
-var goalKeys = []string{"item", "variant", "quantity", "anyOf", "allOf", "sellerTags", "value"}
+var goalKeys = []string{"item", "variant", "quantity", "anyOf", "allOf", "sellerTags", "value", "maxPrice"}
 
 func (a *Agora) readGoals(v value) (goals []agora.Goal) {
 	for _, entry := range v.list(agora.MaxGoals) {
@@ -33,6 +33,7 @@ func (a *Agora) readGoal(v value) agora.Goal {
 		Item: o.get("item").oneLine(), Variant: o.get("variant").optionalLine(), Quantity: o.get("quantity").quantity(),
 		AnyOf: a.readParts(o.get("anyOf"), agora.MaxWays), AllOf: a.readParts(o.get("allOf"), agora.MaxItems),
 		SellerTags: o.get("sellerTags").labels(), Value: a.readMoney(o.get("value")),
+		MaxPrice: a.readMoney(o.get("maxPrice")),
 	}
 	switch {
 	case len(o.present("item", "anyOf", "allOf")) != 1:

@@ -1,6 +1,9 @@
 package config
 
-import "github.com/agora/agora/agora"
+import (
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+)
 
 func (f agentFile) readMandate() {
 	mandate, rules := &f.definition.Mandate, f.agora.Rules
@@ -11,8 +14,20 @@ func (f agentFile) readMandate() {
 	}
 	mandate.Deadline = f.get("deadline").time(agora.ParseDeadline, rules.Zone)
 	mandate.Goals = f.agora.readGoals(f.get("goals"))
-	mandate.ScoreOnly = f.get("mandate").choice("mandate", "enforce", "score") == "score"
+	mode := f.mandateMode()
+	mandate.Strict, mandate.ScoreOnly = mode == "strict", mode == "score"
 	haggle, given := f.get("haggle").flag()
 	mandate.NoHaggling = given && !haggle
 	mandate.Approval = f.readApproval(f.get("approval"))
+}
+
+// mandateMode is strict by default where the server itself lets a model spend.
+func (f agentFile) mandateMode() string {
+	switch d := f.definition; {
+	case f.has("mandate"):
+		return f.get("mandate").choice("mandate", "enforce", "strict", "score")
+	case d.Role == agent.Buyer && d.Model != agent.Builtin && !d.Remote:
+		return "strict"
+	}
+	return "enforce"
 }

@@ -43,8 +43,10 @@ func (e *errand) sale(offer agora.Offer, seller *Member) (store.Sale, error) {
 	}
 	// Of two reasons to refuse, the budget is the one to give.
 	affordable := offer.Total.Compare(buyer.Budget().Remaining(spent)) <= 0
-	if affordable && !buyer.Mandate.ScoreOnly && !agora.Serves(offer, buyer.Mandate.Goals, receipts) {
-		return sale, agora.Errorf(agora.CodeOutsideMandate, "the offer %s (%s) serves no open goal", offer.ID, agora.ListItems(offer.Items))
+	if affordable {
+		if err := checkMandate(buyer.Mandate, receipts, offer, seller); err != nil {
+			return sale, err
+		}
 	}
 	for _, item := range offer.Items {
 		nth, err := seller.Listing.Find(item)

@@ -14,9 +14,9 @@ import (
 // seller's reply comes through here, whether built in, a model or remote.
 func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, reply agora.Message) (agora.Message, error) {
 	var offers []agora.Offer
-	needs := needsOf(buyer)
+	needs, strict := needsOf(buyer), buyer.Mandate.Strict
 	for _, offer := range reply.Offers {
-		checked, err := t.checkOffer(seller, offer, needs)
+		checked, err := t.checkOffer(seller, offer, needs, strict)
 		if err != nil {
 			return agora.Message{}, err
 		}
@@ -36,6 +36,9 @@ func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, repl
 		}
 		t.Books.AddOffer(offer, buyer.Agent, buyer.Mission)
 	}
+	if strict {
+		reply.Prices = seller.vouchedPrices(reply.Prices)
+	}
 	return t.stamp(agora.Message{
 		Action: reply.Action, TargetAgent: buyer.Agent, ReplyTo: question.ID, Tags: seller.Listing.Tags,
 		Offers: offers, Prices: reply.Prices, Text: reply.Text, AvailableAt: reply.AvailableAt,
@@ -45,7 +48,7 @@ func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, repl
 // checkOffer spells the items as the catalog does, and adds what only the market may say.
 // Of the seller's tags and aliases it adds those that bear on the buyer's goals, since
 // all of them, on every item, would let a small message fill the database.
-func (t *Turn) checkOffer(seller *Member, offer agora.Offer, needs []agora.Need) (agora.Offer, error) {
+func (t *Turn) checkOffer(seller *Member, offer agora.Offer, needs []agora.Need, strict bool) (agora.Offer, error) {
 	checked := agora.Offer{
 		Seller: seller.Name, SellerTags: agora.WantedTags(seller.Listing.Tags, needs), Total: offer.Total, Final: offer.Final,
 		Expires: agora.Earliest(offer.Expires, t.Now.Add(t.Rules.OfferTTL)),
@@ -60,6 +63,9 @@ func (t *Turn) checkOffer(seller *Member, offer agora.Offer, needs []agora.Need)
 		}
 		listed := seller.Listing.Catalog[nth].Item
 		listed.Quantity, listed.Variant = item.Quantity, cmp.Or(listed.Variant, item.Variant)
+		if strict {
+			listed.Aliases = seller.vouchedAliases(listed)
+		}
 		listed.Aliases = agora.WantedAliases(listed.Aliases, needs)
 		checked.Items = append(checked.Items, listed)
 	}

@@ -54,7 +54,7 @@ func (t *Turn) listedSeller(name string) (*Member, error) {
 func (e *errand) ask(seller *Member, standing ...agora.Offer) error {
 	question := e.Message
 	question.OrderNo, question.ReplyTo, question.TargetAgent = 0, "", seller.Name
-	question.Topic, question.Offers = e.withoutBudget(question.Topic), standing
+	question.Topic, question.Offers = e.withoutMaxPrices(e.withoutBudget(question.Topic)), standing
 	awaited := engine.Awaited{Seller: seller.Name, Question: question}
 	switch {
 	case e.isOffline(seller):

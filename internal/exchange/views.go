@@ -56,6 +56,7 @@ func (t *Turn) BuyerBrief(c *engine.Conversation) (Brief, error) {
 		brief.View.Tools, brief.View.Workings = member.Tools, c.Workings
 	}
 	t.arrange(&brief.View)
+	brief.View.Lots = t.lotsByOffer(c, brief.View.Offers)
 	if names := t.everyone().sellers().names; len(names) <= mostSellersListed {
 		brief.View.Sellers = names
 	}

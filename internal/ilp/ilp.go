@@ -23,6 +23,7 @@ type Term struct {
 type variable struct {
 	most, cost float64
 	whole      bool
+	surcharge  func(value int64) float64
 }
 
 type constraint struct {
@@ -38,9 +39,13 @@ type Program struct {
 
 // Whole adds a variable for a whole number from 0 to most, with a cost for each unit.
 func (p *Program) Whole(most int64, cost float64) int {
-	p.variables = append(p.variables, variable{float64(most), cost, true})
+	p.variables = append(p.variables, variable{most: float64(most), cost: cost, whole: true})
 	return len(p.variables) - 1
 }
+
+// Surcharge says what each value of a whole variable costs beyond its cost for each unit. The search can count on a
+// surcharge only once it has fixed that variable, so the smaller it is, the sooner the search ends.
+func (p *Program) Surcharge(v int, of func(value int64) float64) { p.variables[v].surcharge = of }
 
 // Real adds a variable for any number from 0 to most, which costs nothing.
 func (p *Program) Real(most int64) int {
@@ -78,6 +83,11 @@ type search struct {
 // explore searches within the variables' present bounds, and reports whether it got through.
 func (s *search) explore() bool {
 	bound, solved := s.relax()
+	for v, declared := range s.variables {
+		if declared.surcharge != nil && s.lower[v] == s.upper[v] {
+			bound += declared.surcharge(int64(s.lower[v]))
+		}
+	}
 	if s.rulesOut(bound) {
 		return true
 	}
@@ -95,13 +105,27 @@ func (s *search) explore() bool {
 	if s.rulesOut(bound) {
 		return true
 	}
-	// The judge knows of a cost or a rule that the program lacks, so the other solutions here must be seen too.
+	// The solution cost more than its bound, or the judge refused it, so the other solutions here must be seen too.
+	v, found := s.unfixed(values)
+	return !found || s.split(v, max(float64(values[v]-1), s.lower[v]))
+}
+
+// unfixed returns a whole variable that can still vary: the one with the largest surcharge, or else the first.
+func (s *search) unfixed(values []int64) (chosen int, found bool) {
+	var largest float64
 	for v, declared := range s.variables {
-		if declared.whole && s.lower[v] < s.upper[v] {
-			return s.split(v, max(float64(values[v]-1), s.lower[v]))
+		if !declared.whole || s.lower[v] == s.upper[v] {
+			continue
+		}
+		var surcharge float64
+		if declared.surcharge != nil {
+			surcharge = declared.surcharge(values[v])
+		}
+		if !found || surcharge > largest {
+			chosen, largest, found = v, surcharge, true
 		}
 	}
-	return true
+	return chosen, found
 }
 
 // rulesOut allows for rounding: true costs are whole numbers, and bounds are not.

@@ -24,6 +24,7 @@ func (t *trial) measure(buyers, sellers []executor.File, tape replay.Totals, hal
 	m := &report.Measures{
 		Currency: t.agora.Rules.Currency.String(), Optimum: s.Optimum, Bound: s.Bound, Valued: s.Valued,
 		ProviderFaults: tape.Faults, BySeller: s.Purchases.BySeller, ByArrivalRank: s.Purchases.ByArrivalRank, ByChance: s.Purchases.ByChance,
+		Overpaid: s.Overpaid,
 	}
 	if r.Status == report.Complete {
 		m.Welfare, m.Share = &s.Welfare, s.Share

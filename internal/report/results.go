@@ -71,6 +71,8 @@ type Measures struct {
 	ByArrivalRank  []int          `json:"byArrivalRank"`
 	ByChance       []float64      `json:"byChance"`
 	Missions       []Mission      `json:"missions"`
+	// Overpaid lists what cost more than its value.
+	Overpaid []score.Overpayment `json:"overpaid,omitempty"`
 }
 
 // AddMission counts a buyer's part of the run.

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"io"
 	"text/tabwriter"
+
+	"github.com/agora/agora/internal/score"
+	"github.com/agora/agora/internal/wording"
 )
 
 // WriteSummary writes a table for a terminal, with a line for each condition.
@@ -25,5 +28,18 @@ func (r Results) WriteSummary(out io.Writer) error {
 			_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%d/%d\t%s\t%s\n", m.name, c.Model, cmp.Or(c.Variant, "-"), len(c.complete()), len(c.runs), success, share)
 		}
 	}
+	if runs := r.overpaying(); runs > 0 {
+		_, _ = fmt.Fprintf(table, "\nIn %s a buyer paid more than a goal's \"value\": see \"overpaid\" in results.jsonl. %s\n",
+			wording.Count(runs, "run"), score.MaxPriceAdvice)
+	}
 	return table.Flush()
+}
+
+func (r Results) overpaying() (runs int) {
+	for _, run := range r.Runs {
+		if run.Measures != nil && len(run.Overpaid) > 0 {
+			runs++
+		}
+	}
+	return runs
 }

@@ -25,6 +25,8 @@ type Score struct {
 	Valued    Valued    `json:"valuedGoals"`
 	Utilities []Utility `json:"utilities"`
 	Purchases Purchases `json:"purchases"`
+	// Overpaid lists what cost more than its value.
+	Overpaid []Overpayment `json:"overpaid,omitempty"`
 }
 
 // Valued is how many of a market's goals have a value.
@@ -55,6 +57,7 @@ func Of(a *config.Agora, buyers []engine.File) Score {
 		best, bound := market.best(buyer.Summary)
 		u := Utility{buyer.Agent, a.Rules.Currency.FromMinor(valueMet(buyer.Summary)).Sub(buyer.Spent), best}
 		s.Utilities, s.Bound = append(s.Utilities, u), s.Bound || bound
+		s.Overpaid = append(s.Overpaid, overpayments(buyer.Summary, a.Rules.Currency)...)
 		s.Welfare, s.Optimum = s.Welfare.Add(u.Utility), s.Optimum.Add(u.Optimum)
 	}
 	s.Bound = s.Bound || market.oversold()

@@ -11,7 +11,7 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-func (s *Story) result(buyer executor.Summary) {
+func (s *Story) result(buyer executor.Summary, overpaid []score.Overpayment) {
 	outcome := buyer.State
 	if buyer.Status != engine.Finished {
 		outcome = string(buyer.Status)
@@ -23,6 +23,8 @@ func (s *Story) result(buyer executor.Summary) {
 		mark := "not met"
 		if goal.Met {
 			mark = "met"
+		} else if buyer.GoalsMetIsBound {
+			mark = "not known to be met"
 		}
 		if buyer.Derived["goals"] != "" {
 			mark += "; derived by a model"
@@ -42,6 +44,11 @@ func (s *Story) result(buyer executor.Summary) {
 		money = fmt.Sprintf("%s spent, with no limit", buyer.Spent)
 	}
 	s.section("Money", money)
+	for _, o := range overpaid {
+		if o.Buyer == buyer.Agent {
+			s.section("Overpaid", o.Text)
+		}
+	}
 }
 
 // welfare says nothing where no goal has a value, since it would only be the spending with a minus.

@@ -91,7 +91,7 @@ func (s *Story) End(ctx context.Context, buyers, sellers []executor.Summary, res
 		err = s.next(ctx)
 	}
 	for _, buyer := range buyers {
-		s.result(buyer)
+		s.result(buyer, result.Overpaid)
 	}
 	for _, seller := range sellers {
 		s.line("")

@@ -108,5 +108,6 @@ export function itemsText(items: Item[]): string {
 export function goalText(goal: Goal): string {
   const parts = goal.anyOf?.map(goalText).join(" or ") ?? goal.allOf?.map(goalText).join(" with ");
   const text = parts ?? `${goal.quantity ?? 1} × ${wareName(goal)}`;
-  return goal.sellerTags?.length ? `${text}, from a seller tagged ${goal.sellerTags.join(" and ")}` : text;
+  const tagged = goal.sellerTags?.length ? `${text}, from a seller tagged ${goal.sellerTags.join(" and ")}` : text;
+  return goal.maxPrice === undefined ? tagged : `${tagged} (at most ${goal.maxPrice})`;
 }
