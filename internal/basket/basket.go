@@ -68,6 +68,9 @@ func Solve(p Problem) Basket {
 		basket.Unsure = basket.Unsure || choosers[i].unsure
 		if latest := choosers[i].best[count]; len(latest.purchases) > 0 {
 			purchases, at := groups[i].soonest(count, latest)
+			if p.Strict {
+				purchases = groups[i].withoutSpares(purchases, count)
+			}
 			for _, parcel := range groups[i].parcels(purchases) {
 				basket.Errands = append(basket.Errands, Errand{parcel, at})
 			}

@@ -33,8 +33,10 @@ type group struct {
 	// needs holds, for each source of the problem and each item of its lot, the needs that it can fill.
 	needs [][][]int
 	units []int64 // by need
-	// ceilings is nil unless a member has a maximum price. It is a tally of the members alone.
-	ceilings *agora.Tally
+	// capped says that a member has a maximum price.
+	capped bool
+	// tally is of the members alone. It is nil unless they are capped or the problem is strict.
+	tally *agora.Tally
 }
 
 func (p *Problem) groups() (groups []group) {
@@ -60,8 +62,9 @@ func (p *Problem) groups() (groups []group) {
 		slices.Sort(g.sources)
 		g.sources = slices.Compact(g.sources)
 		g.times = g.restockTimes()
-		if g.hasWay(func(w way) bool { return w.ceiling < impossible }) {
-			g.ceilings = agora.NewTally(goals, nil)
+		g.capped = g.hasWay(func(w way) bool { return w.ceiling < impossible })
+		if g.capped || p.Strict {
+			g.tally = agora.NewTally(goals, nil)
 		}
 		groups = append(groups, g)
 	}

@@ -10,7 +10,7 @@ import (
 // parcels splits a group's purchases so that no order has more items than an offer can. Under maximum prices it splits
 // them as far as it can, since the whole total of a receipt with several items counts toward those prices.
 func (g group) parcels(purchases []Purchase) (parcels [][]Purchase) {
-	if g.ceilings != nil {
+	if g.capped {
 		return g.inseparable(purchases)
 	}
 	if g.fitOneOrderEach(purchases) {

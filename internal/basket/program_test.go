@@ -154,6 +154,8 @@ func TestAStrictBasketHasNoSpareLot(t *testing.T) {
 	haggled := figs(1, 10, 20)
 	haggled.Totals = map[int64]int64{10: 80}
 	expect(t, Problem{Goals: wanting(9), Sources: []Source{haggled}, Budget: 100, Strict: true}, 1, "[{0 9}]")
+	threeOrTwo := []agora.Goal{{AnyOf: wanting(3, 2)}}
+	expect(t, Problem{Goals: threeOrTwo, Sources: []Source{figs(1, 0, 9)}, Strict: true}, 1, "[{0 2}]")
 }
 
 func TestTheMostGainKeepsToAMaxPrice(t *testing.T) {
