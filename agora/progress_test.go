@@ -149,6 +149,8 @@ func TestCheckNeeded(t *testing.T) {
 		"one that frees goods":       {[]Goal{anyOf(fig, date), wanting(3, "fig")}, bought("1 fig"), "1 date", 1, ""},
 		"one that frees none of use": {[]Goal{anyOf(fig, date), anyOf(fig, date), anyOf(fig, wanting(1, "nut")), fig}, bought("2 date", "1 fig"), "1 date", 1, "serves no open goal"},
 		"a whole allOf":              {[]Goal{meal}, nil, "1 soup + 2 roll", 1, ""},
+		"an allOf with a rival":      {[]Goal{wanting(1, "soup"), meal}, nil, "1 soup + 2 roll", 1, ""},
+		"an allOf and a part":        {[]Goal{wanting(2, "roll"), meal}, nil, "1 soup + 3 roll", 1, ""},
 		"an allOf and a half":        {[]Goal{meal}, nil, "1 soup + 3 roll", 1, "ask for 1 × soup + 2 × roll instead"},
 	} {
 		offer := offerOf(c.offer)

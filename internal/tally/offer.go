@@ -122,6 +122,7 @@ func (t *Tally) Excess(offer Purchase, spare []int64) (line int, found bool) {
 		for _, at := range ways {
 			advanced = append(advanced, at.Goal)
 		}
+		slices.Sort(advanced)
 		if goals.Add(1, slices.Compact(advanced)) == 0 {
 			return i, true
 		}
@@ -149,7 +150,16 @@ type usage struct {
 
 func (t *Tally) usage(offer Purchase) usage {
 	h := t.holdings(&t.work, offer)
-	goals := h.linkedTo()
+	// Where goods can meet either goal, they go to the one that cannot be filled up by a later purchase.
+	var goals, others []int
+	for _, goal := range h.linkedTo() {
+		if slices.ContainsFunc(h.Ways[goal], func(way Way) bool { return way.Together }) {
+			goals = append(goals, goal)
+		} else {
+			others = append(others, goal)
+		}
+	}
+	goals = append(goals, others...)
 	met, _ := h.most(goals, h.units, unfiltered)
 	return usage{h, goals, len(met), len(h.units) - len(offer.Lines)}
 }
@@ -162,7 +172,35 @@ func (u usage) above(line int, units int64) (meets bool, ways []WayAt) {
 	if len(met) < u.met {
 		return true, nil
 	}
-	return false, slices.Collect(u.advanced(u.goals, met, before, u.comesInParts))
+	ways = slices.Collect(u.advanced(u.goals, met, before, u.comesInParts))
+	return false, append(ways, u.completed(u.first+line, met, before)...)
+}
+
+// completed returns the ways of open goals that a line completes on one purchase. That need not meet more goals yet,
+// since the same goods may stand in for a rival that can get its own later.
+func (u usage) completed(line int, met []claim, before []int64) (ways []WayAt) {
+	bound := slices.DeleteFunc(slices.Clone(met), func(c claim) bool { return !u.way(c.WayAt).Together })
+	for _, need := range u.fills[line] {
+		at := u.Needs[need].WayAt
+		if !u.way(at).Together || slices.ContainsFunc(met, func(c claim) bool { return c.Goal == at.Goal }) {
+			continue
+		}
+		claims := append(slices.Clip(bound), u.claimOn(at, func(other int) bool { return other >= u.first }))
+		if fit(u.units, claims) && !fit(before, claims) {
+			ways = appendNew(ways, at)
+		}
+	}
+	return ways
+}
+
+func fit(units []int64, claims []claim) bool {
+	var wanted int64
+	for _, c := range claims {
+		for _, demand := range c.demands {
+			wanted += demand.Units
+		}
+	}
+	return draw(allot.New(units), claims...) == wanted
 }
 
 // comesInParts reports whether goods can bring a goal closer without meeting it.
