@@ -19,6 +19,7 @@ func (b *buyer) obstacles(t trip) string {
 	}
 	met := agora.Progress(b.Mandate.Goals, b.receiptsAfter(t.offers))
 	d := b.diagnosisAfter(t.offers, met)
+	d.unsure = t.unsure
 	var causes []string
 	goals := map[string][]string{}
 	for i, goal := range b.Mandate.Goals {
@@ -43,6 +44,10 @@ type diagnosis struct {
 	// known is all that sellers have listed or offered, less what the buyer is about to take.
 	known supplies
 	left  agora.Money
+	// bought holds the receipts that no met goal has a use for.
+	bought []agora.Receipt
+	// unsure says that the search for the best basket was cut short.
+	unsure bool
 }
 
 func (b *buyer) diagnosisAfter(offers []agora.Offer, met []bool) diagnosis {
@@ -62,7 +67,8 @@ func (b *buyer) diagnosisAfter(offers []agora.Offer, met []bool) diagnosis {
 			served = append(served, needsOf(goal)...)
 		}
 	}
-	d.known.addOwned(slices.DeleteFunc(slices.Clone(receipts), func(r agora.Receipt) bool { return wantsAny(served, r.Items) }))
+	d.bought = slices.DeleteFunc(slices.Clone(receipts), func(r agora.Receipt) bool { return wantsAny(served, r.Items) })
+	d.known.addOwned(d.bought)
 	return d
 }
 
@@ -78,7 +84,7 @@ func (d diagnosis) cheapest(goal agora.Goal, until time.Time, usable func(origin
 	s := d.known.without(func(i int) bool { return d.known.origins[i].seller != nil && !usable(d.known.origins[i]) })
 	unlimited := agora.Budget{Unlimited: true}.Remaining(agora.Money{}).Minor()
 	best := basket.Solve(basket.Problem{
-		Goals: []agora.Goal{goal}, Sources: s.sources, Budget: unlimited, Now: d.Now, Deadline: until,
+		Goals: []agora.Goal{goal}, Sources: s.sources, Budget: unlimited, Now: d.Now, Deadline: until, Receipts: d.bought,
 	})
 	w := way{found: len(best.Errands) > 0, cost: d.Rules.Currency.FromMinor(costOf(best, s.sources))}
 	for _, errand := range best.Errands {
@@ -113,6 +119,8 @@ func (d diagnosis) cause(nth int) string {
 	}
 	if best.found {
 		causes = append(causes, d.tooDear(best))
+	} else if w := d.cheapest(withoutMaxPrice(goal), deadline, usable); w.found {
+		causes = append(causes, fmt.Sprintf("the cheapest price, %s, is more than its maxPrice allows", w.cost))
 	}
 	if late := d.cheapest(goal, time.Time{}, usable); d.affords(late) || late.found && !best.found {
 		causes = append(causes, d.restockAt(late.at))
@@ -121,6 +129,16 @@ func (d diagnosis) cause(nth int) string {
 		return d.shortage(nth)
 	}
 	return strings.Join(causes, ", and ")
+}
+
+func withoutMaxPrice(goal agora.Goal) agora.Goal {
+	goal.MaxPrice, goal.AnyOf, goal.AllOf = nil, slices.Clone(goal.AnyOf), slices.Clone(goal.AllOf)
+	for _, parts := range [][]agora.Goal{goal.AnyOf, goal.AllOf} {
+		for i := range parts {
+			parts[i] = withoutMaxPrice(parts[i])
+		}
+	}
+	return goal
 }
 
 const outOfSteps = "the steps ran out"
@@ -139,6 +157,8 @@ func (d diagnosis) hindrance(best way, inStock bool) string {
 		return "no open offer fits, and " + d.forbidden(agora.ActionQuery)
 	case d.StepsLeft <= 1:
 		return outOfSteps
+	case d.unsure && d.allows(agora.ActionBuy):
+		return "too many goals compete for the same goods to try every way, so there may be one that meets it too"
 	}
 	return cmp.Or(d.forbidden(agora.ActionBuy), d.forbidden(agora.ActionQuery), "no way was found to meet it as well as the other goals")
 }

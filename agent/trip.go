@@ -19,6 +19,8 @@ type trip struct {
 	resumeAt time.Time       // when the next purchases can be made
 	later    int             // sets of purchases that cannot be made yet
 	goalsMet int
+	// unsure says that the search for its basket was cut short.
+	unsure bool
 }
 
 // bestTrip plans with the restocks until a time, and passes over sellers that do not offer what they listed.
@@ -67,8 +69,9 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 	s.addOwned(b.Receipts)
 	best := solve(basket.Problem{
 		Goals: b.Mandate.Goals, Sources: s.sources, Budget: b.remaining().Minor(), Now: b.Now, Deadline: until,
+		Receipts: b.Receipts, Strict: b.Mandate.Strict,
 	})
-	t := trip{goalsMet: best.GoalsMet}
+	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure}
 	for _, errand := range best.Errands {
 		later := errand.At.After(b.Now)
 		if later {

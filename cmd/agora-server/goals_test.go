@@ -206,7 +206,12 @@ func TestTheBuiltinBuyerPlansWithinAMaxPrice(t *testing.T) {
 		equal(t, goals, goalsAndSpending(simulatedGoals(t, w).Buyers[0]), want)
 	}
 	w := shopAndBuyer(t, catalog, `"goals": [{"item": "beer", "value": 20, "maxPrice": 4}, {"item": "nut", "value": 3}]`)
-	equal(t, "the optimum", simulatedGoals(t, w).Optimum.String(), "2.00")
+	result := simulatedGoals(t, w)
+	equal(t, "the optimum", result.Optimum.String(), "2.00")
+	expectIn(t, result.Buyers[0].Reason, "the cheapest price, 5.00, is more than its maxPrice allows")
+
+	w = shopAndBuyer(t, `{"item": "screw", "price": 0.035}`, `"goals": [{"item": "screw", "quantity": 1001, "maxPrice": 35.04}]`)
+	equal(t, "below a cent", goalsAndSpending(simulatedGoals(t, w).Buyers[0]), "success 1 35.04")
 }
 
 func TestAResultSaysWhatCostMoreThanItsValue(t *testing.T) {

@@ -150,16 +150,7 @@ type usage struct {
 
 func (t *Tally) usage(offer Purchase) usage {
 	h := t.holdings(&t.work, offer)
-	// Where goods can meet either goal, they go to the one that cannot be filled up by a later purchase.
-	var goals, others []int
-	for _, goal := range h.linkedTo() {
-		if slices.ContainsFunc(h.Ways[goal], func(way Way) bool { return way.Together }) {
-			goals = append(goals, goal)
-		} else {
-			others = append(others, goal)
-		}
-	}
-	goals = append(goals, others...)
+	goals := h.linkedTo()
 	met, _ := h.most(goals, h.units, unfiltered)
 	return usage{h, goals, len(met), len(h.units) - len(offer.Lines)}
 }
@@ -169,11 +160,36 @@ func (u usage) above(line int, units int64) (meets bool, ways []WayAt) {
 	before := slices.Clone(u.units)
 	before[u.first+line] = units
 	met, _ := u.most(u.goals, before, unfiltered)
-	if len(met) < u.met {
-		return true, nil
+	if len(met) < u.met || len(met) == len(u.goals) {
+		return len(met) < u.met, nil
 	}
 	ways = slices.Collect(u.advanced(u.goals, met, before, u.comesInParts))
-	return false, append(ways, u.completed(u.first+line, met, before)...)
+	ways = append(ways, u.completed(u.first+line, met, before)...)
+	if len(ways) > 0 {
+		return false, ways
+	}
+	// The most goals for now may leave out one that only this purchase can meet, while its rivals can be filled up later.
+	bundles, _ := u.most(u.goals, before, func(at WayAt, _ int) bool { return u.way(at).Together })
+	if len(bundles) == 0 {
+		return false, nil
+	}
+	rest := u.besides(bundles, before)
+	return rest.above(line, units-(u.units[u.first+line]-rest.units[u.first+line]))
+}
+
+// besides returns the usage of what is left for the other goals, once some claims are filled from the given units.
+func (u usage) besides(claims []claim, units []int64) usage {
+	plan, left := allot.New(units), *u.holdings
+	draw(plan, claims...)
+	left.units = slices.Clone(u.units)
+	for line, uses := range usesOf(plan, claims, len(units)) {
+		for _, taken := range uses {
+			left.units[line] -= taken.units
+		}
+	}
+	goals := slices.DeleteFunc(slices.Clone(u.goals), func(goal int) bool { return hasClaim(claims, goal) })
+	met, _ := left.most(goals, left.units, unfiltered)
+	return usage{&left, goals, len(met), u.first}
 }
 
 // completed returns the ways of open goals that a line completes on one purchase. That need not meet more goals yet,
@@ -182,7 +198,7 @@ func (u usage) completed(line int, met []claim, before []int64) (ways []WayAt) {
 	bound := slices.DeleteFunc(slices.Clone(met), func(c claim) bool { return !u.way(c.WayAt).Together })
 	for _, need := range u.fills[line] {
 		at := u.Needs[need].WayAt
-		if !u.way(at).Together || slices.ContainsFunc(met, func(c claim) bool { return c.Goal == at.Goal }) {
+		if !u.way(at).Together || hasClaim(met, at.Goal) {
 			continue
 		}
 		claims := append(slices.Clip(bound), u.claimOn(at, func(other int) bool { return other >= u.first }))

@@ -91,7 +91,7 @@ func (h *holdings) giveOut(group []int, met []claim) (claims []claim, uses [][]u
 		draw(plan, h.dearestFirst(c))
 	}
 	for _, goal := range h.generousFirst(group) {
-		if slices.ContainsFunc(met, func(c claim) bool { return c.Goal == goal }) {
+		if hasClaim(met, goal) {
 			continue
 		}
 		if c, found := h.bestPart(goal, plan); found {
@@ -99,7 +99,16 @@ func (h *holdings) giveOut(group []int, met []claim) (claims []claim, uses [][]u
 			claims = append(claims, c)
 		}
 	}
-	uses = make([][]use, len(h.units))
+	return claims, usesOf(plan, claims, len(h.units))
+}
+
+func hasClaim(claims []claim, goal int) bool {
+	return slices.ContainsFunc(claims, func(c claim) bool { return c.Goal == goal })
+}
+
+// usesOf returns the uses of each line, in a plan from which just these claims have drawn.
+func usesOf(plan *allot.Plan, claims []claim, lines int) [][]use {
+	uses := make([][]use, lines)
 	nth := 0
 	for _, c := range claims {
 		for _, demand := range c.demands {
@@ -111,7 +120,7 @@ func (h *holdings) giveOut(group []int, met []claim) (claims []claim, uses [][]u
 			nth++
 		}
 	}
-	return claims, uses
+	return uses
 }
 
 // dearestFirst sorts the lines of a claim in place.
