@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/action"
 	"github.com/agora/agora/internal/reply"
 	"github.com/agora/agora/llm"
 )
@@ -108,10 +109,19 @@ func readActions(result llm.Result) (actions []actionFields, reading reply.Readi
 	return actions, reading, nil
 }
 
-var actionKeys = []string{
-	"orderNo", "action", "targetAgent", "topic", "quantity", "items", "tags", "offerId", "total", "until",
-	"offers", "text", "availableAt",
-}
+// actionKeys are those that a model may write.
+var actionKeys = func() []string {
+	keys := []string{"orderNo", "action", "targetAgent", "topic"}
+	for _, entry := range action.All() {
+		for _, field := range entry.Fields {
+			// A listing and a price list are the market's to make for a hosted seller.
+			if field != action.Description && field != action.Catalog && field != action.Prices {
+				keys = append(keys, string(field))
+			}
+		}
+	}
+	return keys
+}()
 
 var withoutSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/action"
 	"github.com/agora/agora/llm"
 )
 
@@ -30,7 +31,7 @@ var openPlan = object([]property{
 		{"offerId", anyText.described("For BUY and NEGOTIATE: the id of an open offer")},
 		{"quantity", anyCount.described("For QUERY: how many units")},
 		{"items", listOf(itemSchema(anyText)).described("For QUERY: several things to be offered together")},
-		{"total", anyText.described("For NEGOTIATE: the price that you propose")},
+		{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
 		{"until", anyText.described("For WAIT: a date or time")},
 	}, "offerId", "quantity", "items", "total", "until"))},
 	{"results", listOf(anyText).described("What you have bought so far")},
@@ -75,19 +76,28 @@ func (a *appraisal) validActions(prospects []*prospect) schema {
 	return listOf(anyOf(choices...)).with("minItems", 1).with("maxItems", most)
 }
 
-// forms returns the sets of fields that an action can have now.
-func (a *appraisal) forms(action agora.Action, prospects []*prospect) [][]property {
-	switch action {
-	case agora.ActionQuery:
-		return a.queryForms(prospects)
-	case agora.ActionBuy:
-		return withOffer(a.offerIDs(a.mayBuy))
-	case agora.ActionNegotiate:
-		return withOffer(a.offerIDs(a.mayHaggle), property{"total", amountText(a.Rules.Currency)})
-	case agora.ActionWait:
-		return [][]property{{{"topic", shortText}}}
+// planner gathers the sets of fields that one action can have now.
+type planner struct {
+	*appraisal
+	prospects []*prospect
+	forms     [][]property
+}
+
+func (a *appraisal) forms(name agora.Action, prospects []*prospect) [][]property {
+	p := &planner{appraisal: a, prospects: prospects}
+	if entry, _ := action.All().Find(string(name)); entry.Forms != nil {
+		entry.Forms(p)
 	}
-	return [][]property{nil}
+	return p.forms
+}
+
+func (p *planner) QueryForms() { p.forms = p.queryForms(p.prospects) }
+func (p *planner) BuyForms()   { p.forms = withOffer(p.offerIDs(p.mayBuy)) }
+func (p *planner) WaitForms()  { p.forms = [][]property{{{"topic", shortText}}} }
+func (p *planner) BareForm()   { p.forms = [][]property{nil} }
+
+func (p *planner) NegotiateForms() {
+	p.forms = withOffer(p.offerIDs(p.mayHaggle), property{"total", amountText(p.Rules.Currency)})
 }
 
 // queryForms admits what an open goal needs, unless the answers to that still stand.

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/agora/agora/internal/market/action"
 )
 
 const maxID = 128
@@ -56,38 +58,53 @@ func ListActions(actions []Action) string {
 }
 
 func (m *Message) readFields(f fields) {
-	switch m.Action {
-	case ActionQuery:
-		m.Quantity, m.Items, m.Tags = f.quantity(0), objects(f, "items", MaxItems, readItem), f.labels("tags")
-	case ActionNegotiate, ActionBuy:
-		m.OfferID, m.Quantity, m.Total = f.label("offerId"), f.quantity(0), f.money("total")
-	case ActionWait:
-		m.Until = f.time("until", ParseTime)
-	case ActionRegister:
-		f.refuseNearMisses("description", "tags", "catalog")
-		m.Description, m.Tags = f.text("description", MaxText), f.labels("tags")
-		m.Catalog = objects(f, "catalog", MaxWares, readWare)
-		f.fail("catalog", checkDistinct(m.Catalog))
-	case ActionOffer:
-		if m.Offers = objects(f, "offers", MaxOffers, readOffer); len(m.Offers) == 0 {
-			f.fail("offers", invalid("an OFFER needs at least one; send ANSWER to decline"))
+	entry, _ := action.All().Find(string(m.Action))
+	if entry.CheckSpelling {
+		var known []string
+		for _, field := range entry.Fields {
+			known = append(known, string(field))
 		}
-		f.fail("offers", checkOffered(m.Offers))
-		m.readAnswer(f)
-	case ActionAnswer:
-		m.readAnswer(f)
-	case ActionWithdraw:
-		f.require("offerId")
-		m.OfferID = f.label("offerId")
+		f.refuseNearMisses(known...)
+	}
+	for _, field := range entry.Required {
+		f.require(string(field))
+	}
+	for _, field := range entry.Fields {
+		fieldReaders[field](m, f)
 	}
 }
 
-func (m *Message) readAnswer(f fields) {
-	m.Text, m.AvailableAt = f.text("text", MaxText), f.time("availableAt", ParseTime)
-	m.Prices = objects(f, "prices", MaxOffers, func(f fields) Quote {
-		units, _ := f.whole("for")
-		return Quote{Ware: readWare(f), Price: f.requiredPrice(), For: max(units, 0)}
-	})
+var fieldReaders = map[action.Field]func(*Message, fields){
+	action.Quantity:    func(m *Message, f fields) { m.Quantity = f.quantity(0) },
+	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxItems, readItem) },
+	action.Tags:        func(m *Message, f fields) { m.Tags = f.labels("tags") },
+	action.OfferID:     func(m *Message, f fields) { m.OfferID = f.label("offerId") },
+	action.Total:       func(m *Message, f fields) { m.Total = f.money("total") },
+	action.Until:       func(m *Message, f fields) { m.Until = f.time("until", ParseTime) },
+	action.Description: func(m *Message, f fields) { m.Description = f.text("description", MaxText) },
+	action.Catalog:     (*Message).readCatalog,
+	action.Offers:      (*Message).readOffers,
+	action.Text:        func(m *Message, f fields) { m.Text = f.text("text", MaxText) },
+	action.AvailableAt: func(m *Message, f fields) { m.AvailableAt = f.time("availableAt", ParseTime) },
+	action.Prices:      func(m *Message, f fields) { m.Prices = objects(f, "prices", MaxOffers, readQuote) },
+}
+
+func (m *Message) readCatalog(f fields) {
+	m.Catalog = objects(f, "catalog", MaxWares, readWare)
+	f.fail("catalog", checkDistinct(m.Catalog))
+}
+
+func (m *Message) readOffers(f fields) {
+	m.Offers = objects(f, "offers", MaxOffers, readOffer)
+	if len(m.Offers) == 0 {
+		f.fail("offers", invalid("an OFFER needs at least one; send ANSWER to decline"))
+	}
+	f.fail("offers", checkOffered(m.Offers))
+}
+
+func readQuote(f fields) Quote {
+	units, _ := f.whole("for")
+	return Quote{Ware: readWare(f), Price: f.requiredPrice(), For: max(units, 0)}
 }
 
 func readItem(f fields) Item {

@@ -1,6 +1,10 @@
 package agora
 
-import "time"
+import (
+	"time"
+
+	"github.com/agora/agora/internal/market/action"
+)
 
 // Action is what a message does.
 type Action string
@@ -20,15 +24,11 @@ const (
 	ActionError     Action = "ERROR"
 )
 
-// BuyerActions returns the actions that a buyer's plan may hold.
-func BuyerActions() []Action {
-	return []Action{ActionQuery, ActionNegotiate, ActionBuy, ActionWait, ActionLeave}
-}
+// BuyerActions returns the actions that a buyer's plan may hold on every agora.
+func BuyerActions() []Action { return action.Names[Action](action.Core(), action.Buyer) }
 
-// SellerActions returns the actions that a seller may send.
-func SellerActions() []Action {
-	return []Action{ActionRegister, ActionOffer, ActionWithdraw, ActionAnswer, ActionLeave}
-}
+// SellerActions returns the actions that a seller may send on every agora.
+func SellerActions() []Action { return action.Names[Action](action.Core(), action.Seller) }
 
 // Message is the one shape of everything said on an agora, in a plan and over
 // MQTT. Its action decides which fields it has.

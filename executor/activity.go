@@ -6,7 +6,6 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exchange"
-	"github.com/agora/agora/internal/store"
 )
 
 // How far an Activity looks back.
@@ -46,14 +45,14 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 	if err != nil {
 		return a, err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
-		sales, minor := t.Books.Turnover()
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		sales, minor := t.Ledger.Receipts.Turnover()
 		a = Activity{
-			LastEvent: t.Books.LastEvent, Sales: sales, Turnover: t.Rules.Currency.FromMinor(minor),
-			Receipts: append([]agora.Receipt{}, t.Books.NewestReceipts(recentReceipts)...), Prices: []Price{}, Damaged: damaged(t),
+			LastEvent: t.LastEvent(), Sales: sales, Turnover: t.Rules.Currency.FromMinor(minor),
+			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Prices: []Price{}, Damaged: t.Conversations.Damaged(),
 		}
-		for _, event := range t.Books.Events(a.LastEvent-recentEvents, recentEvents) {
-			if event.Type == store.EventReset {
+		for _, event := range t.Events(a.LastEvent-recentEvents, recentEvents) {
+			if event.Type == EventReset {
 				a.Prices = a.Prices[:0]
 			}
 			a.Prices = append(a.Prices, pricesIn(event)...)
@@ -63,18 +62,11 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 	return a, err
 }
 
-func damaged(t *exchange.Turn) (ids []string) {
-	for _, damage := range t.Books.Damages() {
-		ids = append(ids, damage.Agent)
-	}
-	return ids
-}
-
 func pricesIn(event Event) (prices []Price) {
 	if event.Message == nil {
 		return nil
 	}
-	if r := event.Message.Receipt; event.Type == store.EventReceipt {
+	if r := event.Message.Receipt; event.Type == EventReceipt {
 		return []Price{{At: event.Now, Paid: true, Buyer: r.Buyer, Seller: r.Seller, OfferID: r.OfferID, Items: r.Items, Total: r.Total}}
 	}
 	for _, o := range event.Message.Offers {

@@ -7,6 +7,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/roster"
 )
 
 // Agent describes an agent. It leaves out prompts and floors.
@@ -31,6 +32,8 @@ type Agent struct {
 	Budget      *agora.Budget `json:"budget,omitempty"`
 	Deadline    time.Time     `json:"deadline,omitzero"`
 	Goals       []agora.Goal  `json:"goals,omitempty"`
+	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Ware is a line of a catalog, with the stock that is left.
@@ -40,7 +43,7 @@ type Ware struct {
 	Price *agora.Money `json:"price,omitempty"`
 }
 
-func describe(t *exchange.Turn, m *exchange.Member) Agent {
+func describe(t *exchange.Turn, m *roster.Member) Agent {
 	a := Agent{
 		Name: m.Name, ID: agora.ID(m.Name), Role: m.Role, Model: m.Model, Remote: m.Remote, Source: string(m.Source),
 		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
@@ -50,7 +53,7 @@ func describe(t *exchange.Turn, m *exchange.Member) Agent {
 	}
 	if m.Remote {
 		a.Model = ""
-		if online, known := t.Books.Presence(a.ID); known {
+		if online, known := t.Presence.Get(a.ID); known {
 			a.Online = &online
 		}
 	}
@@ -60,8 +63,8 @@ func describe(t *exchange.Turn, m *exchange.Member) Agent {
 	return a
 }
 
-func catalog(t *exchange.Turn, seller *exchange.Member) (wares []Ware) {
-	for nth, ware := range t.Wares(seller) {
+func catalog(t *exchange.Turn, seller *roster.Member) (wares []Ware) {
+	for nth, ware := range t.Sellers.Wares(seller) {
 		wares = append(wares, Ware{Ware: ware})
 		if seller.Remote {
 			continue
@@ -79,8 +82,8 @@ func (e *Executor) Agent(ctx context.Context, agentName, agoraName string) (a Ag
 	if err != nil {
 		return a, err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
-		member, err := t.Member(agentName)
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		member, err := t.Roster.Member(agentName)
 		if member == nil {
 			return err
 		}
@@ -107,27 +110,33 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	if len(faults) > 0 {
 		return a, false, agora.Errorf(agora.CodeInvalid, "%v", faults)
 	}
-	err = m.change(ctx, func(t *exchange.Turn) (err error) {
-		if added, err = t.PutAgent(who, file); err != nil {
+	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
+		if added, err = t.Agents.Put(who, file); err != nil {
 			return err
 		}
-		member, err := t.Member(agentName)
+		member, err := t.Roster.Member(agentName)
 		if err == nil {
 			a = describe(t, member)
 		}
 		return err
 	})
-	return a, added, err
+	if err != nil {
+		return a, false, err
+	}
+	// The agent is stored, so a failed look at the directory must not make it seem otherwise.
+	_ = m.Read(ctx, func(t *exchange.Turn) error {
+		a.Warnings = t.Agents.Unlisted(who.Mandate.Goals)
+		return nil
+	})
+	return a, added, nil
 }
 
-// DeleteAgent removes an agent, also one that has a file. Its conversation is paused and kept.
+// DeleteAgent removes an agent, also one that has a file. Its conversation is paused and kept,
+// and a purchase of it that waits for approval is released.
 func (e *Executor) DeleteAgent(ctx context.Context, agentName, agoraName string) error {
 	m, err := e.marketOf(agentName, agoraName)
 	if err != nil {
 		return err
 	}
-	return m.change(ctx, func(t *exchange.Turn) error {
-		t.Books.OnCommit(func() { m.forgetTools(agora.ID(agentName)) })
-		return t.DeleteAgent(agentName)
-	})
+	return m.Write(ctx, func(t *exchange.Turn) error { return t.Agents.Delete(agentName) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/runtime/scheduler"
 )
 
 // Agora describes an agora. One that is not served has only a name, an id and a fault.
@@ -53,12 +54,12 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 	if err != nil {
 		return a, err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
+	err = m.Read(ctx, func(t *exchange.Turn) error {
 		rules := t.Rules
 		a = Agora{
 			Name: m.Config.Name, ID: agora.ID(m.Config.Name), Title: rules.Title, Currency: rules.Currency.String(),
 			Timezone: rules.Zone.String(), Directory: rules.Directory, Clock: &Clock{t.Now, rules.Simulated()},
-			LastEvent: t.Books.LastEvent, Flow: new(m.Config.Flow.Spec()),
+			LastEvent: t.LastEvent(), Flow: new(m.Config.Flow.Spec()),
 		}
 		return nil
 	})
@@ -73,20 +74,20 @@ func (e *Executor) RunAll(ctx context.Context, agoraName string) (summaries []Su
 		return nil, err
 	}
 	var buyers []string
-	err = m.change(ctx, func(t *exchange.Turn) (err error) {
-		buyers, err = startBuyers(t)
+	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
+		buyers, err = t.Conversations.StartAll()
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	err = m.until(ctx, anyChange, func(t *exchange.Turn) (bool, error) {
-		if !t.AtRest() {
+	err = m.Until(ctx, scheduler.AnyChange, func(t *exchange.Turn) (bool, error) {
+		if !t.Clock.AtRest() {
 			return false, nil
 		}
 		summaries = nil
 		for _, buyer := range buyers {
-			if c := t.Books.Conversation(buyer); c != nil {
+			if c := t.Conversations.Stored(buyer); c != nil {
 				summaries = append(summaries, c.Summary())
 			}
 		}
@@ -95,7 +96,7 @@ func (e *Executor) RunAll(ctx context.Context, agoraName string) (summaries []Su
 	if err != nil {
 		return nil, err
 	}
-	return summaries, m.update(ctx, buyers)
+	return summaries, m.Files.Update(ctx, buyers...)
 }
 
 // Reset puts an agora with a simulated clock back to its start: its conversations,
@@ -105,20 +106,21 @@ func (e *Executor) Reset(ctx context.Context, agoraName string) error {
 	if err != nil {
 		return err
 	}
-	if err := m.CheckReset(); err != nil {
+	if err := m.Exchange().CheckReset(); err != nil {
 		return err
 	}
-	reset := func(t *exchange.Turn) error {
-		if isFirstAttempt(ctx, t) {
-			t.Books.OnCommit(func() { e.tools.ClearAll(m.Config.Name) })
-			t.Reset()
+	return m.Files.RemoveAll(ctx, func() error {
+		var done bool
+		err := m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) error {
+			if first {
+				t.Clock.Reset()
+			}
+			done = first
+			return nil
+		})
+		if err == nil && done {
+			e.evaluator.Tools.ClearAll(m.Config.Name)
 		}
-		return nil
-	}
-	return m.aroundDamage(ctx, func() error {
-		removed, err := m.files.RemoveAll(ctx, func() error { return m.change(ctx, reset) })
-		// If the conversations stay after all, their files must come back.
-		m.stale.add(false, removed...)
 		return err
 	})
 }
@@ -134,14 +136,14 @@ func (e *Executor) Import(ctx context.Context, file File) (Summary, error) {
 		return Summary{}, err
 	}
 	var c *engine.Conversation
-	err = m.change(ctx, func(t *exchange.Turn) (err error) {
-		if c, err = t.Import(file); err != nil {
+	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
+		if c, err = t.Conversations.Import(file); err != nil {
 			return err
 		}
-		return m.files.SetAside(c.Agent)
+		return m.Files.SetAside(c.Agent)
 	})
 	if err != nil {
 		return Summary{}, err
 	}
-	return m.report(ctx, c), nil
+	return report(ctx, m, c), nil
 }

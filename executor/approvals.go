@@ -14,7 +14,7 @@ func (e *Executor) Approvals(ctx context.Context, agoraName string, page Page) (
 		return List[agora.Approval]{}, err
 	}
 	cursor := func(a agora.Approval) string { return a.ID }
-	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []agora.Approval { return t.Books.Approvals(after, count) })
+	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []agora.Approval { return t.Approvals.Pending(after, count) })
 }
 
 // Decide settles or releases a held purchase. Each is decided at most once.
@@ -23,12 +23,12 @@ func (e *Executor) Decide(ctx context.Context, agoraName, id string, approve boo
 	if err != nil {
 		return approval, err
 	}
-	err = m.change(ctx, func(t *exchange.Turn) (err error) {
-		if isFirstAttempt(ctx, t) {
-			err = t.Decide(id, approve)
+	err = m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
+		if first {
+			err = t.Approvals.Decide(id, approve)
 		}
 		if err == nil {
-			approval, err = t.Approval(id)
+			approval, err = t.Approvals.Get(id)
 		}
 		return err
 	})

@@ -2,7 +2,7 @@ package executor
 
 import (
 	"context"
-	"errors"
+	"math"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -27,16 +27,16 @@ func (e *Executor) Conversation(ctx context.Context, agentName, agoraName string
 	if err != nil {
 		return Summary{}, err
 	}
-	unlock, err := m.calls.Lock(ctx, agora.ID(agentName))
+	unlock, err := e.calls.Lock(ctx, m.Config.Name+"/"+agora.ID(agentName))
 	if err != nil {
 		return Summary{}, err
 	}
 	defer unlock()
-	c, err := m.callOnce(ctx, agentName)
+	c, err := callOnce(ctx, m, agentName)
 	if err != nil {
 		return Summary{}, err
 	}
-	return m.await(ctx, c, func(c *engine.Conversation) bool { return m.Config.Rules.Simulated() && c.Timers().Pulls })
+	return await(ctx, m, c, func(c *engine.Conversation) bool { return m.Config.Rules.Simulated() && c.Timers().Pulls })
 }
 
 // Start has a buyer's conversation run to its end in the background, also after
@@ -46,7 +46,7 @@ func (e *Executor) Start(ctx context.Context, agentName, agoraName string) (Summ
 	if err != nil {
 		return Summary{}, err
 	}
-	c, err := m.call(ctx, agentName, engine.ToTheEnd)
+	c, err := callToTheEnd(ctx, m, agentName)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -60,27 +60,27 @@ func (e *Executor) Run(ctx context.Context, agentName, agoraName string) (Summar
 	if err != nil {
 		return Summary{}, err
 	}
-	c, err := m.call(ctx, agentName, engine.ToTheEnd)
+	c, err := callToTheEnd(ctx, m, agentName)
 	if err != nil {
 		return Summary{}, err
 	}
-	return m.await(ctx, c, func(c *engine.Conversation) bool { return c.Holding() || c.Timers().Pulls })
+	return await(ctx, m, c, func(c *engine.Conversation) bool { return c.Holding() || c.Timers().Pulls })
 }
 
 // Pause stops a buyer until it is called or run again, also one that has not begun.
 func (e *Executor) Pause(ctx context.Context, agentName, agoraName string) (Summary, error) {
-	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error { return t.Pause(agentName, "paused on request") })
+	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error { return t.Conversations.Pause(agentName, "paused on request") })
 }
 
 // Trigger fires one of the flow's own triggers. One that no transition takes in
 // the present state is ignored.
 func (e *Executor) Trigger(ctx context.Context, agentName, agoraName, trigger string) (Summary, error) {
 	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error {
-		c, err := t.Conversation(agentName)
+		c, err := t.Conversations.Get(agentName)
 		if err != nil {
 			return err
 		}
-		return t.Step(c, engine.Fire{Trigger: trigger})
+		return t.Conversations.Step(c, engine.Fire{Trigger: trigger})
 	})
 }
 
@@ -91,11 +91,11 @@ func (e *Executor) ClearConversation(ctx context.Context, agentName, agoraName s
 	if err != nil {
 		return err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
-		if t.Books.Conversation(agora.ID(agentName)) != nil {
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		if t.Conversations.Stored(agora.ID(agentName)) != nil {
 			return nil
 		}
-		member, err := t.Member(agentName)
+		member, err := t.Roster.Member(agentName)
 		if member == nil {
 			return err
 		}
@@ -105,10 +105,8 @@ func (e *Executor) ClearConversation(ctx context.Context, agentName, agoraName s
 	if err != nil {
 		return err
 	}
-	// If the conversation stays after all, its file must come back.
-	defer m.stale.add(false, agora.ID(agentName))
-	return m.files.Remove(ctx, agentName, func() error {
-		return m.change(ctx, func(t *exchange.Turn) error { return t.Clear(agentName) })
+	return m.Files.Remove(ctx, agentName, func() error {
+		return m.Write(ctx, func(t *exchange.Turn) error { return t.Conversations.Clear(agentName) })
 	})
 }
 
@@ -118,84 +116,12 @@ func (e *Executor) File(ctx context.Context, agentName, agoraName string) (file 
 	if err != nil {
 		return file, err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
-		c, err := t.Conversation(agentName)
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		c, err := t.Conversations.Get(agentName)
 		if err == nil {
-			file = File{Summary: c.Summary(), Conversation: append([]engine.Entry{}, t.Books.Entries(c)...)}
+			file = File{Summary: c.Summary(), Conversation: append([]engine.Entry{}, t.Conversations.Entries(c, 0, math.MaxInt)...)}
 		}
 		return err
 	})
 	return file, err
-}
-
-func (m *market) call(ctx context.Context, name string, drive engine.Drive) (*engine.Conversation, error) {
-	return m.request(ctx, name, func(t *exchange.Turn) error { return t.Call(name, drive) })
-}
-
-// callOnce asks for one plan, after any that another server has been asked for.
-func (m *market) callOnce(ctx context.Context, name string) (*engine.Conversation, error) {
-	for {
-		c, err := m.request(ctx, name, func(t *exchange.Turn) error {
-			if m.calledElsewhere(t, agora.ID(name)) {
-				return errPlanInFlight
-			}
-			return t.Call(name, engine.OnePlan)
-		})
-		if !errors.Is(err, errPlanInFlight) {
-			return c, err
-		}
-		if err := m.awaitOtherCall(ctx, agora.ID(name)); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (e *Executor) apply(ctx context.Context, agentName, agoraName string, change func(*exchange.Turn) error) (Summary, error) {
-	m, err := e.marketOf(agentName, agoraName)
-	if err != nil {
-		return Summary{}, err
-	}
-	c, err := m.request(ctx, agentName, change)
-	if err != nil {
-		return Summary{}, err
-	}
-	return m.report(ctx, c), nil
-}
-
-// request makes a change once for its idempotency key, and returns the conversation as that left it.
-func (m *market) request(ctx context.Context, name string, change func(*exchange.Turn) error) (c *engine.Conversation, err error) {
-	err = m.change(ctx, func(t *exchange.Turn) (err error) {
-		if isFirstAttempt(ctx, t) {
-			err = change(t)
-		}
-		if err == nil {
-			c, err = t.Conversation(name)
-		}
-		return err
-	})
-	return c, err
-}
-
-// await waits for as long as a conversation is busy, or going on in another way.
-func (m *market) await(ctx context.Context, c *engine.Conversation, goingOn func(*engine.Conversation) bool) (Summary, error) {
-	name, mission := c.Agent, c.Mission
-	err := m.until(ctx, notBusy+agora.ID(name), func(t *exchange.Turn) (bool, error) {
-		if c = t.Mission(name, mission); c == nil {
-			return false, agora.Errorf(agora.CodeCleared, "the conversation of %s was cleared meanwhile", name)
-		}
-		return !c.Busy() && !goingOn(c), nil
-	})
-	if err != nil {
-		return Summary{}, err
-	}
-	return m.report(ctx, c), nil
-}
-
-// report makes a conversation's file current and returns its summary. The step
-// is stored, so a file that cannot be written must not make it look undone.
-func (m *market) report(ctx context.Context, c *engine.Conversation) Summary {
-	if err := m.update(ctx, []string{agora.ID(c.Agent)}); err != nil && ctx.Err() == nil {
-		m.log.Error("a conversation file is behind and will be tried again", "error", err)
-	}
-	return c.Summary()
 }

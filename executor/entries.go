@@ -34,21 +34,21 @@ func (e *Executor) Entries(ctx context.Context, agentName, agoraName string, pag
 	}
 	excerpt.List, err = list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []engine.Entry {
 		var c *engine.Conversation
-		if c, fault = t.Conversation(agentName); fault != nil {
+		if c, fault = t.Conversations.Get(agentName); fault != nil {
 			return nil
 		}
 		excerpt.Summary = c.Summary()
 		if skipped == 0 {
 			excerpt.Flow = flowOf(t, c)
 		}
-		return t.Books.EntriesAfter(c, skipped, count)
+		return t.Conversations.Entries(c, skipped, count)
 	})
 	return excerpt, cmp.Or(err, fault)
 }
 
 // flowOf returns nil for a seller, who follows none.
 func flowOf(t *exchange.Turn, c *engine.Conversation) *engine.FlowSpec {
-	flow, err := t.Flow(c)
+	flow, err := t.Conversations.Flow(c)
 	if err != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -44,8 +45,8 @@ func (e *Executor) Events(ctx context.Context, agoraName string, after int64) (e
 	if err != nil {
 		return nil, err
 	}
-	err = m.until(ctx, anyChange, func(t *exchange.Turn) (bool, error) {
-		events = t.Books.Events(after, batch)
+	err = m.Until(ctx, scheduler.AnyChange, func(t *exchange.Turn) (bool, error) {
+		events = t.Events(after, batch)
 		return len(events) > 0, nil
 	})
 	return events, err

@@ -50,7 +50,7 @@ func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, 
 	if err != nil {
 		return result, err
 	}
-	err = m.look(ctx, func(t *exchange.Turn) error {
+	err = m.Read(ctx, func(t *exchange.Turn) error {
 		result.Items = append([]T{}, fetch(t, limit+1)...)
 		return nil
 	})
@@ -64,7 +64,7 @@ func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, 
 func (e *Executor) Conversations(ctx context.Context, agoraName string, page Page) (List[Summary], error) {
 	cursor := func(s Summary) string { return agora.ID(s.Agent) }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (summaries []Summary) {
-		for _, c := range t.Books.Conversations(page.After, count) {
+		for _, c := range t.Conversations.List(page.After, count) {
 			summaries = append(summaries, c.Summary())
 		}
 		return summaries
@@ -75,7 +75,7 @@ func (e *Executor) Conversations(ctx context.Context, agoraName string, page Pag
 func (e *Executor) Agents(ctx context.Context, agoraName string, page Page) (List[Agent], error) {
 	cursor := func(a Agent) string { return a.ID }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (agents []Agent) {
-		for _, member := range t.Members() {
+		for _, member := range t.Roster.Members() {
 			if len(agents) < count && agora.ID(member.Name) > page.After {
 				agents = append(agents, describe(t, member))
 			}
@@ -91,5 +91,5 @@ func (e *Executor) Receipts(ctx context.Context, agoraName string, page Page) (L
 		return List[agora.Receipt]{}, err
 	}
 	cursor := func(r agora.Receipt) string { return r.ID }
-	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []agora.Receipt { return t.Books.Receipts(after, count) })
+	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []agora.Receipt { return t.Ledger.Receipts.After(after, count) })
 }

@@ -3,11 +3,17 @@ package executor
 import (
 	"context"
 
-	"github.com/agora/agora/internal/exchange"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/runtime/scheduler"
 )
 
-type idempotency struct{ key, digest string }
+// onceKey is where Once leaves its key in the context that it hands to its caller's function.
+// That is the one way back in through the exported methods. Below them the key is an argument.
+type onceKey struct{}
+
+func keyOf(ctx context.Context) *scheduler.Key {
+	key, _ := ctx.Value(onceKey{}).(*scheduler.Key)
+	return key
+}
 
 // Once makes a request safe to repeat under a key. The first time it calls do and
 // stores the answer, unless that is nil. Later it returns that answer as repeated,
@@ -17,32 +23,6 @@ type idempotency struct{ key, digest string }
 // that method's own transaction, so if the answer is lost, even in a crash, the next
 // attempt only reports what the first one did.
 func (e *Executor) Once(ctx context.Context, key, digest string, do func(context.Context) []byte) (answer []byte, repeated bool, err error) {
-	unlock, err := e.requests.Lock(ctx, key)
-	if err != nil {
-		return nil, false, err
-	}
-	defer unlock()
-	err = e.read(ctx, func(tx *store.Tx) error {
-		answer = tx.Request(key, digest).Answer
-		return nil
-	})
-	if err != nil {
-		return nil, false, err
-	}
-	if answer != nil {
-		return answer, true, nil
-	}
-	if answer = do(context.WithValue(ctx, idempotency{}, idempotency{key, digest})); answer == nil {
-		return nil, false, nil
-	}
-	return answer, false, e.write(context.WithoutCancel(ctx), store.Unordered, func(tx *store.Tx) error {
-		tx.AnswerRequest(key, store.Request{Digest: digest, Answer: answer}, e.store.Now())
-		return nil
-	})
-}
-
-// isFirstAttempt reports whether a change is to be made, and notes that it was.
-func isFirstAttempt(ctx context.Context, t *exchange.Turn) bool {
-	request, ok := ctx.Value(idempotency{}).(idempotency)
-	return !ok || t.Books.ClaimRequest(request.key, request.digest, t.Wall)
+	once := scheduler.Key{Name: key, Digest: digest}
+	return e.scheduler.Once(ctx, once, func() []byte { return do(context.WithValue(ctx, onceKey{}, &once)) })
 }

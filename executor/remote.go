@@ -5,6 +5,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -19,8 +20,8 @@ func (e *Executor) Receive(ctx context.Context, agentID, agoraID string, payload
 	if err != nil {
 		return err
 	}
-	incoming := m.ReadIncoming(agentID, payload)
-	return m.change(ctx, func(t *exchange.Turn) error { return t.Receive(incoming) })
+	incoming := m.Exchange().ReadIncoming(agentID, payload)
+	return m.Write(ctx, func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
 }
 
 // SetPresence notes whether a remote agent is online.
@@ -29,14 +30,14 @@ func (e *Executor) SetPresence(ctx context.Context, agentID, agoraID string, onl
 	if err != nil {
 		return err
 	}
-	return m.change(ctx, func(t *exchange.Turn) error {
-		t.SetPresence(agentID, online)
+	return m.Write(ctx, func(t *exchange.Turn) error {
+		t.Presence.Set(agentID, online)
 		return nil
 	})
 }
 
 // remoteMarket insists on ids, since answers are sent to nothing else.
-func (e *Executor) remoteMarket(agentID, agoraID string) (*market, error) {
+func (e *Executor) remoteMarket(agentID, agoraID string) (*scheduler.Market, error) {
 	m, err := e.marketOf(agentID, agoraID)
 	if err != nil {
 		return nil, err
@@ -56,8 +57,8 @@ func (e *Executor) Outbox(ctx context.Context, agoraName string, after int64) (l
 	if err != nil {
 		return nil, err
 	}
-	err = m.until(ctx, newLetter, func(t *exchange.Turn) (bool, error) {
-		letters = t.Books.Letters(after, batch)
+	err = m.Until(ctx, scheduler.Outgoing, func(t *exchange.Turn) (bool, error) {
+		letters = t.Mail.Outgoing(after, batch)
 		return len(letters) > 0, nil
 	})
 	return letters, err
@@ -69,8 +70,5 @@ func (e *Executor) Delivered(ctx context.Context, agoraName string, last Letter)
 	if err != nil {
 		return err
 	}
-	return e.write(ctx, m.id, func(tx *store.Tx) error {
-		tx.Books(m.id).DeleteLetters(last.Seq)
-		return nil
-	})
+	return m.Delivered(ctx, last.Seq)
 }

@@ -2,11 +2,8 @@ package executor
 
 import (
 	"context"
-	"slices"
 
-	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/exchange"
 )
 
@@ -18,36 +15,22 @@ func (e *Executor) StartAll(ctx context.Context, agoraName string) error {
 	if err != nil {
 		return err
 	}
-	return m.change(ctx, func(t *exchange.Turn) error {
-		if !isFirstAttempt(ctx, t) {
+	return m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) error {
+		if !first {
 			return nil
 		}
-		_, err := startBuyers(t, unfit(t)...)
+		_, err := t.Conversations.StartAll(unfit(t)...)
 		return err
 	})
 }
 
 // unfit returns the ids of the agents that refuse every call until a person has seen to them.
 func unfit(t *exchange.Turn) []string {
-	ids := damaged(t)
-	for _, member := range t.Members() {
+	ids := t.Conversations.Damaged()
+	for _, member := range t.Roster.Members() {
 		if member.Fault != nil {
 			ids = append(ids, agora.ID(member.Name))
 		}
 	}
 	return ids
-}
-
-// startBuyers returns the ids of those that it has started.
-func startBuyers(t *exchange.Turn, leftOut ...string) (buyers []string, err error) {
-	for _, member := range t.Members() {
-		if member.Role != agent.Buyer || member.Remote || slices.Contains(leftOut, agora.ID(member.Name)) {
-			continue
-		}
-		if err := t.Call(member.Name, engine.ToTheEnd); err != nil {
-			return nil, err
-		}
-		buyers = append(buyers, agora.ID(member.Name))
-	}
-	return buyers, nil
 }

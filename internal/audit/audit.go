@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/ledger"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -57,14 +58,15 @@ type audit struct {
 	report   *Report
 	books    *store.Books
 	currency agora.Currency
-	ledger   store.Ledger
+	ledger   ledger.Rows
 	// missions holds what the receipts and holds add up to.
 	missions map[int64]*mission
 }
 
 type mission struct {
-	account    *store.AccountRow
-	receipts   []agora.Receipt
+	account  *ledger.AccountRow
+	receipts []agora.Receipt
+	// paid is net of refunds.
 	paid, held int64
 	holds      []string
 }

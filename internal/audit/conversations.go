@@ -13,18 +13,18 @@ import (
 
 func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 	known, holding := map[string]bool{}, map[int64]bool{}
-	for _, damage := range a.books.Damages() {
+	for _, damage := range a.books.Damages.All() {
 		known[damage.Agent] = true
 		a.fault(Damage, "%v, and is set aside", damage)
 	}
-	for _, agent := range a.books.Conversing() {
+	for _, agent := range a.books.Conversations.Agents() {
 		a.Conversations++
 		known[agent] = true
 		damage := a.books.Tolerate(func() {
-			if c := a.books.Conversation(agent); c != nil {
+			if c := a.books.Conversations.Get(agent); c != nil {
 				holding[c.Mission] = true
 				a.checkConversation(c)
-				if content := a.books.Render(c); !a.books.Failed() {
+				if content := a.books.Entries.Render(c); !a.books.Failed() {
 					a.checkFile(c, files.Path(c.Agent), content, mayBeBehind)
 				}
 			}
@@ -73,10 +73,10 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	if met := agora.Progress(c.Mandate.Goals, c.Receipts); c.State == engine.Success && (len(met) == 0 || slices.Contains(met, false)) {
 		a.fault(Success, "%s is in the state success, and its receipts meet %d of %d goals", c.Agent, agora.CountMet(met), len(met))
 	}
-	if !a.books.HasFlow(c) {
+	if !a.books.Flows.Has(c) {
 		a.fault(Damage, "the flow of %s's conversation is missing or cannot be read", c.Agent)
 	}
-	if stored := a.books.CountEntries(c.Mission); stored != c.Entries {
+	if stored := a.books.Entries.Count(c.Mission); stored != c.Entries {
 		a.fault(Damage, "the conversation of %s has had %d entries, and %d are stored", c.Agent, c.Entries, stored)
 	}
 }

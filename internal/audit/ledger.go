@@ -8,20 +8,20 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
 )
 
 func (a *audit) checkLedger() {
 	a.currency, _ = agora.ParseCurrency(a.books.Currency) // only for showing amounts
-	a.ledger = a.books.Ledger()
+	a.ledger = ledger.Of(a.books).Rows()
 	shelves := shelves{}
 	payments := a.checkReceipts(shelves)
 	held := a.checkHolds(shelves, payments)
 	for _, id := range slices.Sorted(maps.Keys(a.ledger.Offers)) {
 		switch status := a.ledger.Offers[id].Status; {
-		case status == store.OfferBought && payments[id] == "":
+		case status == ledger.OfferBought && payments[id] == "":
 			a.fault(Offer, "the offer %s is marked as bought, and has no receipt", id)
-		case status == store.OfferHeld && !held[id]:
+		case status == ledger.OfferHeld && !held[id]:
 			a.fault(Hold, "the offer %s is held, and no approval is pending for it", id)
 		}
 	}
@@ -39,7 +39,7 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 			a.fault(Money, "the receipt before %s is missing", id)
 		}
 		var receipt agora.Receipt
-		var draws []store.Draw
+		var draws []ledger.Draw
 		if err := errors.Join(json.Unmarshal(row.Body, &receipt), json.Unmarshal(row.Draws, &draws)); err != nil {
 			a.fault(Damage, "the receipt %s cannot be read", id)
 			continue
@@ -54,7 +54,13 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.draw(shelves, receipt, draws)
 		m := a.mission(row.Mission)
-		m.receipts, m.paid, paid = append(m.receipts, receipt), m.paid+receipt.Total.Minor(), paid+receipt.Total.Minor()
+		refunded := a.ledger.Refunded[row.Seq]
+		if refunded < 0 || refunded > row.Total {
+			a.fault(Money, "the receipt %s is for %s, and its refunds for %s", id, receipt.Total, a.money(refunded))
+		}
+		m.receipts = append(m.receipts, receipt)
+		m.paid += receipt.Total.Minor() - refunded
+		paid += receipt.Total.Minor()
 	}
 	a.Receipts, a.Paid = len(a.ledger.Receipts), a.money(paid)
 	return payments
@@ -66,43 +72,13 @@ func (a *audit) checkPaidAsOffered(receipt agora.Receipt, mission int64) {
 	switch {
 	case !found || json.Unmarshal(row.Body, &offer) != nil:
 		a.fault(Offer, "the receipt %s is for the offer %s, which is missing or cannot be read", receipt.ID, receipt.OfferID)
-	case row.Status != store.OfferBought:
+	case row.Status != ledger.OfferBought:
 		a.fault(Offer, "the offer %s has the receipt %s, but is %s", receipt.OfferID, receipt.ID, row.Status)
 	case !offer.Total.Equal(receipt.Total):
 		a.fault(Offer, "the offer %s was for %s, and %s paid %s", offer.ID, offer.Total, receipt.ID, receipt.Total)
 	case row.Mission != mission || offer.Seller != receipt.Seller || agora.ListItems(offer.Items) != agora.ListItems(receipt.Items):
 		a.fault(Offer, "the receipt %s has another buyer, seller or goods than the offer %s", receipt.ID, offer.ID)
 	}
-}
-
-// checkHolds returns the offers that an approval is pending for.
-func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending map[string]bool) {
-	pending, holds := map[string]bool{}, map[string]string{}
-	for _, row := range a.ledger.Approvals {
-		var held store.HeldSale
-		if json.Unmarshal(row.Body, &held) != nil {
-			a.fault(Damage, "the approval %s cannot be read", row.ID)
-			continue
-		}
-		offer := held.Approval.OfferID
-		switch {
-		case holds[offer] != "":
-			a.fault(Hold, "the offer %s was held twice, by %s and %s", offer, holds[offer], row.ID)
-		case row.Status != held.Approval.Status:
-			a.fault(Hold, "the approval %s is both %s and %s", row.ID, held.Approval.Status, row.Status)
-		case (row.Status == agora.Approved) != (payments[offer] != "") || held.Approval.ReceiptID != payments[offer]:
-			a.fault(Hold, "the approval %s is %s, and its offer %s has the receipt %q", row.ID, row.Status, offer, payments[offer])
-		case row.Status == agora.Pending && a.ledger.Offers[offer].Status != store.OfferHeld:
-			a.fault(Hold, "the approval %s is pending, and its offer %s is not held", row.ID, offer)
-		}
-		if holds[offer] = row.ID; row.Status == agora.Pending {
-			m := a.mission(held.Sale.Mission)
-			m.held, m.holds, pending[offer] = m.held+held.Approval.Total.Minor(), append(m.holds, row.ID), true
-			shelves.hold(held.Sale)
-		}
-	}
-	a.Holds = len(a.ledger.Approvals)
-	return pending
 }
 
 func (a *audit) checkAccounts() {

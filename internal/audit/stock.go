@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
 )
 
 // shelves are the wares as receipts and holds tell of them, by seller and ware.
@@ -26,14 +26,14 @@ func (s shelves) of(seller, ware string) *shelf {
 	return s[key]
 }
 
-func (s shelves) hold(sale store.Sale) {
-	for _, draw := range sale.Draws {
-		s.of(sale.Receipt.Seller, draw.Ware).held += draw.Units
+func (s shelves) hold(leg ledger.Leg) {
+	for _, draw := range leg.Draws {
+		s.of(leg.Receipt.Seller, draw.Ware).held += draw.Units
 	}
 }
 
-func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []store.Draw) {
-	if !slices.EqualFunc(receipt.Items, draws, func(item agora.Item, draw store.Draw) bool { return item.Quantity == draw.Units }) {
+func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw) {
+	if !slices.EqualFunc(receipt.Items, draws, func(item agora.Item, draw ledger.Draw) bool { return item.Quantity == draw.Units }) {
 		a.fault(Stock, "the receipt %s has other quantities than were taken from stock for it", receipt.ID)
 	}
 	for _, draw := range draws {

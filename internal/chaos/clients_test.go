@@ -9,6 +9,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -78,7 +79,11 @@ func (c *clients) step(who string) {
 
 func (c *clients) decide(w *world) {
 	var pending []agora.Approval
-	w.look(func(b *store.Books) { pending = b.Approvals(0, 10) })
+	w.look(func(b *store.Books) {
+		for _, row := range process.In(b).Open(process.KindApproval, 0, 10) {
+			pending = append(pending, approvalIn(row))
+		}
+	})
 	if len(pending) > 0 {
 		id, approve := pick(w, pending...).ID, w.chance(70)
 		c.ask("decide", fmt.Sprint(id, " ", approve), func(ctx context.Context, e *executor.Executor) (any, error) { return e.Decide(ctx, fair, id, approve) })
@@ -137,4 +142,11 @@ func (c *clients) remember(r request, value any) {
 	case executor.Agent:
 		c.guests = append(c.guests, value.Name)
 	}
+}
+
+// approvalIn returns the zero approval for a row that holds none.
+func approvalIn(row process.Row) agora.Approval {
+	state, _ := row.State()
+	approval, _ := state.(process.Approval)
+	return approval.Approval
 }

@@ -14,6 +14,8 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/audit"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -40,7 +42,7 @@ func (w *world) look(read func(*store.Books)) {
 }
 
 func (w *world) conversations() (all []*engine.Conversation) {
-	w.look(func(b *store.Books) { all = b.Conversations("", 100) })
+	w.look(func(b *store.Books) { all = b.Conversations.List("", 100) })
 	return slices.DeleteFunc(all, func(c *engine.Conversation) bool { return c.Role != agent.Buyer })
 }
 
@@ -81,7 +83,7 @@ func (w *world) calm() {
 	w.network.send("rita", `"action": "LEAVE"`)
 	w.runUntil("every conversation has finished and every letter is out", func() bool {
 		var letters int64
-		w.look(func(b *store.Books) { letters = b.CountLetters() })
+		w.look(func(b *store.Books) { letters = b.Outbox.Count() })
 		return letters == 0 && len(w.clients.waitingFor) == 0 && !slices.ContainsFunc(w.conversations(), func(c *engine.Conversation) bool {
 			return !c.Finished && !strings.HasPrefix(c.Pause, "the deadline passed during a pause")
 		})
@@ -148,10 +150,10 @@ func (w *world) checkBooks() {
 		w.audit(s, true)
 	}
 	w.look(func(b *store.Books) {
-		ledger := b.Receipts(0, 1000)
-		w.checkTrade(b, ledger)
-		w.checkNothingLost(b, ledger)
-		events := b.Events(0, 1e6)
+		receipts := ledger.Of(b).Receipts.After(0, 1000)
+		w.checkTrade(b, receipts)
+		w.checkNothingLost(b, receipts)
+		events := b.Events.After(0, 1e6)
 		for i, event := range events {
 			if event.ID != int64(i+1) {
 				w.failf("the event %d is missing", i+1)
@@ -162,7 +164,7 @@ func (w *world) checkBooks() {
 		}
 		feed, _ := json.Marshal(events)
 		w.note("the events are %x", sha256.Sum256(feed))
-		w.counts["receipt"] += len(ledger)
+		w.counts["receipt"] += len(receipts)
 		w.counts["hold"] += int(b.LastApproval)
 	})
 	for _, c := range w.conversations() {
@@ -173,10 +175,10 @@ func (w *world) checkBooks() {
 	}
 }
 
-func (w *world) checkTrade(b *store.Books, ledger []agora.Receipt) {
+func (w *world) checkTrade(b *store.Books, receipts []agora.Receipt) {
 	sold, spent := map[string]int64{}, map[int64]int64{}
-	for _, receipt := range ledger {
-		offer, _ := b.Offer(receipt.OfferID)
+	for _, receipt := range receipts {
+		offer, _ := ledger.Of(b).Offers.Get(receipt.OfferID)
 		if spent[offer.Mission] += receipt.Total.Minor(); spent[offer.Mission] > w.market.budgets[receipt.Buyer] || receipt.Total.Minor() < 0 {
 			w.failf("with %s, %s has spent %d cents of %d", receipt.ID, receipt.Buyer, spent[offer.Mission], w.market.budgets[receipt.Buyer])
 		}
@@ -194,29 +196,30 @@ func (w *world) checkTrade(b *store.Books, ledger []agora.Receipt) {
 	}
 }
 
-func (w *world) checkNothingLost(b *store.Books, ledger []agora.Receipt) {
+func (w *world) checkNothingLost(b *store.Books, receipts []agora.Receipt) {
 	told := w.clients
 	for who, summary := range told.summaries {
-		c := b.Conversation(agora.ID(who))
+		c := b.Conversations.Get(agora.ID(who))
 		if c == nil || c.Mission == summary.Mission && c.Revision < summary.Revision || c.Mission != summary.Mission && !told.cleared[who] {
 			w.failf("the revision %d of %s was acknowledged and is lost", summary.Revision, who)
 		}
 	}
 	for _, receipt := range told.receipts {
-		if !slices.ContainsFunc(ledger, func(r agora.Receipt) bool { return r.ID == receipt.ID && r.OfferID == receipt.OfferID }) {
+		if !slices.ContainsFunc(receipts, func(r agora.Receipt) bool { return r.ID == receipt.ID && r.OfferID == receipt.OfferID }) {
 			w.failf("the receipt %s was acknowledged and is lost", receipt.ID)
 		}
 	}
 	for _, approval := range told.decided {
-		if held, _ := b.HeldSale(approval.ID); held.Approval.Status != approval.Status {
-			w.failf("the approval %s was acknowledged as %s and is %s", approval.ID, approval.Status, held.Approval.Status)
+		row, _ := process.In(b).Get(process.Key{Kind: process.KindApproval, ID: approval.ID})
+		if stored := approvalIn(row); stored.Status != approval.Status {
+			w.failf("the approval %s was acknowledged as %s and is %s", approval.ID, approval.Status, stored.Status)
 		}
 	}
-	if stored := len(b.Agents()); stored < len(told.guests) {
+	if stored := len(b.Agents.All()); stored < len(told.guests) {
 		w.failf("%d agents were acknowledged and %d are stored", len(told.guests), stored)
 	}
 	for _, p := range w.network.stored {
-		if _, found := b.Handled(p.from, p.id); !found {
+		if _, found := b.Inbox.Get(p.from, p.id); !found {
 			w.failf("the message %s was acknowledged and is lost", p.payload)
 		}
 	}

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"runtime/pprof"
 	"strings"
 	"testing/synctest"
 	"time"
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/timing"
 	"github.com/agora/agora/llm"
 )
 
@@ -53,12 +55,26 @@ func (w *world) newServer(n int) *server {
 func (w *world) testbed() *store.Testbed {
 	bed := &store.Testbed{
 		BeforeWrite: func(context.Context) error { return nil }, BeforeRead: func() error { return nil }, AfterCommit: func() error { return nil },
-		Skew: func() time.Duration { return time.Duration(w.skew.Load()) },
+		Skew:  func() time.Duration { return time.Duration(w.skew.Load()) },
+		Woken: stagger,
 	}
 	if len(w.servers) > 1 {
 		bed.SharedWorkspace = w.dir
 	}
 	return bed
+}
+
+// stagger keeps the order of background work from being left to chance. On the fake clock even
+// the shortest sleep lets whoever woke it finish first, and following comes before the leasing that it sets off.
+func stagger(ctx context.Context) {
+	pause := time.Nanosecond
+	switch work, _ := pprof.Label(ctx, "work"); work {
+	case fair + "/follow":
+		pause = 70 * time.Microsecond
+	case "leases":
+		pause = 250 * time.Microsecond
+	}
+	timing.Sleep(ctx, pause)
 }
 
 // choices are what could happen next at a server, besides what waits at the gate.

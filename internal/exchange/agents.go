@@ -4,68 +4,49 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/exact"
+	"github.com/agora/agora/internal/market/process"
 )
 
-// PutAgent adds or replaces an agent, given its file and what that defines. It
+// Agents changes who is on the agora, and sees to what that means for conversations.
+type Agents struct{ *Turn }
+
+// Put adds or replaces an agent, given its file and what that defines. It
 // reports whether the agent is new. What a seller has sold still counts against its stock.
-func (t *Turn) PutAgent(who *agent.Definition, file []byte) (added bool, err error) {
-	id := agora.ID(who.Name)
-	if c := t.Books.Conversation(id); c != nil && !isOwn(c, who) {
+func (t Agents) Put(who *agent.Definition, file []byte) (added bool, err error) {
+	if c := t.books.Conversations.Get(agora.ID(who.Name)); c != nil && !isOwn(c, who) {
 		return false, agora.Errorf(agora.CodeConflict, `%s has a conversation: clear that before changing "role" or "remote"`, who.Name)
 	}
-	if who.Remote {
-		if err := t.checkUnlike(who.Name); err != nil {
-			return false, err
-		}
+	added, err = t.Roster.Put(who, file)
+	if err == nil {
+		t.announceAgent(who.Name, "put")
 	}
-	old, member := t.everyone().byID[id], newMember(who, FromREST, nil)
-	if old != nil && old.Remote && old.Listing != nil && who.Remote && who.Role == agent.Seller {
-		member = registered(member, *old.Listing)
-	} else {
-		t.Books.DeleteListing(id)
-	}
-	t.Books.SaveAgent(store.AgentRecord{Name: who.Name, File: file})
-	t.setMember(who.Name, member, "put")
-	return old == nil, nil
+	return added, err
 }
 
-// DeleteAgent removes an agent. Its conversation is paused and kept.
-func (t *Turn) DeleteAgent(name string) error {
-	member, err := t.Member(name)
+// Delete removes an agent. Its conversation is paused and kept, and what that waits to have approved is released.
+func (t Agents) Delete(name string) error {
+	member, err := t.Roster.Member(name)
 	if member == nil {
 		return err
 	}
-	id := agora.ID(name)
-	if member.Source != FromRegister {
-		t.Books.SaveAgent(store.AgentRecord{Name: member.Name})
-	}
-	t.Books.DeleteListing(id)
-	t.setMember(member.Name, nil, "deleted")
-	if c := t.Books.Conversation(id); c != nil && c.Role == agent.Buyer {
-		return t.Step(c, engine.Pause{Reason: "the agent was deleted"})
-	}
-	return nil
-}
-
-// checkUnlike refuses a new name that a reader could take for one on the agora.
-func (t *Turn) checkUnlike(name string) error {
-	if t.everyone().byID[agora.ID(name)] != nil {
+	t.Roster.Delete(member)
+	t.announceAgent(member.Name, "deleted")
+	t.Deleted = append(t.Deleted, agora.ID(name))
+	c := t.books.Conversations.Get(agora.ID(name))
+	if c == nil || c.Role != agent.Buyer {
 		return nil
 	}
-	likeness, taken := agora.Likeness(name), ""
-	for _, reserved := range []string{agora.Market, t.Rules.Directory} {
-		if agora.Likeness(reserved) == likeness {
-			taken = reserved
-		}
+	if err := t.Conversations.Step(c, engine.Pause{Reason: "the agent was deleted"}); err != nil {
+		return err
 	}
-	for _, m := range t.everyone().byID {
-		if m.likeness == likeness {
-			taken = m.Name
-		}
+	return t.processes.tellAll(c.Mission, process.AgentDeleted{})
+}
+
+// Unlisted names the goals that no seller in the directory lists, each with the nearest listed names.
+func (t Agents) Unlisted(goals []agora.Goal) []string {
+	if len(goals) == 0 {
+		return nil
 	}
-	if taken != "" {
-		return agora.Errorf(agora.CodeNameTaken, "the name %q looks too much like %q, which is taken", name, taken)
-	}
-	return nil
+	return exact.Unlisted(goals, t.Roster.Directory())
 }

@@ -2,115 +2,80 @@ package exchange
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
 )
 
-// hold reserves a purchase that a person has to approve.
-func (e *errand) hold(offer agora.Offer, sale store.Sale, reason string) error {
-	approval, err := e.Books.Hold(store.HeldSale{Sale: sale, Approval: agora.Approval{
-		Buyer: e.buyer.Agent, Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
-		Reason: reason, Expires: e.Wall.Add(e.Rules.ApprovalTimeout).UTC(),
-	}})
-	if err != nil {
+// Approvals are the purchases that wait for a person, or did.
+type Approvals struct{ *Turn }
+
+// hold reserves a purchase, and starts the process that waits for a person's word on it.
+func (r *request) hold(offer agora.Offer, leg ledger.Leg, reason string) error {
+	number := r.books.LastApproval + 1
+	approval := process.Approval{Number: number, Mission: r.buyer.Mission, ReplyTo: r.Message.ID, Approval: agora.Approval{
+		ID: fmt.Sprint("a", number), Status: agora.Pending, Buyer: r.buyer.Agent, Seller: offer.Seller, OfferID: offer.ID,
+		Items: offer.Items, Total: offer.Total, Reason: reason, Expires: r.Wall.Add(r.Rules.ApprovalTimeout).UTC(),
+	}}
+	if err := r.Ledger.Reserve(holdOf(approval.Header().Key), leg); err != nil {
 		return err
 	}
-	e.announce(store.Event{Type: store.EventApproval, Agent: approval.Buyer, Approval: &approval})
-	e.Hold = &engine.Hold{ApprovalID: approval.ID, Buy: e.Message.ID, Offer: offer, Expires: approval.Expires}
-	e.Replies = append(e.Replies, e.stamp(agora.Message{
-		Action: agora.ActionAnswer, ReplyTo: e.Message.ID, OfferID: offer.ID, ApprovalID: approval.ID, Code: agora.CodeHeld,
+	r.books.LastApproval = number
+	r.Hold = &engine.Hold{ApprovalID: approval.ID, Buy: r.Message.ID, Offer: offer, Expires: approval.Expires}
+	r.Replies = append(r.Replies, r.stamp(agora.Message{
+		Action: agora.ActionAnswer, ReplyTo: r.Message.ID, OfferID: offer.ID, ApprovalID: approval.ID, Code: agora.CodeHeld,
 		Text: fmt.Sprintf("The purchase of %s is reserved, and waits for a person's approval.", offer.ID),
 	}, agora.Market))
-	return nil
+	return r.processes.step(approval, process.Started{})
 }
 
-// Approval returns the approval with an id, pending or not.
-func (t *Turn) Approval(id string) (agora.Approval, error) {
-	held, found := t.Books.HeldSale(id)
+// Get returns the approval with an id, pending or not.
+func (t Approvals) Get(id string) (agora.Approval, error) {
+	approval, err := t.process(id)
+	return approval.Approval, err
+}
+
+func (t Approvals) process(id string) (process.Approval, error) {
+	row, found := t.processes.table.Get(process.Key{Kind: process.KindApproval, ID: id})
 	if !found {
-		return agora.Approval{}, agora.Errorf(agora.CodeUnknownApproval, "there is no approval %q on the agora %s", id, t.Config.Name)
+		return process.Approval{}, agora.Errorf(agora.CodeUnknownApproval, "there is no approval %q on the agora %s", id, t.Config.Name)
 	}
-	return held.Approval, nil
+	state, err := stateOf(row)
+	approval, _ := state.(process.Approval)
+	return approval, err
+}
+
+// Pending returns up to limit pending approvals after the one with a number. It passes over one that cannot be read.
+func (t Approvals) Pending(after int64, limit int) (pending []agora.Approval) {
+	for _, row := range t.processes.table.Open(process.KindApproval, after, limit) {
+		if state, err := row.State(); err == nil {
+			pending = append(pending, state.(process.Approval).Approval)
+		}
+	}
+	return pending
 }
 
 // Decide settles or releases a held purchase, and tells its buyer.
-func (t *Turn) Decide(id string, approve bool) error {
-	approval, err := t.Approval(id)
+func (t Approvals) Decide(id string, approve bool) error {
+	approval, err := t.process(id)
+	if err != nil {
+		return err
+	}
+	return t.processes.step(approval, process.Decided{Approve: approve, Obstacle: t.obstacle(approval)})
+}
+
+// obstacle says why a held purchase can no longer be made, or returns "".
+func (t Approvals) obstacle(approval process.Approval) string {
+	c := t.Conversations.Mission(approval.Buyer, approval.Mission)
 	switch {
-	case err != nil:
-		return err
-	case approval.Status != agora.Pending:
-		return agora.Errorf(agora.CodeConflict, "the approval %s is %s already", id, approval.Status)
-	case !t.Wall.Before(approval.Expires):
-		return agora.Errorf(agora.CodeConflict, "the approval %s has expired", id)
-	case approve:
-		return t.resolveFor(approval.Buyer, id, agora.Approved)
+	case c == nil || t.Roster.ByID(agora.ID(approval.Buyer)) == nil:
+		// Its file may have been removed while the server was down.
+		return approval.Buyer + " is no longer on the agora"
+	case !c.Mandate.Deadline.IsZero() && t.Now.After(c.Mandate.Deadline):
+		// A pause keeps the deadline from ending the mission, and so from voiding the hold.
+		return "the deadline of " + c.Agent + " has passed"
 	}
-	return t.resolveFor(approval.Buyer, id, agora.Refused)
-}
-
-func (t *Turn) resolveFor(buyer, id string, status agora.ApprovalStatus) error {
-	c, err := t.Conversation(buyer)
-	if err != nil {
-		return err
-	}
-	// A pause keeps the deadline from ending the mission, and so from voiding the hold.
-	if deadline := c.Mandate.Deadline; status == agora.Approved && !deadline.IsZero() && t.Now.After(deadline) {
-		return agora.Errorf(agora.CodeConflict, "the approval %s can only be refused: the deadline of %s has passed", id, c.Agent)
-	}
-	hold := c.Holds[slices.IndexFunc(c.Holds, func(h engine.Hold) bool { return h.ApprovalID == id })]
-	receipt, err := t.resolve(id, status)
-	if err != nil {
-		return err
-	}
-	buy := agora.Message{ID: hold.Buy, OfferID: hold.Offer.ID}
-	notice := buy.Refusal(agora.Errorf(agora.CodeApprovalRefused, "a person refused the purchase of %s, and nothing was paid", hold.Offer.ID))
-	switch status {
-	case agora.Approved:
-		notice = t.sold(receipt, hold.Buy)
-	case agora.Expired:
-		notice = buy.Refusal(agora.Errorf(agora.CodeApprovalExpired, "nobody approved the purchase of %s in time, and nothing was paid", hold.Offer.ID))
-	}
-	notice.ApprovalID = id
-	return t.Step(c, engine.Heard{Message: t.stamp(notice, agora.Market)})
-}
-
-// resolve ends a hold in the ledger.
-func (t *Turn) resolve(id string, status agora.ApprovalStatus) (agora.Receipt, error) {
-	held, _ := t.Books.HeldSale(id)
-	held.Sale.Receipt.At = t.Now
-	receipt, err := t.Books.Resolve(&held, status)
-	if err == nil {
-		t.announce(store.Event{Type: store.EventApproval, Agent: held.Approval.Buyer, Approval: &held.Approval})
-	}
-	return receipt, err
-}
-
-func (t *Turn) void(ids ...string) error {
-	for _, id := range ids {
-		if _, err := t.resolve(id, agora.Void); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// expireHolds releases the overdue holds of a conversation, and returns it as it is then.
-func (t *Turn) expireHolds(c *engine.Conversation) (*engine.Conversation, error) {
-	for {
-		overdue := slices.IndexFunc(c.Holds, func(h engine.Hold) bool { return !t.Wall.Before(h.Expires) })
-		if overdue < 0 {
-			return c, nil
-		}
-		err := t.resolveFor(c.Agent, c.Holds[overdue].ApprovalID, agora.Expired)
-		if err == nil {
-			c, err = t.Conversation(c.Agent)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
+	return ""
 }

@@ -1,75 +1,60 @@
 package exchange
 
 import (
-	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/roster"
 )
 
-func (e *errand) buy() error {
-	offer, err := e.chosenOffer()
+// Buy pays for an offer, or holds it if a person must approve.
+func (r *request) Buy() error {
+	offer, err := r.chosenOffer()
 	if err != nil {
 		return err
 	}
-	seller, err := e.addressTo(offer)
+	seller, err := r.addressTo(offer)
 	if err != nil {
 		return err
 	}
-	sale, err := e.sale(offer, seller)
+	leg, err := r.leg(offer, seller)
 	if err != nil {
 		return err
 	}
-	if reason := e.buyer.NeedsApproval(offer, e.Moment); reason != "" {
-		return e.hold(offer, sale, reason)
+	if reason := r.buyer.NeedsApproval(offer, r.Moment); reason != "" {
+		return r.hold(offer, leg, reason)
 	}
-	receipt, err := e.Books.Settle(sale)
-	if err == nil {
-		e.Replies = append(e.Replies, e.stamp(e.sold(receipt, e.Message.ID), agora.Market))
+	receipts, err := r.Ledger.Settle(leg)
+	for _, receipt := range receipts {
+		r.Sellers.sold(receipt)
+		r.Replies = append(r.Replies, r.stamp(agora.Message{Action: agora.ActionReceipt, Receipt: &receipt, ReplyTo: r.Message.ID}, agora.Market))
 	}
 	return err
 }
 
-// sale checks the mandate, and leaves the offer, the budget and the stock to the ledger.
-func (e *errand) sale(offer agora.Offer, seller *Member) (store.Sale, error) {
-	buyer := e.buyer
+// leg checks the mandate, and leaves the offer, the budget and the stock to the ledger.
+func (r *request) leg(offer agora.Offer, seller *roster.Member) (ledger.Leg, error) {
+	buyer := r.buyer
 	receipts, spent := buyer.Committed()
-	sale := store.Sale{
-		Mission: buyer.Mission, Budget: buyer.Budget().Remaining(e.Rules.Currency.FromMinor(0)), Spent: spent,
+	leg := ledger.Leg{
+		Mission: buyer.Mission, Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
 		Receipt: agora.Receipt{
 			Buyer: buyer.Agent, Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
-			SellerTags: offer.SellerTags, At: e.Now,
+			SellerTags: offer.SellerTags, At: r.Now,
 		},
 	}
 	// Of two reasons to refuse, the budget is the one to give.
 	affordable := offer.Total.Compare(buyer.Budget().Remaining(spent)) <= 0
 	if affordable {
 		if err := checkMandate(buyer.Mandate, receipts, offer, seller); err != nil {
-			return sale, err
+			return leg, err
 		}
 	}
 	for _, item := range offer.Items {
 		nth, err := seller.Listing.Find(item)
 		if err != nil {
-			return sale, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %v", offer.ID, err)
+			return leg, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %v", offer.ID, err)
 		}
-		sale.Wares = append(sale.Wares, seller.Listing.Catalog[nth])
+		leg.Wares = append(leg.Wares, seller.Listing.Catalog[nth])
 	}
-	return sale, nil
-}
-
-// sold sends a receipt to a seller that has somewhere to keep it, and returns the buyer's.
-func (t *Turn) sold(receipt agora.Receipt, buyID string) agora.Message {
-	t.Sales++
-	notice, id := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt}, agora.ID(receipt.Seller)
-	// One that only registered may have left while the purchase was held.
-	if seller := t.everyone().byID[id]; seller == nil || seller.Remote {
-		t.post(id, t.stamp(notice, agora.Market))
-	} else if seller.Model != agent.Builtin {
-		if c := t.Books.Conversation(id); c != nil && c.Role == agent.Seller {
-			t.save(c, []engine.Entry{engine.Said(t.stamp(notice, agora.Market))}, headlineOf(c))
-		}
-	}
-	notice.ReplyTo = buyID
-	return notice
+	return leg, nil
 }

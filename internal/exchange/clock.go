@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -8,10 +9,16 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-// RunTimers steps the conversations whose timers are due.
-func (t *Turn) RunTimers() error {
-	for _, id := range t.Books.Due(t.Now, t.Wall) {
-		if c := t.Books.Conversation(id); c != nil {
+// Clock runs the timers of conversations and processes, and moves simulated time.
+type Clock struct{ *Turn }
+
+// RunTimers steps what has a timer that is due. Processes come first, since conversations wait for them.
+func (t Clock) RunTimers() error {
+	if err := t.processes.runTimers(); err != nil {
+		return err
+	}
+	for _, id := range t.books.Schedule.Due(t.Now, t.Wall) {
+		if c := t.books.Conversations.Get(id); c != nil {
 			if err := Blame(c, func() error { return t.tick(c) }); err != nil {
 				return err
 			}
@@ -20,21 +27,27 @@ func (t *Turn) RunTimers() error {
 	return nil
 }
 
-func (t *Turn) tick(c *engine.Conversation) error {
-	c, err := t.expireHolds(c)
-	if err != nil {
-		return err
+func (t Clock) tick(c *engine.Conversation) error {
+	for _, hold := range c.Holds {
+		// Its process would have ended it by now, and without one its timer would ring for ever.
+		if !t.Wall.Before(hold.Expires) {
+			return fmt.Errorf("it waits for the approval %s, which is not pending", hold.ApprovalID)
+		}
 	}
-	return t.Step(c, engine.Tick{})
+	return t.Conversations.Step(c, engine.Tick{})
 }
 
 // NextAlarm returns the real time at which RunTimers is next needed, or the zero time.
-func (t *Turn) NextAlarm() time.Time {
-	return t.Alarm(engine.Timers{Wake: t.Books.NextWake(), ReplyBy: t.Books.NextReplyBy()})
+func (t Clock) NextAlarm() time.Time { return t.AlarmFor(t.nextTimers()) }
+
+func (t Clock) nextTimers() engine.Timers {
+	wake, due := t.processes.table.NextTimers()
+	schedule := t.books.Schedule
+	return engine.Timers{Wake: agora.Earliest(wake, schedule.NextWake()), ReplyBy: agora.Earliest(due, schedule.NextReplyBy())}
 }
 
-// Alarm returns the real time at which timers need RunTimers, or the zero time.
-func (m *Market) Alarm(timers engine.Timers) time.Time {
+// AlarmFor returns the real time at which timers need RunTimers, or the zero time.
+func (m *Market) AlarmFor(timers engine.Timers) time.Time {
 	if m.Config.Rules.Simulated() || timers.Wake.IsZero() {
 		return timers.ReplyBy
 	}
@@ -42,19 +55,19 @@ func (m *Market) Alarm(timers engine.Timers) time.Time {
 	return agora.Earliest(timers.Wake.Add(time.Millisecond), timers.ReplyBy)
 }
 
-// advanceClock moves a simulated clock from timer to timer for as long as someone
+// advance moves a simulated clock from timer to timer for as long as someone
 // who was asked to go on sleeps and nobody has work due.
-func (t *Turn) advanceClock() error {
+func (t Clock) advance() error {
 	if !t.Rules.Simulated() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
-	for t.Books.AnyPulling() && !t.Books.AnyBusy() && (!t.HoldClockOnFault || !t.Books.AnyFaulted()) {
-		if next := t.Books.NextWake(); next.After(t.Now) {
-			t.Books.Clock, t.Now = next, next.In(t.Rules.Zone)
+	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
+		if next := t.nextTimers().Wake; next.After(t.Now) {
+			t.books.Clock, t.Now = next, next.In(t.Rules.Zone)
 			t.announce(store.Event{Type: store.EventClock})
 		}
-		changes := len(t.Changed)
-		if err := t.RunTimers(); err != nil || len(t.Changed) == changes {
+		changes, events := len(t.Changed), t.books.LastEvent
+		if err := t.RunTimers(); err != nil || len(t.Changed) == changes && t.books.LastEvent == events {
 			return err
 		}
 	}
@@ -62,8 +75,8 @@ func (t *Turn) advanceClock() error {
 }
 
 // AtRest reports whether nothing more will happen unless someone asks.
-func (t *Turn) AtRest() bool {
-	return !t.Books.AnyBusy() && (t.Rules.Simulated() || !t.Books.AnyPulling())
+func (t Clock) AtRest() bool {
+	return !t.books.Schedule.AnyBusy() && (t.Rules.Simulated() || !t.books.Schedule.AnySleeping())
 }
 
 // CheckReset refuses to reset an agora that runs in real time.
@@ -75,14 +88,14 @@ func (m *Market) CheckReset() error {
 }
 
 // Reset puts conversations, ledger, stock and clock back to the start. The agents stay.
-func (t *Turn) Reset() {
-	for _, id := range t.Books.Conversing() {
-		if c := t.Books.Conversation(id); c != nil {
-			t.dismiss(c)
+func (t Clock) Reset() {
+	for _, id := range t.books.Conversations.Agents() {
+		if c := t.books.Conversations.Get(id); c != nil {
+			t.remoteBuyers.dismiss(c)
 		}
 		t.Cleared = append(t.Cleared, id)
 	}
-	t.Books.Reset()
+	t.books.Reset()
 	t.Now = t.Rules.Start.In(t.Rules.Zone)
 	t.announce(store.Event{Type: store.EventReset})
 }

@@ -1,18 +1,38 @@
 package exchange
 
 import (
+	"slices"
+
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/market/roster"
 	"github.com/agora/agora/internal/store"
 )
 
-// Conversation returns an agent's conversation, which may have outlived the agent.
-func (t *Turn) Conversation(name string) (*engine.Conversation, error) {
-	if c := t.Books.Conversation(agora.ID(name)); c != nil {
+// Conversations begins, steps and ends the agents' conversations.
+type Conversations struct{ *Turn }
+
+// Stored returns the conversation of the agent with an id, or nil.
+func (t Conversations) Stored(id string) *engine.Conversation { return t.books.Conversations.Get(id) }
+
+// List returns up to limit conversations, of the agents after the one with an id.
+func (t Conversations) List(after string, limit int) []*engine.Conversation {
+	return t.books.Conversations.List(after, limit)
+}
+
+// Entries returns up to limit of a conversation's entries, leaving out the first few.
+func (t Conversations) Entries(c *engine.Conversation, skipped int64, limit int) []engine.Entry {
+	return t.books.Entries.After(c, skipped, limit)
+}
+
+// Get returns an agent's conversation, which may have outlived the agent.
+func (t Conversations) Get(name string) (*engine.Conversation, error) {
+	if c := t.books.Conversations.Get(agora.ID(name)); c != nil {
 		return c, nil
 	}
-	member, err := t.Member(name)
+	member, err := t.Roster.Member(name)
 	if err != nil {
 		return nil, err
 	}
@@ -23,18 +43,18 @@ func (t *Turn) Conversation(name string) (*engine.Conversation, error) {
 }
 
 // Mission returns an agent's conversation if it is still the one with that number, or nil.
-func (t *Turn) Mission(name string, mission int64) *engine.Conversation {
-	if c := t.Books.Conversation(agora.ID(name)); c != nil && c.Mission == mission {
+func (t Conversations) Mission(name string, mission int64) *engine.Conversation {
+	if c := t.books.Conversations.Get(agora.ID(name)); c != nil && c.Mission == mission {
 		return c
 	}
 	return nil
 }
 
 // Call begins a buyer's conversation if need be, and asks it to go on.
-func (t *Turn) Call(name string, drive engine.Drive) error {
-	member, err := t.hostedBuyer(name)
+func (t Conversations) Call(name string, drive engine.Drive) error {
+	member, err := t.Roster.HostedBuyer(name)
 	// A remote buyer's conversation begins with its first message. A call only ends a pause.
-	if err != nil && (member == nil || t.Books.Conversation(agora.ID(name)) == nil) {
+	if err != nil && (member == nil || t.books.Conversations.Get(agora.ID(name)) == nil) {
 		return err
 	}
 	c, err := t.ongoing(member)
@@ -46,11 +66,25 @@ func (t *Turn) Call(name string, drive engine.Drive) error {
 	return t.stepFrom(before, c, engine.Call{Drive: drive})
 }
 
+// StartAll sets all hosted buyers running but those with some ids, and returns the ids of those that it has started.
+func (t Conversations) StartAll(leftOut ...string) (buyers []string, err error) {
+	for _, member := range t.Roster.Members() {
+		if member.Role != agent.Buyer || member.Remote || slices.Contains(leftOut, agora.ID(member.Name)) {
+			continue
+		}
+		if err := t.Call(member.Name, engine.ToTheEnd); err != nil {
+			return nil, err
+		}
+		buyers = append(buyers, agora.ID(member.Name))
+	}
+	return buyers, nil
+}
+
 // Pause stops a buyer, and begins its conversation for that if need be.
-func (t *Turn) Pause(name, reason string) error {
-	c := t.Books.Conversation(agora.ID(name))
+func (t Conversations) Pause(name, reason string) error {
+	c := t.books.Conversations.Get(agora.ID(name))
 	if c == nil {
-		member, err := t.hostedBuyer(name)
+		member, err := t.Roster.HostedBuyer(name)
 		if member == nil {
 			return err
 		}
@@ -64,23 +98,9 @@ func (t *Turn) Pause(name, reason string) error {
 	return t.Step(c, engine.Pause{Reason: reason})
 }
 
-// hostedBuyer returns a remote buyer too, with its refusal.
-func (t *Turn) hostedBuyer(name string) (*Member, error) {
-	member, err := t.Member(name)
-	switch {
-	case err != nil:
-		return nil, err
-	case member.Role != agent.Buyer:
-		return nil, agora.Errorf(agora.CodeWrongRole, "%s is a seller, and only a buyer has a mission to go on with", member.Name)
-	case member.Remote:
-		return member, agora.Errorf(agora.CodeWrongRole, "%s is a remote buyer, which makes its own plans", member.Name)
-	}
-	return member, nil
-}
-
 // ongoing returns a member's conversation, or a new one that is not stored yet.
-func (t *Turn) ongoing(member *Member) (*engine.Conversation, error) {
-	c := t.Books.Conversation(agora.ID(member.Name))
+func (t Conversations) ongoing(member *roster.Member) (*engine.Conversation, error) {
+	c := t.books.Conversations.Get(agora.ID(member.Name))
 	switch {
 	case c == nil:
 		return t.begin(member), t.checkUnbegun(member.Name)
@@ -95,107 +115,49 @@ func isOwn(c *engine.Conversation, who *agent.Definition) bool {
 	return c.Role == who.Role && (c.Role == agent.Seller || c.Remote == who.Remote)
 }
 
-func (t *Turn) begin(member *Member) *engine.Conversation {
-	t.Books.LastMission++
-	return t.Config.Flow.Begin(t.Config.Name, t.Rules, member.Definition, t.Books.LastMission, t.Books.KeptValues(agora.ID(member.Name)))
-}
-
-// Step applies an event to a buyer's conversation, routes what it sends, and
-// stores it if anything has changed.
-func (t *Turn) Step(c *engine.Conversation, event engine.Event) error {
-	if c.Role != agent.Buyer {
-		return agora.Errorf(agora.CodeWrongRole, "%s is a seller, whose conversation follows no flow", c.Agent)
-	}
-	return t.stepFrom(observe(c), c, event)
-}
-
-func (t *Turn) stepFrom(before observation, c *engine.Conversation, event engine.Event) error {
-	entries, err := t.run(c, event)
-	if err != nil {
-		return err
-	}
-	if c.Finished && !before.was.Finished {
-		t.explainUnlisted(c)
-	}
-	for _, entry := range entries {
-		// The engine's own notices, such as a seller's silence, come without an id.
-		if m := entry.Message; m != nil && m.ID == "" && !entry.Deferred {
-			*m = t.stamp(*m, m.From)
-		}
-	}
-	if c.Remote {
-		t.relay(c, entries)
-	}
-	if len(entries) > 0 || before.differsFrom(c) {
-		t.save(c, entries, before.headline)
-	}
-	return nil
-}
-
-// run passes a conversation between the engine and the market until it has nothing more to send.
-func (t *Turn) run(c *engine.Conversation, event engine.Event) (entries []engine.Entry, err error) {
-	flow, err := t.Flow(c)
-	if err != nil {
-		return nil, err
-	}
-	for {
-		effects, err := flow.Step(c, t.Moment, event)
-		if err == nil {
-			err = t.void(effects.Void...)
-		}
-		if entries = append(entries, effects.Entries...); err != nil || effects.Send == nil {
-			return entries, err
-		}
-		routed, err := t.route(c, *effects.Send)
-		if err != nil {
-			return nil, err
-		}
-		if event = routed; c.Remote {
-			c.Requests = append(c.Requests, requestFor(effects.Send.Message, routed.Message))
-		}
-	}
+func (t Conversations) begin(member *roster.Member) *engine.Conversation {
+	t.books.LastMission++
+	return t.Config.Flow.Begin(t.Config.Name, t.Rules, member.Definition, t.books.LastMission, t.books.Conversations.KeptValues(agora.ID(member.Name)))
 }
 
 // Clear forgets an agent's conversation, if it has one. Its receipts stay in the
 // ledger, its holds are released, and its offers die with its mission.
-func (t *Turn) Clear(name string) error {
+func (t Conversations) Clear(name string) error {
 	// Even without a conversation, cells that were run from outside may have left variables.
 	t.Cleared = append(t.Cleared, agora.ID(name))
-	c := t.Books.Conversation(agora.ID(name))
+	c := t.books.Conversations.Get(agora.ID(name))
 	if c == nil {
-		if t.Books.Damage(agora.ID(name)) != nil {
+		if t.books.Damages.Of(agora.ID(name)) != nil {
 			t.announce(store.Event{Type: store.EventCleared, Agent: name})
 		}
-		t.Books.Dismiss(name)
+		t.books.Damages.Dismiss(name)
 		return nil
 	}
-	for _, hold := range c.Holds {
-		if err := t.void(hold.ApprovalID); err != nil {
-			return err
-		}
+	if err := t.processes.tellAll(c.Mission, process.MissionEnded{}); err != nil {
+		return err
 	}
-	t.dismiss(c)
-	t.Books.DeleteConversation(c)
+	t.remoteBuyers.dismiss(c)
+	t.books.Conversations.Delete(c)
 	t.announce(store.Event{Type: store.EventCleared, Agent: c.Agent})
 	return nil
 }
 
 // Import takes in a buyer's conversation that was written elsewhere.
-func (t *Turn) Import(file engine.File) (*engine.Conversation, error) {
-	member, err := t.hostedBuyer(file.Agent)
+func (t Conversations) Import(file engine.File) (*engine.Conversation, error) {
+	member, err := t.Roster.HostedBuyer(file.Agent)
 	if err != nil {
 		return nil, err
 	}
-	if t.Books.Conversation(agora.ID(member.Name)) != nil {
+	if t.books.Conversations.Get(agora.ID(member.Name)) != nil {
 		return nil, agora.Errorf(agora.CodeConflict, "%s has a conversation here already: clear it first", member.Name)
 	}
 	c := t.begin(member)
 	if err := t.Config.Flow.Continue(c, t.withLedger(file.Summary), t.Moment); err != nil {
 		return nil, err
 	}
-	t.Books.Dismiss(member.Name)
-	t.Books.OpenImported(c)
+	t.books.Damages.Dismiss(member.Name)
+	t.Ledger.OpenImported(c.Mission, c.Agent, c.Spent)
 	c.Inherited = int64(len(file.Conversation))
-	t.store(c, file.Conversation, headline{})
+	t.recorder.store(c, file.Conversation, headline{})
 	return c, nil
 }

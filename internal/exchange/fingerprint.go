@@ -9,7 +9,7 @@ import (
 // Reconfigures notes this server's rules, flow, shops and mandates in a shared
 // database, and reports whether the last server to start had others.
 func (t *Turn) Reconfigures() bool {
-	if !t.Books.Shared() {
+	if !t.books.Shared() {
 		return false
 	}
 	digest, rules := fnv.New32a(), t.Rules
@@ -18,5 +18,5 @@ func (t *Turn) Reconfigures() bool {
 		_ = json.NewEncoder(digest).Encode([]any{who.Name, who.Role, who.Model, who.Remote, who.Shop.Listing, who.Mandate}) // all are stored as JSON
 	}
 	fingerprint := int64(digest.Sum32())
-	return t.Books.Swap("configuration/"+t.Config.Name, fingerprint) != fingerprint
+	return t.books.Swap("configuration/"+t.Config.Name, fingerprint) != fingerprint
 }

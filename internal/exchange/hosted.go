@@ -7,18 +7,11 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/roster"
 )
 
-func (t *Turn) hostedSeller(name string) (*Member, error) {
-	seller, err := t.listedSeller(name)
-	if err == nil && seller.Remote {
-		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s no longer runs on this server", name)
-	}
-	return seller, err
-}
-
 // exhaustion says which limit a seller's conversation has reached, or returns "".
-func exhaustion(seller *Member, c *engine.Conversation) string {
+func exhaustion(seller *roster.Member, c *engine.Conversation) string {
 	const remedy = "was reached, so it declines until its limits are raised or its conversation is cleared"
 	limits := seller.Mandate.Limits
 	if steps := cmp.Or(limits.Steps, agent.DefaultSellerSteps); c.Usage.Steps+c.Usage.ToolCalls >= steps {
@@ -39,27 +32,27 @@ type SellerReply struct {
 	Fault error
 }
 
-// SellerReplied books a hosted seller's reply in both conversations, unless the
+// Replied books a hosted seller's reply in both conversations, unless the
 // buyer no longer waits for it.
-func (t *Turn) SellerReplied(buyer *engine.Conversation, asked engine.Awaited, result SellerReply) error {
+func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, result SellerReply) error {
 	if _, awaited := buyer.Awaits(asked.Seller, asked.Question.ID); !awaited {
 		return nil
 	}
-	seller, err := t.hostedSeller(asked.Seller)
+	seller, err := t.Roster.HostedSeller(asked.Seller)
 	if err != nil {
 		return t.decline(buyer, asked)
 	}
 	if seller.Model == agent.Builtin && len(result.Work) == 0 && result.Fault == nil {
 		return t.relayReply(buyer, seller, asked, result.Reply)
 	}
-	own, err := t.ongoing(seller)
+	own, err := t.Conversations.ongoing(seller)
 	if err != nil {
 		return t.unanswered(buyer, asked, err.Error())
 	}
 	before, entries := headlineOf(own), []engine.Entry{engine.Said(asked.Question)}
 	entries = append(entries, own.AccountAll(result.Work)...)
 	if result.Fault != nil {
-		t.save(own, entries[1:], before)
+		t.recorder.save(own, entries[1:], before)
 		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Fault.Error())
 	}
 	// A built-in seller's limits bound only the tokens that its script takes.
@@ -71,36 +64,36 @@ func (t *Turn) SellerReplied(buyer *engine.Conversation, asked engine.Awaited, r
 	}
 	reply, err := t.accept(buyer, seller, asked.Question, result.Reply)
 	if err != nil {
-		t.save(own, entries, before)
+		t.recorder.save(own, entries, before)
 		return t.decline(buyer, asked)
 	}
-	t.save(own, append(entries, engine.Said(reply)), before)
-	return t.Step(buyer, engine.Heard{Message: reply})
+	t.recorder.save(own, append(entries, engine.Said(reply)), before)
+	return t.Conversations.Step(buyer, engine.Heard{Message: reply})
 }
 
 // relayReply is for a built-in seller, which keeps no record of its quotes.
-func (t *Turn) relayReply(buyer *engine.Conversation, seller *Member, asked engine.Awaited, reply agora.Message) error {
+func (t Sellers) relayReply(buyer *engine.Conversation, seller *roster.Member, asked engine.Awaited, reply agora.Message) error {
 	reply, err := t.accept(buyer, seller, asked.Question, reply)
 	if err != nil {
 		return t.decline(buyer, asked)
 	}
-	return t.Step(buyer, engine.Heard{Message: reply})
+	return t.Conversations.Step(buyer, engine.Heard{Message: reply})
 }
 
 // unanswered pauses a hosted buyer, whose next call asks again. A remote one could not end a pause, so it gets an answer.
-func (t *Turn) unanswered(buyer *engine.Conversation, asked engine.Awaited, reason string) error {
+func (t Sellers) unanswered(buyer *engine.Conversation, asked engine.Awaited, reason string) error {
 	if buyer.Remote {
 		return t.answerFor(buyer, asked, "I cannot answer just now; ask again.")
 	}
-	return t.Step(buyer, engine.Pause{Reason: reason, Fault: true})
+	return t.Conversations.Step(buyer, engine.Pause{Reason: reason, Fault: true})
 }
 
 // decline answers for a seller that was removed or changed while it was being asked.
-func (t *Turn) decline(buyer *engine.Conversation, asked engine.Awaited) error {
+func (t Sellers) decline(buyer *engine.Conversation, asked engine.Awaited) error {
 	return t.answerFor(buyer, asked, "I cannot make that offer any more.")
 }
 
-func (t *Turn) answerFor(buyer *engine.Conversation, asked engine.Awaited, text string) error {
+func (t Sellers) answerFor(buyer *engine.Conversation, asked engine.Awaited, text string) error {
 	answer := agora.Message{Action: agora.ActionAnswer, TargetAgent: buyer.Agent, ReplyTo: asked.Question.ID, Text: text}
-	return t.Step(buyer, engine.Heard{Message: t.stamp(answer, asked.Seller)})
+	return t.Conversations.Step(buyer, engine.Heard{Message: t.stamp(answer, asked.Seller)})
 }

@@ -32,8 +32,8 @@ func JobsOf(c *engine.Conversation) (jobs []Job) {
 const SellerQueue = " (sellers)"
 
 // queue offers a conversation's jobs to all servers that share the database.
-func (t *Turn) queue(c *engine.Conversation) {
-	if !t.Books.Shared() {
+func (t recorder) queue(c *engine.Conversation) {
+	if !t.books.Shared() {
 		return
 	}
 	var rows []store.Job
@@ -42,7 +42,7 @@ func (t *Turn) queue(c *engine.Conversation) {
 		if job.Asked != nil {
 			thinker = job.Asked.Seller
 		}
-		if member := t.everyone().byID[agora.ID(thinker)]; member != nil {
+		if member := t.Roster.ByID(agora.ID(thinker)); member != nil {
 			row.Model = member.Model
 		}
 		if job.Asked != nil {
@@ -50,14 +50,14 @@ func (t *Turn) queue(c *engine.Conversation) {
 		}
 		rows = append(rows, row)
 	}
-	t.Books.SetJobs(agora.ID(c.Agent), rows)
+	t.books.Jobs.Set(agora.ID(c.Agent), rows)
 }
 
 // adopt makes conversations that a single server has stored known to all that share the database.
-func (t *Turn) adopt() {
-	for _, agent := range t.Books.Unannounced() {
-		if c := t.Books.Conversation(agent); c != nil {
-			t.Books.Announce(c)
+func (t recorder) adopt() {
+	for _, agent := range t.books.Changes.Unannounced() {
+		if c := t.books.Conversations.Get(agent); c != nil {
+			t.books.Changes.Announce(c)
 			t.queue(c)
 		}
 	}

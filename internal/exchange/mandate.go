@@ -7,10 +7,11 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/roster"
 )
 
 // checkMandate refuses an offer that the goals do not call for, or that would pass a goal's maximum price.
-func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.Offer, seller *Member) error {
+func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.Offer, seller *roster.Member) error {
 	tally := agora.NewTally(mandate.Goals, committed)
 	if mandate.ScoreOnly {
 		if tally.CheckCeilings(offer) == nil {
@@ -21,7 +22,7 @@ func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.
 			"the offer %s for %s costs more than you may still pay for these goods", offer.ID, offer.Total)
 	}
 	if mandate.Strict {
-		if err := tally.CheckNeeded(offer, seller.lots(offer)); err != nil {
+		if err := tally.CheckNeeded(offer, seller.Lots(offer)); err != nil {
 			return err
 		}
 	}
@@ -32,62 +33,27 @@ func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.
 	return tally.CheckCeilings(offer)
 }
 
-// lots returns the size of a lot for each line of a seller's offer, or nil if the catalog has lost one of them.
-func (m *Member) lots(offer agora.Offer) (lots []int64) {
-	for _, item := range offer.Items {
-		nth, err := m.Listing.Find(item)
-		if err != nil {
-			return nil
-		}
-		lots = append(lots, max(m.Listing.Catalog[nth].Quantity, 1))
-	}
-	return lots
-}
-
 // lotsByOffer returns what a strict buyer's prompt needs to tell which offers would be refused.
-func (t *Turn) lotsByOffer(buyer *engine.Conversation, offers []agora.Offer) map[string][]int64 {
+func (t Views) lotsByOffer(buyer *engine.Conversation, offers []agora.Offer) map[string][]int64 {
 	if !buyer.Mandate.Strict {
 		return nil
 	}
 	lots := map[string][]int64{}
 	for _, offer := range offers {
-		if seller := t.everyone().byID[agora.ID(offer.Seller)]; seller != nil && seller.Listing != nil {
-			lots[offer.ID] = seller.lots(offer)
+		if seller := t.Roster.ByID(agora.ID(offer.Seller)); seller != nil && seller.Listing != nil {
+			lots[offer.ID] = seller.Lots(offer)
 		}
 	}
 	return lots
 }
 
-// vouchedAliases returns the aliases that the operator has given an item in the seller's agent file.
-func (m *Member) vouchedAliases(item agora.Item) []string {
-	if !m.Remote {
-		return item.Aliases
-	}
-	var aliases []string
-	for _, ware := range m.Shop.Catalog {
-		if (agora.Item{Item: item.Item, Variant: item.Variant}).Is(ware.Item) {
-			aliases = append(aliases, ware.Aliases...)
-		}
-	}
-	return aliases
-}
-
-// vouchedPrices keeps a buyer from planning on an alias that would not count.
-func (m *Member) vouchedPrices(prices []agora.Quote) []agora.Quote {
-	prices = slices.Clone(prices)
-	for i := range prices {
-		prices[i].Aliases = m.vouchedAliases(prices[i].Item)
-	}
-	return prices
-}
-
 var speaksOfLimit = regexp.MustCompile(`(?i)\b(?:at most|up to|no more than|max|maximum|maxprice|limit|ceiling)\b`)
 
 // withoutMaxPrices keeps a model from giving a goal's maximum price away in a topic. A bid is its own to name.
-func (e *errand) withoutMaxPrices(topic string) string {
-	return e.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
-		tells := m.Marked && e.Message.Action != agora.ActionNegotiate || followsLimit(topic[:m.Start])
-		return tells && hasMaxPrice(e.buyer.Mandate.Goals, m.Amount)
+func (r *request) withoutMaxPrices(topic string) string {
+	return r.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
+		tells := m.Marked && r.Message.Action != agora.ActionNegotiate || followsLimit(topic[:m.Start])
+		return tells && hasMaxPrice(r.buyer.Mandate.Goals, m.Amount)
 	})
 }
 

@@ -7,12 +7,13 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/roster"
 )
 
 // accept checks, stamps and books a seller's reply to a buyer's question. Every
 // seller's reply comes through here, whether built in, a model or remote.
-func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, reply agora.Message) (agora.Message, error) {
+func (t Sellers) accept(buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message) (agora.Message, error) {
 	var offers []agora.Offer
 	needs, strict := needsOf(buyer), buyer.Mandate.Strict
 	for _, offer := range reply.Offers {
@@ -31,13 +32,13 @@ func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, repl
 			// Asking again does not earn more rounds of haggling.
 			if offer.Replaces(earlier) && !earlier.ExpiredAt(t.Now) {
 				offer.Round = max(offer.Round, earlier.Round)
-				t.Books.CloseOffer(earlier.ID, store.OfferReplaced)
+				t.Ledger.Offers.Close(earlier.ID, ledger.OfferReplaced)
 			}
 		}
-		t.Books.AddOffer(offer, buyer.Agent, buyer.Mission)
+		t.Ledger.Offers.Add(offer, buyer.Agent, buyer.Mission, t.Wall)
 	}
 	if strict {
-		reply.Prices = seller.vouchedPrices(reply.Prices)
+		reply.Prices = seller.VouchedPrices(reply.Prices)
 	}
 	return t.stamp(agora.Message{
 		Action: reply.Action, TargetAgent: buyer.Agent, ReplyTo: question.ID, Tags: seller.Listing.Tags,
@@ -48,7 +49,7 @@ func (t *Turn) accept(buyer *engine.Conversation, seller *Member, question, repl
 // checkOffer spells the items as the catalog does, and adds what only the market may say.
 // Of the seller's tags and aliases it adds those that bear on the buyer's goals, since
 // all of them, on every item, would let a small message fill the database.
-func (t *Turn) checkOffer(seller *Member, offer agora.Offer, needs []agora.Need, strict bool) (agora.Offer, error) {
+func (t Sellers) checkOffer(seller *roster.Member, offer agora.Offer, needs []agora.Need, strict bool) (agora.Offer, error) {
 	checked := agora.Offer{
 		Seller: seller.Name, SellerTags: agora.WantedTags(seller.Listing.Tags, needs), Total: offer.Total, Final: offer.Final,
 		Expires: agora.Earliest(offer.Expires, t.Now.Add(t.Rules.OfferTTL)),
@@ -64,7 +65,7 @@ func (t *Turn) checkOffer(seller *Member, offer agora.Offer, needs []agora.Need,
 		listed := seller.Listing.Catalog[nth].Item
 		listed.Quantity, listed.Variant = item.Quantity, cmp.Or(listed.Variant, item.Variant)
 		if strict {
-			listed.Aliases = seller.vouchedAliases(listed)
+			listed.Aliases = seller.VouchedAliases(listed)
 		}
 		listed.Aliases = agora.WantedAliases(listed.Aliases, needs)
 		checked.Items = append(checked.Items, listed)

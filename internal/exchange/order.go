@@ -11,21 +11,29 @@ import (
 	"github.com/agora/agora/agora"
 )
 
+// Order decides in which order a buyer finds sellers and sees their offers. It depends on the seed and on names, never on timing.
+type Order struct {
+	seed int64
+	// arrival is the agora's offerOrder "arrival", and directory the name of its directory.
+	arrival   bool
+	directory string
+}
+
 // arrange puts what a buyer is shown in the agora's offerOrder.
-func (t *Turn) arrange(view *agent.View) {
-	if t.Rules.ArrivalOrder {
+func (o Order) arrange(view *agent.View) {
+	if o.arrival {
 		return
 	}
-	shuffle(t, view.Name, view.Offers, func(o agora.Offer) string { return o.Seller })
+	shuffle(o, view.Name, view.Offers, func(offer agora.Offer) string { return offer.Seller })
 	isSellers := func(line agent.Line) bool {
-		return line.From != view.Name && line.From != agora.Market && line.From != t.Rules.Directory
+		return line.From != view.Name && line.From != agora.Market && line.From != o.directory
 	}
 	for _, round := range rounds(view.Name, view.Talk) {
 		if first := slices.IndexFunc(round, isSellers); first < 0 || first == len(round)-1 {
 			continue
 		}
 		replies := slices.DeleteFunc(slices.Clone(round), func(line agent.Line) bool { return !isSellers(line) })
-		shuffle(t, view.Name, replies, func(line agent.Line) string { return line.From })
+		shuffle(o, view.Name, replies, func(line agent.Line) string { return line.From })
 		copy(round[len(slices.DeleteFunc(round, isSellers)):], replies)
 	}
 }
@@ -44,37 +52,37 @@ func rounds(buyer string, talk []agent.Line) (parts [][]agent.Line) {
 
 // shuffle puts things in the order in which one buyer sees their sellers. The
 // order is random but does not depend on timing, and it stays from step to step.
-func shuffle[T any](t *Turn, buyer string, things []T, seller func(T) string) {
-	if t.Rules.ArrivalOrder || !slices.ContainsFunc(things, func(thing T) bool { return seller(thing) != seller(things[0]) }) {
+func shuffle[T any](o Order, buyer string, things []T, seller func(T) string) {
+	if o.arrival || !slices.ContainsFunc(things, func(thing T) bool { return seller(thing) != seller(things[0]) }) {
 		return
 	}
-	sortBy(things, func(thing T) uint64 { return t.draw("shown", buyer, seller(thing)) })
+	sortBy(things, func(thing T) uint64 { return o.draw("shown", buyer, seller(thing)) })
 }
 
 // rankMatches puts first the sellers that have more of what is asked, which is also the
 // order in which a QUERY to "*" reaches them. Shuffled, equals have a draw of their own,
 // so that neither being found first nor an offer's id says anything of being shown first.
-func (t *Turn) rankMatches(buyer string, matches []agora.Match) {
+func (o Order) rankMatches(buyer string, matches []agora.Match) {
 	sortBy(matches, func(m agora.Match) uint64 {
-		if t.Rules.ArrivalOrder {
-			return t.Delay(m.Seller)
+		if o.arrival {
+			return o.Delay(m.Seller)
 		}
-		return t.draw("found", buyer, m.Seller)
+		return o.draw("found", buyer, m.Seller)
 	})
 	slices.SortStableFunc(matches, func(a, b agora.Match) int { return b.Things - a.Things })
 }
 
 // Delay ranks a seller by how late its answers arrive, for every buyer alike.
 // With the seed 0 it is the order of the directory.
-func (m *Market) Delay(seller string) uint64 {
-	if m.Seed == 0 {
+func (o Order) Delay(seller string) uint64 {
+	if o.seed == 0 {
 		return 0
 	}
-	return m.draw("delay", "", seller)
+	return o.draw("delay", "", seller)
 }
 
-func (m *Market) draw(purpose, buyer, seller string) uint64 {
-	digest := sha256.Sum256(fmt.Append(nil, m.Seed, "/", purpose, "/", buyer, "/", seller))
+func (o Order) draw(purpose, buyer, seller string) uint64 {
+	digest := sha256.Sum256(fmt.Append(nil, o.seed, "/", purpose, "/", buyer, "/", seller))
 	return binary.BigEndian.Uint64(digest[:])
 }
 

@@ -17,71 +17,72 @@ const (
 	mostNamed = 8
 )
 
-func (e *errand) query() (err error) {
-	m := &e.Message
+// Query asks the directory, one seller, or every seller that matches.
+func (r *request) Query() (err error) {
+	m := &r.Message
 	switch agora.ID(m.TargetAgent) {
-	case "", agora.ID(e.Rules.Directory):
+	case "", agora.ID(r.Rules.Directory):
 		// The directory only searches, so it needs no count.
-		m.Quantity, err = e.quantityAt(e.Directory())
+		m.Quantity, err = r.quantityAt(r.Roster.Directory())
 		if err != nil && agora.CodeOf(err) != agora.CodeUnclear {
 			return err
 		}
-		m.TargetAgent = e.Rules.Directory
-		e.answerAsDirectory(e.search())
+		m.TargetAgent = r.Rules.Directory
+		r.answerAsDirectory(r.search())
 		return nil
 	case agora.Everyone:
-		m.Quantity, err = e.quantityAt(e.Directory())
+		m.Quantity, err = r.quantityAt(r.Roster.Directory())
 		if err != nil {
 			return err
 		}
-		return e.broadcast(e.search())
+		return r.broadcast(r.search())
 	}
-	seller, err := e.listedSeller(m.TargetAgent)
+	seller, err := r.Roster.ListedSeller(m.TargetAgent)
 	if err != nil {
 		return err
 	}
-	m.Quantity, err = e.quantityAt(seller.index())
+	m.Quantity, err = r.quantityAt(seller.Index())
 	if err != nil {
 		return err
 	}
 	m.TargetAgent = seller.Name
-	return e.ask(seller)
+	return r.ask(seller)
 }
 
 // quantityAt reads the quantity that the buyer asks for. The names in a directory explain other numbers in its topic.
-func (e *errand) quantityAt(directory *agora.Directory) (int64, error) {
-	quantity, err := directory.Quantity(e.Message)
+func (r *request) quantityAt(directory *agora.Directory) (int64, error) {
+	quantity, err := directory.Quantity(r.Message)
 	if agora.CodeOf(err) == agora.CodeUnclear {
-		if count, ok := exact.GoalCount(e.Message.Topic, e.buyer.Mandate.Goals); ok {
+		if count, ok := exact.GoalCount(r.Message.Topic, r.buyer.Mandate.Goals); ok {
 			return count, nil
 		}
 	}
 	return quantity, err
 }
 
-func (e *errand) search() []agora.Match {
-	matches := slices.DeleteFunc(e.Directory().Search(e.Message), func(m agora.Match) bool {
-		return e.isOffline(e.everyone().byID[agora.ID(m.Seller)])
+func (r *request) search() []agora.Match {
+	matches := slices.DeleteFunc(r.Roster.Directory().Search(r.Message), func(m agora.Match) bool {
+		return r.Presence.isOffline(r.Roster.ByID(agora.ID(m.Seller)))
 	})
-	e.rankMatches(e.buyer.Agent, matches)
+	r.Order.rankMatches(r.buyer.Agent, matches)
 	return matches
 }
 
-func (e *errand) broadcast(matches []agora.Match) error {
+func (r *request) broadcast(matches []agora.Match) error {
 	if len(matches) == 0 {
-		e.answerAsDirectory(nil)
+		r.answerAsDirectory(nil)
 	}
 	for _, match := range matches[:min(len(matches), maxBroadcast)] {
-		if err := e.ask(e.everyone().byID[agora.ID(match.Seller)]); err != nil {
+		if err := r.ask(r.Roster.ByID(agora.ID(match.Seller))); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (e *errand) answerAsDirectory(matches []agora.Match) {
-	named := matches[:min(len(matches), e.Rules.SearchResults)]
-	answer := agora.Message{Action: agora.ActionAnswer, ReplyTo: e.Message.ID, More: len(matches) - len(named)}
+func (r *request) answerAsDirectory(matches []agora.Match) {
+	named := matches[:min(len(matches), r.Rules.SearchResults)]
+	answer := agora.Message{Action: agora.ActionAnswer, ReplyTo: r.Message.ID, More: len(matches) - len(named)}
 	var sentences []string
 	for _, match := range named {
 		answer.Agents, sentences = append(answer.Agents, match.Seller), append(sentences, describe(match))
@@ -89,16 +90,16 @@ func (e *errand) answerAsDirectory(matches []agora.Match) {
 	if answer.More > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d more sellers match.", answer.More))
 	}
-	if len(matches) == 0 && len(e.Directory().Search(e.Message)) > 0 {
+	if len(matches) == 0 && len(r.Roster.Directory().Search(r.Message)) > 0 {
 		sentences = append(sentences, "All who sell that are offline now.")
 	} else if len(matches) == 0 {
 		sentences = append(sentences, "Nobody here sells that.")
-		if items := e.Directory().ItemNames(e.Message.Topic, mostNamed); len(items) > 0 {
+		if items := r.Roster.Directory().ItemNames(r.Message.Topic, mostNamed); len(items) > 0 {
 			sentences = append(sentences, "On sale are, for example: "+strings.Join(items, ", ")+".")
 		}
 	}
 	answer.Text = strings.Join(sentences, " ")
-	e.Replies = append(e.Replies, e.stamp(answer, e.Rules.Directory))
+	r.Replies = append(r.Replies, r.stamp(answer, r.Rules.Directory))
 }
 
 // describe names the wares that matched, or the first ones if only the seller did.
@@ -126,10 +127,10 @@ var speaksOfMeans = regexp.MustCompile(`(?i)\b(?:budget|left|remaining|spend|aff
 
 // withoutBudget keeps a model from giving its budget away in a topic. A bid is
 // its own to name, even one that happens to be all that it has.
-func (e *errand) withoutBudget(topic string) string {
-	budget := e.buyer.Budget()
-	return e.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
-		secret := m.Amount.Equal(budget.Limit) || m.Amount.Equal(budget.Remaining(e.buyer.Spent))
-		return secret && !budget.Unlimited && (m.Marked && e.Message.Action != agora.ActionNegotiate || speaksOfMeans.MatchString(topic))
+func (r *request) withoutBudget(topic string) string {
+	budget := r.buyer.Budget()
+	return r.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
+		secret := m.Amount.Equal(budget.Limit) || m.Amount.Equal(budget.Remaining(r.buyer.Spent))
+		return secret && !budget.Unlimited && (m.Marked && r.Message.Action != agora.ActionNegotiate || speaksOfMeans.MatchString(topic))
 	})
 }

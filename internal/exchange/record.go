@@ -10,6 +10,9 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
+// recorder stores a conversation's step with all that is derived from it: entries, events and jobs.
+type recorder struct{ *Turn }
+
 // observation is a conversation as it was, to tell later what has changed.
 type observation struct {
 	headline
@@ -42,7 +45,7 @@ func (o observation) differsFrom(c *engine.Conversation) bool {
 	return !bytes.Equal(before, after)
 }
 
-func (t *Turn) save(c *engine.Conversation, entries []engine.Entry, before headline) {
+func (t recorder) save(c *engine.Conversation, entries []engine.Entry, before headline) {
 	for _, entry := range entries {
 		if entry.Evaluation != nil {
 			t.Steps++
@@ -55,8 +58,8 @@ func (t *Turn) save(c *engine.Conversation, entries []engine.Entry, before headl
 	t.store(c, entries, before)
 }
 
-func (t *Turn) store(c *engine.Conversation, entries []engine.Entry, before headline) {
-	t.Books.SaveConversation(c, entries)
+func (t recorder) store(c *engine.Conversation, entries []engine.Entry, before headline) {
+	t.books.Conversations.Save(c, entries)
 	t.queue(c)
 	t.Changed = append(t.Changed, c)
 	if headlineOf(c) != before {

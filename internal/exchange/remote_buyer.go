@@ -7,22 +7,26 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/roster"
 )
 
+// remoteBuyers runs remote buyers' messages through their conversations, and sends them what comes of that.
+type remoteBuyers struct{ *Turn }
+
 // act runs a remote buyer's message as a plan of one action. relay sends the replies.
-func (t *Turn) act(buyer *Member, m agora.Message) error {
-	c, err := t.ongoing(buyer)
+func (t remoteBuyers) act(buyer *roster.Member, m agora.Message) error {
+	c, err := t.Conversations.ongoing(buyer)
 	if err != nil {
 		return err
 	}
 	// The initial state, or a timer that is due, may end the conversation first.
-	if err := t.Step(c, engine.Tick{}); err != nil {
+	if err := t.Conversations.Step(c, engine.Tick{}); err != nil {
 		return err
 	}
 	if err := c.CanAct(); err != nil {
 		return err
 	}
-	return t.Step(c, engine.Acted{Message: m})
+	return t.Conversations.Step(c, engine.Acted{Message: m})
 }
 
 func requestFor(own, stamped agora.Message) engine.Request {
@@ -32,7 +36,7 @@ func requestFor(own, stamped agora.Message) engine.Request {
 
 // relay sends a remote buyer what it has been told in a step, and closes the
 // requests that have no more replies to come.
-func (t *Turn) relay(c *engine.Conversation, entries []engine.Entry) {
+func (t remoteBuyers) relay(c *engine.Conversation, entries []engine.Entry) {
 	id, answered := agora.ID(c.Agent), map[string]bool{}
 	for _, entry := range entries {
 		m := entry.Message
@@ -41,11 +45,11 @@ func (t *Turn) relay(c *engine.Conversation, entries []engine.Entry) {
 		}
 		switch i := slices.IndexFunc(c.Requests, func(r engine.Request) bool { return r.ID == m.ReplyTo }); {
 		case i < 0:
-			t.answer(id, "", *m)
+			t.Mail.answer(id, "", *m)
 		case c.Requests[i].Gathers:
 			c.Requests[i].Replies = append(c.Requests[i].Replies, *m)
 		default:
-			t.answer(id, c.Requests[i].OwnID, *m)
+			t.Mail.answer(id, c.Requests[i].OwnID, *m)
 			answered[m.ReplyTo] = true
 		}
 	}
@@ -54,14 +58,14 @@ func (t *Turn) relay(c *engine.Conversation, entries []engine.Entry) {
 		if c.Outstanding(request, i == len(c.Requests)-1) {
 			open = append(open, request)
 		} else if !answered[request.ID] {
-			t.answer(id, request.OwnID, t.lastReply(c, request))
+			t.Mail.answer(id, request.OwnID, t.lastReply(c, request))
 		}
 	}
 	c.Requests = open
 }
 
 // lastReply answers a request that nobody else has answered.
-func (t *Turn) lastReply(c *engine.Conversation, request engine.Request) agora.Message {
+func (t remoteBuyers) lastReply(c *engine.Conversation, request engine.Request) agora.Message {
 	var reply agora.Message
 	switch ended := c.CanAct(); {
 	case len(request.Replies) > 0:
@@ -79,12 +83,12 @@ func (t *Turn) lastReply(c *engine.Conversation, request engine.Request) agora.M
 }
 
 // gathered makes one message of the replies to a QUERY to "*".
-func (t *Turn) gathered(buyer string, replies []agora.Message) agora.Message {
+func (t remoteBuyers) gathered(buyer string, replies []agora.Message) agora.Message {
 	// A refusal of the QUERY itself, or the directory's word that nobody sells this.
 	if only := replies[0]; len(replies) == 1 && (only.From == t.Rules.Directory || only.From == agora.Market && len(only.Agents) == 0) {
 		return only
 	}
-	shuffle(t, buyer, replies, func(m agora.Message) string { return m.From })
+	shuffle(t.Order, buyer, replies, func(m agora.Message) string { return m.From })
 	all := agora.Message{Action: agora.ActionAnswer}
 	for _, reply := range withinShares(replies) {
 		all.Offers = append(all.Offers, reply.Offers...)
@@ -129,9 +133,9 @@ func weigh(m agora.Message) int {
 }
 
 // dismiss tells a remote buyer that its open requests will get no other reply.
-func (t *Turn) dismiss(c *engine.Conversation) {
+func (t remoteBuyers) dismiss(c *engine.Conversation) {
 	for _, request := range c.Requests {
 		notice := agora.Message{}.Refusal(agora.Errorf(agora.CodeCleared, "your conversation was cleared"))
-		t.answer(agora.ID(c.Agent), request.OwnID, t.stamp(notice, agora.Market))
+		t.Mail.answer(agora.ID(c.Agent), request.OwnID, t.stamp(notice, agora.Market))
 	}
 }

@@ -5,36 +5,45 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/roster"
 )
 
 // maxReplies lets a seller correct its answer to a question, but not flood the buyer.
 const maxReplies = 3
 
-// sell deals with the message of a seller, which is nil if the id is free.
-func (t *Turn) sell(id string, seller *Member, m agora.Message) (*agora.Message, error) {
-	switch {
-	case m.Action == agora.ActionRegister:
-		if err := t.checkUnlike(id); err != nil {
-			return nil, err
-		}
-		return t.register(id, seller, m), nil
-	case seller == nil || seller.Listing == nil:
-		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
-	case m.Action == agora.ActionLeave:
-		return t.leave(seller), nil
-	case m.Action == agora.ActionWithdraw:
-		return t.withdraw(seller, m.OfferID)
-	}
-	return t.remoteReply(seller, m)
+// sellerRequest is a remote seller's message. Its methods that are named after actions are their handlers in the action table.
+type sellerRequest struct {
+	*Turn
+	id string
+	// seller is nil if the id is free.
+	seller  *roster.Member
+	message agora.Message
+	// answer is the market's own, if there is one.
+	answer *agora.Message
 }
 
-// register lists a seller. What it leaves out is taken from its agent file or, if
+// sell deals with a message whose action the caller has found to be a seller's.
+func sell(t *Turn, id string, seller *roster.Member, m agora.Message) (*agora.Message, error) {
+	if m.Action != agora.ActionRegister && (seller == nil || seller.Listing == nil) {
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
+	}
+	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m}
+	entry, _ := t.Actions.Find(string(m.Action))
+	err := entry.Seller(r)
+	return r.answer, err
+}
+
+// Register lists a seller. What it leaves out is taken from its agent file or, if
 // that has no catalog, from its last REGISTER. A catalog states the stock afresh.
-func (t *Turn) register(id string, seller *Member, m agora.Message) *agora.Message {
-	listing := agora.Listing{Seller: id}
-	if seller != nil {
-		if listing = seller.Shop.Listing; listing.Catalog == nil && seller.Listing != nil {
+func (r *sellerRequest) Register() error {
+	if err := r.Roster.CheckUnlike(r.id); err != nil {
+		return err
+	}
+	m, listing := r.message, agora.Listing{Seller: r.id}
+	if seller := r.seller; seller != nil {
+		listing = seller.Shop.Listing
+		if listing.Catalog == nil && seller.Listing != nil {
 			listing = *seller.Listing
 		}
 		listing.Seller = seller.Name
@@ -45,65 +54,67 @@ func (t *Turn) register(id string, seller *Member, m agora.Message) *agora.Messa
 	}
 	if m.Catalog != nil {
 		listing.Catalog = m.Catalog
-		t.Books.RestartStock(id)
+		r.Ledger.Stock.Restart(r.id)
 	}
-	t.Books.SaveListing(listing)
-	t.setMember(listing.Seller, registered(seller, listing), "registered")
-	return acknowledge("You are in the directory of %s.", t.Rules.Title)
+	r.Roster.Register(listing)
+	r.announceAgent(listing.Seller, "registered")
+	r.answer = acknowledge("You are in the directory of %s.", r.Rules.Title)
+	return nil
 }
 
-func (t *Turn) leave(seller *Member) *agora.Message {
-	var remaining *Member
-	if seller.Source != FromRegister {
-		remaining = newMember(seller.Definition, seller.Source, nil)
-	}
-	t.Books.DeleteListing(agora.ID(seller.Name))
-	t.setMember(seller.Name, remaining, "left")
-	return acknowledge("You have left the directory.")
+// Leave takes a seller out of the directory.
+func (r *sellerRequest) Leave() error {
+	r.Roster.Unlist(r.seller)
+	r.announceAgent(r.seller.Name, "left")
+	r.answer = acknowledge("You have left the directory.")
+	return nil
 }
 
-func (t *Turn) withdraw(seller *Member, id string) (*agora.Message, error) {
-	record, found := t.Books.Offer(id)
+// Withdraw closes one of the seller's open offers, and tells its buyer.
+func (r *sellerRequest) Withdraw() error {
+	id := r.message.OfferID
+	record, found := r.Ledger.Offers.Get(id)
 	switch {
-	case !found || agora.ID(record.Seller) != agora.ID(seller.Name):
-		return nil, agora.Errorf(agora.CodeUnknownOffer, "offerId: you made no offer %q", id)
-	case record.Status != store.OfferOpen:
-		return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s was %s already", id, record.Status)
+	case !found || agora.ID(record.Seller) != r.id:
+		return agora.Errorf(agora.CodeUnknownOffer, "offerId: you made no offer %q", id)
+	case record.Status != ledger.OfferOpen:
+		return agora.Errorf(agora.CodeOfferClosed, "the offer %s was %s already", id, record.Status)
 	}
-	t.Books.CloseOffer(id, store.OfferWithdrawn)
-	answer := acknowledge("The offer %s is withdrawn.", id)
-	if buyer := t.Mission(record.Buyer, record.Mission); buyer != nil {
-		notice := agora.Message{Action: agora.ActionWithdraw, TargetAgent: buyer.Agent, OfferID: id}
-		return answer, t.Step(buyer, engine.Heard{Message: t.stamp(notice, seller.Name)})
+	r.Ledger.Offers.Close(id, ledger.OfferWithdrawn)
+	r.answer = acknowledge("The offer %s is withdrawn.", id)
+	buyer := r.Conversations.Mission(record.Buyer, record.Mission)
+	if buyer == nil {
+		return nil
 	}
-	return answer, nil
+	notice := agora.Message{Action: agora.ActionWithdraw, TargetAgent: buyer.Agent, OfferID: id}
+	return r.Conversations.Step(buyer, engine.Heard{Message: r.stamp(notice, r.seller.Name)})
 }
 
-// remoteReply passes an OFFER or ANSWER to the buyer who asked. An OFFER is
+// Reply passes an OFFER or ANSWER to the buyer who asked. An OFFER is
 // acknowledged with its offers' ids, which a WITHDRAW needs.
-func (t *Turn) remoteReply(seller *Member, m agora.Message) (*agora.Message, error) {
-	question, found := t.Books.Question(agora.ID(seller.Name), m.ReplyTo)
+func (r *sellerRequest) Reply() error {
+	seller, m := r.seller, r.message
+	question, found := r.books.Questions.Get(agora.ID(seller.Name), m.ReplyTo)
 	if !found {
-		return nil, agora.Errorf(agora.CodeInvalid, "replyTo: %q is not the id of a QUERY or NEGOTIATE that was sent to you", m.ReplyTo)
+		return agora.Errorf(agora.CodeInvalid, "replyTo: %q is not the id of a QUERY or NEGOTIATE that was sent to you", m.ReplyTo)
 	}
-	buyer := t.Mission(question.Buyer, question.Mission)
+	buyer := r.Conversations.Mission(question.Buyer, question.Mission)
 	switch {
-	case t.Wall.After(question.ReplyBy):
-		return nil, agora.Errorf(agora.CodeLate, "the reply to %s is too late: the replyTimeout is %s", m.ReplyTo, t.Rules.ReplyTimeout)
+	case r.Wall.After(question.ReplyBy):
+		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the replyTimeout is %s", m.ReplyTo, r.Rules.ReplyTimeout)
 	case buyer == nil || buyer.Finished:
-		return nil, agora.Errorf(agora.CodeLate, "the reply to %s is too late: the conversation of %s has ended or was cleared", m.ReplyTo, question.Buyer)
+		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the conversation of %s has ended or was cleared", m.ReplyTo, question.Buyer)
 	case question.Replies >= maxReplies:
-		return nil, agora.Errorf(agora.CodeTooLarge, "replyTo: %s has had its limit of %d replies", m.ReplyTo, maxReplies)
+		return agora.Errorf(agora.CodeTooLarge, "replyTo: %s has had its limit of %d replies", m.ReplyTo, maxReplies)
 	}
-	reply, err := t.accept(buyer, seller, question.Message, m)
+	reply, err := r.Sellers.accept(buyer, seller, question.Message, m)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t.Books.CountReply(agora.ID(seller.Name), m.ReplyTo)
-	var answer *agora.Message
+	r.books.Questions.CountReply(agora.ID(seller.Name), m.ReplyTo)
 	if len(reply.Offers) > 0 {
-		answer = acknowledge("%s has your offers.", buyer.Agent)
-		answer.Offers = reply.Offers
+		r.answer = acknowledge("%s has your offers.", buyer.Agent)
+		r.answer.Offers = reply.Offers
 	}
-	return answer, t.Step(buyer, engine.Heard{Message: reply})
+	return r.Conversations.Step(buyer, engine.Heard{Message: reply})
 }

@@ -2,12 +2,49 @@ package store
 
 import "time"
 
-// Books is one agora's part of a transaction. Agents are named by their ids.
+// Books is one agora's part of a transaction: its counters and its tables. Agents are named by their ids.
+// The ledger and the processes keep their own tables, in the packages that hold their rules.
 type Books struct {
-	*Tx
-	agora string
+	table
 	Head
 	saved Head
+
+	Conversations Conversations
+	Schedule      Schedule
+	Flows         Flows
+	Entries       Entries
+	Damages       Damages
+	Events        Events
+	Agents        Agents
+	Listings      Listings
+	Presence      Presence
+	Questions     Questions
+	Inbox         Inbox
+	Outbox        Outbox
+	Jobs          Jobs
+	Changes       Changes
+}
+
+// table is what each of an agora's tables needs.
+type table struct {
+	*Tx
+	agora string
+	books *Books
+}
+
+// Agora returns the agora's id.
+func (b *Books) Agora() string { return b.agora }
+
+// books leaves the Head unread.
+func (tx *Tx) books(agoraID string) *Books {
+	b := new(Books)
+	t := table{tx, agoraID, b}
+	b.table = t
+	b.Conversations, b.Schedule, b.Flows, b.Entries, b.Damages = Conversations{t}, Schedule{t}, Flows{t}, Entries{t}, Damages{t}
+	b.Agents, b.Listings, b.Presence = Agents{t}, Listings{t}, Presence{t}
+	b.Questions, b.Inbox, b.Outbox = Questions{t}, Inbox{t}, Outbox{t}
+	b.Events, b.Jobs, b.Changes = Events{t}, Jobs{t}, Changes{t}
+	return b
 }
 
 // Head is an agora's clock and counters.
@@ -23,8 +60,8 @@ type Head struct {
 
 // Books opens an agora's books. A change to their Head is stored by Save.
 func (tx *Tx) Books(agoraID string) *Books {
-	b := &Books{Tx: tx, agora: agoraID}
-	tx.one([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastLetter, &b.LastApproval},
+	b := tx.books(agoraID)
+	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastLetter, &b.LastApproval},
 		`SELECT currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals FROM agoras WHERE id = $1`, agoraID)
 	b.saved = b.Head
 	return b
@@ -35,12 +72,12 @@ func (b *Books) Save() bool {
 	if b.Head == b.saved {
 		return false
 	}
-	b.exec(`INSERT INTO agoras (id, currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals)
+	b.Exec(`INSERT INTO agoras (id, currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
 		ON CONFLICT (id) DO UPDATE SET currency = excluded.currency, clock = excluded.clock, roster = excluded.roster,
 			messages = excluded.messages, offers = excluded.offers, receipts = excluded.receipts,
 			missions = excluded.missions, events = excluded.events, letters = excluded.letters, approvals = excluded.approvals`,
-		b.agora, b.Currency, micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastLetter, b.LastApproval)
+		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastLetter, b.LastApproval)
 	b.saved = b.Head
 	return true
 }
@@ -48,11 +85,13 @@ func (b *Books) Save() bool {
 // Reset forgets the conversations, the ledger and the clock. The counters go on,
 // so that a late message cannot hit something new with an old id.
 func (b *Books) Reset() {
-	for _, change := range b.ChangesAfter(0) {
-		b.noteChange(Change{Agent: change.Agent, Ended: true, Gone: true})
+	for _, change := range b.Changes.After(0) {
+		b.Changes.note(Change{Agent: change.Agent, Ended: true, Gone: true})
 	}
-	for _, table := range []string{"conversations", "damaged", "jobs", "entries", "kept_values", "accounts", "offers", "stock", "receipts", "approvals", "questions", "parked"} {
-		b.exec(`DELETE FROM `+table+` WHERE agora = $1`, b.agora)
+	for _, t := range tables {
+		if t.reset {
+			b.Exec(`DELETE FROM `+t.name+` WHERE agora = $1`, b.agora)
+		}
 	}
 	b.Clock = time.Time{}
 }

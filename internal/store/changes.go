@@ -27,45 +27,48 @@ type Change struct {
 	Ended, Gone bool
 }
 
+// Changes tell the servers that share a database which conversations have changed.
+type Changes struct{ table }
+
 // Announce tells other servers that a conversation has changed.
-func (b *Books) Announce(c *engine.Conversation) {
-	b.noteChange(Change{Agent: c.Agent, Ended: c.Finished})
+func (t Changes) Announce(c *engine.Conversation) {
+	t.note(Change{Agent: c.Agent, Ended: c.Finished})
 }
 
 // Unannounced returns the agents whose conversations came into a shared database by a restore.
-func (b *Books) Unannounced() []string {
-	if !b.Shared() {
+func (t Changes) Unannounced() []string {
+	if !t.Shared() {
 		return nil
 	}
-	return b.agents(`SELECT agent FROM conversations WHERE agora = $1 EXCEPT SELECT agent FROM changes WHERE agora = $1 ORDER BY agent`, b.agora)
+	return t.agents(`SELECT agent FROM conversations WHERE agora = $1 EXCEPT SELECT agent FROM changes WHERE agora = $1 ORDER BY agent`, t.agora)
 }
 
-func (b *Books) noteChange(c Change) {
-	if b.store.Shared() {
-		b.exec(`INSERT INTO changes (agora, agent, name, seq, ended, gone) VALUES ($1, $2, $3, `+nextChange+`, $4, $5)
+func (t Changes) note(c Change) {
+	if t.store.Shared() {
+		t.Exec(`INSERT INTO changes (agora, agent, name, seq, ended, gone) VALUES ($1, $2, $3, `+nextChange+`, $4, $5)
 			ON CONFLICT (agora, agent) DO UPDATE SET name = excluded.name, seq = excluded.seq, ended = excluded.ended, gone = excluded.gone`,
-			b.agora, agora.ID(c.Agent), c.Agent, c.Ended, c.Gone)
+			t.agora, agora.ID(c.Agent), c.Agent, c.Ended, c.Gone)
 	}
 }
 
-// ChangesAfter returns the changes since the one with a number, oldest first.
-func (b *Books) ChangesAfter(seq int64) (changes []Change) {
+// After returns the changes since the one with a number, oldest first.
+func (t Changes) After(seq int64) (changes []Change) {
 	var c Change
-	b.each([]any{&c.Seq, &c.Agent, &c.Ended, &c.Gone}, func() { changes = append(changes, c) },
-		`SELECT seq, name, ended, gone FROM changes WHERE agora = $1 AND seq > $2 ORDER BY seq`, b.agora, seq)
+	t.Each([]any{&c.Seq, &c.Agent, &c.Ended, &c.Gone}, func() { changes = append(changes, c) },
+		`SELECT seq, name, ended, gone FROM changes WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, seq)
 	return changes
 }
 
 // FormerName returns the name under which an agent has had a conversation on a shared database.
-func (b *Books) FormerName(agent string) (name string, found bool) {
-	found = b.store.Shared() && b.one([]any{&name}, `SELECT name FROM changes WHERE agora = $1 AND agent = $2`, b.agora, agent)
+func (t Changes) FormerName(agent string) (name string, found bool) {
+	found = t.store.Shared() && t.One([]any{&name}, `SELECT name FROM changes WHERE agora = $1 AND agent = $2`, t.agora, agent)
 	return name, found
 }
 
 // Notify wakes the other servers for an agora, once the transaction is committed.
 func (tx *Tx) Notify(agoraID string) {
 	if tx.store.postgres != nil {
-		tx.exec(`SELECT pg_notify($1, $2)`, channel, tx.store.ID+" "+agoraID)
+		tx.Exec(`SELECT pg_notify($1, $2)`, channel, tx.store.ID+" "+agoraID)
 	}
 }
 

@@ -19,8 +19,6 @@ import (
 func TestConformance(t *testing.T) {
 	suite := map[string]func(*testing.T, Place){
 		"a failed write takes no other of its batch with it":    aFailedWriteTakesNoOtherOfItsBatchWithIt,
-		"the ledger keeps the promises by itself":               theLedgerKeepsThePromisesByItself,
-		"writers on two connections sell no unit twice":         rivalWritersSellNoUnitTwice,
 		"a read sees one snapshot":                              aReadSeesOneSnapshot,
 		"names sort by their bytes, and any text can be stored": anyTextIsStoredAndSortsByBytes,
 		"the answers to a message are kept in order":            answersAreKeptInOrder,
@@ -47,15 +45,15 @@ func TestConformance(t *testing.T) {
 func answersAreKeptInOrder(t *testing.T, place Place) {
 	s, texts := openAt(t, place), []string{"[]", "ελιές 🫒]", "a\x00'\\"}
 	commit(t, s, func(b *Books) {
-		b.AddHandled("nikos", "q", "digest", s.Now())
+		b.Inbox.Add("nikos", "q", "digest", s.Now())
 		for _, text := range texts {
-			b.AddAnswer("nikos", "q", agora.Message{Text: text})
-			b.AddAnswer("nikos", "unknown", agora.Message{Text: text})
+			b.Inbox.AddAnswer("nikos", "q", agora.Message{Text: text})
+			b.Inbox.AddAnswer("nikos", "unknown", agora.Message{Text: text})
 		}
 	})
 	look(t, s, func(b *Books) {
-		h, _ := b.Handled("nikos", "q")
-		_, invented := b.Handled("nikos", "unknown")
+		h, _ := b.Inbox.Get("nikos", "q")
+		_, invented := b.Inbox.Get("nikos", "unknown")
 		if invented || !slices.EqualFunc(h.Answers, texts, func(m agora.Message, text string) bool { return m.Text == text }) {
 			t.Errorf("the answers are %+v, and an unknown message has some: %t", h.Answers, invented)
 		}
@@ -69,7 +67,7 @@ func aFailedWriteTakesNoOtherOfItsBatchWithIt(t *testing.T, place Place) {
 	for i := range 200 {
 		writes.Go(func() {
 			err := change(t, s, func(b *Books) error {
-				b.Post(fmt.Sprint(i%4), agora.Message{})
+				b.Outbox.Add(fmt.Sprint(i%4), agora.Message{})
 				b.OnCommit(func() { hooks++ })
 				switch i % 4 {
 				case 1:
@@ -77,8 +75,8 @@ func aFailedWriteTakesNoOtherOfItsBatchWithIt(t *testing.T, place Place) {
 				case 2:
 					panic("a bug")
 				case 3:
-					_ = b.nested(func() error {
-						b.exec("INSERT INTO nowhere VALUES (1)")
+					_ = b.Savepoint(func() error {
+						b.Exec("INSERT INTO nowhere VALUES (1)")
 						return nil
 					})
 				}
@@ -91,7 +89,7 @@ func aFailedWriteTakesNoOtherOfItsBatchWithIt(t *testing.T, place Place) {
 	}
 	writes.Wait()
 	_ = s.Read(t.Context(), func(tx *Tx) error {
-		letters := tx.Books("a").Letters(0, 1000)
+		letters := tx.Books("a").Outbox.After(0, 1000)
 		if len(letters) != 50 || letters[49].Seq != 50 || hooks != 50 {
 			t.Errorf("%d letters were stored and %d hooks ran, want 50 of each", len(letters), hooks)
 		}
@@ -99,36 +97,10 @@ func aFailedWriteTakesNoOtherOfItsBatchWithIt(t *testing.T, place Place) {
 	})
 }
 
-// The exchange checks most of this first, so only here is the ledger seen to hold by itself.
-func theLedgerKeepsThePromisesByItself(t *testing.T, place Place) {
-	s := openAt(t, place)
-	usd := agora.DefaultRules("").Currency
-	figs := agora.Ware{Item: agora.Item{Item: "fig", Quantity: 1}, Stock: new(int64(3))}
-	var outcomes []string
-	err := change(t, s, func(b *Books) error {
-		for _, total := range []int64{400, 400, 300, 100} {
-			b.AddOffer(&agora.Offer{Total: usd.FromMinor(total)}, "Xenos", 1)
-		}
-		for _, sale := range []struct {
-			offer                 string
-			mission, total, units int64
-		}{{"o1", 1, 1, 1}, {"o1", 2, 400, 1}, {"o1", 1, 400, 1}, {"o1", 1, 400, 1}, {"o2", 1, 400, 3}, {"o2", 1, 400, 1}, {"o3", 1, 300, 1}, {"o4", 1, 100, 1}} {
-			receipt, err := b.Settle(Sale{Mission: sale.mission, Budget: usd.FromMinor(900), Wares: []agora.Ware{figs}, Receipt: agora.Receipt{
-				Seller: "Moe", OfferID: sale.offer, Total: usd.FromMinor(sale.total), Items: []agora.Item{{Item: "fig", Quantity: sale.units}},
-			}})
-			outcomes = append(outcomes, receipt.ID+string(agora.CodeOf(err)))
-		}
-		return nil
-	})
-	if got, want := strings.Join(outcomes, " "), "offer_closed offer_closed r1 offer_closed out_of_stock r2 over_budget r3"; err != nil || got != want {
-		t.Errorf("got %s, %v; want %s", got, err, want)
-	}
-}
-
 func aNewerFormatIsRefused(t *testing.T, place Place) {
 	s := openAt(t, place)
 	err := change(t, s, func(b *Books) error {
-		b.exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
+		b.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)")
 		return nil
 	})
 	if err := errors.Join(err, s.Close()); err != nil {
@@ -139,38 +111,11 @@ func aNewerFormatIsRefused(t *testing.T, place Place) {
 	}
 }
 
-func rivalWritersSellNoUnitTwice(t *testing.T, place Place) {
-	usd := agora.DefaultRules("").Currency
-	figs := agora.Ware{Item: agora.Item{Item: "fig", Quantity: 1}, Stock: new(int64(25))}
-	stores := []*Store{openAt(t, place), guest(t, place)}
-	var buyers sync.WaitGroup
-	for mission := range int64(60) {
-		buyers.Go(func() {
-			err := change(t, stores[mission%2], func(b *Books) error {
-				offer := agora.Offer{Total: usd.FromMinor(1)}
-				b.AddOffer(&offer, "Xenos", mission)
-				_, err := b.Settle(Sale{Mission: mission, Budget: offer.Total, Wares: []agora.Ware{figs},
-					Receipt: agora.Receipt{Seller: "Moe", OfferID: offer.ID, Total: offer.Total, Items: []agora.Item{figs.Item}}})
-				return err
-			})
-			if err != nil && agora.CodeOf(err) != agora.CodeOutOfStock {
-				t.Error(err)
-			}
-		})
-	}
-	buyers.Wait()
-	look(t, stores[1], func(b *Books) {
-		if receipts := b.Receipts(0, 100); len(receipts) != 25 || receipts[24].ID != "r25" {
-			t.Errorf("got %d receipts, want r1 to r25", len(receipts))
-		}
-	})
-}
-
 func aReadSeesOneSnapshot(t *testing.T, place Place) {
 	s := openAt(t, place)
 	look(t, s, func(b *Books) {
-		commit(t, s, func(b *Books) { b.Post("nikos", agora.Message{}) })
-		if b.CountLetters() != 0 {
+		commit(t, s, func(b *Books) { b.Outbox.Add("nikos", agora.Message{}) })
+		if b.Outbox.Count() != 0 {
 			t.Error("a later write is seen")
 		}
 	})
@@ -180,15 +125,15 @@ func anyTextIsStoredAndSortsByBytes(t *testing.T, place Place) {
 	s := openAt(t, place)
 	commit(t, s, func(b *Books) {
 		for i, name := range []string{"éa", "z", "a_b", "a-c", "ab"} {
-			b.SaveConversation(&engine.Conversation{Agent: name, Mission: int64(i)}, nil)
+			b.Conversations.Save(&engine.Conversation{Agent: name, Mission: int64(i)}, nil)
 		}
-		b.AddHandled("nikos", "a\x00\xff", "digest", s.Now())
+		b.Inbox.Add("nikos", "a\x00\xff", "digest", s.Now())
 	})
 	look(t, s, func(b *Books) {
-		if got := strings.Join(b.Conversing(), " "); got != "a-c a_b ab z éa" {
+		if got := strings.Join(b.Conversations.Agents(), " "); got != "a-c a_b ab z éa" {
 			t.Errorf("the order is %s", got)
 		}
-		if _, found := b.Handled("nikos", "a\x00\xff"); !found {
+		if _, found := b.Inbox.Get("nikos", "a\x00\xff"); !found {
 			t.Error("an id with a NUL is not found again")
 		}
 	})
@@ -218,17 +163,17 @@ func aJobHasOneHolder(t *testing.T, place Place) {
 		return jobs
 	}
 	holds := func(s *Store, j Job) (held bool) {
-		look(t, s, func(b *Books) { held = b.Holds(j) })
+		look(t, s, func(b *Books) { held = b.HasLease(j) })
 		return held
 	}
 	commit(t, first, func(b *Books) {
-		b.SetJobs("xenos", []Job{{ID: "1", Model: "m"}, {ID: "2", Model: "m"}, {ID: "3", Model: "m"}})
+		b.Jobs.Set("xenos", []Job{{ID: "1", Model: "m"}, {ID: "2", Model: "m"}, {ID: "3", Model: "m"}})
 	})
 	mine, theirs := claim(first, 2), claim(second, 2)
 	if len(mine) != 2 || len(theirs) != 1 || theirs[0].ID != "3" {
 		t.Fatalf("claimed %v and %v", mine, theirs)
 	}
-	commit(t, second, func(b *Books) { b.SetJobs("xenos", []Job{{ID: "2", Model: "m"}}) })
+	commit(t, second, func(b *Books) { b.Jobs.Set("xenos", []Job{{ID: "2", Model: "m"}}) })
 	if holds(first, mine[0]) || !holds(first, mine[1]) {
 		t.Error("a lease must end with its job, and no sooner")
 	}
@@ -268,14 +213,14 @@ func pruningSparesReceipts(t *testing.T, place Place) {
 	cutOff := s.Now().Add(time.Hour)
 	commit(t, s, func(b *Books) {
 		for id, at := range map[string]time.Time{"old": cutOff.Add(-time.Second), "young": cutOff.Add(time.Second)} {
-			b.AddHandled("nikos", id, "", at)
-			b.AddQuestion("nikos", Question{Message: agora.Message{ID: id}, ReplyBy: at})
+			b.Inbox.Add("nikos", id, "", at)
+			b.Questions.Add("nikos", Question{Message: agora.Message{ID: id}, ReplyBy: at})
 			b.ClaimRequest(id, "", at)
 		}
-		b.Post("nikos", agora.Message{Action: agora.ActionQuery})
-		b.Post("nikos", agora.Message{Action: agora.ActionReceipt})
+		b.Outbox.Add("nikos", agora.Message{Action: agora.ActionQuery})
+		b.Outbox.Add("nikos", agora.Message{Action: agora.ActionReceipt})
 		for range pruneBatch + 2 {
-			b.AddEvent(Event{}, s.Now())
+			b.Events.Add(Event{}, s.Now())
 		}
 		b.LastEvent += KeptEvents - 1 // so that the last of these is among the newest
 	})
@@ -284,7 +229,7 @@ func pruningSparesReceipts(t *testing.T, place Place) {
 	}
 	look(t, s, func(b *Books) {
 		left := b.agents(`SELECT id FROM inbox UNION ALL SELECT id FROM questions UNION ALL SELECT id FROM requests`)
-		letters, events := b.Letters(0, 10), b.Events(0, 10)
+		letters, events := b.Outbox.After(0, 10), b.Events.After(0, 10)
 		if fmt.Sprint(left) != "[young young young]" || len(letters) != 1 || letters[0].Seq != 2 || len(events) != 1 {
 			t.Errorf("left are %v, the letters %v and the events %v", left, letters, events)
 		}
@@ -294,20 +239,20 @@ func pruningSparesReceipts(t *testing.T, place Place) {
 func aCopyKeepsEveryRow(t *testing.T, place Place) {
 	source, middle := openAt(t, Place{Workspace: t.TempDir()}), openAt(t, place)
 	commit(t, source, func(b *Books) {
-		b.SaveAgent(AgentRecord{Name: "Moe", File: []byte{0xff, 0xfe, '{', 0}})
-		b.SaveAgent(AgentRecord{Name: "Joe"})
-		b.SetPresence("nikos", true)
-		b.Post("nikos", agora.Message{Action: agora.ActionReceipt})
-		b.SaveConversation(&engine.Conversation{Agent: "Xenos", Mission: 1 << 60}, []engine.Entry{engine.Said(agora.Message{Text: "é"})})
+		b.Agents.Save(AgentRecord{Name: "Moe", File: []byte{0xff, 0xfe, '{', 0}})
+		b.Agents.Save(AgentRecord{Name: "Joe"})
+		b.Presence.Set("nikos", true)
+		b.Outbox.Add("nikos", agora.Message{Action: agora.ActionReceipt})
+		b.Conversations.Save(&engine.Conversation{Agent: "Xenos", Mission: 1 << 60}, []engine.Entry{engine.Said(agora.Message{Text: "é"})})
 		b.AddToken(Token{Hash: "h", Created: source.Now()})
 	})
 	back := openAt(t, Place{Workspace: t.TempDir()})
 	must(t, errors.Join(source.CopyTo(t.Context(), middle), middle.CopyTo(t.Context(), back)))
 	content := func(s *Store) (all string) {
 		look(t, s, func(b *Books) {
-			online, _ := b.Presence("nikos")
-			c := b.Conversation("xenos")
-			all = fmt.Sprint(b.Head, b.Agents(), online, b.Letters(0, 10), string(b.Render(c)), b.Tokens())
+			online, _ := b.Presence.Get("nikos")
+			c := b.Conversations.Get("xenos")
+			all = fmt.Sprint(b.Head, b.Agents.All(), online, b.Outbox.After(0, 10), string(b.Entries.Render(c)), b.Tokens())
 		})
 		return all
 	}
@@ -317,4 +262,18 @@ func aCopyKeepsEveryRow(t *testing.T, place Place) {
 	if err := source.CopyTo(t.Context(), middle); err == nil || !strings.Contains(err.Error(), "not empty") {
 		t.Errorf("a second copy gave %v", err)
 	}
+}
+
+func TestEveryTableIsListed(t *testing.T) {
+	look(t, openAt(t, Place{Workspace: t.TempDir()}), func(b *Books) {
+		var listed []string
+		for _, table := range tables {
+			listed = append(listed, table.name)
+		}
+		slices.Sort(listed)
+		stored := b.agents(`SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'goose%' AND name NOT LIKE 'sqlite%' ORDER BY name`)
+		if !slices.Equal(listed, stored) {
+			t.Errorf("the list has %v, and the schema %v", listed, stored)
+		}
+	})
 }

@@ -8,17 +8,11 @@ import (
 	"strings"
 )
 
-// copiedTables are all that hold data. Leases are not data, and jobs are queued again at a start.
-var copiedTables = []string{
-	"agoras", "agents", "listings", "presence", "flows", "conversations", "damaged", "entries", "kept_values",
-	"accounts", "offers", "stock", "receipts", "approvals", "questions", "inbox", "outbox", "parked", "events", "requests", "tokens",
-}
-
 // CopyTo copies one snapshot of all data into an empty database of either kind, all or nothing.
 func (s *Store) CopyTo(ctx context.Context, target *Store) error {
 	return s.Read(ctx, func(from *Tx) error {
 		return target.Write(ctx, Unordered, func(to *Tx) error {
-			for _, table := range copiedTables {
+			for _, table := range copiedTables() {
 				if to.exists(`SELECT 1 FROM ` + table) {
 					return fmt.Errorf("the database to be filled is not empty: it has %s", table)
 				}
@@ -55,7 +49,7 @@ func copyTable(ctx context.Context, from, to *Tx, table string) error {
 		for i, target := range targets {
 			values[i], _ = target.(driver.Valuer).Value() // these types have no faults
 		}
-		to.exec(insert, values...)
+		to.Exec(insert, values...)
 	}
 	return rows.Err()
 }

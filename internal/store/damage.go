@@ -54,22 +54,25 @@ func isAboutData(err error) bool {
 	return unencodable
 }
 
+// Damages are the conversations that are set aside.
+type Damages struct{ table }
+
 // SetAside moves a damaged conversation out of the way, and reports whether it was
 // still there. Its entries and its part of the ledger stay.
-func (b *Books) SetAside(d *Damage) bool {
-	b.exec(`INSERT INTO damaged (agora, mission, agent, body, cause, pending)
-		SELECT agora, mission, agent, body, $4, TRUE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, b.agora, d.Agent, d.Mission, d.Cause.Error())
-	if !b.exec(`DELETE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, b.agora, d.Agent, d.Mission) {
+func (t Damages) SetAside(d *Damage) bool {
+	t.Exec(`INSERT INTO damaged (agora, mission, agent, body, cause, pending)
+		SELECT agora, mission, agent, body, $4, TRUE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, t.agora, d.Agent, d.Mission, d.Cause.Error())
+	if !t.Exec(`DELETE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, t.agora, d.Agent, d.Mission) {
 		return false
 	}
-	b.SetJobs(d.Agent, nil)
-	b.exec(`UPDATE changes SET seq = `+nextChange+` WHERE agora = $1 AND agent = $2`, b.agora, d.Agent)
+	t.books.Jobs.Set(d.Agent, nil)
+	t.Exec(`UPDATE changes SET seq = `+nextChange+` WHERE agora = $1 AND agent = $2`, t.agora, d.Agent)
 	return true
 }
 
-// Damage returns why an agent's conversation is set aside, or nil.
-func (b *Books) Damage(agent string) *Damage {
-	for _, d := range b.Damages() {
+// Of returns why an agent's conversation is set aside, or nil.
+func (t Damages) Of(agent string) *Damage {
+	for _, d := range t.All() {
 		if d.Agent == agent {
 			return d
 		}
@@ -77,18 +80,18 @@ func (b *Books) Damage(agent string) *Damage {
 	return nil
 }
 
-// Damages returns the conversations that are set aside, and neither cleared nor imported since.
-func (b *Books) Damages() (damages []*Damage) {
+// All returns the conversations that are set aside, and neither cleared nor imported since.
+func (t Damages) All() (damages []*Damage) {
 	var d Damage
 	var cause string
-	b.each([]any{&d.Agent, &d.Mission, &cause}, func() { damages = append(damages, &Damage{d.Agent, d.Mission, errors.New(cause)}) },
-		`SELECT agent, mission, cause FROM damaged WHERE agora = $1 AND pending ORDER BY agent`, b.agora)
+	t.Each([]any{&d.Agent, &d.Mission, &cause}, func() { damages = append(damages, &Damage{d.Agent, d.Mission, errors.New(cause)}) },
+		`SELECT agent, mission, cause FROM damaged WHERE agora = $1 AND pending ORDER BY agent`, t.agora)
 	return damages
 }
 
 // Dismiss lets an agent whose conversation was set aside have another.
-func (b *Books) Dismiss(name string) {
-	if b.exec(`UPDATE damaged SET pending = FALSE WHERE agora = $1 AND agent = $2 AND pending`, b.agora, agora.ID(name)) {
-		b.noteChange(Change{Agent: name, Ended: true, Gone: true})
+func (t Damages) Dismiss(name string) {
+	if t.Exec(`UPDATE damaged SET pending = FALSE WHERE agora = $1 AND agent = $2 AND pending`, t.agora, agora.ID(name)) {
+		t.books.Changes.note(Change{Agent: name, Ended: true, Gone: true})
 	}
 }

@@ -7,16 +7,19 @@ import (
 	"github.com/agora/agora/engine"
 )
 
-func (b *Books) addEntries(c *engine.Conversation, entries []engine.Entry) {
-	key, mission, before, sizes := b.warmKey(c), c.Mission, c.Entries, make([]int, len(entries))
+// Entries are the lines of the conversations' records. They are only ever added to.
+type Entries struct{ table }
+
+func (t Entries) add(c *engine.Conversation, entries []engine.Entry) {
+	key, mission, before, sizes := t.warmKey(c), c.Mission, c.Entries, make([]int, len(entries))
 	for i, entry := range entries {
 		c.Entries++
-		body := b.encode(entry)
+		body := t.Encode(entry)
 		sizes[i] = len(body)
-		b.exec(`INSERT INTO entries (agora, mission, seq, is_message, body) VALUES ($1, $2, $3, $4, $5)`, b.agora, mission, c.Entries, entry.Message != nil, body)
+		t.Exec(`INSERT INTO entries (agora, mission, seq, is_message, body) VALUES ($1, $2, $3, $4, $5)`, t.agora, mission, c.Entries, entry.Message != nil, body)
 	}
-	b.OnCommit(func() {
-		b.store.warm.change(key, func(kept *warmConversation) {
+	t.OnCommit(func() {
+		t.store.warm.change(key, func(kept *warmConversation) {
 			if kept.talk.mission != mission || kept.talk.through != before {
 				return
 			}
@@ -30,44 +33,49 @@ func (b *Books) addEntries(c *engine.Conversation, entries []engine.Entry) {
 	})
 }
 
-// Entries returns all of a conversation's entries.
-func (b *Books) Entries(c *engine.Conversation) []engine.Entry {
-	return b.EntriesAfter(c, 0, math.MaxInt)
+// All returns all of a conversation's entries.
+func (t Entries) All(c *engine.Conversation) []engine.Entry {
+	return t.After(c, 0, math.MaxInt)
 }
 
-// EntriesAfter returns up to limit of a conversation's entries, leaving out the first few.
-func (b *Books) EntriesAfter(c *engine.Conversation, skipped int64, limit int) []engine.Entry {
-	defer b.blame(c, b.err)
-	return bodies[engine.Entry](b.Tx, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
-		b.agora, c.Mission, skipped, limit)
+// After returns up to limit of a conversation's entries, leaving out the first few.
+func (t Entries) After(c *engine.Conversation, skipped int64, limit int) []engine.Entry {
+	defer t.blame(c, t.err)
+	return Bodies[engine.Entry](t.Tx, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
+		t.agora, c.Mission, skipped, limit)
 }
 
 // Talk returns the last messages that a conversation has had here, oldest first. They must not be changed.
-func (b *Books) Talk(c *engine.Conversation, limit int64) []engine.Entry {
-	t := b.store.warm.get(b.warmKey(c)).talk
-	if t.mission != c.Mission || t.through != c.Entries || t.limit < limit {
+func (t Entries) Talk(c *engine.Conversation, limit int64) []engine.Entry {
+	known := t.store.warm.get(t.warmKey(c)).talk
+	if known.mission != c.Mission || known.through != c.Entries || known.limit < limit {
 		// What a write sees may yet be rolled back.
-		if t = b.readTalk(c, limit); !b.Failed() && !b.writes() {
-			b.store.warm.change(b.warmKey(c), func(kept *warmConversation) { kept.talk = t })
+		if known = t.readTalk(c, limit); !t.Failed() && !t.writes() {
+			t.store.warm.change(t.warmKey(c), func(kept *warmConversation) { kept.talk = known })
 		}
 	}
-	return slices.Clip(t.entries[max(int64(len(t.entries))-limit, 0):])
+	return slices.Clip(known.entries[max(int64(len(known.entries))-limit, 0):])
 }
 
-func (b *Books) readTalk(c *engine.Conversation, limit int64) talk {
-	defer b.blame(c, b.err)
-	t := talk{mission: c.Mission, through: c.Entries, limit: limit}
+func (t Entries) readTalk(c *engine.Conversation, limit int64) talk {
+	defer t.blame(c, t.err)
+	known := talk{mission: c.Mission, through: c.Entries, limit: limit}
 	var body string
-	b.each([]any{&body}, func() {
+	t.Each([]any{&body}, func() {
 		var entry engine.Entry
-		b.fail(jsonColumn{&entry}.Scan(body))
-		t.add(entry, len(body))
+		t.fail(jsonColumn{&entry}.Scan(body))
+		known.add(entry, len(body))
 	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 AND seq <= $4 AND is_message ORDER BY seq DESC LIMIT $5`,
-		b.agora, c.Mission, c.Inherited, c.Entries, limit)
-	if b.Failed() {
+		t.agora, c.Mission, c.Inherited, c.Entries, limit)
+	if t.Failed() {
 		return talk{}
 	}
-	slices.Reverse(t.entries)
-	slices.Reverse(t.sizes)
-	return t
+	slices.Reverse(known.entries)
+	slices.Reverse(known.sizes)
+	return known
+}
+
+// Count returns how many entries a mission has.
+func (t Entries) Count(mission int64) int64 {
+	return t.Number(`SELECT COUNT(*) FROM entries WHERE agora = $1 AND mission = $2`, t.agora, mission)
 }

@@ -57,14 +57,17 @@ type EvaluationNote struct {
 	Problem        string `json:"problem,omitempty"`
 }
 
-// AddEvent gives an event its id and stores it.
-func (b *Books) AddEvent(e Event, wall time.Time) {
-	b.LastEvent++
-	e.ID = b.LastEvent
-	b.exec(`INSERT INTO events (agora, seq, body, at) VALUES ($1, $2, $3, $4)`, b.agora, e.ID, b.encode(e), micros(wall))
+// Events are the agora's feed.
+type Events struct{ table }
+
+// Add gives an event its id and stores it.
+func (t Events) Add(e Event, wall time.Time) {
+	t.books.LastEvent++
+	e.ID = t.books.LastEvent
+	t.Exec(`INSERT INTO events (agora, seq, body, at) VALUES ($1, $2, $3, $4)`, t.agora, e.ID, t.Encode(e), Micros(wall))
 }
 
-// Events returns up to limit events after the one with an id.
-func (b *Books) Events(after int64, limit int) []Event {
-	return bodies[Event](b.Tx, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq LIMIT $3`, b.agora, after, limit)
+// After returns up to limit events after the one with an id.
+func (t Events) After(after int64, limit int) []Event {
+	return Bodies[Event](t.Tx, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq LIMIT $3`, t.agora, after, limit)
 }

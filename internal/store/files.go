@@ -112,10 +112,10 @@ func (f *Files) Update(ctx context.Context, agent string) error {
 	var data []byte
 	var cleared string
 	err = f.store.Read(ctx, func(tx *Tx) error {
-		books := &Books{Tx: tx, agora: f.agoraID}
-		if c = books.Conversation(agent); c != nil && !f.isCurrent(c) {
-			data = books.Render(c)
-		} else if name, known := books.FormerName(agent); known && c == nil && books.Damage(agent) == nil {
+		books := tx.books(f.agoraID)
+		if c = books.Conversations.Get(agent); c != nil && !f.isCurrent(c) {
+			data = books.Entries.Render(c)
+		} else if name, known := books.Changes.FormerName(agent); known && c == nil && books.Damages.Of(agent) == nil {
 			cleared = name
 		}
 		return nil

@@ -56,11 +56,11 @@ func (s *Store) WriteAllFiles(ctx context.Context, source *Store) (damages []*Da
 }
 
 func (s *Store) writeFilesOf(books *Books) (damages []*Damage, err error) {
-	damages = books.Damages()
-	for _, agent := range books.Conversing() {
+	damages = books.Damages.All()
+	for _, agent := range books.Conversations.Agents() {
 		damage := books.Tolerate(func() {
-			if c := books.Conversation(agent); c != nil {
-				if data := books.Render(c); !books.Failed() {
+			if c := books.Conversations.Get(agent); c != nil {
+				if data := books.Entries.Render(c); !books.Failed() {
 					err = s.Files(c.Agora).replace(c, data)
 				}
 			}

@@ -22,7 +22,7 @@ func (f *Files) Remove(ctx context.Context, name string, forget func() error) er
 	defer unlock()
 	var c *engine.Conversation
 	err = f.store.Read(ctx, func(tx *Tx) error {
-		c = tx.Books(f.agoraID).Conversation(agora.ID(name))
+		c = tx.Books(f.agoraID).Conversations.Get(agora.ID(name))
 		return nil
 	})
 	if err != nil {
@@ -48,13 +48,13 @@ func (f *Files) RemoveAll(ctx context.Context, forget func() error) (agents []st
 	err = f.store.Read(ctx, func(tx *Tx) error {
 		books := tx.Books(f.agoraID)
 		var errs []error
-		agents = books.Conversing()
+		agents = books.Conversations.Agents()
 		for _, agent := range agents {
-			if c := books.Conversation(agent); c != nil {
+			if c := books.Conversations.Get(agent); c != nil {
 				errs = append(errs, f.remove(c.Agent))
 			}
 		}
-		for _, damage := range books.Damages() {
+		for _, damage := range books.Damages.All() {
 			if name, found := f.nameOf(damage.Agent); found {
 				errs = append(errs, f.SetAside(name))
 			}

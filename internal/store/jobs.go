@@ -19,21 +19,24 @@ type Job struct {
 // Shared reports whether other servers may write to the database too.
 func (tx *Tx) Shared() bool { return tx.store.Shared() }
 
-// SetJobs makes an agent's jobs the wanted ones. Those that stay keep their lease.
-func (b *Books) SetJobs(agent string, wanted []Job) {
-	if !b.Shared() {
+// Jobs are an agora's evaluations, for servers that share a database.
+type Jobs struct{ table }
+
+// Set makes an agent's jobs the wanted ones. Those that stay keep their lease.
+func (t Jobs) Set(agent string, wanted []Job) {
+	if !t.Shared() {
 		return
 	}
-	stored := b.jobs(`SELECT `+jobColumns+` FROM jobs WHERE agora = $1 AND agent = $2`, b.agora, agent)
+	stored := t.jobs(`SELECT `+jobColumns+` FROM jobs WHERE agora = $1 AND agent = $2`, t.agora, agent)
 	for _, j := range stored {
 		if !slices.ContainsFunc(wanted, j.sameID) {
-			b.exec(`DELETE FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3`, b.agora, agent, j.ID)
+			t.Exec(`DELETE FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, j.ID)
 		}
 	}
 	for _, j := range wanted {
 		if !slices.ContainsFunc(stored, j.sameID) {
-			b.exec(`INSERT INTO jobs (agora, agent, id, model, queued_at, holder, held_until, version) VALUES ($1, $2, $3, $4, $5, '', 0, 0)`,
-				b.agora, agent, j.ID, j.Model, micros(b.store.Now()))
+			t.Exec(`INSERT INTO jobs (agora, agent, id, model, queued_at, holder, held_until, version) VALUES ($1, $2, $3, $4, $5, '', 0, 0)`,
+				t.agora, agent, j.ID, j.Model, Micros(t.store.Now()))
 		}
 	}
 }
@@ -44,7 +47,7 @@ const jobColumns = `agora, agent, id, model, version`
 
 func (tx *Tx) jobs(query string, args ...any) (jobs []Job) {
 	var j Job
-	tx.each([]any{&j.Agora, &j.Agent, &j.ID, &j.Model, &j.Version}, func() { jobs = append(jobs, j) }, query, args...)
+	tx.Each([]any{&j.Agora, &j.Agent, &j.ID, &j.Model, &j.Version}, func() { jobs = append(jobs, j) }, query, args...)
 	return jobs
 }
 
@@ -54,8 +57,8 @@ type Queue struct{ Agora, Model string }
 // Queues returns those with a job that nobody holds, the longest waiting first.
 func (tx *Tx) Queues() (queues []Queue) {
 	var q Queue
-	tx.each([]any{&q.Agora, &q.Model}, func() { queues = append(queues, q) },
-		`SELECT agora, model FROM jobs WHERE held_until < $1 GROUP BY agora, model ORDER BY MIN(queued_at), agora, model`, micros(tx.store.Now()))
+	tx.Each([]any{&q.Agora, &q.Model}, func() { queues = append(queues, q) },
+		`SELECT agora, model FROM jobs WHERE held_until < $1 GROUP BY agora, model ORDER BY MIN(queued_at), agora, model`, Micros(tx.store.Now()))
 	return queues
 }
 
@@ -66,7 +69,7 @@ func (tx *Tx) ClaimJobs(q Queue, most int) []Job {
 	jobs := tx.jobs(`WITH free AS MATERIALIZED (SELECT agora, agent, id FROM jobs WHERE agora = $1 AND model = $2 AND held_until < $3
 			ORDER BY queued_at, agent, id LIMIT $4`+tx.store.engine.skipLocked()+`)
 		UPDATE jobs SET holder = $5, held_until = $6, version = version + 1 WHERE (agora, agent, id) IN (SELECT * FROM free) RETURNING `+jobColumns,
-		q.Agora, q.Model, micros(now), most, tx.store.ID, micros(now.Add(tx.store.Lease)))
+		q.Agora, q.Model, Micros(now), most, tx.store.ID, Micros(now.Add(tx.store.Lease)))
 	slices.SortFunc(jobs, func(a, b Job) int { return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.ID, b.ID)) })
 	return jobs
 }
@@ -76,8 +79,8 @@ func (tx *Tx) HeldJobs() []Job {
 	return tx.jobs(`SELECT `+jobColumns+` FROM jobs WHERE holder = $1 ORDER BY agora, agent, id`, tx.store.ID)
 }
 
-// Holds reports whether a job is still wanted, and still this server's.
-func (tx *Tx) Holds(j Job) bool {
+// HasLease reports whether a job is still wanted, and still this server's.
+func (tx *Tx) HasLease(j Job) bool {
 	return tx.exists(`SELECT 1 FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3 AND holder = $4 AND version = $5`, j.Agora, j.Agent, j.ID, tx.store.ID, j.Version)
 }
 
@@ -91,6 +94,6 @@ func (tx *Tx) ReleaseJobs() { tx.setLeases("", 0) }
 
 // setLeases passes over a locked row, which is about to go, rather than risk a deadlock.
 func (tx *Tx) setLeases(holder string, until int64) {
-	tx.exec(`UPDATE jobs SET holder = $2, held_until = $3 WHERE (agora, agent, id) IN
+	tx.Exec(`UPDATE jobs SET holder = $2, held_until = $3 WHERE (agora, agent, id) IN
 		(SELECT agora, agent, id FROM jobs WHERE holder = $1`+tx.store.engine.skipLocked()+`)`, tx.store.ID, holder, until)
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,15 +11,18 @@ import (
 
 var errUnreadable = errors.New("it is not the JSON that was stored")
 
-// bodies decodes the one JSON column of every row of a query.
-func bodies[T any](tx *Tx, query string, args ...any) (values []T) {
+// Bodies decodes the one JSON column of every row of a query.
+func Bodies[T any](tx *Tx, query string, args ...any) (values []T) {
 	var value T
-	tx.each([]any{jsonColumn{&value}}, func() {
+	tx.Each([]any{jsonColumn{&value}}, func() {
 		values = append(values, value)
 		value = *new(T)
 	}, query, args...)
 	return values
 }
+
+// JSON returns a target for a column of JSON.
+func JSON(into any) sql.Scanner { return jsonColumn{into} }
 
 // jsonColumn scans JSON and keeps its numbers exact.
 type jsonColumn struct{ into any }
@@ -36,7 +40,8 @@ func (c jsonColumn) Scan(column any) error {
 	return nil
 }
 
-func (tx *Tx) encode(value any) string {
+// Encode returns a value as JSON.
+func (tx *Tx) Encode(value any) string {
 	buffer, release := borrowBuffer()
 	defer release()
 	tx.fail(json.NewEncoder(buffer).Encode(value))

@@ -15,6 +15,9 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
+// conversions hold, by format, what a migration does to its data after its SQL, in the same transaction.
+var conversions = map[int]func(context.Context, *sql.Tx) error{2: moveApprovals}
+
 func (s *Store) migrate(ctx context.Context) error {
 	steps, err := migrationsFor(s.engine.dialect())
 	if err != nil {
@@ -68,6 +71,9 @@ func migrationsFor(dialect goose.Dialect) (steps []*goose.Migration, err error) 
 		}
 		steps = append(steps, goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, script)
+			if convert := conversions[i+1]; err == nil && convert != nil {
+				err = convert(ctx, tx)
+			}
 			return err
 		}}, nil))
 	}

@@ -141,7 +141,7 @@ func (e *postgres) transact(ctx context.Context, tx *Tx, begin, end string) (rel
 func finish(tx *Tx, conn *sql.Conn, end string) {
 	rest := Tx{store: tx.store, session: conn, err: tx.err}
 	if end != "" {
-		rest.exec(end)
+		rest.Exec(end)
 	}
 	if rest.err != nil {
 		_ = conn.Raw(func(any) error { return driver.ErrBadConn }) // closes it, which rolls back

@@ -18,15 +18,15 @@ func (b *Books) Prune(before time.Time) (more bool) {
 		{"outbox", "seq", "at < $2"},
 	} {
 		more = b.change(`DELETE FROM `+rows.table+` WHERE agora = $1 AND (`+rows.key+`) IN
-			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, micros(before), pruneBatch) == pruneBatch || more
+			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, Micros(before), pruneBatch) == pruneBatch || more
 	}
 	// Only the oldest are looked at, so that young events cost no scan.
-	oldest := b.number(`SELECT COALESCE(MIN(seq), 0) FROM events WHERE agora = $1`, b.agora)
+	oldest := b.Number(`SELECT COALESCE(MIN(seq), 0) FROM events WHERE agora = $1`, b.agora)
 	through := min(oldest+pruneBatch-1, b.LastEvent-KeptEvents)
-	return b.change(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, micros(before)) == pruneBatch || more
+	return b.change(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before)) == pruneBatch || more
 }
 
 // PruneRequests is like Prune for idempotency keys.
 func (tx *Tx) PruneRequests(before time.Time) (more bool) {
-	return tx.change(`DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE at < $1 LIMIT $2`+tx.store.engine.skipLocked()+`)`, micros(before), pruneBatch) == pruneBatch
+	return tx.change(`DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE at < $1 LIMIT $2`+tx.store.engine.skipLocked()+`)`, Micros(before), pruneBatch) == pruneBatch
 }

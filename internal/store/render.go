@@ -12,25 +12,25 @@ var fileLayout = []jsontext.Options{
 }
 
 // Render returns the content of a conversation's file.
-func (b *Books) Render(c *engine.Conversation) []byte {
-	defer b.blame(c, b.err)
-	summary := b.encode(c.Summary())
-	if b.Failed() {
+func (t Entries) Render(c *engine.Conversation) []byte {
+	defer t.blame(c, t.err)
+	summary := t.Encode(c.Summary())
+	if t.Failed() {
 		return nil
 	}
 	compact, release := borrowBuffer()
 	defer release()
 	compact.WriteString(summary[:len(summary)-1] + `,"conversation":[`)
 	var separator, body string
-	b.each([]any{&body}, func() {
+	t.Each([]any{&body}, func() {
 		compact.WriteString(separator)
 		compact.WriteString(body)
 		separator = ","
-	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`, b.agora, c.Mission)
+	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`, t.agora, c.Mission)
 	compact.WriteString("]}")
 	file, err := jsontext.AppendFormat(nil, compact.Bytes(), fileLayout...)
 	if err != nil {
-		b.fail(errUnreadable)
+		t.fail(errUnreadable)
 	}
 	return append(file, '\n')
 }

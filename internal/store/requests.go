@@ -16,7 +16,7 @@ type Request struct {
 // Request returns the request that used a key. If that had another digest, the
 // transaction ends in a refusal.
 func (tx *Tx) Request(key, digest string) (r Request) {
-	if tx.one([]any{&r.Digest, &r.Answer}, `SELECT digest, answer FROM requests WHERE id = $1`, key) && r.Digest != digest {
+	if tx.One([]any{&r.Digest, &r.Answer}, `SELECT digest, answer FROM requests WHERE id = $1`, key) && r.Digest != digest {
 		tx.fail(agora.Errorf(agora.CodeIDReused, "the Idempotency-Key %q was used for another request", key))
 	}
 	return r
@@ -24,7 +24,7 @@ func (tx *Tx) Request(key, digest string) (r Request) {
 
 // ClaimRequest notes that a request takes effect, unless it has already.
 func (tx *Tx) ClaimRequest(key, digest string, at time.Time) (first bool) {
-	if first = tx.exec(`INSERT INTO requests (id, digest, at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING`, key, digest, micros(at)); !first {
+	if first = tx.Exec(`INSERT INTO requests (id, digest, at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING`, key, digest, Micros(at)); !first {
 		tx.Request(key, digest) // another server may have taken the key a moment ago
 	}
 	return first
@@ -32,7 +32,7 @@ func (tx *Tx) ClaimRequest(key, digest string, at time.Time) (first bool) {
 
 // AnswerRequest stores a request's answer, unless another server has.
 func (tx *Tx) AnswerRequest(key string, r Request, at time.Time) {
-	tx.exec(`INSERT INTO requests (id, digest, answer, at) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET answer = excluded.answer
+	tx.Exec(`INSERT INTO requests (id, digest, answer, at) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET answer = excluded.answer
 		WHERE requests.answer IS NULL AND requests.digest = excluded.digest`,
-		key, r.Digest, r.Answer, micros(at))
+		key, r.Digest, r.Answer, Micros(at))
 }

@@ -9,47 +9,56 @@ type AgentRecord struct {
 	File []byte
 }
 
-// Agents returns the agents that override the files.
-func (b *Books) Agents() (records []AgentRecord) {
+// Agents are those that were put or deleted over REST.
+type Agents struct{ table }
+
+// All returns the agents that override the files.
+func (t Agents) All() (records []AgentRecord) {
 	var r AgentRecord
-	b.each([]any{&r.Name, &r.File}, func() { records = append(records, r) }, `SELECT name, body FROM agents WHERE agora = $1 ORDER BY id`, b.agora)
+	t.Each([]any{&r.Name, &r.File}, func() { records = append(records, r) }, `SELECT name, body FROM agents WHERE agora = $1 ORDER BY id`, t.agora)
 	return records
 }
 
-// SaveAgent adds or replaces a record.
-func (b *Books) SaveAgent(r AgentRecord) {
+// Save adds or replaces a record.
+func (t Agents) Save(r AgentRecord) {
 	var file any
 	if r.File != nil {
 		file = r.File
 	}
-	b.exec(`INSERT INTO agents (agora, id, name, body) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (agora, id) DO UPDATE SET name = excluded.name, body = excluded.body`, b.agora, agora.ID(r.Name), r.Name, file)
+	t.Exec(`INSERT INTO agents (agora, id, name, body) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (agora, id) DO UPDATE SET name = excluded.name, body = excluded.body`, t.agora, agora.ID(r.Name), r.Name, file)
 }
 
-// Listings returns what remote sellers have registered.
-func (b *Books) Listings() []agora.Listing {
-	return bodies[agora.Listing](b.Tx, `SELECT body FROM listings WHERE agora = $1`, b.agora)
+// Listings are what remote sellers have registered.
+type Listings struct{ table }
+
+// All returns what remote sellers have registered.
+func (t Listings) All() []agora.Listing {
+	return Bodies[agora.Listing](t.Tx, `SELECT body FROM listings WHERE agora = $1`, t.agora)
 }
 
-// SaveListing adds or replaces a remote seller's listing.
-func (b *Books) SaveListing(listing agora.Listing) {
-	b.exec(`INSERT INTO listings (agora, seller, body) VALUES ($1, $2, $3) ON CONFLICT (agora, seller) DO UPDATE SET body = excluded.body`,
-		b.agora, agora.ID(listing.Seller), b.encode(listing))
+// Save adds or replaces a remote seller's listing.
+func (t Listings) Save(listing agora.Listing) {
+	t.Exec(`INSERT INTO listings (agora, seller, body) VALUES ($1, $2, $3) ON CONFLICT (agora, seller) DO UPDATE SET body = excluded.body`,
+		t.agora, agora.ID(listing.Seller), t.Encode(listing))
 }
 
-// DeleteListing takes a remote seller out of the directory.
-func (b *Books) DeleteListing(seller string) {
-	b.exec(`DELETE FROM listings WHERE agora = $1 AND seller = $2`, b.agora, seller)
+// Delete takes a remote seller out of the directory.
+func (t Listings) Delete(seller string) {
+	t.Exec(`DELETE FROM listings WHERE agora = $1 AND seller = $2`, t.agora, seller)
 }
 
-// SetPresence notes whether an agent is online, and reports whether that is news.
-func (b *Books) SetPresence(agent string, online bool) bool {
-	return b.exec(`INSERT INTO presence (agora, agent, online) VALUES ($1, $2, $3)
-		ON CONFLICT (agora, agent) DO UPDATE SET online = excluded.online WHERE presence.online <> excluded.online`, b.agora, agent, online)
+// Presence says which remote agents are online.
+type Presence struct{ table }
+
+// Set notes whether an agent is online, and reports whether that is news.
+func (t Presence) Set(agent string, online bool) bool {
+	return t.Exec(`INSERT INTO presence (agora, agent, online) VALUES ($1, $2, $3)
+		ON CONFLICT (agora, agent) DO UPDATE SET online = excluded.online WHERE presence.online <> excluded.online`, t.agora, agent, online)
 }
 
-// Presence returns what an agent last said of itself.
-func (b *Books) Presence(agent string) (online, known bool) {
-	known = b.one([]any{&online}, `SELECT online FROM presence WHERE agora = $1 AND agent = $2`, b.agora, agent)
+// Get returns what an agent last said of itself.
+func (t Presence) Get(agent string) (online, known bool) {
+	known = t.One([]any{&online}, `SELECT online FROM presence WHERE agora = $1 AND agent = $2`, t.agora, agent)
 	return online, known
 }

@@ -97,7 +97,7 @@ func (s *Store) openSQLite(ctx context.Context, path string, settings url.Values
 
 func (e *sqlite) begin(tx *Tx, _ string) (release func()) {
 	tx.session = e.conn
-	tx.exec("BEGIN IMMEDIATE")
+	tx.Exec("BEGIN IMMEDIATE")
 	return func() {
 		if tx.err != nil {
 			_, _ = e.conn.ExecContext(context.Background(), "ROLLBACK") // SQLite may have done so already
@@ -117,7 +117,7 @@ func (e *sqlite) snapshot(ctx context.Context, tx *Tx) (release func()) {
 		return func() { <-e.reading }
 	}
 	tx.session = conn
-	tx.exec("BEGIN")
+	tx.Exec("BEGIN")
 	return func() {
 		_, _ = conn.ExecContext(context.Background(), "ROLLBACK") // SQLite may have done so already
 		e.mu.Lock()

@@ -197,7 +197,7 @@ func (s *Store) Ready(ctx context.Context) error {
 
 func (s *Store) probe(tx *Tx) error {
 	if s.failing.Load() {
-		tx.exec(`INSERT INTO probe (id, at) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET at = excluded.at`, micros(s.Now()))
+		tx.Exec(`INSERT INTO probe (id, at) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET at = excluded.at`, Micros(s.Now()))
 		tx.OnCommit(func() { s.failing.Store(false) })
 	}
 	return nil

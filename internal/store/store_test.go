@@ -2,7 +2,6 @@ package store
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -31,8 +30,8 @@ func TestCommitsAreSyncedInAnyFolder(t *testing.T) {
 	s := openAt(t, Place{Workspace: filepath.Join(t.TempDir(), "a b#c%20é")})
 	var synchronous, journal string
 	_ = change(t, s, func(b *Books) error {
-		b.one([]any{&synchronous}, "PRAGMA synchronous")
-		b.one([]any{&journal}, "PRAGMA journal_mode")
+		b.One([]any{&synchronous}, "PRAGMA synchronous")
+		b.One([]any{&journal}, "PRAGMA journal_mode")
 		return nil
 	})
 	if synchronous != "2" || journal != "wal" {
@@ -69,15 +68,6 @@ func look(t *testing.T, s *Store, read func(*Books)) {
 		read(tx.Books("a"))
 		return nil
 	}))
-}
-
-func TestEveryTableIsCopiedOrKnownNotToBeData(t *testing.T) {
-	look(t, openAt(t, Place{Workspace: t.TempDir()}), func(b *Books) {
-		others := slices.DeleteFunc(b.agents(`SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY name`), func(name string) bool { return slices.Contains(copiedTables, name) })
-		if got := strings.Join(others, " "); got != "changes duties goose_db_version jobs probe sqlite_sequence" {
-			t.Errorf("a backup would leave out %s", got)
-		}
-	})
 }
 
 func TestAFaultyURLIsNotRepeated(t *testing.T) {

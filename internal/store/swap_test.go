@@ -29,7 +29,7 @@ func TestAReplacedFileStaysWholeForItsReaderAndLeavesNothingBehind(t *testing.T)
 
 func TestWhatACrashLeftOfASwapIsRemoved(t *testing.T) {
 	s := openAt(t, Place{Workspace: t.TempDir()})
-	commit(t, s, func(b *Books) { b.SaveConversation(newConversation("x", 1), nil) })
+	commit(t, s, func(b *Books) { b.Conversations.Save(newConversation("x", 1), nil) })
 	must(t, s.Files("a").Update(t.Context(), "x"))
 	restarted := s.Files("a")
 	leftover := temporaryOf(restarted.Path("x"))

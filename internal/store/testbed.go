@@ -16,6 +16,8 @@ type Testbed struct {
 	BeforeRead  func() error
 	// AfterCommit returns an error for a commit whose answer is to be lost.
 	AfterCommit func() error
+	// Woken, if set, is called when background work wakes up, before it does anything.
+	Woken func(context.Context)
 	// Skew is how far the clock has been set forward.
 	Skew func() time.Duration
 }
@@ -60,4 +62,11 @@ func (t *Testbed) afterCommit() error {
 		return nil
 	}
 	return t.AfterCommit()
+}
+
+// Woken lets a testbed order background work that wakes up at the same moment.
+func (s *Store) Woken(ctx context.Context) {
+	if s.testbed != nil && s.testbed.Woken != nil {
+		s.testbed.Woken(ctx)
+	}
 }

@@ -16,32 +16,32 @@ type Token struct {
 
 // AddToken stores a token under the next number.
 func (tx *Tx) AddToken(t Token) {
-	tx.exec(`INSERT INTO tokens (number, hash, role, agora, agent, environment, created)
+	tx.Exec(`INSERT INTO tokens (number, hash, role, agora, agent, environment, created)
 		VALUES ((SELECT COALESCE(MAX(number), 0) + 1 FROM tokens), $1, $2, $3, $4, $5, $6)`,
-		t.Hash, t.Role, t.Agora, t.Agent, t.Environment, micros(t.Created))
+		t.Hash, t.Role, t.Agora, t.Agent, t.Environment, Micros(t.Created))
 }
 
 // RevokeToken marks a token as revoked, unless it is already.
 func (tx *Tx) RevokeToken(number int64, at time.Time) {
-	tx.exec(`UPDATE tokens SET revoked = $1 WHERE number = $2 AND revoked IS NULL`, micros(at), number)
+	tx.Exec(`UPDATE tokens SET revoked = $1 WHERE number = $2 AND revoked IS NULL`, Micros(at), number)
 }
 
 // Token returns the token with a hash, even if it is revoked.
 func (tx *Tx) Token(hash string) (t Token, found bool) {
-	found = tx.one(t.targets(), selectTokens+` WHERE hash = $1`, hash)
+	found = tx.One(t.targets(), selectTokens+` WHERE hash = $1`, hash)
 	return t, found
 }
 
 // Tokens returns all tokens, oldest first.
 func (tx *Tx) Tokens() (tokens []Token) {
 	var t Token
-	tx.each(t.targets(), func() { tokens = append(tokens, t) }, selectTokens+` ORDER BY number`)
+	tx.Each(t.targets(), func() { tokens = append(tokens, t) }, selectTokens+` ORDER BY number`)
 	return tokens
 }
 
 // TokenChanges counts the tokens ever added and those ever revoked, so it only grows.
 func (tx *Tx) TokenChanges() (changes int64) {
-	tx.one([]any{&changes}, `SELECT COUNT(*) + COUNT(revoked) FROM tokens`)
+	tx.One([]any{&changes}, `SELECT COUNT(*) + COUNT(revoked) FROM tokens`)
 	return changes
 }
 

@@ -57,25 +57,25 @@ func (tx *Tx) fail(err error) {
 	}
 }
 
-// nested undoes what a function wrote if it fails.
-func (tx *Tx) nested(run func() error) error {
+// Savepoint undoes what a function wrote if it fails.
+func (tx *Tx) Savepoint(run func() error) error {
 	// A failure leaves inner savepoints open, so each depth needs a name of its own.
 	tx.depth++
 	defer func() { tx.depth-- }()
 	savepoint := "SAVEPOINT part" + strconv.Itoa(tx.depth)
-	if tx.exec(savepoint); tx.err != nil {
+	if tx.Exec(savepoint); tx.err != nil {
 		return tx.err
 	}
 	err := run()
 	if err != nil {
-		tx.exec("ROLLBACK TO " + savepoint)
+		tx.Exec("ROLLBACK TO " + savepoint)
 	}
-	tx.exec("RELEASE " + savepoint)
+	tx.Exec("RELEASE " + savepoint)
 	return err
 }
 
-// exec runs a statement and reports whether it changed a row.
-func (tx *Tx) exec(query string, args ...any) bool { return tx.change(query, args...) > 0 }
+// Exec runs a statement and reports whether it changed a row.
+func (tx *Tx) Exec(query string, args ...any) bool { return tx.change(query, args...) > 0 }
 
 func (tx *Tx) change(query string, args ...any) (changed int64) {
 	if tx.err != nil {
@@ -104,8 +104,8 @@ func storable(args []any) []any {
 	return args
 }
 
-// each scans every row of a query into the targets and calls visit.
-func (tx *Tx) each(targets []any, visit func(), query string, args ...any) {
+// Each scans every row of a query into the targets and calls visit.
+func (tx *Tx) Each(targets []any, visit func(), query string, args ...any) {
 	if tx.err != nil {
 		return
 	}
@@ -125,28 +125,32 @@ func (tx *Tx) each(targets []any, visit func(), query string, args ...any) {
 	tx.fail(rows.Err())
 }
 
-// one scans a query's only row, and reports whether there is one.
-func (tx *Tx) one(targets []any, query string, args ...any) (found bool) {
-	tx.each(targets, func() { found = true }, query, args...)
+// One scans a query's only row, and reports whether there is one.
+func (tx *Tx) One(targets []any, query string, args ...any) (found bool) {
+	tx.Each(targets, func() { found = true }, query, args...)
 	return found
 }
 
 func (tx *Tx) exists(query string, args ...any) bool {
-	return tx.one([]any{new(int)}, query+" LIMIT 1", args...)
+	return tx.One([]any{new(int)}, query+" LIMIT 1", args...)
 }
 
-func (tx *Tx) number(query string, args ...any) (n int64) {
-	tx.one([]any{&n}, query, args...)
+// Number returns the one number that a query gives.
+func (tx *Tx) Number(query string, args ...any) (n int64) {
+	tx.One([]any{&n}, query, args...)
 	return n
 }
 
-// micros rounds up, so that a timer never fires early. The zero time is NULL.
-func micros(at time.Time) any {
+// Micros rounds up, so that a timer never fires early. The zero time is NULL.
+func Micros(at time.Time) any {
 	if at.IsZero() {
 		return nil
 	}
 	return at.Add(time.Microsecond - 1).UnixMicro()
 }
+
+// Time returns a target for a column that Micros wrote.
+func Time(into *time.Time) sql.Scanner { return timeColumn{into} }
 
 type timeColumn struct{ into *time.Time }
 

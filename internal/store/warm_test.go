@@ -35,25 +35,25 @@ func TestWhatIsKeptWarmNeverDiffersFromTheDatabase(t *testing.T) {
 		case n == 0 || move == 0:
 			said = nil
 			commit(t, s, func(b *Books) {
-				if old := b.Conversation("x"); old != nil {
-					b.DeleteConversation(old)
+				if old := b.Conversations.Get("x"); old != nil {
+					b.Conversations.Delete(old)
 				}
-				b.SaveConversation(newConversation("x", n+1), nil)
+				b.Conversations.Save(newConversation("x", n+1), nil)
 			})
 		case move < 10:
 			look(t, s, func(b *Books) {
-				c := b.Conversation("x")
-				if got := topics(b.Talk(c, limit)); !slices.Equal(got, said[max(len(said)-int(limit), 0):]) || c.Usage.Steps != len(said) {
+				c := b.Conversations.Get("x")
+				if got := topics(b.Entries.Talk(c, limit)); !slices.Equal(got, said[max(len(said)-int(limit), 0):]) || c.Usage.Steps != len(said) {
 					t.Fatalf("move %d: %d steps and %q after %q", n, c.Usage.Steps, got, said)
 				}
 				c.Usage.Steps = -1
 			})
 		default:
 			err := change(t, s, func(b *Books) error {
-				c := b.Conversation("x")
+				c := b.Conversations.Get("x")
 				c.Usage.Steps++
-				b.SaveConversation(c, []engine.Entry{engine.Said(agora.Message{Topic: topic}), {Move: &engine.Move{}}})
-				if b.Talk(c, limit); move < 14 {
+				b.Conversations.Save(c, []engine.Entry{engine.Said(agora.Message{Topic: topic}), {Move: &engine.Move{}}})
+				if b.Entries.Talk(c, limit); move < 14 {
 					return errRefused
 				}
 				return nil

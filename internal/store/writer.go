@@ -83,13 +83,13 @@ func (w *writer) commit(first *write) (batch []*write) {
 	for next := first; next != nil; next = w.waiting(len(batch), control.err) {
 		batch = append(batch, next)
 		next.tx = Tx{store: w.store, session: control.session, depth: 1}
-		next.err = control.nested(next.attempt)
+		next.err = control.Savepoint(next.attempt)
 		// SQLite's rollback of a whole transaction shows here only as a missing savepoint.
 		if control.err != nil && errors.Is(next.err, ErrFailed) {
 			control.err = next.tx.err
 		}
 	}
-	control.exec("COMMIT")
+	control.Exec("COMMIT")
 	release()
 	for _, request := range batch {
 		// Even a refusal may rest on an earlier write of the batch that is now lost.

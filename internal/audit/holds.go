@@ -1,0 +1,82 @@
+package audit
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
+)
+
+// checkHolds compares each approval with its hold, and returns the offers that a hold is pending for.
+func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending map[string]bool) {
+	pending, holders := map[string]bool{}, map[string]string{}
+	approvals := a.readApprovals()
+	for _, hold := range a.ledger.Holds {
+		var legs []ledger.Leg
+		if json.Unmarshal(hold.Legs, &legs) != nil || len(legs) == 0 {
+			a.fault(Damage, "the hold of the %s %s cannot be read", hold.Kind, hold.ID)
+			continue
+		}
+		approval, found := approvals[hold.ID]
+		delete(approvals, hold.ID)
+		if found {
+			a.checkApproval(approval, hold.Status, legs[0], payments)
+		} else if hold.Status == ledger.Pending {
+			a.fault(Hold, "the offer %s is held, and no approval is pending for it", legs[0].Receipt.OfferID)
+		}
+		for _, leg := range legs {
+			offer := leg.Receipt.OfferID
+			if holders[offer] != "" {
+				a.fault(Hold, "the offer %s was held twice, by %s and %s", offer, holders[offer], hold.ID)
+			}
+			holders[offer] = hold.ID
+			if hold.Status == ledger.Pending {
+				a.mission(leg.Mission).held += leg.Receipt.Total.Minor()
+				pending[offer] = true
+				shelves.hold(leg)
+			}
+		}
+		if m := a.mission(legs[0].Mission); hold.Status == ledger.Pending {
+			m.holds = append(m.holds, hold.ID)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(approvals)) {
+		a.fault(Hold, "the approval %s has no hold", id)
+	}
+	a.Holds = len(a.ledger.Holds)
+	return pending
+}
+
+func (a *audit) readApprovals() map[string]agora.Approval {
+	approvals := map[string]agora.Approval{}
+	for _, row := range process.In(a.books).All() {
+		state, err := row.State()
+		if err != nil {
+			a.fault(Damage, "%v", err)
+		} else if approval, ok := state.(process.Approval); ok {
+			approvals[approval.ID] = approval.Approval
+		}
+	}
+	return approvals
+}
+
+// holdStatuses says what the hold of an approval must be. That of any other is void.
+var holdStatuses = map[agora.ApprovalStatus]ledger.HoldStatus{agora.Pending: ledger.Pending, agora.Approved: ledger.Posted}
+
+func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, leg ledger.Leg, payments map[string]string) {
+	id, offer := approval.ID, approval.OfferID
+	switch {
+	case (approval.Status == agora.Approved) != (payments[offer] != "") || approval.ReceiptID != payments[offer]:
+		a.fault(Hold, "the approval %s is %s, and its offer %s has the receipt %q", id, approval.Status, offer, payments[offer])
+	case hold != cmp.Or(holdStatuses[approval.Status], ledger.Void):
+		a.fault(Hold, "the approval %s is %s, and its hold is %s", id, approval.Status, hold)
+	case leg.Receipt.OfferID != offer || !leg.Receipt.Total.Equal(approval.Total):
+		a.fault(Hold, "the approval %s is for another purchase than its hold", id)
+	case approval.Status == agora.Pending && a.ledger.Offers[offer].Status != ledger.OfferHeld:
+		a.fault(Hold, "the approval %s is pending, and its offer %s is not held", id, offer)
+	}
+}

@@ -1,0 +1,46 @@
+package exchange
+
+import (
+	"slices"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/roster"
+)
+
+// Sellers is the sellers' side of trading, wherever they run.
+type Sellers struct{ *Turn }
+
+// Wares returns a listed seller's catalog as it stands now.
+func (t Sellers) Wares(seller *roster.Member) []agora.Ware {
+	catalog := seller.Listing.Catalog
+	if !slices.ContainsFunc(catalog, func(w agora.Ware) bool { return w.Stock != nil }) {
+		return catalog
+	}
+	sold, wares := t.Ledger.Stock.Taken(agora.ID(seller.Name)), make([]agora.Ware, len(catalog))
+	for i, ware := range catalog {
+		wares[i] = ware.After(sold[ware.Key()], t.Now)
+	}
+	return wares
+}
+
+// Stall returns what a hosted seller knows when it answers a question now.
+func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stall {
+	question.Now = t.Now
+	return agent.Stall{Seller: seller.Definition, Rules: t.Rules, Index: seller.Index(), Wares: t.Wares(seller), Question: question}
+}
+
+// sold sends a receipt to a seller that has somewhere to keep it.
+func (t Sellers) sold(receipt agora.Receipt) {
+	t.Sales++
+	notice, id := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt}, agora.ID(receipt.Seller)
+	// One that only registered may have left while the purchase was held.
+	if seller := t.Roster.ByID(id); seller == nil || seller.Remote {
+		t.Mail.post(id, t.stamp(notice, agora.Market))
+	} else if seller.Model != agent.Builtin {
+		if c := t.books.Conversations.Get(id); c != nil && c.Role == agent.Seller {
+			t.recorder.save(c, []engine.Entry{engine.Said(t.stamp(notice, agora.Market))}, headlineOf(c))
+		}
+	}
+}

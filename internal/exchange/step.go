@@ -1,0 +1,102 @@
+package exchange
+
+import (
+	"errors"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/store"
+)
+
+// Step applies an event to a buyer's conversation, routes what it sends, and
+// stores it if anything has changed.
+func (t Conversations) Step(c *engine.Conversation, event engine.Event) error {
+	if c.Role != agent.Buyer {
+		return agora.Errorf(agora.CodeWrongRole, "%s is a seller, whose conversation follows no flow", c.Agent)
+	}
+	return t.stepFrom(observe(c), c, event)
+}
+
+func (t Conversations) stepFrom(before observation, c *engine.Conversation, event engine.Event) error {
+	entries, err := t.run(c, event)
+	if err != nil {
+		return err
+	}
+	if c.Finished && !before.was.Finished {
+		t.explainUnlisted(c)
+	}
+	for _, entry := range entries {
+		// The engine's own notices, such as a seller's silence, come without an id.
+		if m := entry.Message; m != nil && m.ID == "" && !entry.Deferred {
+			*m = t.stamp(*m, m.From)
+		}
+	}
+	if c.Remote {
+		t.remoteBuyers.relay(c, entries)
+	}
+	if len(entries) > 0 || before.differsFrom(c) {
+		t.recorder.save(c, entries, before.headline)
+	}
+	return nil
+}
+
+// run passes a conversation between the engine and the market until it has nothing more to send.
+func (t Conversations) run(c *engine.Conversation, event engine.Event) (entries []engine.Entry, err error) {
+	flow, err := t.Flow(c)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		effects, err := flow.Step(c, t.Moment, event)
+		if err == nil && len(effects.Void) > 0 {
+			err = t.processes.tellAll(c.Mission, process.MissionEnded{})
+		}
+		entries = append(entries, effects.Entries...)
+		if err != nil || effects.Send == nil {
+			return entries, err
+		}
+		routed, err := route(t.Turn, c, *effects.Send)
+		if err != nil {
+			return nil, err
+		}
+		event = routed
+		if c.Remote {
+			c.Requests = append(c.Requests, requestFor(effects.Send.Message, routed.Message))
+		}
+	}
+}
+
+// explainUnlisted adds to the reason of a finished conversation what only the directory knows of its open goals.
+func (t Conversations) explainUnlisted(c *engine.Conversation) {
+	var open []agora.Goal
+	for i, met := range c.Met {
+		if !met {
+			open = append(open, c.Mandate.Goals[i])
+		}
+	}
+	for _, note := range t.Agents.Unlisted(open) {
+		c.Reason += "; " + note
+	}
+}
+
+// Flow returns the flow that a conversation follows.
+func (t Conversations) Flow(c *engine.Conversation) (*engine.Flow, error) {
+	if c.FlowID == t.Config.Flow.ID() {
+		return t.Config.Flow, nil
+	}
+	if flow, ok := t.flows.Load(c.FlowID); ok {
+		return flow.(*engine.Flow), nil
+	}
+	spec, ok := t.books.Flows.Get(c.FlowID)
+	if !ok {
+		return nil, store.Damaged(c, errors.New("its flow is missing"))
+	}
+	flow, err := engine.NewFlow(spec)
+	if err != nil {
+		return nil, store.Damaged(c, err)
+	}
+	t.flows.Store(c.FlowID, flow)
+	return flow, nil
+}

@@ -1,0 +1,120 @@
+package exchange
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/store"
+)
+
+// Turn is the market during one transaction.
+type Turn struct {
+	*Market
+	engine.Moment
+	Outcome
+	Roster *roster.Roster
+	Ledger ledger.Ledger
+
+	Conversations Conversations
+	Agents        Agents
+	Presence      Presence
+	Mail          Mail
+	Sellers       Sellers
+	Approvals     Approvals
+	Clock         Clock
+	Views         Views
+	Cells         Cells
+
+	books        *store.Books
+	recorder     recorder
+	processes    processes
+	remoteBuyers remoteBuyers
+}
+
+func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
+	rules := m.Config.Rules
+	t := &Turn{Market: m, books: books, Roster: m.roster.In(books), Ledger: ledger.Of(books)}
+	t.Moment = engine.Moment{Rules: rules, Wall: wall, Now: wall.Truncate(time.Millisecond)}
+	if rules.Simulated() {
+		t.Now = cmp.Or(books.Clock, rules.Start)
+	}
+	t.Now = t.Now.In(rules.Zone)
+	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
+	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
+	t.Mail, t.remoteBuyers = Mail{t}, remoteBuyers{t}
+	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
+	return t
+}
+
+// Outcome is what the caller has to act on once a turn is committed.
+type Outcome struct {
+	// Changed holds the conversations that were stored, in order. Nothing changes them afterwards.
+	Changed []*engine.Conversation
+	// Cleared holds the ids of agents whose conversations, if they had any, are gone.
+	Cleared []string
+	// Deleted holds the ids of agents that were taken off the agora.
+	Deleted []string
+	// Posted says that the outbox has new messages.
+	Posted bool
+	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
+	Alarm time.Time
+	// Headlines are the summaries that have changed enough for an event.
+	Headlines []*engine.Summary
+	// Steps, Sales and Refusals are for metrics.
+	Steps, Sales int
+	Refusals     []agora.Code
+}
+
+// Latest returns the last stored state of each changed conversation, by agent id.
+func (o Outcome) Latest() map[string]*engine.Conversation {
+	latest := make(map[string]*engine.Conversation, len(o.Changed))
+	for _, c := range o.Changed {
+		latest[agora.ID(c.Agent)] = c
+	}
+	return latest
+}
+
+// Open checks that the stored data fits the configuration, and keeps the flow.
+func (t *Turn) Open() error {
+	currency := t.Rules.Currency.String()
+	if stored := t.books.Currency; stored != "" && stored != currency && t.books.LastMission > 0 {
+		return agora.Errorf(agora.CodeBadConfig, "the agora %s has traded in %s and cannot change to %s: change it back, or give the agora a new name", t.Config.Name, stored, currency)
+	}
+	t.books.Currency = currency
+	t.books.Flows.Save(t.Config.Flow)
+	t.recorder.adopt()
+	return nil
+}
+
+// Events returns up to limit events after the one with an id.
+func (t *Turn) Events(after int64, limit int) []store.Event {
+	return t.books.Events.After(after, limit)
+}
+
+// LastEvent returns the id of the newest event.
+func (t *Turn) LastEvent() int64 { return t.books.LastEvent }
+
+func (t *Turn) announce(event store.Event) {
+	event.Now = t.Now
+	t.books.Events.Add(event, t.Wall)
+}
+
+func (t *Turn) announceAgent(name, change string) {
+	t.announce(store.Event{Type: store.EventAgent, Agent: name, Change: change})
+}
+
+// stamp gives a message its id, its sender and the time.
+func (t *Turn) stamp(m agora.Message, from string) agora.Message {
+	if m.Action == agora.ActionError && from == agora.Market {
+		t.Refusals = append(t.Refusals, m.Code)
+	}
+	t.books.LastMessage++
+	m.ID, m.From, m.Now = "m"+strconv.FormatInt(t.books.LastMessage, 10), from, t.Now
+	return m
+}

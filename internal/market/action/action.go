@@ -1,0 +1,142 @@
+// Package action is the table of what agents can do. An entry has all that is particular to one
+// action: its name, who may send it, its fields, its line in a model's prompt, its forms in a
+// constrained plan, and its handlers. The decoder, prompts, plan schemas and the exchange all
+// read it, and so does every transport through them.
+//
+// The table lies below all of these, so an entry names its handlers as methods of the interfaces
+// here. A new action therefore does not compile until the exchange handles it.
+package action
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Role says who may send an action.
+type Role int
+
+// The roles.
+const (
+	Buyer Role = 1 << iota
+	Seller
+	AnyRole = Buyer | Seller
+)
+
+// Field is a key that a message may have besides id, action, targetAgent, replyTo, topic and orderNo.
+// The decoder has a reader for each, and drops the keys that an action does not list.
+type Field string
+
+// The fields.
+const (
+	Quantity    Field = "quantity"
+	Items       Field = "items"
+	Tags        Field = "tags"
+	OfferID     Field = "offerId"
+	Total       Field = "total"
+	Until       Field = "until"
+	Description Field = "description"
+	Catalog     Field = "catalog"
+	Offers      Field = "offers"
+	Text        Field = "text"
+	AvailableAt Field = "availableAt"
+	Prices      Field = "prices"
+)
+
+// Feature is something that an agora can turn on.
+type Feature string
+
+// Entry is one action.
+type Entry struct {
+	Name string
+	// Needs is the feature without which an agora does not have the action. Every agora has those that need none.
+	Needs Feature
+	// Fields are read in this order. Required are those among them that must be there.
+	Fields, Required []Field
+	// CheckSpelling refuses a key that is nearly one of the fields, where to drop it would do harm.
+	CheckSpelling bool
+	// Prompt tells a buyer's model how to send the action. {directory} and {rounds} stand for the
+	// agora's rules. The lines stand in the order of PromptRank.
+	Prompt     string
+	PromptRank int
+	// Forms has a planner add the forms in which the action is valid now.
+	Forms func(Planner)
+	// Buyer and Seller handle the action from that role, and are nil if the role may not send it.
+	Buyer  func(BuyerRequest) error
+	Seller func(SellerRequest) error
+}
+
+// BuyerRequest is a buyer's message within the exchange. An error with a code is a refusal.
+type BuyerRequest interface {
+	Query() error
+	Negotiate() error
+	Buy() error
+	Wait() error
+	Leave() error
+}
+
+// SellerRequest is a remote seller's message within the exchange.
+type SellerRequest interface {
+	Register() error
+	Reply() error
+	Withdraw() error
+	Leave() error
+}
+
+// Planner builds the schema of a plan for a model that is held to it.
+type Planner interface {
+	QueryForms()
+	NegotiateForms()
+	BuyForms()
+	WaitForms()
+	// BareForm is for an action with no fields.
+	BareForm()
+}
+
+// Table is a list of actions.
+type Table []Entry
+
+// Enabled returns the actions of an agora that has turned some features on.
+func (t Table) Enabled(features ...Feature) Table {
+	return slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return e.Needs != "" && !slices.Contains(features, e.Needs) })
+}
+
+// Find returns the entry with a name.
+func (t Table) Find(name string) (Entry, bool) {
+	i := slices.IndexFunc(t, func(e Entry) bool { return e.Name == name })
+	if i < 0 {
+		return Entry{}, false
+	}
+	return t[i], true
+}
+
+// Names returns the actions that any of some roles may send, in the table's order.
+func Names[Name ~string](t Table, roles Role) (names []Name) {
+	for _, e := range t {
+		if e.senders()&roles != 0 {
+			names = append(names, Name(e.Name))
+		}
+	}
+	return names
+}
+
+func (e Entry) senders() (roles Role) {
+	if e.Buyer != nil {
+		roles |= Buyer
+	}
+	if e.Seller != nil {
+		roles |= Seller
+	}
+	return roles
+}
+
+// Prompt returns the lines that teach a buyer's model the table's actions.
+func (t Table) Prompt(directory string, rounds int) string {
+	taught := slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return e.Prompt == "" })
+	slices.SortStableFunc(taught, func(a, b Entry) int { return a.PromptRank - b.PromptRank })
+	lines := make([]string, len(taught))
+	for i, e := range taught {
+		lines[i] = e.Prompt
+	}
+	return strings.NewReplacer("{directory}", directory, "{rounds}", strconv.Itoa(rounds)).Replace(strings.Join(lines, "\n"))
+}

@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agora/agora/agora"
+)
+
+// Settle reserves and posts in one step, and returns a receipt for each leg.
+func (l Ledger) Settle(legs ...Leg) ([]agora.Receipt, error) {
+	legs, err := l.reserve(legs)
+	if err != nil {
+		return nil, err
+	}
+	return l.post(legs), nil
+}
+
+// Reserve holds the legs until Post or Void is called with the same reason. A reason can be used once.
+func (l Ledger) Reserve(reason Reason, legs ...Leg) error {
+	return l.books.Savepoint(func() error {
+		legs, err := l.reserve(legs)
+		if err != nil {
+			return err
+		}
+		fresh := l.books.Exec(`INSERT INTO holds (agora, kind, id, status, legs) VALUES ($1, $2, $3, 'pending', $4)
+			ON CONFLICT (agora, kind, id) DO NOTHING`, l.agora, reason.Kind, reason.ID, l.books.Encode(legs))
+		if !fresh {
+			return agora.Errorf(agora.CodeConflict, "the %s %s has had a hold already", reason.Kind, reason.ID)
+		}
+		return nil
+	})
+}
+
+// Post pays for what a pending hold has reserved, at a market time, and returns a receipt for each leg.
+func (l Ledger) Post(reason Reason, at time.Time) ([]agora.Receipt, error) {
+	legs, err := l.end(reason, Posted)
+	for i := range legs {
+		legs[i].Receipt.At = at
+	}
+	return l.post(legs), err
+}
+
+// Void frees what a pending hold has reserved. Its offers stay closed.
+func (l Ledger) Void(reason Reason) error {
+	legs, err := l.end(reason, Void)
+	for _, leg := range legs {
+		l.Offers.setStatus(leg.Receipt.OfferID, OfferReleased)
+		l.releaseMoney(leg)
+		l.Stock.release(leg)
+	}
+	return err
+}
+
+// ErrUnreadable says that a hold's row is not what was stored. Such a hold stays pending, for an audit to find.
+var ErrUnreadable = errors.New("a hold cannot be read")
+
+// end takes a hold out of the status pending, which only one caller can do.
+func (l Ledger) end(reason Reason, status HoldStatus) (legs []Leg, err error) {
+	err = l.books.Savepoint(func() error {
+		var stored []byte
+		ended := l.books.One([]any{&stored}, `UPDATE holds SET status = $4
+			WHERE agora = $1 AND kind = $2 AND id = $3 AND status = 'pending' RETURNING legs`,
+			l.agora, reason.Kind, reason.ID, string(status))
+		if !ended {
+			return agora.Errorf(agora.CodeConflict, "nothing is held for the %s %s", reason.Kind, reason.ID)
+		}
+		if json.Unmarshal(stored, &legs) != nil {
+			legs = nil
+			return fmt.Errorf("%w: that of the %s %s", ErrUnreadable, reason.Kind, reason.ID)
+		}
+		return nil
+	})
+	return legs, err
+}
+
+// reserve returns the legs with their draws. The savepoint undoes the earlier legs if a later one is
+// refused, since a refusal is an answer to the buyer and does not end the transaction.
+func (l Ledger) reserve(legs []Leg) ([]Leg, error) {
+	legs = slices.Clone(legs)
+	return legs, l.books.Savepoint(func() error {
+		for i := range legs {
+			if err := l.reserveLeg(&legs[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l Ledger) reserveLeg(leg *Leg) (err error) {
+	if err := l.Offers.reserve(*leg); err != nil {
+		return err
+	}
+	if err := l.reserveMoney(*leg); err != nil {
+		return err
+	}
+	leg.Draws, err = l.Stock.reserve(*leg)
+	return err
+}
+
+func (l Ledger) post(legs []Leg) (receipts []agora.Receipt) {
+	for _, leg := range legs {
+		l.Offers.setStatus(leg.Receipt.OfferID, OfferBought)
+		l.spendMoney(leg)
+		leg.Draws = l.Stock.sell(leg)
+		receipts = append(receipts, l.Receipts.add(leg))
+	}
+	return receipts
+}

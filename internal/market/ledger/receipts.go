@@ -1,0 +1,49 @@
+package ledger
+
+import (
+	"strconv"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/store"
+)
+
+// Receipts are the purchases that were paid, numbered from 1.
+type Receipts struct {
+	books *store.Books
+	agora string
+}
+
+func (r Receipts) add(leg Leg) agora.Receipt {
+	r.books.LastReceipt++
+	receipt := leg.Receipt
+	receipt.ID = "r" + strconv.FormatInt(r.books.LastReceipt, 10)
+	r.books.Exec(`INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		r.agora, r.books.LastReceipt, receipt.OfferID, leg.Mission, receipt.Total.Minor(), r.books.Encode(receipt), r.books.Encode(leg.Draws))
+	return receipt
+}
+
+// After returns up to limit receipts after the one with a number.
+func (r Receipts) After(number int64, limit int) []agora.Receipt {
+	return r.where(`seq > $2 ORDER BY seq LIMIT $3`, number, limit)
+}
+
+// Of returns a mission's receipts.
+func (r Receipts) Of(mission int64) []agora.Receipt {
+	return r.where(`mission = $2 ORDER BY seq`, mission)
+}
+
+// Newest returns up to limit receipts, newest first.
+func (r Receipts) Newest(limit int) []agora.Receipt {
+	return r.where(`seq > 0 ORDER BY seq DESC LIMIT $2`, limit)
+}
+
+func (r Receipts) where(condition string, args ...any) []agora.Receipt {
+	query := `SELECT body FROM receipts WHERE agora = $1 AND ` + condition
+	return store.Bodies[agora.Receipt](r.books.Tx, query, append([]any{r.agora}, args...)...)
+}
+
+// Turnover returns the number of receipts, and their sum in minor units.
+func (r Receipts) Turnover() (sales, minor int64) {
+	r.books.One([]any{&sales, &minor}, `SELECT COUNT(*), CAST(COALESCE(SUM(total), 0) AS BIGINT) FROM receipts WHERE agora = $1`, r.agora)
+	return sales, minor
+}

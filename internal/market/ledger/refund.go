@@ -1,0 +1,28 @@
+package ledger
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/store"
+)
+
+// Refund gives money of a receipt back to its mission's account, at a market time.
+// A receipt's refunds together never pass its total. The goods stay sold.
+func (l Ledger) Refund(receiptID string, amount agora.Money, at time.Time) error {
+	digits, _ := strings.CutPrefix(receiptID, "r")
+	number, _ := strconv.ParseInt(digits, 10, 64) // no receipt has the number 0
+	refunded := amount.Minor() > 0 && l.books.Exec(`INSERT INTO refunds (agora, receipt, seq, total, at)
+		SELECT agora, seq, 1 + (SELECT COUNT(*) FROM refunds WHERE agora = $1 AND receipt = $2), CAST($3 AS BIGINT), CAST($4 AS BIGINT)
+		FROM receipts WHERE agora = $1 AND seq = $2
+			AND $3 + (SELECT COALESCE(SUM(total), 0) FROM refunds WHERE agora = $1 AND receipt = $2) <= total`,
+		l.agora, number, amount.Minor(), store.Micros(at))
+	if !refunded {
+		return agora.Errorf(agora.CodeConflict, "the receipt %s does not have %s left to refund", receiptID, amount)
+	}
+	l.books.Exec(`UPDATE accounts SET spent = spent - $3
+		WHERE agora = $1 AND mission = (SELECT mission FROM receipts WHERE agora = $1 AND seq = $2)`, l.agora, number, amount.Minor())
+	return nil
+}

@@ -1,0 +1,74 @@
+package ledger
+
+// Rows is every row of a ledger as it is stored, for an audit.
+// Amounts are minor units, and a body is JSON that may be unreadable.
+type Rows struct {
+	Accounts []AccountRow
+	Offers   map[string]OfferRow
+	Stock    []StockRow
+	Receipts []ReceiptRow
+	Holds    []HoldRow
+	// Refunded holds the sum of each receipt's refunds, by the receipt's number.
+	Refunded map[int64]int64
+}
+
+// AccountRow is a mission's money.
+type AccountRow struct {
+	Buyer                                 string
+	Mission, Budget, Opening, Spent, Held int64
+	Imported                              bool
+}
+
+// OfferRow is an offer that was held or bought, or that has a receipt.
+type OfferRow struct {
+	Status         OfferStatus
+	Mission, Total int64
+	Body           []byte
+}
+
+// StockRow is what a seller has sold and holds of a ware.
+type StockRow struct {
+	Seller, Ware      string
+	Tally, Sold, Held int64
+}
+
+// ReceiptRow is a payment.
+type ReceiptRow struct {
+	Offer               string
+	Seq, Mission, Total int64
+	Body, Draws         []byte
+}
+
+// HoldRow is a hold, ended or not.
+type HoldRow struct {
+	Reason
+	Status HoldStatus
+	Legs   []byte
+}
+
+// Rows reads the whole ledger.
+func (l Ledger) Rows() Rows {
+	rows := Rows{Offers: map[string]OfferRow{}, Refunded: map[int64]int64{}}
+	var a AccountRow
+	l.books.Each([]any{&a.Buyer, &a.Mission, &a.Budget, &a.Opening, &a.Spent, &a.Held, &a.Imported},
+		func() { rows.Accounts = append(rows.Accounts, a) },
+		`SELECT buyer, mission, budget, opening, spent, held, imported FROM accounts WHERE agora = $1 ORDER BY mission`, l.agora)
+	var id string
+	var o OfferRow
+	l.books.Each([]any{&id, &o.Status, &o.Mission, &o.Total, &o.Body}, func() { rows.Offers[id] = o },
+		`SELECT id, status, mission, total, body FROM offers WHERE agora = $1
+			AND (status IN ('held', 'released', 'bought') OR id IN (SELECT offer FROM receipts WHERE agora = $1))`, l.agora)
+	var s StockRow
+	l.books.Each([]any{&s.Seller, &s.Ware, &s.Tally, &s.Sold, &s.Held}, func() { rows.Stock = append(rows.Stock, s) },
+		`SELECT seller, ware, tally, sold, held FROM stock WHERE agora = $1 ORDER BY seller, ware`, l.agora)
+	var r ReceiptRow
+	l.books.Each([]any{&r.Offer, &r.Seq, &r.Mission, &r.Total, &r.Body, &r.Draws}, func() { rows.Receipts = append(rows.Receipts, r) },
+		`SELECT offer, seq, mission, total, body, draws FROM receipts WHERE agora = $1 ORDER BY seq`, l.agora)
+	var h HoldRow
+	l.books.Each([]any{&h.Kind, &h.ID, &h.Status, &h.Legs}, func() { rows.Holds = append(rows.Holds, h) },
+		`SELECT kind, id, status, legs FROM holds WHERE agora = $1 ORDER BY kind, length(id), id`, l.agora)
+	var receipt, total int64
+	l.books.Each([]any{&receipt, &total}, func() { rows.Refunded[receipt] += total },
+		`SELECT receipt, total FROM refunds WHERE agora = $1`, l.agora)
+	return rows
+}

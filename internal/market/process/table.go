@@ -1,0 +1,97 @@
+package process
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/agora/agora/internal/store"
+)
+
+// Table is an agora's stored processes within a transaction.
+type Table struct {
+	books *store.Books
+	agora string
+}
+
+// In returns the processes in an agora's books.
+func In(books *store.Books) Table { return Table{books, books.Agora()} }
+
+// Row is a process as it is stored. Its body may be unreadable.
+type Row struct {
+	Header
+	body []byte
+}
+
+// State decodes the row, and checks it against its columns.
+func (r Row) State() (State, error) {
+	decode, known := kinds[r.Kind]
+	if !known {
+		return nil, fmt.Errorf("the process %s is of the unknown kind %q", r.ID, r.Kind)
+	}
+	state, err := decode(r.body)
+	if err != nil || state.Header().Key != r.Key || state.Header().Open != r.Open {
+		return nil, fmt.Errorf("the %s %s cannot be read", r.Kind, r.ID)
+	}
+	return state, nil
+}
+
+// Save stores a process's state, with its timers.
+func (t Table) Save(state State) {
+	h := state.Header()
+	t.books.Exec(`INSERT INTO processes (agora, kind, id, seq, agent, mission, open, wake_at, due_at, body)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+		ON CONFLICT (agora, kind, id) DO UPDATE
+		SET open = excluded.open, wake_at = excluded.wake_at, due_at = excluded.due_at, body = excluded.body`,
+		t.agora, string(h.Kind), h.ID, h.Number, h.Agent, h.Mission, h.Open, store.Micros(h.Wake), store.Micros(h.Due), t.books.Encode(state))
+}
+
+// Abandon ends a process that cannot be read. Its body stays as it was found.
+func (t Table) Abandon(key Key) {
+	t.books.Exec(`UPDATE processes SET open = FALSE, wake_at = NULL, due_at = NULL WHERE agora = $1 AND kind = $2 AND id = $3`,
+		t.agora, string(key.Kind), key.ID)
+}
+
+// Get returns the process with a key, open or not.
+func (t Table) Get(key Key) (Row, bool) {
+	rows := t.where(`kind = $2 AND id = $3`, string(key.Kind), key.ID)
+	if len(rows) == 0 {
+		return Row{}, false
+	}
+	return rows[0], true
+}
+
+// Open returns up to limit open processes of a kind, after the one with a number.
+func (t Table) Open(kind Kind, after int64, limit int) []Row {
+	return t.where(`kind = $2 AND open AND seq > $3 ORDER BY seq LIMIT $4`, string(kind), after, limit)
+}
+
+// OpenFor returns the open processes that a mission waits for.
+func (t Table) OpenFor(mission int64) []Row {
+	return t.where(`mission = $2 AND open ORDER BY kind, seq`, mission)
+}
+
+// All returns every process, for an audit.
+func (t Table) All() []Row { return t.where(`seq > 0 ORDER BY kind, seq`) }
+
+// Due returns the processes with a timer that has come.
+func (t Table) Due(at Moment) []Row {
+	return t.where(`(kind, id) IN (SELECT kind, id FROM processes WHERE agora = $1 AND wake_at <= $2
+		UNION SELECT kind, id FROM processes WHERE agora = $1 AND due_at <= $3) ORDER BY kind, seq`, at.Now.UnixMicro(), at.Wall.UnixMicro())
+}
+
+// NextTimers returns the earliest timer in market time and the earliest in real time. A zero time is none.
+func (t Table) NextTimers() (wake, due time.Time) {
+	t.books.One([]any{store.Time(&wake), store.Time(&due)}, `SELECT
+		(SELECT MIN(wake_at) FROM processes WHERE agora = $1 AND wake_at IS NOT NULL),
+		(SELECT MIN(due_at) FROM processes WHERE agora = $1 AND due_at IS NOT NULL)`, t.agora)
+	return wake, due
+}
+
+func (t Table) where(condition string, args ...any) (rows []Row) {
+	var r Row
+	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body},
+		func() { rows = append(rows, r) },
+		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body FROM processes WHERE agora = $1 AND `+condition,
+		append([]any{t.agora}, args...)...)
+	return rows
+}

@@ -1,0 +1,97 @@
+package roster
+
+import (
+	"maps"
+	"math/rand/v2"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/store"
+)
+
+// Put adds or replaces an agent, given its file and what that defines. It reports whether
+// the agent is new. A remote seller that stays one keeps what it has registered.
+func (r *Roster) Put(who *agent.Definition, file []byte) (added bool, err error) {
+	if who.Remote {
+		if err := r.CheckUnlike(who.Name); err != nil {
+			return false, err
+		}
+	}
+	id := agora.ID(who.Name)
+	old, member := r.ByID(id), newMember(who, FromREST, nil)
+	if old != nil && old.Remote && old.Listing != nil && who.Remote && who.Role == agent.Seller {
+		member = registered(member, *old.Listing)
+	} else {
+		r.books.Listings.Delete(id)
+	}
+	r.books.Agents.Save(store.AgentRecord{Name: who.Name, File: file})
+	r.set(id, member)
+	return old == nil, nil
+}
+
+// Delete removes an agent, also one that has a file.
+func (r *Roster) Delete(member *Member) {
+	if member.Source != FromRegister {
+		r.books.Agents.Save(store.AgentRecord{Name: member.Name})
+	}
+	r.books.Listings.Delete(agora.ID(member.Name))
+	r.set(agora.ID(member.Name), nil)
+}
+
+// Register lists a remote seller, which need not have been on the agora.
+func (r *Roster) Register(listing agora.Listing) {
+	id := agora.ID(listing.Seller)
+	member := registered(r.ByID(id), listing)
+	r.books.Listings.Save(listing)
+	r.set(id, member)
+}
+
+// Unlist takes a remote seller out of the directory. One that had only registered is then gone.
+func (r *Roster) Unlist(seller *Member) {
+	var remaining *Member
+	if seller.Source != FromRegister {
+		remaining = newMember(seller.Definition, seller.Source, nil)
+	}
+	r.books.Listings.Delete(agora.ID(seller.Name))
+	r.set(agora.ID(seller.Name), remaining)
+}
+
+// set replaces a member, or removes it if it is nil. The version's number is random
+// because a counter could come up again after a rollback, for another roster.
+func (r *Roster) set(id string, m *Member) {
+	before := r.current()
+	byID := maps.Clone(before.byID)
+	delete(byID, id)
+	if m != nil {
+		byID[id] = m
+	}
+	r.books.Roster = rand.Int64()
+	after := newVersion(r.books.Roster, byID)
+	if old := before.byID[id]; (old == nil || old.Listing == nil) && (m == nil || m.Listing == nil) {
+		after.sellers = before.sellers
+	}
+	r.loaded = after
+	r.cache.last.Store(after)
+}
+
+// CheckUnlike refuses a new name that a reader could take for one on the agora.
+func (r *Roster) CheckUnlike(name string) error {
+	if r.current().byID[agora.ID(name)] != nil {
+		return nil
+	}
+	likeness, taken := agora.Likeness(name), ""
+	for _, reserved := range []string{agora.Market, r.cache.Config.Rules.Directory} {
+		if agora.Likeness(reserved) == likeness {
+			taken = reserved
+		}
+	}
+	for _, m := range r.current().byID {
+		if m.likeness == likeness {
+			taken = m.Name
+		}
+	}
+	if taken != "" {
+		return agora.Errorf(agora.CodeNameTaken, "the name %q looks too much like %q, which is taken", name, taken)
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package roster says who is on an agora, and what its sellers list. The agents' files are the
+// base. Agents that were put or deleted over REST, and sellers that have registered, are stored
+// and laid over them.
+package roster
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/spell"
+	"github.com/agora/agora/internal/store"
+)
+
+// Roster is an agora's agents as one transaction sees them.
+type Roster struct {
+	cache *Cache
+	books *store.Books
+	// loaded is nil until it is first needed.
+	loaded *version
+}
+
+// In returns the roster in an agora's books.
+func (c *Cache) In(books *store.Books) *Roster { return &Roster{cache: c, books: books} }
+
+func (r *Roster) current() *version {
+	if r.loaded == nil {
+		r.loaded = r.cache.versionIn(r.books)
+	}
+	return r.loaded
+}
+
+// ByID returns the agent with an id, or nil.
+func (r *Roster) ByID(id string) *Member { return r.current().byID[id] }
+
+// Member returns the agent with a name or an id.
+func (r *Roster) Member(name string) (*Member, error) {
+	if m, ok := r.current().byID[agora.ID(name)]; ok {
+		return m, m.Fault
+	}
+	known := []string{r.cache.Config.Rules.Directory}
+	for _, m := range r.Members() {
+		known = append(known, m.Name)
+	}
+	if agora.ID(name) == agora.ID(r.cache.Config.Rules.Directory) {
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is the directory, which only answers QUERY", r.cache.Config.Rules.Directory)
+	}
+	return nil, agora.Errorf(agora.CodeUnknownAgent, "there is no agent %q on the agora %s%s", name, r.cache.Config.Name, spell.Hint(name, known))
+}
+
+// Members returns all agents in the order of their ids.
+func (r *Roster) Members() []*Member {
+	byID := r.current().byID
+	members := make([]*Member, 0, len(byID))
+	for _, id := range slices.Sorted(maps.Keys(byID)) {
+		members = append(members, byID[id])
+	}
+	return members
+}
+
+// Directory returns the index of the sellers that are listed.
+func (r *Roster) Directory() *agora.Directory { return r.current().sellers().directory }
+
+// SellerNames returns the names of the sellers that are listed, or nil if there are more than limit.
+func (r *Roster) SellerNames(limit int) []string {
+	if names := r.current().sellers().names; len(names) <= limit {
+		return names
+	}
+	return nil
+}
+
+// HostedBuyer returns a buyer that the server runs. It returns a remote buyer too, with its refusal.
+func (r *Roster) HostedBuyer(name string) (*Member, error) {
+	member, err := r.Member(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case member.Role != agent.Buyer:
+		return nil, agora.Errorf(agora.CodeWrongRole, "%s is a seller, and only a buyer has a mission to go on with", member.Name)
+	case member.Remote:
+		return member, agora.Errorf(agora.CodeWrongRole, "%s is a remote buyer, which makes its own plans", member.Name)
+	}
+	return member, nil
+}
+
+// ListedSeller returns a seller that can be dealt with.
+func (r *Roster) ListedSeller(name string) (*Member, error) {
+	member, err := r.Member(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case member.Role != agent.Seller:
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not a seller; ask %s who is", member.Name, r.cache.Config.Rules.Directory)
+	case member.Listing == nil:
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory now", member.Name)
+	}
+	return member, nil
+}
+
+// HostedSeller returns a listed seller that the server runs.
+func (r *Roster) HostedSeller(name string) (*Member, error) {
+	seller, err := r.ListedSeller(name)
+	if err == nil && seller.Remote {
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s no longer runs on this server", name)
+	}
+	return seller, err
+}

@@ -1,0 +1,105 @@
+package evaluator
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/metrics"
+	"github.com/agora/agora/internal/spell"
+	"github.com/agora/agora/internal/think"
+	"github.com/agora/agora/llm"
+)
+
+// Call is one request to a model. It has the fields of executor.ModelCall.
+type Call struct {
+	Agora, Agent string
+	Model        string
+	Request      llm.Request
+	Job          string
+}
+
+// ModelOptions say how models are called.
+type ModelOptions struct {
+	// Intercept, if set, stands between the caller and the real call, which is next.
+	Intercept func(ctx context.Context, call Call, next func(context.Context) (llm.Result, error)) (llm.Result, error)
+	// Lockstep turns admission off: a job that waited for it would keep a round from closing.
+	Lockstep bool
+	Metrics  *metrics.Metrics
+	Logger   *slog.Logger
+}
+
+// Models are a workspace's models, by the names of their configurations.
+type Models struct {
+	options    ModelOptions
+	byName     map[string]*llm.Model
+	admissions map[string]*admission
+}
+
+// OpenModels checks the configurations, and calls no model.
+func OpenModels(configs map[string]llm.Config, options ModelOptions) (*Models, error) {
+	ms := &Models{options, map[string]*llm.Model{}, map[string]*admission{}}
+	for name, config := range configs {
+		model, err := llm.New(config)
+		if err != nil {
+			return nil, agora.Errorf(agora.CodeBadConfig, "the model %s: %v", name, err)
+		}
+		ms.byName[name] = model
+		if !options.Lockstep {
+			ms.admissions[name] = newAdmission(model.Config().MaxInFlight)
+		}
+	}
+	return ms, nil
+}
+
+// Close ends the models' idle connections.
+func (ms *Models) Close() {
+	for _, model := range ms.byName {
+		model.Close()
+	}
+}
+
+// Names returns the models' names in order.
+func (ms *Models) Names() []string { return slices.Sorted(maps.Keys(ms.byName)) }
+
+// Find returns the model with a name.
+func (ms *Models) Find(name string) (*llm.Model, error) {
+	if model, ok := ms.byName[name]; ok {
+		return model, nil
+	}
+	if name == agent.Builtin {
+		return nil, agora.Errorf(agora.CodeUnknownModel, "%q is a set of rules and reads no prompt: name a model from models.JSON", name)
+	}
+	return nil, agora.Errorf(agora.CodeUnknownModel, "models.JSON has no usable model %q%s", name, spell.Hint(name, ms.Names()))
+}
+
+// mind returns a mind without tools, whose calls are like the given one but for their requests.
+func (ms *Models) mind(like Call) think.Mind {
+	evaluate := func(ctx context.Context, model *llm.Model, request llm.Request) (llm.Result, error) {
+		call := like
+		call.Request = request
+		return ms.Ask(ctx, model, call)
+	}
+	return think.Mind{Model: like.Model, Find: ms.Find, Evaluate: evaluate}
+}
+
+// Ask makes one call, through the interceptor if there is one.
+func (ms *Models) Ask(ctx context.Context, model *llm.Model, call Call) (_ llm.Result, err error) {
+	next := func(ctx context.Context) (llm.Result, error) {
+		began := time.Now()
+		result, err := model.Evaluate(ctx, call.Request)
+		if ctx.Err() == nil {
+			ms.options.Metrics.ModelCall(call.Model, time.Since(began), result, err)
+		}
+		return result, err
+	}
+	if ms.options.Intercept == nil {
+		return next(ctx)
+	}
+	defer recoverUserCode(ms.options.Logger, "Intercept", &err)
+	return ms.options.Intercept(ctx, call, next)
+}

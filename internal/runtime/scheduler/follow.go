@@ -1,0 +1,78 @@
+package scheduler
+
+import (
+	"context"
+	"time"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/timing"
+)
+
+// shareWork starts what a server needs beside others on one database.
+func (s *Scheduler) shareWork() {
+	s.workers.start(s.leases.run)
+	s.workers.start(func() {
+		s.store.Listen(s.background, func(agoraID string) {
+			for id, m := range s.markets {
+				if id == agoraID || agoraID == "" {
+					m.follower.news.raise()
+				}
+			}
+		})
+	})
+	s.workers.start(func() {
+		for timing.Sleep(s.background, s.beat()) {
+			_ = s.store.SetClock(s.background) // the last setting will do
+		}
+	})
+	for _, m := range s.markets {
+		s.workers.start(m.follower.run)
+	}
+}
+
+// follower acts on what other servers commit, as Market.committed does on this one's.
+type follower struct {
+	market *Market
+	// news is raised when another server has committed, and through is the last change that was read.
+	news    wakeUp
+	through int64
+}
+
+func (f *follower) run() {
+	m, s := f.market, f.market.scheduler
+	ctx := labelled(s.background, m.id+"/follow")
+	s.repeat(ctx, f.news, func() {
+		if err := f.readNews(ctx); err != nil && ctx.Err() == nil {
+			m.Log.Error("following the other servers failed and will be tried again", "error", err)
+		}
+		s.leases.review.raise()
+		m.changes.Raise(string(Outgoing))
+		m.changes.Raise(string(AnyChange))
+	})
+}
+
+func (f *follower) readNews(ctx context.Context) error {
+	m := f.market
+	var changes []store.Change
+	var alarm time.Time
+	// Not through Market.Read, since this is also the last read of a server that is closing.
+	err := m.scheduler.store.Read(ctx, func(tx *store.Tx) error {
+		changes, alarm = tx.Books(m.id).Changes.After(f.through), m.look(tx).Clock.NextAlarm()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	m.timers.ringBy(alarm)
+	for _, change := range changes {
+		id := agora.ID(change.Agent)
+		f.through = change.Seq
+		if change.Gone {
+			m.scheduler.runner.Forget(m.Config.Name, id)
+		}
+		m.Files.stale.add(change.Ended, id)
+		m.signalConversation(id, false)
+	}
+	return nil
+}

@@ -1,0 +1,47 @@
+package scheduler
+
+import (
+	"context"
+
+	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/store"
+)
+
+// Key is an idempotency key, with a digest of the request that uses it. Nil stands for a request that has none.
+type Key struct{ Name, Digest string }
+
+// Once calls do and stores its answer under a key, unless that is nil. If there is an answer
+// already, it returns that as repeated. Calls with one key run one at a time on this server.
+func (s *Scheduler) Once(ctx context.Context, key Key, do func() []byte) (answer []byte, repeated bool, err error) {
+	unlock, err := s.keys.Lock(ctx, key.Name)
+	if err != nil {
+		return nil, false, err
+	}
+	defer unlock()
+	err = s.read(ctx, func(tx *store.Tx) error {
+		answer = tx.Request(key.Name, key.Digest).Answer
+		return nil
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	if answer != nil {
+		return answer, true, nil
+	}
+	answer = do()
+	if answer == nil {
+		return nil, false, nil
+	}
+	return answer, false, s.write(context.WithoutCancel(ctx), store.Unordered, func(tx *store.Tx) error {
+		tx.AnswerRequest(key.Name, store.Request{Digest: key.Digest, Answer: answer}, s.store.Now())
+		return nil
+	})
+}
+
+// WriteOnce is like Write, and stores the key in the same transaction. If the key was stored
+// before, first is false: the change must then only read what it needs for its answer.
+func (m *Market) WriteOnce(ctx context.Context, key *Key, change func(t *exchange.Turn, first bool) error) error {
+	return m.writeTx(ctx, func(tx *store.Tx, t *exchange.Turn) error {
+		return change(t, key == nil || tx.ClaimRequest(key.Name, key.Digest, t.Wall))
+	})
+}

@@ -1,0 +1,141 @@
+package scheduler
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/keyed"
+	"github.com/agora/agora/internal/store"
+)
+
+// Market is one agora with the work that follows from its commits.
+type Market struct {
+	Config *config.Agora
+	Files  *Files
+	Log    *slog.Logger
+
+	exchange  *exchange.Market
+	id        string
+	scheduler *Scheduler
+	changes   keyed.Signal
+	timers    *timers
+	jobs      localJobs
+	rounds    *lockstep // nil unless the option is set
+	follower  *follower // nil unless the database is shared
+}
+
+// Open adds an agora, once its stored data is known to fit its configuration.
+func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error {
+	name := settings.Config.Name
+	m := &Market{Config: settings.Config, Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
+	m.Files, m.timers = newFiles(m), &timers{market: m, alarm: newAlarm()}
+	m.exchange = exchange.New(settings, m.Files.stored.CheckAbsent)
+	if s.leases != nil {
+		m.follower = &follower{market: m, news: make(wakeUp, 1)}
+	} else if s.options.Lockstep {
+		m.rounds = &lockstep{market: m}
+	}
+	var differs bool
+	err := m.Write(ctx, func(t *exchange.Turn) error {
+		differs = !s.options.Passive && t.Reconfigures()
+		return t.Open()
+	})
+	if err != nil {
+		return err
+	}
+	if differs {
+		m.Log.Warn("the configuration is not that of the last server to start on this database: restart every server that still runs with that one")
+	}
+	s.markets[m.id] = m
+	return nil
+}
+
+// Exchange returns the agora's rules at work, for what needs no transaction.
+func (m *Market) Exchange() *exchange.Market { return m.exchange }
+
+// Shared reports whether other servers may write to the agora too.
+func (m *Market) Shared() bool { return m.follower != nil }
+
+// Read runs a function on one snapshot.
+func (m *Market) Read(ctx context.Context, read func(*exchange.Turn) error) error {
+	return m.aroundDamage(ctx, func() error {
+		return m.scheduler.read(ctx, func(tx *store.Tx) error { return read(m.look(tx)) })
+	})
+}
+
+func (m *Market) look(tx *store.Tx) *exchange.Turn {
+	return m.exchange.Look(tx, m.scheduler.store.Now())
+}
+
+// Write commits a turn, and then sets off what follows from it. The change must not wait for anything.
+func (m *Market) Write(ctx context.Context, change func(*exchange.Turn) error) error {
+	return m.writeTx(ctx, func(_ *store.Tx, t *exchange.Turn) error { return change(t) })
+}
+
+// txChange is a change that also needs the scheduler's own tables, such as the leases.
+type txChange func(*store.Tx, *exchange.Turn) error
+
+func (m *Market) writeTx(ctx context.Context, change txChange) error {
+	return m.aroundDamage(ctx, func() error {
+		return m.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
+			return m.exchange.Change(tx, m.scheduler.store.Now(), func(t *exchange.Turn) error { return change(tx, t) })
+		})
+	})
+}
+
+func (m *Market) transact(ctx context.Context, turn func(*store.Tx) (exchange.Outcome, error)) error {
+	err := m.scheduler.write(ctx, m.id, func(tx *store.Tx) error {
+		outcome, err := turn(tx)
+		tx.OnCommit(func() { m.committed(outcome) })
+		return err
+	})
+	if errors.Is(err, store.ErrFailed) {
+		// It may have been committed all the same.
+		m.timers.recoverSoon(retryAfter)
+	}
+	return err
+}
+
+// Delivered takes a message and all earlier ones out of the outbox. Nothing follows from that.
+func (m *Market) Delivered(ctx context.Context, seq int64) error {
+	return m.scheduler.write(ctx, m.id, func(tx *store.Tx) error {
+		tx.Books(m.id).Outbox.DeleteThrough(seq)
+		return nil
+	})
+}
+
+// committed is called one at a time, in the order of the commits.
+func (m *Market) committed(outcome exchange.Outcome) {
+	// A round must not close before all of its jobs have been started.
+	defer m.rounds.join()()
+	m.observe(outcome)
+	leases := m.scheduler.leases
+	if leases != nil {
+		leases.review.raise()
+	}
+	for _, id := range outcome.Cleared {
+		m.jobs.keep(id, nil)
+		m.scheduler.runner.Forget(m.Config.Name, id)
+		m.signalConversation(id, false)
+	}
+	for _, id := range outcome.Deleted {
+		m.scheduler.runner.Forget(m.Config.Name, id)
+	}
+	for id, c := range outcome.Latest() {
+		if leases == nil && !m.scheduler.options.Passive {
+			m.dispatch(c)
+		}
+		m.timers.ringBy(m.exchange.AlarmFor(c.Timers()))
+		m.Files.stale.add(c.Finished, id)
+		m.signalConversation(id, c.Busy())
+	}
+	m.timers.ringBy(outcome.Alarm)
+	if outcome.Posted {
+		m.changes.Raise(string(Outgoing))
+	}
+	m.changes.Raise(string(AnyChange))
+}

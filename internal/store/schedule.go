@@ -1,0 +1,39 @@
+package store
+
+import "time"
+
+// Schedule answers what an agora's conversations wait for, from columns that are derived from their state.
+type Schedule struct{ table }
+
+// AnyBusy reports whether a conversation waits for a model or a seller.
+func (t Schedule) AnyBusy() bool {
+	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND busy`, t.agora)
+}
+
+// AnyFaulted reports whether a conversation is paused by a fault that may pass.
+func (t Schedule) AnyFaulted() bool {
+	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND faulted`, t.agora)
+}
+
+// AnySleeping reports whether a conversation that was asked to go on waits for a market time.
+func (t Schedule) AnySleeping() bool {
+	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND pulls`, t.agora)
+}
+
+// NextWake returns the earliest timer in market time, or the zero time.
+func (t Schedule) NextWake() (at time.Time) {
+	t.One([]any{timeColumn{&at}}, `SELECT MIN(wake_at) FROM conversations WHERE agora = $1 AND wake_at IS NOT NULL`, t.agora)
+	return at
+}
+
+// NextReplyBy returns the earliest end of a replyTimeout, or the zero time.
+func (t Schedule) NextReplyBy() (at time.Time) {
+	t.One([]any{timeColumn{&at}}, `SELECT MIN(reply_by) FROM conversations WHERE agora = $1 AND reply_by IS NOT NULL`, t.agora)
+	return at
+}
+
+// Due returns the agents that have a timer at or before a market time or a real time.
+func (t Schedule) Due(now, wall time.Time) []string {
+	return t.agents(`SELECT agent FROM conversations WHERE agora = $1 AND wake_at <= $2
+		UNION SELECT agent FROM conversations WHERE agora = $1 AND reply_by <= $3 ORDER BY agent`, t.agora, now.UnixMicro(), wall.UnixMicro())
+}
