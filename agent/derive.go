@@ -11,7 +11,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exact"
-	"github.com/agora/agora/internal/reply"
+	"github.com/agora/agora/internal/mind/reply"
 	"github.com/agora/agora/llm"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/basket"
+	"github.com/agora/agora/internal/mind/basket"
 	"github.com/agora/agora/internal/wording"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/action"
-	"github.com/agora/agora/internal/reply"
+	"github.com/agora/agora/internal/mind/reply"
 	"github.com/agora/agora/llm"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/basket"
+	"github.com/agora/agora/internal/mind/basket"
 )
 
 // listedWare is what the built-in buyer knows of one line of a seller's price list.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/basket"
+	"github.com/agora/agora/internal/mind/basket"
 )
 
 // supplies are the sources that a basket is chosen from, and what each stands for.

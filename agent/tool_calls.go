@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agora/agora/internal/reply"
+	"github.com/agora/agora/internal/mind/reply"
 	"github.com/agora/agora/llm"
 )
 

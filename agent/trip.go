@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/basket"
+	"github.com/agora/agora/internal/mind/basket"
 )
 
 // patience is how often a seller is asked for the same order before it is passed over.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // model answers every call with one action.

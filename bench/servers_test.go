@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/pgtest"
+	"github.com/agora/agora/internal/testing/pgtest"
 )
 
 func BenchmarkWaiting(b *testing.B) {

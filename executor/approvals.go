@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // Approvals lists the purchases that wait for a person, oldest first.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // against runs the built-in Xenos among remote sellers of black olives, who all answer with the fields that reply returns.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // crowd is a market in which every buyer wants one vase.

@@ -11,7 +11,7 @@ import (
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/audit"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func tamper(t *testing.T, dir, statement string) {

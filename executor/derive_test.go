@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 const proseOnly = `{"goals": null, "budget": null, "deadline": null, "task": %q}`

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // Excerpt is a page of a conversation's entries, with its summary at the same moment.

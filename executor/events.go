@@ -3,7 +3,7 @@ package executor
 import (
 	"context"
 
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/store"
 )

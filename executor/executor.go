@@ -19,10 +19,10 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/exchange"
 	"github.com/agora/agora/internal/keyed"
-	"github.com/agora/agora/internal/metrics"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/runtime/evaluator"
+	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/internal/store"

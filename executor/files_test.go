@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func read(t *testing.T, path string) string {

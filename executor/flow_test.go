@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // withFlow returns a market whose flow starts in "a" and whose model asks something new each time.

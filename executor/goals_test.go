@@ -9,7 +9,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // hundredGoals is a market of 100 items, and a buyer with 100 goals that each name some of them.

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const annFile = "heraklion/agents/Ann.JSON"

@@ -14,8 +14,8 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

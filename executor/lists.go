@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // The size of a page.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 	"github.com/agora/agora/llm"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/metrics"
 	"github.com/agora/agora/internal/runtime/evaluator"
+	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/llm"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestTheBuiltinBuyerNamesWhatKeepsAGoalOpen(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // A random market, in the form of its files. The brute force below reads only

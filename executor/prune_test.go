@@ -7,7 +7,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestAMessageIDIsRememberedForTheRetentionAndReceiptsForEver(t *testing.T) {

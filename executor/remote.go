@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/store"
 )

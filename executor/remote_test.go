@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // post stands in for the broker: it hands in messages and sorts the outbox by agent.

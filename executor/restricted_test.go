@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // cycle is a flow that moves on to the next of its states after each plan. Each state allows some actions.

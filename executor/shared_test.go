@@ -12,10 +12,10 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/pgtest"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/pgtest"
+	"github.com/agora/agora/internal/testing/worktest"
 	"github.com/agora/agora/llm"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // StartAll sets all hosted buyers of an agora running at the same market time.

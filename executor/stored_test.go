@@ -10,7 +10,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // A workspace in testdata/stored stands for what users have on disk. Once its format

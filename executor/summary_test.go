@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const withNotes = `{"state": {"principal": "Ralph", "notes": {"seen": ["nothing"]}}}`

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func (m market) now() string {

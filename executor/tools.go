@@ -6,15 +6,15 @@ import (
 	"time"
 
 	"github.com/agora/agora/agent"
+	"github.com/agora/agora/internal/code/kernel"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/exchange"
-	"github.com/agora/agora/internal/kernel"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/sequence"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/runtime/evaluator"
 	"github.com/agora/agora/internal/runtime/scheduler"
-	"github.com/agora/agora/internal/sequence"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/think"
 )
 
 func openTools(dir string, workspace *config.Workspace, options Options) (*think.Workshop, error) {

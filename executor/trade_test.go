@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func buy(offerID string) string { return fmt.Sprintf(`{"action":"BUY","offerId":%q}`, offerID) }

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 func TestCallsAreCappedAndShareConnections(t *testing.T) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 // refusing plays a server that complains about any request with one of the given texts in it.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 // plan has keys out of order, spaces and a number that a float cannot hold: all must arrive as written.

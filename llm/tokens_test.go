@@ -3,7 +3,7 @@ package llm
 import (
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 func TestUsage(t *testing.T) {

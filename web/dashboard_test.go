@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/agora/agora/internal/access"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const xenosFile = "heraklion/agents/Xenos.JSON"

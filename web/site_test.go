@@ -14,10 +14,10 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
-	"github.com/agora/agora/internal/httpapi"
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const (

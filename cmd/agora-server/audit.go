@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/agora/agora/internal/audit"
+	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/transcript"
 	"github.com/agora/agora/internal/wording"
 )
 

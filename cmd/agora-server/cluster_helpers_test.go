@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
 var testLease = flag.Duration("lease", 2*time.Second, "the --lease of the servers that share a database")

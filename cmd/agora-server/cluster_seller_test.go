@@ -10,7 +10,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
 // roamingSeller is nikos, who sells over MQTT to the buyers that are short of money. It

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/mqtttest"
-	"github.com/agora/agora/internal/pgtest"
+	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/pgtest"
 )
 
 func TestServersOnOnePostgreSQL(t *testing.T) {

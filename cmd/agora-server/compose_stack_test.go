@@ -16,8 +16,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/agora/agora/internal/mqtttest"
-	"github.com/agora/agora/internal/pgtest"
+	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/pgtest"
 )
 
 const (

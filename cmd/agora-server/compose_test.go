@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 	"github.com/agora/agora/llm"
 )
 

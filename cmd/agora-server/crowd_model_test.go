@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agora/agora/internal/llmtest"
+	"github.com/agora/agora/internal/testing/llmtest"
 )
 
 // keyVariable gives each server an API key, by which the model tells them apart.

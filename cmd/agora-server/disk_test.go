@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
 // smallDisk is a tmpfs over a folder of the test's.

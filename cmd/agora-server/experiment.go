@@ -13,9 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/lab"
-	"github.com/agora/agora/internal/report"
-	"github.com/agora/agora/internal/transcript"
+	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/internal/wording"
 )
 

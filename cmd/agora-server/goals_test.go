@@ -10,9 +10,9 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/mqtttest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // shopAndBuyer is an agora with one seller and one buyer, which has the given keys and a large budget.

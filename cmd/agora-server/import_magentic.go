@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/magentic"
+	"github.com/agora/agora/internal/lab/magentic"
 	"github.com/agora/agora/internal/wording"
 )
 

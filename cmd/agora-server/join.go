@@ -11,7 +11,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/join"
+	"github.com/agora/agora/internal/edge/join"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/llm"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // withRemote is Heraklion with some agents remote, and with time for a busy machine to reply.

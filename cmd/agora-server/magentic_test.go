@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/score"
+	"github.com/agora/agora/internal/lab/score"
 )
 
 // publicData returns the folder of one of Magentic Marketplace's data sets, which are not part of this project.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/pgtest"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/pgtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func operate(t *testing.T, dir string, status int, says string, args ...string) {

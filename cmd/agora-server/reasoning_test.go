@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const draftedBuy = `{"actions":[{"action":"BUY","offerId":"o1"}]}`

@@ -5,9 +5,9 @@ import (
 	"io/fs"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/lab"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/transcript"
+	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/internal/wording"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
-	"github.com/agora/agora/internal/httpapi"
-	"github.com/agora/agora/internal/mqttapi"
+	"github.com/agora/agora/internal/edge/httpapi"
+	"github.com/agora/agora/internal/edge/mqttapi"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/internal/access"
-	"github.com/agora/agora/internal/httpapi"
+	"github.com/agora/agora/internal/edge/httpapi"
 )
 
 // checkExposure keeps a server that needs no tokens off the network, and warns

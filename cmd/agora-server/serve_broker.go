@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/agora/agora/internal/mqttapi"
+	"github.com/agora/agora/internal/edge/mqttapi"
 )
 
 // brokerFlags say how to reach a broker that runs elsewhere.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
 const serverUser = "agora-server"

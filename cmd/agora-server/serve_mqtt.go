@@ -9,8 +9,8 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
-	"github.com/agora/agora/internal/broker"
-	"github.com/agora/agora/internal/mqttapi"
+	"github.com/agora/agora/internal/edge/broker"
+	"github.com/agora/agora/internal/edge/mqttapi"
 	"github.com/agora/agora/internal/store"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/mqtttest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 const (

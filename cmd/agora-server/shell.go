@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/shell"
-	"github.com/agora/agora/internal/think"
+	"github.com/agora/agora/internal/code/shell"
+	"github.com/agora/agora/internal/mind/think"
 )
 
 // resizeInterval is how often the window's size is looked at, which unlike SIGWINCH every system allows.

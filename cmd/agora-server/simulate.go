@@ -10,9 +10,9 @@ import (
 
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/lab"
-	"github.com/agora/agora/internal/score"
-	"github.com/agora/agora/internal/transcript"
+	"github.com/agora/agora/internal/lab/score"
 	"github.com/agora/agora/internal/wording"
 )
 

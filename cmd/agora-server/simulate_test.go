@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/codetest"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/codetest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestAKilledSimulationResumesAndBuysNothingTwice(t *testing.T) {

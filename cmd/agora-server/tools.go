@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/think"
 )
 
 type toolCommands struct {

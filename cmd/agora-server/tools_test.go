@@ -10,9 +10,9 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/agora/agora/internal/codetest"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/codetest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // cheapestBasket knows nothing of the example: goals and prices come through the bridge.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/mqtttest"
+	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
 var codeBlock = regexp.MustCompile("(?s)```(sh|json)\n(.*?)```")

@@ -13,7 +13,7 @@ import (
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/audit"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func must(t *testing.T, err error) {

@@ -9,7 +9,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/expr"
 	"github.com/agora/agora/internal/jsonfile"
-	"github.com/agora/agora/internal/sequence"
+	"github.com/agora/agora/internal/mind/sequence"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/agora/agora/internal/keyed"
-	"github.com/agora/agora/internal/replay"
+	"github.com/agora/agora/internal/lab/replay"
 )
 
 var errTokenCap = fmt.Errorf("%w, because the token cap is reached", replay.ErrNotCalled)

@@ -18,8 +18,8 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/report"
+	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/llm"
 )
 

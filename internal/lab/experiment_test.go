@@ -12,9 +12,9 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/report"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/lab/report"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func newExperiment(t *testing.T, w worktest.Workspace, grid string) (*Experiment, error) {

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/replay"
+	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/llm"
 )
 

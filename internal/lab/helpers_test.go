@@ -13,10 +13,10 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/score"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/lab/score"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -8,7 +8,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/replay"
+	"github.com/agora/agora/internal/lab/replay"
 )
 
 // Market is a run that is open.

@@ -7,9 +7,9 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/report"
-	"github.com/agora/agora/internal/score"
+	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/lab/report"
+	"github.com/agora/agora/internal/lab/score"
 )
 
 // measure works out a run's result. halt is why it stopped early, if it did.

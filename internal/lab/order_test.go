@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 var askEach = []string{

@@ -11,8 +11,8 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/score"
+	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/lab/score"
 )
 
 // Verdict is what a replay found.

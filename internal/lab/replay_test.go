@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/codetest"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/replay"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/testing/codetest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // scarce has more buyers than figs, and a model behind everyone.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/store"
-	"github.com/agora/agora/internal/think"
 )
 
 // withoutOwnScripts leaves out the files that the run's sequences have written into its configurations.

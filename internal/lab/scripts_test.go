@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/agora/agora/internal/codetest"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/llmtest"
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/codetest"
+	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // halving writes scripts that halve their input, or the price in it.

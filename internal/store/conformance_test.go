@@ -12,7 +12,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/pgtest"
+	"github.com/agora/agora/internal/testing/pgtest"
 )
 
 // TestConformance holds both databases to the same behaviour.

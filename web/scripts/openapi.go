@@ -9,7 +9,7 @@ import (
 	"net/http/httptest"
 	"os"
 
-	"github.com/agora/agora/internal/httpapi"
+	"github.com/agora/agora/internal/edge/httpapi"
 )
 
 func main() {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/pgtest"
 	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/testing/pgtest"
 )
 
 var (

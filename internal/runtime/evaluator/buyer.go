@@ -7,9 +7,9 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/runtime/scheduler"
-	"github.com/agora/agora/internal/think"
 )
 
 // buyerJob makes one evaluation step, tool call or computation, and brings its result to the engine.

@@ -6,9 +6,9 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/runtime/scheduler"
-	"github.com/agora/agora/internal/think"
 )
 
 // writer is a job, whose writes keep to its lease and its round, or the market itself for a cell from outside.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/exchange"
 	"github.com/agora/agora/internal/keyed"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/internal/runtime/scheduler"
-	"github.com/agora/agora/internal/think"
 	"github.com/agora/agora/llm"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/metrics"
+	"github.com/agora/agora/internal/mind/think"
+	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/internal/spell"
-	"github.com/agora/agora/internal/think"
 	"github.com/agora/agora/llm"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/timing"
 )

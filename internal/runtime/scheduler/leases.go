@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/timing"
 )

@@ -5,7 +5,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // localJobs are the jobs in flight on a server that has the database to itself. What should be

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
-	"github.com/agora/agora/internal/exchange"
 	"github.com/agora/agora/internal/keyed"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 )
 

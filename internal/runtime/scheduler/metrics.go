@@ -5,8 +5,8 @@ import (
 	"log/slog"
 
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/exchange"
-	"github.com/agora/agora/internal/metrics"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/internal/store"
 )
 

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/timing"
 )

@@ -24,7 +24,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/keyed"
-	"github.com/agora/agora/internal/metrics"
+	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/internal/store"
 )
 

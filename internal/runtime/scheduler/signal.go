@@ -3,7 +3,7 @@ package scheduler
 import (
 	"context"
 
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 )
 
 // Signal is a kind of change that a caller can wait for.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/exchange"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 )
 
