@@ -51,7 +51,7 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 			LastEvent: t.LastEvent(), Sales: sales, Turnover: t.Rules.Currency.FromMinor(minor),
 			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Prices: []Price{}, Damaged: t.Conversations.Damaged(),
 		}
-		for _, event := range t.Events(a.LastEvent-recentEvents, recentEvents) {
+		for event := range eventsAfter(t, a.LastEvent-recentEvents) {
 			if event.Type == EventReset {
 				a.Prices = a.Prices[:0]
 			}

@@ -2,7 +2,6 @@ package executor
 
 import (
 	"context"
-	"math"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -119,7 +118,7 @@ func (e *Executor) File(ctx context.Context, agentName, agoraName string) (file 
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		c, err := t.Conversations.Get(agentName)
 		if err == nil {
-			file = File{Summary: c.Summary(), Conversation: append([]engine.Entry{}, t.Conversations.Entries(c, 0, math.MaxInt)...)}
+			file = File{Summary: c.Summary(), Conversation: allEntries(t, c)}
 		}
 		return err
 	})

@@ -20,30 +20,48 @@ type Excerpt struct {
 
 // Entries lists a conversation's entries, oldest first. The cursor is the number of
 // entries to leave out. Within one mission, entries are only ever added.
+// A page of large entries has fewer than the limit, so only a nil Next marks the end.
 func (e *Executor) Entries(ctx context.Context, agentName, agoraName string, page Page) (excerpt Excerpt, err error) {
 	skipped, err := strconv.ParseInt(cmp.Or(page.After, "0"), 10, 64)
 	if err != nil || skipped < 0 {
 		return excerpt, agora.Errorf(agora.CodeInvalid, "cursor: %.40q is not a number of entries", page.After)
 	}
-	if _, err := e.marketOf(agentName, agoraName); err != nil {
+	m, err := e.marketOf(agentName, agoraName)
+	if err != nil {
 		return excerpt, err
 	}
-	var fault error
-	cursor := func(engine.Entry) string {
-		return strconv.FormatInt(skipped+int64(cmp.Or(page.Limit, defaultLimit)), 10)
+	limit, err := page.limit()
+	if err != nil {
+		return excerpt, err
 	}
-	excerpt.List, err = list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []engine.Entry {
-		var c *engine.Conversation
-		if c, fault = t.Conversations.Get(agentName); fault != nil {
-			return nil
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		c, err := t.Conversations.Get(agentName)
+		if err != nil {
+			return err
 		}
 		excerpt.Summary = c.Summary()
 		if skipped == 0 {
 			excerpt.Flow = flowOf(t, c)
 		}
-		return t.Conversations.Entries(c, skipped, count)
+		excerpt.Items = append([]engine.Entry{}, t.Conversations.Entries(c, skipped, limit)...)
+		next := skipped + int64(len(excerpt.Items))
+		if len(excerpt.Items) > 0 && next < c.Entries {
+			excerpt.Next = new(strconv.FormatInt(next, 10))
+		}
+		return nil
 	})
-	return excerpt, cmp.Or(err, fault)
+	return excerpt, err
+}
+
+func allEntries(t *exchange.Turn, c *engine.Conversation) []engine.Entry {
+	all := []engine.Entry{}
+	for {
+		entries := t.Conversations.Entries(c, int64(len(all)), maxLimit)
+		if len(entries) == 0 {
+			return all
+		}
+		all = append(all, entries...)
+	}
 }
 
 // flowOf returns nil for a seller, who follows none.

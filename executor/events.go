@@ -2,13 +2,14 @@ package executor
 
 import (
 	"context"
+	"iter"
 
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/runtime/scheduler"
 	"github.com/agora/agora/internal/store"
 )
 
-// batch is the most events or letters that are returned at once.
+// batch is the most events or letters that are returned at once. The store returns fewer of large ones.
 const batch = 256
 
 // Event is one item of an agora's feed. It has an ID, a Type, the market time Now and the
@@ -50,4 +51,17 @@ func (e *Executor) Events(ctx context.Context, agoraName string, after int64) (e
 		return len(events) > 0, nil
 	})
 	return events, err
+}
+
+// eventsAfter yields the events after the one with an id, and holds one batch at a time.
+func eventsAfter(t *exchange.Turn, after int64) iter.Seq[Event] {
+	return func(yield func(Event) bool) {
+		for events := t.Events(after, batch); len(events) > 0; events = t.Events(events[len(events)-1].ID, batch) {
+			for _, event := range events {
+				if !yield(event) {
+					return
+				}
+			}
+		}
+	}
 }

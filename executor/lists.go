@@ -24,6 +24,14 @@ type Page struct {
 	Limit int
 }
 
+func (p Page) limit() (int, error) {
+	limit := cmp.Or(p.Limit, defaultLimit)
+	if limit < 1 || limit > maxLimit {
+		return 0, agora.Errorf(agora.CodeInvalid, "limit: %d is not between 1 and %d", limit, maxLimit)
+	}
+	return limit, nil
+}
+
 // number reads a cursor that is an id such as "r12".
 func (p Page) number(prefix string) (int64, error) {
 	after, err := strconv.ParseInt(strings.TrimPrefix(cmp.Or(p.After, "0"), prefix), 10, 64)
@@ -42,9 +50,10 @@ type List[T any] struct {
 
 // list has fetch return one item more than the page holds, to learn whether another page follows.
 func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, cursor func(T) string, fetch func(t *exchange.Turn, count int) []T) (List[T], error) {
-	result, limit := List[T]{Items: []T{}}, cmp.Or(page.Limit, defaultLimit)
-	if limit < 1 || limit > maxLimit {
-		return result, agora.Errorf(agora.CodeInvalid, "limit: %d is not between 1 and %d", limit, maxLimit)
+	result := List[T]{Items: []T{}}
+	limit, err := page.limit()
+	if err != nil {
+		return result, err
 	}
 	m, err := e.market(agoraName)
 	if err != nil {

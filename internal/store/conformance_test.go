@@ -27,6 +27,7 @@ func TestConformance(t *testing.T) {
 		"pruning spares the young and all receipts":             pruningSparesReceipts,
 		"a copy to SQLite and back keeps every row":             aCopyKeepsEveryRow,
 		"a newer format is refused":                             aNewerFormatIsRefused,
+		"batches are bounded by bytes":                          batchesAreBoundedByBytes,
 	}
 	t.Run("SQLite", func(t *testing.T) {
 		for name, test := range suite {

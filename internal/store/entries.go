@@ -1,7 +1,6 @@
 package store
 
 import (
-	"math"
 	"slices"
 
 	"github.com/agora/agora/engine"
@@ -33,16 +32,11 @@ func (t Entries) add(c *engine.Conversation, entries []engine.Entry) {
 	})
 }
 
-// All returns all of a conversation's entries.
-func (t Entries) All(c *engine.Conversation) []engine.Entry {
-	return t.After(c, 0, math.MaxInt)
-}
-
-// After returns up to limit of a conversation's entries, leaving out the first few.
+// After returns a Batch of up to limit of a conversation's entries, leaving out the first few.
 func (t Entries) After(c *engine.Conversation, skipped int64, limit int) []engine.Entry {
 	defer t.blame(c, t.err)
-	return Bodies[engine.Entry](t.Tx, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 ORDER BY seq LIMIT $4`,
-		t.agora, c.Mission, skipped, limit)
+	return Batch[engine.Entry](t.Tx, limit,
+		`SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 ORDER BY seq`, t.agora, c.Mission, skipped)
 }
 
 // Talk returns the last messages that a conversation has had here, oldest first. They must not be changed.
@@ -61,10 +55,19 @@ func (t Entries) readTalk(c *engine.Conversation, limit int64) talk {
 	defer t.blame(c, t.err)
 	known := talk{mission: c.Mission, through: c.Entries, limit: limit}
 	var body string
+	large := 0
 	t.Each([]any{&body}, func() {
 		var entry engine.Entry
 		t.fail(jsonColumn{&entry}.Scan(body))
-		known.add(entry, len(body))
+		size := len(body)
+		if size > largeMessage {
+			large += size
+			if large > largeBytes && !t.Failed() {
+				entry, size = envelope(entry), envelopeBytes
+			}
+		}
+		known.entries, known.sizes = append(known.entries, entry), append(known.sizes, size)
+		known.bytes += size
 	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 AND seq > $3 AND seq <= $4 AND is_message ORDER BY seq DESC LIMIT $5`,
 		t.agora, c.Mission, c.Inherited, c.Entries, limit)
 	if t.Failed() {

@@ -67,7 +67,7 @@ func (t Events) Add(e Event, wall time.Time) {
 	t.Exec(`INSERT INTO events (agora, seq, body, at) VALUES ($1, $2, $3, $4)`, t.agora, e.ID, t.Encode(e), Micros(wall))
 }
 
-// After returns up to limit events after the one with an id.
+// After returns a Batch of up to limit events after the one with an id.
 func (t Events) After(after int64, limit int) []Event {
-	return Bodies[Event](t.Tx, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq LIMIT $3`, t.agora, after, limit)
+	return Batch[Event](t.Tx, limit, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
 }

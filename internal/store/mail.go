@@ -96,11 +96,13 @@ func (t Outbox) TakeParked(agent string) []agora.Message {
 	return parked
 }
 
-// After returns the oldest letters in the outbox after one.
+// After returns a Batch of the oldest letters in the outbox after one.
 func (t Outbox) After(after int64, limit int) (letters []Letter) {
 	var l Letter
-	t.Each([]any{&l.Seq, &l.To, &l.Payload}, func() { letters = append(letters, l) },
-		`SELECT seq, agent, body FROM outbox WHERE agora = $1 AND seq > $2 ORDER BY seq LIMIT $3`, t.agora, after, limit)
+	t.eachOfBatch([]any{&l.Seq, &l.To, &l.Payload}, limit, func() int {
+		letters = append(letters, l)
+		return len(l.Payload)
+	}, `SELECT seq, agent, body FROM outbox WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
 	return letters
 }
 

@@ -106,6 +106,14 @@ func storable(args []any) []any {
 
 // Each scans every row of a query into the targets and calls visit.
 func (tx *Tx) Each(targets []any, visit func(), query string, args ...any) {
+	tx.eachWhile(targets, func() bool {
+		visit()
+		return true
+	}, query, args...)
+}
+
+// eachWhile is Each, but ends when visit returns false.
+func (tx *Tx) eachWhile(targets []any, visit func() bool, query string, args ...any) {
 	if tx.err != nil {
 		return
 	}
@@ -118,8 +126,9 @@ func (tx *Tx) Each(targets []any, visit func(), query string, args ...any) {
 	}
 	defer rows.Close()
 	for tx.err == nil && rows.Next() {
-		if tx.fail(rows.Scan(targets...)); tx.err == nil {
-			visit()
+		tx.fail(rows.Scan(targets...))
+		if tx.err != nil || !visit() {
+			break
 		}
 	}
 	tx.fail(rows.Err())

@@ -39,6 +39,9 @@ func (t *talk) add(entry engine.Entry, size int) {
 	if int64(len(t.entries)) > t.limit {
 		t.entries, t.sizes, t.bytes = t.entries[1:], t.sizes[1:], t.bytes-t.sizes[0]
 	}
+	if size > largeMessage {
+		t.cutOldest()
+	}
 }
 
 func (k *warmConversation) size() int { return len(k.body) + k.talk.bytes }
