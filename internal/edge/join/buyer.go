@@ -32,6 +32,10 @@ type buyer struct {
 	messages int
 	// notices came unasked, and wait for the plan to end.
 	notices []agora.Message
+	// held are the BUYs that were held, by the id of their approval.
+	held map[string]agora.Message
+	// isBuyer says that the market is known to take this agent for a buyer.
+	isBuyer bool
 	closed  string
 }
 
@@ -42,7 +46,10 @@ func Buy(ctx context.Context, o Options) (Outcome, error) {
 	if own.Model == agent.Builtin && len(own.Mandate.Goals) == 0 {
 		return Outcome{}, agora.Errorf(agora.CodeBadConfig, `to run here as a built-in buyer, %s needs "goals"`, own.Name)
 	}
-	b := &buyer{Options: o, clock: clock{rules: o.Agora.Rules}, conversation: o.Agora.Flow.Begin(o.Agora.Name, o.Agora.Rules, &own, 1, nil)}
+	b := &buyer{
+		Options: o, clock: clock{rules: o.Agora.Rules}, held: map[string]agora.Message{},
+		conversation: o.Agora.Flow.Begin(o.Agora.Name, o.Agora.Rules, &own, 1, nil),
+	}
 	b.loadPurchases()
 	err := connect(ctx, o, b.shop)
 	if err == nil {
@@ -84,6 +91,8 @@ func (b *buyer) advance(ctx context.Context) error {
 		return b.useTool(ctx)
 	case c.WantsPlan():
 		return b.step(ctx, b.evaluate(ctx))
+	case c.Holding():
+		return b.awaitDecision(ctx, c.Holds[0])
 	case c.Timers().Pulls:
 		return b.sleepUntil(ctx, c.Timers().Wake)
 	}
@@ -139,24 +148,8 @@ func (b *buyer) evaluate(ctx context.Context) (result engine.Evaluated) {
 	instructions := agent.Instructions{System: b.Agent.System, Agora: b.Agora.Prompt, Task: b.Agent.Task, State: state.Prompt}
 	prompt, err := instructions.Resolve(ctx, b.state(c.Variables(at)))
 	if err == nil {
-		result, err = b.mind().Plan(ctx, b.view(at.Now), prompt, agora.NewDirectory(nil))
+		result, err = b.mind().Plan(ctx, b.view(at), prompt, agora.NewDirectory(nil))
 	}
 	result.Attempt, result.Fault = c.Attempt, err
 	return result
-}
-
-func (b *buyer) view(now time.Time) agent.View {
-	c, talk := b.conversation, b.talk
-	if b.Model != nil {
-		talk = recent(talk)
-	}
-	view := agent.View{
-		Name: c.Agent, Rules: b.Agora.Rules, Mandate: c.Mandate, Now: now, Spent: c.Spent, Met: c.Met, Receipts: c.Receipts,
-		Offers: c.OpenOffers(now), Talk: talk, Actions: b.Agora.Flow.Actions(c.State), Barred: b.Agora.Flow.Barred(c),
-		StepsLeft: max(min(c.Mandate.Limits.Steps-b.messages, c.StepsLeft()), 1), Problem: c.Problem,
-	}
-	if b.Model != nil {
-		view.Tools, view.Workings, view.Forgotten = b.Agent.Tools, c.Workings, b.Bench.Forgotten(c.Kernels)
-	}
-	return view
 }

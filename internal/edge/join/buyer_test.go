@@ -1,8 +1,10 @@
 package join
 
 import (
+	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -120,5 +122,111 @@ func TestABuyerDoesNotCountThePurchasesOfAClearedMission(t *testing.T) {
 	equal(t, "outcome", verdict(m.buy(m.options("Xenos")).Summary), "success 40.00")
 	if _, err := os.Stat(m.options("Xenos").SalesFile); err == nil {
 		t.Error("the receipts of a finished mission are still kept")
+	}
+}
+
+func TestAHeldPurchaseDefersTheRestOfThePlan(t *testing.T) {
+	w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}, {"item": "ouzo", "price": 2}]}`)
+	m := serve(t, w.Set(file("Xenos"), `{"goals": [{"item": "raki"}, {"item": "ouzo"}], "approval": "$total > 9"}`))
+	const buyOuzo = `{"action": "BUY", "topic": "ouzo"}`
+	o, model := m.withModel(m.options("Xenos"), ask("Moe", "raki")+","+ask("Moe", "ouzo"),
+		`{"action": "BUY", "topic": "raki"},`+buyOuzo+","+ask("Archos", "ouzo"), buyOuzo)
+	finish := m.startBuying(o)
+	m.awaitLog("action=QUERY to=Archos", 1)
+	equal(t, "spent during the hold", must(m.executor.File(m.ctx, "Xenos", heraklion)).Spent.String(), "0.00")
+	must(m.executor.Decide(m.ctx, heraklion, "a1", true))
+	equal(t, "outcome", verdict(finish().Summary), "success 12.00")
+	equal(t, "plans", len(model.Requests()), 3)
+}
+
+func TestABuyerGoesOnAfterARefusedApproval(t *testing.T) {
+	w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}]}`)
+	w.Set(file("Joe"), `{"catalog": [{"item": "raki", "price": 12}]}`)
+	m := serve(t, w.Set(file("Xenos"), `{"goals": [{"item": "raki"}], "approval": "$seller == 'Moe'"}`))
+	finish := m.startBuying(m.options("Xenos"))
+	m.awaitLog("waiting for a person", 1)
+	must(m.executor.Decide(m.ctx, heraklion, "a1", false))
+	equal(t, "outcome", verdict(finish().Summary), "success 12.00")
+}
+
+func ask(seller, topic string) string {
+	return fmt.Sprintf(`{"action": "QUERY", "targetAgent": %q, "topic": %q}`, seller, topic)
+}
+
+// readFirst returns the sellers in the order in which a prompt has their offers.
+func readFirst(prompt string) string {
+	var order []string
+	for _, match := range regexp.MustCompile(`from (\w+) for`).FindAllStringSubmatch(prompt, len(sellers)) {
+		order = append(order, match[1])
+	}
+	return strings.Join(order, " ")
+}
+
+func TestAModelBuyerReadsOffersInTheAgorasOrder(t *testing.T) {
+	for order, asAsked := range map[string]bool{"arrival": true, "shuffled": false} {
+		t.Run(order, func(t *testing.T) {
+			w := workspace(t, "Xenos").Set(file("Xenos"), rakiBuyer).Set(heraklion+"/agora.JSON", `{"offerOrder": "`+order+`"}`)
+			var queries []string
+			for _, seller := range sellers {
+				w.Set(file(seller), raki)
+				queries = append(queries, ask(seller, "raki"))
+			}
+			m := serve(t, w)
+			o, model := m.withModel(m.options("Xenos"), strings.Join(queries, ","), `{"action": "LEAVE"}`)
+			m.buy(o)
+			got := readFirst(model.Requests()[1].Prompt)
+			equal(t, "offers", len(strings.Fields(got)), len(sellers))
+			equal(t, got+" is the order of the questions", got == strings.Join(sellers, " "), asAsked)
+		})
+	}
+}
+
+func TestAStrictBuyerKnowsLotsFromPriceLists(t *testing.T) {
+	offers := []agora.Offer{{ID: "o1", Seller: "Moe", Items: []agora.Item{{Item: "Eggs", Quantity: 12}, {Item: "raki", Quantity: 2}}}}
+	quote := func(seller string, lot int64) agent.Line {
+		ware := agora.Ware{Item: agora.Item{Item: "eggs", Quantity: lot}}
+		return agent.Line{Message: agora.Message{From: seller, Prices: []agora.Quote{{Ware: ware}}}}
+	}
+	equal(t, "lots", fmt.Sprint(lotsByOffer(offers, []agent.Line{quote("Moe", 6), quote("Joe", 4)})), "map[o1:[6 1]]")
+}
+
+func TestABuyerPlansAroundWhatOnlyTheMarketsFlowForbids(t *testing.T) {
+	w := workspace(t, "Xenos").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer)
+	w.With(worktest.Files{heraklion + "/states.JSON": `{"initial": "entering", "states": [
+		{"name": "entering", "actions": "QUERY"}, "waiting-for-offers", "success", "failure"]}`})
+	m := serve(t, w)
+	own := worktest.Heraklion(t).Set(file("Xenos"), rakiBuyer)
+	o, _ := m.withModel(m.optionsFrom(own.Dir, "Xenos"), `{"action": "WAIT"}`, ask("Moe", "raki"), `{"action": "BUY", "topic": "raki"}`)
+	equal(t, "outcome", verdict(m.buy(o).Summary), "success 10.00")
+}
+
+func TestABuyerHearsASellersSecondReply(t *testing.T) {
+	m := serve(t, workspace(t, "Xenos", "Moe").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer))
+	listed := make(chan struct{})
+	go func() {
+		_ = connect(m.ctx, m.options("Moe"), func(ctx context.Context, p *post) error {
+			must(p.request(ctx, agora.Message{ID: p.newID(), Action: agora.ActionRegister}, nil))
+			close(listed)
+			// The second question is answered only once the first has had its correction.
+			var first string
+			_, err := p.listen(ctx, "none", patience, func(question agora.Message) error {
+				if question.Action != agora.ActionQuery {
+					return nil
+				}
+				if first != "" {
+					offer := agora.Offer{Items: []agora.Item{{Item: "raki", Quantity: 1}}, Total: m.options("Moe").Agora.Rules.Currency.FromMinor(650)}
+					_ = p.send(ctx, agora.Message{ID: p.newID(), Action: agora.ActionOffer, ReplyTo: first, Offers: []agora.Offer{offer}})
+				}
+				first = question.ID
+				return p.send(ctx, agora.Message{ID: p.newID(), Action: agora.ActionAnswer, ReplyTo: question.ID, Text: "Let me look."})
+			})
+			return err
+		})
+	}()
+	<-listed
+	o, model := m.withModel(m.options("Xenos"), ask("Moe", "raki")+","+ask("Moe", "ouzo"), `{"action": "LEAVE"}`)
+	m.buy(o)
+	if prompt := model.Requests()[1].Prompt; !strings.Contains(prompt, "from Moe for 6.50") {
+		t.Errorf("the prompt lacks the second reply:\n%s", prompt)
 	}
 }

@@ -14,9 +14,6 @@ import (
 	"github.com/agora/agora/llm"
 )
 
-// recalled is how many messages a model's memory is cut from.
-const recalled = 400
-
 // Options say who joins, and where.
 type Options struct {
 	Agora *config.Agora
@@ -66,4 +63,7 @@ func (o Options) turnedAway(refusal agora.Message) error {
 	return agora.Errorf(refusal.Code, "the server refuses %s: %s", o.Agent.Name, refusal.Text)
 }
 
-func recent(talk []agent.Line) []agent.Line { return talk[max(len(talk)-recalled, 0):] }
+// recent returns the part of the talk that the agent is given.
+func (o Options) recent(talk []agent.Line) []agent.Line {
+	return talk[max(len(talk)-think.Recalled(o.Agent.Model), 0):]
+}

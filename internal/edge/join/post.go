@@ -31,6 +31,9 @@ type post struct {
 	seen, seenBefore map[string]bool
 }
 
+// listener takes a message from the market.
+type listener func(agora.Message) error
+
 // connect calls work while it keeps the agent connected.
 func connect(ctx context.Context, o Options, work func(context.Context, *post) error) error {
 	p := &post{link: newLink(o), prefix: rand.Text()[:10], seen: map[string]bool{}}
@@ -65,31 +68,45 @@ func (p *post) send(ctx context.Context, m agora.Message) error {
 	}
 }
 
-// request sends a message, again and again under its id, until its final reply
-// comes. Every other message goes to meanwhile.
-func (p *post) request(ctx context.Context, m agora.Message, meanwhile func(agora.Message) error) (agora.Message, error) {
+// request sends a message, again and again under its id, until a reply comes.
+// Every other message goes to meanwhile.
+func (p *post) request(ctx context.Context, m agora.Message, meanwhile listener) (agora.Message, error) {
+	if err := p.send(ctx, m); err != nil {
+		return agora.Message{}, err
+	}
+	return p.awaitReply(ctx, m, meanwhile)
+}
+
+// awaitReply waits for the next reply to a message that was sent, and repeats the message while none comes.
+func (p *post) awaitReply(ctx context.Context, m agora.Message, meanwhile listener) (agora.Message, error) {
 	for pause := firstRepeat; ; pause = min(2*pause, lastRepeat) {
-		if err := p.send(ctx, m); err != nil {
-			return agora.Message{}, err
-		}
-		reply, err := p.awaitReply(ctx, m.ID, pause, meanwhile)
+		reply, err := p.listen(ctx, m.ID, pause, meanwhile)
 		if err != nil || reply.Action != "" {
 			return reply, err
 		}
 		if pause == firstRepeat && m.Action != agora.ActionWait {
 			p.log.Info("no answer yet; waiting for the server", "action", m.Action)
 		}
+		if err := p.send(ctx, m); err != nil {
+			return agora.Message{}, err
+		}
 	}
 }
 
-// awaitReply returns the zero message if no final reply comes in time.
-func (p *post) awaitReply(ctx context.Context, id string, patience time.Duration, meanwhile func(agora.Message) error) (reply agora.Message, err error) {
+// withdrawNothing withdraws an offer that was never made. That changes nothing,
+// and the code of the refusal tells what the market takes the agent for.
+func (p *post) withdrawNothing(ctx context.Context, meanwhile listener) (agora.Message, error) {
+	return p.request(ctx, agora.Message{ID: p.newID(), Action: agora.ActionWithdraw, OfferID: "none"}, meanwhile)
+}
+
+// listen returns the zero message if no reply comes in time. A rate limit is no reply, since a repeat may pass it.
+func (p *post) listen(ctx context.Context, id string, patience time.Duration, meanwhile listener) (reply agora.Message, err error) {
 	overdue := time.After(patience)
 	for err == nil && reply.Action == "" {
 		select {
 		case delivery := <-p.incoming:
 			err = p.handle(delivery, func(m agora.Message) error {
-				if m.ReplyTo != id || !isFinal(m) {
+				if m.ReplyTo != id || m.Code == agora.CodeRateLimited {
 					return meanwhile(m)
 				}
 				reply = m
@@ -104,12 +121,8 @@ func (p *post) awaitReply(ctx context.Context, id string, patience time.Duration
 	return reply, err
 }
 
-func isFinal(reply agora.Message) bool {
-	return reply.Code != agora.CodeHeld && reply.Code != agora.CodeRateLimited
-}
-
 // handle passes a message on unless it is a repeat, and only then acknowledges it.
-func (p *post) handle(delivery mqtt.Message, take func(agora.Message) error) error {
+func (p *post) handle(delivery mqtt.Message, take listener) error {
 	var m agora.Message
 	if err := json.Unmarshal(delivery.Payload(), &m); err != nil {
 		p.log.Warn("ignored a message that is not the market's", "error", err)

@@ -33,13 +33,12 @@ func (s *seller) enter(ctx context.Context) error {
 	return s.Registered()
 }
 
-// lookUp learns whether the seller is listed, and the market time. It withdraws an
-// offer that was never made, which changes nothing and is refused in a telling way.
+// lookUp learns whether the seller is listed, and the market time.
 func (s *seller) lookUp(ctx context.Context) (listed bool, now time.Time, err error) {
 	if !s.sales.limited() {
 		return false, now, nil
 	}
-	reply, err := s.post.request(ctx, agora.Message{ID: s.post.newID(), Action: agora.ActionWithdraw, OfferID: "none"}, s.hear)
+	reply, err := s.post.withdrawNothing(ctx, s.hear)
 	if err == nil && reply.Code != agora.CodeUnknownOffer && reply.Code != agora.CodeUnknownAgent {
 		err = s.turnedAway(reply)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agora/agora/agent"
@@ -29,10 +28,13 @@ func (b *buyer) route(ctx context.Context, action agent.Proposal) (engine.Routed
 	}
 	reply, err := b.exchange(ctx, action.Message)
 	sent.ID = reply.ReplyTo
+	if reply.Code == agora.CodeHeld {
+		return engine.Routed{Message: sent, Replies: []agora.Message{reply}, Hold: b.noteHold(action.Message, reply)}, err
+	}
 	return engine.Routed{Message: sent, Replies: unpack(reply)}, err
 }
 
-// exchange sends a message and returns its final reply. It sits out a pause.
+// exchange sends a message and returns its reply. It sits out a pause.
 func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, error) {
 	b.messages++
 	b.Logger.Info("sending", "action", m.Action, "to", m.TargetAgent, "topic", m.Topic)
@@ -42,8 +44,9 @@ func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, e
 		if err != nil {
 			return reply, err
 		}
-		if b.clock.set(reply.Now); reply.Code != agora.CodePaused {
-			return reply, b.checkWelcome(m, reply)
+		b.clock.set(reply.Now)
+		if reply.Code != agora.CodePaused {
+			return reply, b.checkWelcome(ctx, m, reply)
 		}
 		if !paused {
 			b.Logger.Info("waiting to be run again", "text", reply.Text)
@@ -55,7 +58,7 @@ func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, e
 }
 
 // checkWelcome tells a refusal of the buyer from that of one action, which it can plan around.
-func (b *buyer) checkWelcome(sent, reply agora.Message) error {
+func (b *buyer) checkWelcome(ctx context.Context, sent, reply agora.Message) error {
 	switch reply.Code {
 	case agora.CodeFinished:
 		if sent.Action != agora.ActionLeave || !b.conversation.Finished {
@@ -65,21 +68,41 @@ func (b *buyer) checkWelcome(sent, reply agora.Message) error {
 	case agora.CodeNameTaken, agora.CodeUnknownAgora, agora.CodeBadConfig, agora.CodeCleared, agora.CodeForeignFile:
 		return b.turnedAway(reply)
 	case agora.CodeNotAllowed:
-		// The field is named when the sender is no buyer there, and not when a state forbids the action.
-		if strings.HasPrefix(reply.Text, "action:") {
-			return b.turnedAway(reply)
-		}
+		return b.checkRole(ctx, reply)
 	}
 	return nil
 }
 
+// checkRole finds out whether an action was not allowed in the buyer's state, or not to this agent at all.
+// Only a buyer is not allowed to WITHDRAW, and trying costs it no step.
+func (b *buyer) checkRole(ctx context.Context, refusal agora.Message) error {
+	if b.isBuyer {
+		return nil
+	}
+	reply, err := b.post.withdrawNothing(ctx, b.overhear)
+	if err != nil {
+		return err
+	}
+	if reply.Code != agora.CodeNotAllowed {
+		return b.turnedAway(refusal)
+	}
+	b.isBuyer = true
+	return nil
+}
+
+// overhear takes a message that is not the reply to the current request.
 func (b *buyer) overhear(m agora.Message) error {
+	_, decides := b.held[m.ApprovalID]
+	// A seller's further reply to a question comes without a replyTo. Before the
+	// market's first answer to this process, it may be left over from another mission.
+	corrects := m.ReplyTo == "" && m.From != agora.Market && !b.clock.told.IsZero()
 	switch {
-	case m.Code == agora.CodeHeld:
-		b.Logger.Info("waiting for a person", "text", m.Text)
+	case decides:
+		delete(b.held, m.ApprovalID)
+		b.notices = append(b.notices, m)
 	case m.Receipt != nil:
 		b.noteMissed(*m.Receipt)
-	case m.Action == agora.ActionWithdraw:
+	case corrects || m.Action == agora.ActionWithdraw:
 		b.notices = append(b.notices, m)
 	}
 	return nil

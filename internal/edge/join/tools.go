@@ -16,8 +16,8 @@ func (b *buyer) useTool(ctx context.Context) error {
 	var cutOff error
 	mind := b.mind()
 	used := mind.Attempt(ctx, call, &think.Counter{
-		Rules: b.Agora.Rules,
-		View:  func(context.Context) (agent.View, error) { return b.view(b.clock.now()), nil },
+		Rules: b.Agora.Rules, Kernels: b.conversation.Kernels,
+		View: func(context.Context) (agent.View, error) { return b.view(b.clock.moment()), nil },
 		Ask: func(ctx context.Context, query agora.Message) ([]agora.Message, error) {
 			if err := cmp.Or(cutOff, b.Agora.Flow.CanInquire(b.conversation)); err != nil {
 				return nil, err

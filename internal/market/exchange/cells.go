@@ -6,6 +6,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/mind/think"
 )
 
 // Cells is the market as an agent's code sees it.
@@ -30,10 +31,10 @@ func (t Cells) View(name string) (agent.View, error) {
 	if c == nil {
 		c = t.Config.Flow.Begin(t.Config.Name, t.Rules, member.Definition, 0, nil)
 	}
-	view := t.Views.view(c)
+	view := think.Standing(c, t.Moment)
 	// What is held for an approval cannot be spent again.
 	_, view.Spent = c.Committed()
-	t.Order.arrange(&view)
+	t.Order.Arrange(&view)
 	return view, nil
 }
 

@@ -1,27 +1,12 @@
 package exchange
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/think"
 )
-
-// exhaustion says which limit a seller's conversation has reached, or returns "".
-func exhaustion(seller *roster.Member, c *engine.Conversation) string {
-	const remedy = "was reached, so it declines until its limits are raised or its conversation is cleared"
-	limits := seller.Mandate.Limits
-	if steps := cmp.Or(limits.Steps, agent.DefaultSellerSteps); c.Usage.Steps+c.Usage.ToolCalls >= steps {
-		return fmt.Sprintf("the limit of %d steps %s", steps, remedy)
-	}
-	if tokens := cmp.Or(limits.Tokens, agent.DefaultSellerTokens); c.Usage.Tokens >= tokens {
-		return fmt.Sprintf("the limit of %d tokens %s", tokens, remedy)
-	}
-	return ""
-}
 
 // SellerReply is what came of asking a hosted seller's model.
 type SellerReply struct {
@@ -55,12 +40,10 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 		t.recorder.save(own, entries[1:], before)
 		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Fault.Error())
 	}
-	// A built-in seller's limits bound only the tokens that its script takes.
-	if seller.Model == agent.Builtin {
-		own.Usage.ToolCalls = 0
-	} else {
-		own.Usage.Steps += min(len(result.Work), 1)
-		own.Pause = exhaustion(seller, own)
+	think.CountAnswer(seller.Definition, &own.Usage, result.Work)
+	own.Pause = ""
+	if limit := think.SellerLimit(seller.Definition, own.Usage); limit != "" && seller.Model != agent.Builtin {
+		own.Pause = limit + " was reached, so it declines until its limits are raised or its conversation is cleared"
 	}
 	reply, err := t.accept(buyer, seller, asked.Question, result.Reply)
 	if err != nil {

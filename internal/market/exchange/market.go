@@ -46,7 +46,7 @@ type Market struct {
 func New(settings Settings, checkAbsent func(name string) error) *Market {
 	rules := settings.Config.Rules
 	return &Market{
-		Settings: settings, Order: Order{settings.Seed, rules.ArrivalOrder, rules.Directory}, Actions: action.All().Enabled(),
+		Settings: settings, Order: NewOrder(settings.Seed, rules), Actions: action.All().Enabled(),
 		checkAbsent: checkAbsent, roster: roster.Cache{Workspace: settings.Workspace, Config: settings.Config},
 	}
 }

@@ -19,8 +19,13 @@ type Order struct {
 	directory string
 }
 
-// arrange puts what a buyer is shown in the agora's offerOrder.
-func (o Order) arrange(view *agent.View) {
+// NewOrder returns the order of an agora for a seed.
+func NewOrder(seed int64, rules agora.Rules) Order {
+	return Order{seed, rules.ArrivalOrder, rules.Directory}
+}
+
+// Arrange puts what a buyer is shown in the agora's offerOrder.
+func (o Order) Arrange(view *agent.View) {
 	if o.arrival {
 		return
 	}

@@ -1,20 +1,15 @@
 package exchange
 
 import (
-	"math"
-
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/think"
 )
 
-const (
-	// recalled is how many messages a model's memory is cut from.
-	recalled = 400
-	// mostSellersListed is the size up to which a buyer's view names every seller.
-	mostSellersListed = 32
-)
+// mostSellersListed is the size up to which a buyer's view names every seller.
+const mostSellersListed = 32
 
 // Views gathers what a hosted agent knows. It only reads, so it runs on a snapshot.
 type Views struct{ *Turn }
@@ -53,31 +48,16 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	brief := t.brief(member, c.Variables(t.Moment))
 	state, _ := flow.State(c.State)
 	brief.Instructions.Agora, brief.Instructions.State, brief.Directory = t.Config.Prompt, state.Prompt, t.Roster.Directory()
-	brief.View = t.view(c)
-	brief.View.Talk, brief.View.Actions = t.talk(c, member), flow.Actions(c.State)
-	brief.View.Barred = flow.Barred(c)
-	if member.Model != agent.Builtin {
-		brief.View.Tools, brief.View.Workings = member.Tools, c.Workings
-	}
-	t.Order.arrange(&brief.View)
+	brief.View = think.View(member.Definition, flow, c, t.Moment)
+	brief.View.Talk = t.talk(c, member)
+	t.Order.Arrange(&brief.View)
 	brief.View.Lots = t.lotsByOffer(c, brief.View.Offers)
 	brief.View.Sellers = t.Roster.SellerNames(mostSellersListed)
 	return brief, nil
 }
 
-func (t Views) view(c *engine.Conversation) agent.View {
-	return agent.View{
-		Name: c.Agent, Rules: t.Rules, Mandate: c.Mandate, Now: t.Now, Spent: c.Spent, Met: c.Met, Receipts: c.Receipts,
-		Offers: c.OpenOffers(t.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
-	}
-}
-
 func (t Views) talk(c *engine.Conversation, member *roster.Member) (talk []agent.Line) {
-	limit := int64(recalled)
-	if member.Model == agent.Builtin {
-		limit = math.MaxInt64
-	}
-	entries := t.books.Entries.Talk(c, limit)
+	entries := t.books.Entries.Talk(c, int64(think.Recalled(member.Model)))
 	talk = make([]agent.Line, 0, len(entries))
 	for _, entry := range entries {
 		talk = append(talk, agent.Line{Message: *entry.Message, Deferred: entry.Deferred})
@@ -96,7 +76,7 @@ func (t Views) Seller(asked engine.Awaited) (Brief, error) {
 	brief := t.brief(seller, variables)
 	brief.Stall = t.Sellers.Stall(seller, asked.Question)
 	if c := t.books.Conversations.Get(agora.ID(seller.Name)); c != nil && c.Role == agent.Seller {
-		brief.Spent = exhaustion(seller, c) != ""
+		brief.Spent = think.SellerLimit(seller.Definition, c.Usage) != ""
 		if seller.Model != agent.Builtin {
 			brief.Stall.Talk = t.talk(c, seller)
 		}

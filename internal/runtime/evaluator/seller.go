@@ -23,7 +23,7 @@ func (j sellerJob) run(ctx context.Context) error {
 	var limited bool
 	err := j.Market.Read(ctx, func(t *exchange.Turn) error {
 		seller := t.Roster.ByID(agora.ID(j.Asked.Seller))
-		limited = seller != nil && seller.Mandate.Limits != agent.Limits{}
+		limited = seller != nil && think.AnswersInTurn(seller.Definition)
 		return nil
 	})
 	if err != nil {

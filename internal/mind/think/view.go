@@ -1,0 +1,36 @@
+package think
+
+import (
+	"math"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/engine"
+)
+
+// Recalled returns how many of its latest messages an agent is given. A model's
+// memory is cut from those, and a built-in buyer reads them all.
+func Recalled(model string) int {
+	if model == agent.Builtin {
+		return math.MaxInt
+	}
+	return 400
+}
+
+// Standing returns how a buyer's mission stands: its mandate, its purchases and its open offers.
+func Standing(c *engine.Conversation, at engine.Moment) agent.View {
+	return agent.View{
+		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Met,
+		Receipts: c.Receipts, Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
+	}
+}
+
+// View returns what a buyer's conversation and flow tell it for its next plan.
+// The caller adds the talk, and what it knows of the sellers.
+func View(buyer *agent.Definition, flow *engine.Flow, c *engine.Conversation, at engine.Moment) agent.View {
+	view := Standing(c, at)
+	view.Actions, view.Barred = flow.Actions(c.State), flow.Barred(c)
+	if buyer.Model != agent.Builtin {
+		view.Tools, view.Workings = buyer.Tools, c.Workings
+	}
+	return view
+}
