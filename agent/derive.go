@@ -42,8 +42,9 @@ func (m Mandate) marked(part, by string) Mandate {
 
 // Briefing turns a task in prose into goals and a deadline.
 type Briefing struct {
-	Task      string
-	Rules     agora.Rules
+	Task  string
+	Rules agora.Rules
+	// Directory is nil if it is not known, and goals are then taken as they are written.
 	Directory *agora.Directory
 	Now       time.Time
 	// Problem says why the model's last reply could not be used.
@@ -75,7 +76,7 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 	}
 	room := roomFor(request, model) - llm.EstimateTokens(closing)
 	var names []string
-	for _, name := range b.Directory.ItemNames(b.Task, mostItemsShown) {
+	for _, name := range cmp.Or(b.Directory, agora.NewDirectory(nil)).ItemNames(b.Task, mostItemsShown) {
 		if room -= llm.EstimateTokens(quote(name)) + 2; room > 0 {
 			names = append(names, quote(name))
 		}
@@ -109,6 +110,9 @@ func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []strin
 		derived = derived.marked("deadline", "model")
 		derived.Deadline = deadline
 	}
+	if b.Directory == nil {
+		return derived, reading.Repairs, nil
+	}
 	if unlisted := exact.Unlisted(derived.Goals, b.Directory); len(unlisted) > 0 {
 		return m, reading.Repairs, agora.Errorf(agora.CodeUnknownItem, "%s", strings.Join(unlisted, "; "))
 	}
@@ -138,7 +142,7 @@ func (b Briefing) respell(goal agora.Goal, repairs *[]string) agora.Goal {
 			parts[i] = b.respell(parts[i], repairs)
 		}
 	}
-	if goal.Item == "" {
+	if goal.Item == "" || b.Directory == nil {
 		return goal
 	}
 	items := b.Directory.Meant(goal.Item)

@@ -148,7 +148,7 @@ func (b *buyer) evaluate(ctx context.Context) (result engine.Evaluated) {
 	instructions := agent.Instructions{System: b.Agent.System, Agora: b.Agora.Prompt, Task: b.Agent.Task, State: state.Prompt}
 	prompt, err := instructions.Resolve(ctx, b.state(c.Variables(at)))
 	if err == nil {
-		result, err = b.mind().Plan(ctx, b.view(at), prompt, agora.NewDirectory(nil))
+		result, err = b.mind().Plan(ctx, b.view(at), prompt, nil)
 	}
 	result.Attempt, result.Fault = c.Attempt, err
 	return result

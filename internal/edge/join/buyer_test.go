@@ -230,3 +230,11 @@ func TestABuyerHearsASellersSecondReply(t *testing.T) {
 		t.Errorf("the prompt lacks the second reply:\n%s", prompt)
 	}
 }
+
+func TestAModelBuyerDerivesItsGoalsWithoutADirectory(t *testing.T) {
+	m := serve(t, workspace(t, "Xenos").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer))
+	o, _ := m.withReplies(m.options("Xenos"), `{"goals": [{"item": "raki"}]}`,
+		`{"actions": [`+ask("Moe", "raki")+`]}`, `{"actions": [{"action": "BUY", "topic": "raki"}]}`)
+	o.Agent.Mandate.Goals = nil
+	equal(t, "outcome", verdict(m.buy(o).Summary), "success 10.00")
+}

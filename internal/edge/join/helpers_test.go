@@ -155,9 +155,17 @@ func (m *market) optionsFrom(dir, name string) Options {
 
 // withModel has an agent ask a model that gives each plan in turn.
 func (m *market) withModel(o Options, plans ...string) (Options, *llmtest.Server) {
-	var replies []llmtest.Reply
+	var contents []string
 	for _, plan := range plans {
-		replies = append(replies, llmtest.Reply{Content: `{"actions": [` + plan + `]}`, PromptTokens: 90, ResponseTokens: 10})
+		contents = append(contents, `{"actions": [`+plan+`]}`)
+	}
+	return m.withReplies(o, contents...)
+}
+
+func (m *market) withReplies(o Options, contents ...string) (Options, *llmtest.Server) {
+	var replies []llmtest.Reply
+	for _, content := range contents {
+		replies = append(replies, llmtest.Reply{Content: content, PromptTokens: 90, ResponseTokens: 10})
 	}
 	server := llmtest.OpenAI(m, llmtest.Script(replies...))
 	o.Agent.Model, o.Model = "scripted", must(llm.New(llm.Config{Provider: "openai", Model: "scripted", BaseURL: server.URL, ReplyMode: llm.ReplyText}))

@@ -15,7 +15,7 @@ import (
 var builtinWindow = llm.Config{ContextTokens: 4096, ReplyMode: llm.ReplyText}
 
 // Plan makes a buyer's next evaluation step: a plan, tool calls, or a part of its mandate
-// that is still missing. Goals are spelt as the directory spells them.
+// that is still missing. Goals are spelt as the directory spells them, unless that is nil.
 func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, directory *agora.Directory) (engine.Evaluated, error) {
 	switch {
 	case view.Mandate.Budget == nil:
