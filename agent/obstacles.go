@@ -215,7 +215,7 @@ func (d diagnosis) unanswering(nth int) string {
 	const mostNamed = 3
 	var names []string
 	for _, query := range d.inquiries(func(i int) bool { return i == nth }) {
-		if d.named[subject(query)].Text == allOffline {
+		if d.named[subject(query)].Code == agora.CodeNoReply {
 			return "all who sell it are offline"
 		}
 		names = append(names, d.unanswered[subject(query)]...)
@@ -231,9 +231,6 @@ func (d diagnosis) unanswering(nth int) string {
 	}
 	return strings.Join(names, " and ") + " are offline or did not answer"
 }
-
-// allOffline is how the directory answers when it leaves out every seller that matches.
-const allOffline = "All who sell that are offline now."
 
 // shortage is for a goal that cannot be had at any price.
 func (d diagnosis) shortage(nth int) string {

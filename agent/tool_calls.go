@@ -103,15 +103,15 @@ func (r *toolReading) readActions(result llm.Result) (isPlan bool, err error) {
 
 // shape has the reader take a call's arguments as the one item of a list.
 func (k toolKind) shape() reply.Shape {
-	return reply.Shape{Function: string(k.name), List: "calls", ItemKey: k.parameters[len(k.parameters)-1].name}
+	key := k.parameters[len(k.parameters)-1].name
+	return reply.Shape{Function: string(k.name), List: "calls", ItemKey: key, Single: true}
 }
 
 func (r *toolReading) addAll(kind toolKind, reading reply.Reading) (err error) {
 	for _, item := range reading.Items {
 		err = errors.Join(err, r.add(kind, item))
 	}
-	// That a call's arguments are not a list is no fault of the model.
-	r.repairs = append(r.repairs, slices.DeleteFunc(reading.Repairs, func(note string) bool { return strings.HasSuffix(note, "list of calls") })...)
+	r.repairs = append(r.repairs, reading.Repairs...)
 	return err
 }
 

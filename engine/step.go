@@ -120,13 +120,13 @@ const missedDeadline = "the deadline passed during a pause, so clear the convers
 func (call Call) apply(s *step) error {
 	// Going on now would count a provider's fault as a failed mission.
 	if s.Faulted && s.pastDeadline() {
-		if !strings.HasPrefix(s.Pause, missedDeadline) {
-			s.Pause = missedDeadline + s.Pause
+		if !s.MissedDeadline {
+			s.Pause, s.MissedDeadline = missedDeadline+s.Pause, true
 		}
 		return nil
 	}
 	if s.Pause != "" {
-		s.Pause, s.Faulted, s.Unusable = "", false, 0
+		s.Pause, s.Faulted, s.MissedDeadline, s.Unusable = "", false, false, 0
 	}
 	if s.Drive != ToTheEnd {
 		s.Drive = call.Drive

@@ -13,31 +13,43 @@ import (
 func (c Config) Validate() error {
 	return errors.Join(
 		c.validateProvider(),
-		require(strings.TrimSpace(c.Model) != "", "model is missing: give the provider's name for the model"),
+		require(strings.TrimSpace(c.Model) != "", "model", "is missing: give the provider's name for the model"),
 		validateBaseURL(c.BaseURL),
 		validateKeyEnv(c.APIKeyEnv),
 		c.validateTemperature(),
 		c.validateReplyMode(),
 		c.validateLimits(),
-		require(!c.InputPrice.IsNegative(), "inputPrice is negative: give the price of a million prompt tokens"),
-		require(!c.OutputPrice.IsNegative(), "outputPrice is negative: give the price of a million response tokens"),
+		require(!c.InputPrice.IsNegative(), "inputPrice", "is negative: give the price of a million prompt tokens"),
+		require(!c.OutputPrice.IsNegative(), "outputPrice", "is negative: give the price of a million response tokens"),
 	)
 }
 
-func require(ok bool, complaint string) error {
+// keyError is a mistake in the value of one key of models.JSON.
+type keyError struct{ key, complaint string }
+
+func (e keyError) Error() string { return e.key + " " + e.complaint }
+
+// Key lets the reader of the file point at the value.
+func (e keyError) Key() string { return e.key }
+
+func invalid(key, format string, args ...any) error {
+	return keyError{key, fmt.Sprintf(format, args...)}
+}
+
+func require(ok bool, key, complaint string) error {
 	if ok {
 		return nil
 	}
-	return errors.New(complaint)
+	return keyError{key, complaint}
 }
 
 func (c Config) validateProvider() error {
 	const fix = `use "openai" (also for llama.cpp and other compatible servers), "anthropic", "ollama" or "gemini"`
 	if c.Provider == "" {
-		return errors.New("provider is missing: " + fix)
+		return invalid("provider", "is missing: %s", fix)
 	}
 	if _, known := providers[c.Provider]; !known {
-		return fmt.Errorf("provider %q is unknown: %s", c.Provider, fix)
+		return invalid("provider", "%q is unknown: %s", c.Provider, fix)
 	}
 	return nil
 }
@@ -48,14 +60,14 @@ func validateBaseURL(base string) error {
 	}
 	u, err := url.Parse(base)
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
-		return errors.New(`baseUrl is not an http or https URL: write it like "http://127.0.0.1:8080/v1"`)
+		return invalid("baseUrl", `is not an http or https URL: write it like "http://127.0.0.1:8080/v1"`)
 	}
 	if u.User != nil || strings.ContainsAny(base, "?#") {
-		return errors.New("baseUrl has a user, query or fragment: remove it, and name a key's variable in apiKeyEnv")
+		return invalid("baseUrl", "has a user, query or fragment: remove it, and name a key's variable in apiKeyEnv")
 	}
 	for _, route := range []string{"/chat/completions", "/messages"} {
 		if strings.HasSuffix(strings.TrimRight(u.Path, "/"), route) {
-			return fmt.Errorf("baseUrl ends in %s: remove that part, which is added to each call", route)
+			return invalid("baseUrl", "ends in %s: remove that part, which is added to each call", route)
 		}
 	}
 	return nil
@@ -69,7 +81,7 @@ var (
 
 func validateKeyEnv(name string) error {
 	return require(name == "" || variableName.MatchString(name) && !keyLike.MatchString(name),
-		`apiKeyEnv must name an environment variable, such as "OPENAI_API_KEY", and not hold the key itself: `+
+		"apiKeyEnv", `must name an environment variable, such as "OPENAI_API_KEY", and not hold the key itself: `+
 			"put the key in a variable and give that variable's name")
 }
 
@@ -78,7 +90,7 @@ func (c Config) validateTemperature() error {
 	if t := c.Temperature; !known || t == nil || *t >= 0 && *t <= p.maxTemperature {
 		return nil
 	}
-	return fmt.Errorf("temperature %v is out of range: use 0 to %v, or leave it out", *c.Temperature, p.maxTemperature)
+	return invalid("temperature", "%v is out of range: use 0 to %v, or leave it out", *c.Temperature, p.maxTemperature)
 }
 
 func (c Config) validateReplyMode() error {
@@ -86,20 +98,20 @@ func (c Config) validateReplyMode() error {
 	case "", ReplyTools, ReplySchema, ReplyText:
 		return nil
 	}
-	return fmt.Errorf(`replyMode %q is unknown: use "tools", "schema" or "text"`, c.ReplyMode)
+	return invalid("replyMode", `%q is unknown: use "tools", "schema" or "text"`, c.ReplyMode)
 }
 
 func (c Config) validateLimits() error {
-	const fix = " is negative: give a positive value, or leave it out for the default"
+	const fix = "is negative: give a positive value, or leave it out for the default"
 	filled := c.withDefaults()
 	return errors.Join(
-		require(c.MaxTokens >= 0, "maxTokens"+fix),
-		require(c.ContextTokens >= 0, "contextTokens"+fix),
-		require(c.Timeout >= 0, "timeout"+fix),
-		require(c.MaxInFlight >= 0, "maxInFlight"+fix),
-		require(*filled.Retries >= 0, "retries is negative: use 0 for none, or leave it out for the default"),
-		require(filled.ContextTokens <= 0 || filled.MaxTokens < filled.ContextTokens, fmt.Sprintf(
-			"maxTokens (%d) leaves no room for a prompt in contextTokens (%d): lower the first or raise the second",
+		require(c.MaxTokens >= 0, "maxTokens", fix),
+		require(c.ContextTokens >= 0, "contextTokens", fix),
+		require(c.Timeout >= 0, "timeout", fix),
+		require(c.MaxInFlight >= 0, "maxInFlight", fix),
+		require(*filled.Retries >= 0, "retries", "is negative: use 0 for none, or leave it out for the default"),
+		require(filled.ContextTokens <= 0 || filled.MaxTokens < filled.ContextTokens, "maxTokens", fmt.Sprintf(
+			"(%d) leaves no room for a prompt in contextTokens (%d): lower the first or raise the second",
 			filled.MaxTokens, filled.ContextTokens)),
 	)
 }

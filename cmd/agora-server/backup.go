@@ -49,7 +49,7 @@ func (c *backupCommand) Run(in *invocation) error {
 func copyConfigurations(in *invocation, to string) error {
 	from := filepath.Join(in.dir, "configurations")
 	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
-		in.note("Warning: %s has no configurations folder, so the backup has none.", in.dir)
+		in.warn("%s has no configurations folder, so the backup has none.", in.dir)
 		return nil
 	}
 	if err := copyTree(from, filepath.Join(to, "configurations")); err != nil {
@@ -72,7 +72,7 @@ func copyData(in *invocation, source *store.Store, to store.Place) (err error) {
 	}
 	damages, err := target.WriteAllFiles(in.ctx, source)
 	for _, damage := range damages {
-		in.note("Warning: %v. It is copied as it is, with its last file.", damage)
+		in.warn("%v. It is copied as it is, with its last file.", damage)
 	}
 	return err
 }

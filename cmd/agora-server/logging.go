@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"log/slog"
 	"strings"
 )
@@ -21,13 +22,18 @@ func (f logFlags) attach(in *invocation) {
 	in.err = noteLog{in.log}
 }
 
+// warn writes a note that is a warning, which in a JSON log is its level.
+func (in *invocation) warn(format string, args ...any) {
+	if notes, isLog := in.err.(noteLog); isLog {
+		notes.log.Warn(fmt.Sprintf(format, args...))
+		return
+	}
+	in.note("Warning: "+format, args...)
+}
+
 type noteLog struct{ log *slog.Logger }
 
 func (n noteLog) Write(note []byte) (int, error) {
-	if text, warns := strings.CutPrefix(strings.TrimSpace(string(note)), "Warning: "); warns {
-		n.log.Warn(text)
-	} else {
-		n.log.Info(text)
-	}
+	n.log.Info(strings.TrimSpace(string(note)))
 	return len(note), nil
 }

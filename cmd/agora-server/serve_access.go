@@ -29,7 +29,7 @@ func (c *serveCommand) checkExposure(in *invocation, flag, address string) error
 		return usagef("%s: %q is not a loopback address, and without tokens anyone who reached it could spend the buyers' money: "+
 			"use 127.0.0.1, or first run `%s token create --role admin`", flag, address, program)
 	case c.TLSCert == "":
-		in.note("Warning: %s %s has no TLS, so tokens cross the network in the clear. Give --tls-cert and --tls-key, or put a proxy with TLS in front.", flag, address)
+		in.warn("%s %s has no TLS, so tokens cross the network in the clear. Give --tls-cert and --tls-key, or put a proxy with TLS in front.", flag, address)
 	}
 	return nil
 }
@@ -43,7 +43,7 @@ func openKeeper(in *invocation) (*access.Keeper, error) {
 		return keeper, err
 	}
 	if _, err := keeper.Check(in.ctx, token); errors.Is(err, access.ErrDenied) {
-		in.note("Warning: the token in %s is revoked, and stays so. Choose another.", adminTokenVariable)
+		in.warn("the token in %s is revoked, and stays so. Choose another.", adminTokenVariable)
 	}
 	return keeper, nil
 }

@@ -49,7 +49,7 @@ func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *a
 		}
 		o.Shared = edge.duties
 	} else if in.database != "" {
-		in.note("Warning: the embedded broker serves this server alone. With several on the database, remote agents need one --broker for all.")
+		in.warn("the embedded broker serves this server alone. With several on the database, remote agents need one --broker for all.")
 	}
 	if o.Broker == "" {
 		edge.embedded, err = broker.Start(broker.Options{

@@ -62,7 +62,7 @@ func noteUnlistedGoals(in *invocation, a *config.Agora) {
 	directory := agora.NewDirectory(listings)
 	for _, who := range a.Agents {
 		for _, note := range exact.Unlisted(who.Mandate.Goals, directory) {
-			in.note("Warning: a goal of %s on %s cannot be met with the sellers' files: %s.", who.Name, a.Name, note)
+			in.warn("a goal of %s on %s cannot be met with the sellers' files: %s.", who.Name, a.Name, note)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -55,11 +56,7 @@ func readModel(entry member) llm.Config {
 	}
 	o, _ := entry.value.object(modelKeys...)
 	config := readModelKeys(o)
-	if err := config.Validate(); err != nil {
-		for complaint := range strings.SplitSeq(err.Error(), "\n") {
-			placeComplaint(o, complaint)
-		}
-	}
+	placeErrors(o, config.Validate())
 	return config
 }
 
@@ -97,9 +94,23 @@ func readTokenPrice(v value) decimal.Decimal {
 	return decimal.NewFromFloat(price)
 }
 
-// placeComplaint puts a line from llm.Config.Validate at the key that it starts with.
-func placeComplaint(entry object, complaint string) {
-	key, _, _ := strings.Cut(complaint, " ")
+// placeErrors puts each of the errors that llm.Config.Validate has joined at its key.
+func placeErrors(entry object, err error) {
+	var joined interface{ Unwrap() []error }
+	var keyed interface{ Key() string }
+	switch {
+	case errors.As(err, &joined):
+		for _, part := range joined.Unwrap() {
+			placeErrors(entry, part)
+		}
+	case errors.As(err, &keyed):
+		placeComplaint(entry, keyed.Key(), err.Error())
+	case err != nil:
+		entry.fail("%v", err)
+	}
+}
+
+func placeComplaint(entry object, key, complaint string) {
 	at := entry.get(key)
 	switch {
 	case !at.given():

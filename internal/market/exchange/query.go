@@ -91,6 +91,7 @@ func (r *request) answerAsDirectory(matches []agora.Match) {
 		sentences = append(sentences, fmt.Sprintf("%d more sellers match.", answer.More))
 	}
 	if len(matches) == 0 && len(r.Roster.Directory().Search(r.Message)) > 0 {
+		answer.Code = agora.CodeNoReply
 		sentences = append(sentences, "All who sell that are offline now.")
 	} else if len(matches) == 0 {
 		sentences = append(sentences, "Nobody here sells that.")

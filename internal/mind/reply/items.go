@@ -45,6 +45,9 @@ func (f *findings) decoded(v value) value {
 }
 
 func (f *findings) noteSingleItem() {
+	if f.shape.Single {
+		return
+	}
 	f.repairs.add(fmt.Sprintf("read a single %s as the list of %s", f.shape.ItemKey, f.shape.List))
 }
 

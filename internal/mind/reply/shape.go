@@ -17,6 +17,8 @@ type Shape struct {
 	ItemKey string
 	// Extras are the object's other keys, such as "results".
 	Extras []string
+	// Single says that one element by itself is what was asked for, so that reading it as the list is no repair.
+	Single bool
 }
 
 func (s Shape) outline() string {
