@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agora/agora/internal/worktest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func TestAFixedFeeTakesFewQuotes(t *testing.T) {
