@@ -165,3 +165,13 @@ func TestASellerThatCannotTradeSaysWhy(t *testing.T) {
 	equal(t, "damage", os.WriteFile(damaged.SalesFile, []byte("{"), 0o600), nil)
 	expectRefusal(t, Sell(m.ctx, damaged), "", damaged.SalesFile)
 }
+
+func TestABuyerIsToldThatTheOnlySellerHasStopped(t *testing.T) {
+	m := serve(t, workspace(t, "Moe", "Xenos").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer))
+	stop := m.open(m.options("Moe"))
+	stop()
+	m.await("presence", func() bool { return m.agent("Moe").Online != nil && !*m.agent("Moe").Online })
+	if reason := m.buy(m.options("Xenos")).Reason; !strings.Contains(reason, "all who sell it are offline") {
+		t.Errorf("the reason is %q", reason)
+	}
+}
