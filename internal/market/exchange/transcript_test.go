@@ -1,0 +1,215 @@
+package exchange_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/testing/worktest"
+	"github.com/agora/agora/llm"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in testdata")
+
+// TestTranscripts plays each file in testdata on a real database. A file is a transcript, followed by
+// the files of the agora "fair". In the transcript a line with "> " is a command, and the indented
+// lines behind it are what it leads to. Other lines are comments. The commands:
+//
+//	NAME plans ACTION; ACTION…   a hosted buyer hands in a plan
+//	NAME sends ACTION            a remote agent publishes a message
+//	approve ID, refuse ID        a person decides
+//	after DURATION               real time passes, and the timers run
+//	clear NAME, delete NAME
+//
+// An ACTION is its name and the other fields of its JSON object, as in: BUY "offerId": "o1".
+func TestTranscripts(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join("testdata", "*.txtar"))
+	if len(paths) == 0 {
+		t.Fatal("there are no transcripts")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			must(t, err)
+			got := open(t, archive.Files).play(string(archive.Comment))
+			if *update {
+				archive.Comment = []byte(got)
+				must(t, os.WriteFile(path, txtar.Format(archive), 0o644))
+			}
+			if diff := cmp.Diff(string(archive.Comment), got); diff != "" {
+				t.Errorf("(-want +got):\n%s", diff)
+			}
+		})
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// fair is a market with its database, and how far a transcript has read its events and its outbox.
+type fair struct {
+	t                 *testing.T
+	market            *exchange.Market
+	store             *store.Store
+	wall              time.Time
+	lastEvent, posted int64
+}
+
+func open(t *testing.T, files []txtar.File) *fair {
+	contents := worktest.Files{}
+	for _, file := range files {
+		contents["fair/"+file.Name] = string(file.Data)
+	}
+	dir := worktest.New(t, contents).Dir
+	workspace, err := config.Load(dir, "")
+	must(t, err)
+	if faults := workspace.Faults(); len(faults) > 0 {
+		t.Fatal(faults)
+	}
+	f := &fair{t: t, wall: time.Date(2024, 5, 20, 9, 0, 0, 0, time.UTC)}
+	f.market = exchange.New(exchange.Settings{Workspace: workspace, Config: workspace.Agoras[0]}, func(string) error { return nil })
+	f.store, err = store.Open(t.Context(), store.Place{Workspace: dir})
+	must(t, err)
+	t.Cleanup(func() { must(t, f.store.Close()) })
+	must(t, f.change((*exchange.Turn).Open))
+	return f
+}
+
+func (f *fair) change(change func(*exchange.Turn) error) error {
+	return f.store.Write(f.t.Context(), "fair", func(tx *store.Tx) error {
+		_, err := f.market.Change(tx, f.wall, change)
+		return err
+	})
+}
+
+func (f *fair) play(transcript string) string {
+	var played strings.Builder
+	for line := range strings.Lines(transcript) {
+		if strings.HasPrefix(line, "  ") {
+			continue
+		}
+		played.WriteString(line)
+		if command, ok := strings.CutPrefix(strings.TrimSpace(line), "> "); ok {
+			err := f.run(command)
+			for _, result := range f.news() {
+				played.WriteString("  " + result + "\n")
+			}
+			if err != nil {
+				fmt.Fprintf(&played, "  refused (%s): %v\n", agora.CodeOf(err), err)
+			}
+		}
+	}
+	return played.String()
+}
+
+func (f *fair) run(command string) error {
+	words := append(strings.SplitN(command, " ", 3), "", "")
+	switch first, second := words[0], words[1]; {
+	case second == "plans":
+		return f.plan(first, words[2])
+	case second == "sends":
+		incoming := f.market.ReadIncoming(first, []byte(actionJSON(words[2])))
+		return f.change(func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
+	case first == "approve" || first == "refuse":
+		return f.change(func(t *exchange.Turn) error { return t.Approvals.Decide(second, first == "approve") })
+	case first == "clear":
+		return f.change(func(t *exchange.Turn) error { return t.Conversations.Clear(second) })
+	case first == "delete":
+		return f.change(func(t *exchange.Turn) error { return t.Agents.Delete(second) })
+	case first == "after":
+		wait, err := time.ParseDuration(second)
+		must(f.t, err)
+		f.wall = f.wall.Add(wait)
+		return f.change(func(t *exchange.Turn) error { return t.Clock.RunTimers() })
+	}
+	f.t.Fatalf("unknown command %q", command)
+	return nil
+}
+
+func actionJSON(action string) string {
+	name, fields, _ := strings.Cut(strings.TrimSpace(action), " ")
+	return strings.TrimSuffix(fmt.Sprintf(`{"action": %q, %s`, name, fields), ", ") + "}"
+}
+
+func (f *fair) plan(buyer, actions string) error {
+	var objects []string
+	for action := range strings.SplitSeq(actions, ";") {
+		objects = append(objects, actionJSON(action))
+	}
+	reply := `{"actions": [` + strings.Join(objects, ",") + `]}`
+	plan, _, err := agent.ReadPlan(llm.Result{Content: reply, Response: reply}, f.market.Config.Rules)
+	must(f.t, err)
+	return f.change(func(t *exchange.Turn) error {
+		if err := t.Conversations.Call(buyer, engine.OnePlan); err != nil {
+			return err
+		}
+		c, err := t.Conversations.Get(buyer)
+		if err != nil {
+			return err
+		}
+		return t.Conversations.Step(c, engine.Evaluated{Attempt: c.Attempt, Plan: plan})
+	})
+}
+
+// news returns what buyers were told, what became of approvals and missions, and what was posted to remote agents.
+func (f *fair) news() (lines []string) {
+	must(f.t, f.store.Read(f.t.Context(), func(tx *store.Tx) error {
+		t := f.market.Look(tx, f.wall)
+		for _, event := range t.Events(f.lastEvent, 1000) {
+			f.lastEvent = event.ID
+			switch m := event.Message; {
+			case m != nil && event.Deferred:
+				lines = append(lines, "deferred: "+string(m.Action))
+			case m != nil && m.From != event.Agent:
+				lines = append(lines, m.From+": "+describe(*m))
+			case event.Approval != nil:
+				lines = append(lines, fmt.Sprintf("%s is %s", event.Approval.ID, event.Approval.Status))
+			case event.Summary != nil && event.Summary.Status == engine.Finished:
+				lines = append(lines, fmt.Sprintf("%s ends in %s, with %s spent", event.Agent, event.Summary.State, event.Summary.Spent))
+			}
+		}
+		for _, outgoing := range t.Mail.Outgoing(f.posted, 1000) {
+			f.posted = outgoing.Seq
+			var m agora.Message
+			must(f.t, json.Unmarshal(outgoing.Payload, &m))
+			lines = append(lines, fmt.Sprintf("posted to %s as %s: %s", outgoing.To, m.ID, describe(m)))
+		}
+		return nil
+	}))
+	return lines
+}
+
+func describe(m agora.Message) string {
+	parts := []string{string(m.Action), string(m.Code), m.Topic, m.OfferID}
+	if m.Action == agora.ActionError {
+		parts = []string{string(m.Action), "(" + string(m.Code) + ")"}
+	}
+	if m.Total != nil {
+		parts = append(parts, "bidding "+m.Total.String())
+	}
+	for _, offer := range m.Offers {
+		parts = append(parts, fmt.Sprintf("[%s: %s for %s]", offer.ID, agora.ListItems(offer.Items), offer.Total))
+	}
+	if r := m.Receipt; r != nil {
+		parts = append(parts, fmt.Sprintf("%s: %s for %s", r.ID, agora.ListItems(r.Items), r.Total))
+	}
+	return strings.Join(strings.Fields(strings.Join(append(parts, m.Text), " ")), " ")
+}
