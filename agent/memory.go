@@ -104,7 +104,9 @@ func recallRequest(m agora.Message, rules agora.Rules) string {
 	if m.OfferID != "" {
 		parts = append(parts, "offer "+m.OfferID)
 	}
-	if m.Total != nil {
+	if m.Total != nil && m.Action == agora.ActionBuy {
+		parts = append(parts, "for at most "+m.Total.String())
+	} else if m.Total != nil {
 		parts = append(parts, "proposing "+m.Total.String())
 	}
 	if !m.Until.IsZero() {

@@ -70,7 +70,8 @@ func (s Stall) offerFromTopic(action actionFields) error {
 		topic = topic[:price.Start] + topic[price.End:]
 	}
 	items := s.itemsMeant(topic)
-	if total == nil || len(items) == 0 || byTheUnit.MatchString(topic) && items[0].Quantity > 1 {
+	_, unclear := s.Index.Quantity(agora.Message{Topic: topic})
+	if total == nil || unclear != nil || len(items) == 0 || byTheUnit.MatchString(topic) && items[0].Quantity > 1 {
 		return errors.New(`an OFFER needs "offers", each with "items" and the "total" for all of them`)
 	}
 	action["offers"] = json.RawMessage(quoteJSON([]any{map[string]any{"items": items, "total": total}}))

@@ -2,6 +2,7 @@ package agora
 
 import (
 	"encoding/json"
+	"path"
 	"testing"
 
 	"github.com/agora/agora/internal/market/action"
@@ -10,7 +11,10 @@ import (
 
 func TestTheDecoderAndThePublishedSchemaKnowEveryFieldOfTheActionTable(t *testing.T) {
 	var published struct {
-		Defs map[string]struct{ Properties map[string]any } `json:"$defs"`
+		Defs map[string]struct {
+			Properties map[string]any
+			Base       string `json:"$ref"`
+		} `json:"$defs"`
 	}
 	data, err := schemas.Files.ReadFile("message.schema.json")
 	if err == nil {
@@ -21,7 +25,9 @@ func TestTheDecoderAndThePublishedSchemaKnowEveryFieldOfTheActionTable(t *testin
 	}
 	for _, entry := range action.All() {
 		for _, field := range entry.Fields {
-			if fieldReaders[field] == nil || published.Defs[entry.Name].Properties[string(field)] == nil {
+			own := published.Defs[entry.Name]
+			base := published.Defs[path.Base(own.Base)]
+			if fieldReaders[field] == nil || own.Properties[string(field)] == nil && base.Properties[string(field)] == nil {
 				t.Errorf("the decoder or message.schema.json lacks the field %s of %s", field, entry.Name)
 			}
 		}
