@@ -11,6 +11,7 @@ import (
 var neverEdited = []string{
 	"Mandate.Budget", "Mandate.Goals", "Computing", "Usage.Cost",
 	"Receipts[]", "Offers[]", "Holds[]", "ToolCalls[]", "Inquiries[]", "Waiting[]", "Requests[].Replies[]", "Round.Pending[]", "Round.Awaited[]",
+	"Round.Yield",
 }
 
 // visit gives every list, map and pointer to a function before it goes on into them.

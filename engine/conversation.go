@@ -120,6 +120,8 @@ type Round struct {
 	Until    time.Time `json:"until,omitzero"`
 	Leaving  bool      `json:"leaving,omitempty"`
 	Fruitful bool      `json:"fruitful,omitempty"`
+	// Yield is set while the plan rests between two transactions.
+	Yield *Yield `json:"yield,omitempty"`
 }
 
 // Awaited is a question that a seller has yet to answer.
@@ -153,39 +155,54 @@ func (c *Conversation) WantsPlan() bool {
 	return c.live() && (c.Computing != nil || c.Due && c.Round == nil && c.Drive != "")
 }
 
-// Busy reports whether a model or a seller has yet to answer. A simulated clock
-// must stand still meanwhile.
-func (c *Conversation) Busy() bool { return c.WantsPlan() || c.live() && len(c.awaited()) > 0 }
+// Busy reports whether a model or a seller has yet to answer, or a plan has yet to be resumed.
+// A simulated clock must stand still meanwhile.
+func (c *Conversation) Busy() bool {
+	return c.WantsPlan() || c.Yielded() || c.live() && (c.awaiting() || len(c.Inquiries) > 0)
+}
 
 // HostedQuestions returns what the caller must put to sellers' models.
-func (c *Conversation) HostedQuestions() []Awaited {
+func (c *Conversation) HostedQuestions() (questions []Awaited) {
 	if !c.live() {
 		return nil
 	}
-	return slices.DeleteFunc(c.awaited(), func(a Awaited) bool { return !a.ReplyBy.IsZero() })
+	for a := range c.awaited {
+		if a.ReplyBy.IsZero() {
+			questions = append(questions, *a)
+		}
+	}
+	return questions
 }
 
 // Awaits returns the open question with an id that was put to a seller.
 func (c *Conversation) Awaits(seller, questionID string) (Awaited, bool) {
-	for _, a := range c.awaited() {
+	for a := range c.awaited {
 		if a.Seller == seller && a.Question.ID == questionID {
-			return a, true
+			return *a, true
 		}
 	}
 	return Awaited{}, false
 }
 
-// awaited returns a new list of the plan's open questions and those of cells.
-func (c *Conversation) awaited() []Awaited {
-	if c.Round == nil {
-		return slices.Clone(c.Inquiries)
+// awaited visits the plan's open questions and then those of cells. They must not be changed.
+func (c *Conversation) awaited(visit func(*Awaited) bool) {
+	var planned []Awaited
+	if c.Round != nil {
+		planned = c.Round.Awaited
 	}
-	return slices.Concat(c.Round.Awaited, c.Inquiries)
+	for _, list := range [][]Awaited{planned, c.Inquiries} {
+		for i := range list {
+			if !visit(&list[i]) {
+				return
+			}
+		}
+	}
 }
 
-func (c *Conversation) stopAwaiting(over func(Awaited) bool) {
-	if c.Inquiries = slices.DeleteFunc(c.Inquiries, over); c.Round != nil {
-		c.Round.Awaited = slices.DeleteFunc(c.Round.Awaited, over)
+func (c *Conversation) stopAwaiting(over func(*Awaited) bool) {
+	c.Inquiries = without(c.Inquiries, over)
+	if c.Round != nil {
+		c.Round.Awaited = without(c.Round.Awaited, over)
 	}
 }
 
@@ -195,7 +212,7 @@ func (c *Conversation) OpenOffers(now time.Time) []agora.Offer {
 }
 
 func (c *Conversation) dropExpiredOffers(now time.Time) {
-	c.Offers = slices.DeleteFunc(c.Offers, func(o agora.Offer) bool { return o.ExpiredAt(now) })
+	c.Offers = without(c.Offers, func(o *agora.Offer) bool { return o.ExpiredAt(now) })
 }
 
 func (c *Conversation) countOpenOffers(now time.Time) (open int) {

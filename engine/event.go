@@ -12,6 +12,14 @@ type Moment struct {
 	Rules agora.Rules
 	// Now is market time, and Wall real time.
 	Now, Wall time.Time
+	// Backlog is the real time at which the oldest reply arrived that has yet to be heard, or zero if there is none.
+	Backlog time.Time
+}
+
+// isOverdue reports whether a reply that was due by a real time can no longer come in time.
+func (at Moment) isOverdue(replyBy time.Time) bool {
+	mayBeQueued := !at.Backlog.IsZero() && !at.Backlog.After(replyBy)
+	return !replyBy.IsZero() && !at.Wall.Before(replyBy) && !mayBeQueued
 }
 
 // Event is something that happens to a conversation.
@@ -70,6 +78,8 @@ type Routed struct {
 	Awaited []Awaited
 	// Hold is set for a BUY that waits for a person.
 	Hold *Hold
+	// Yield, if set, stops the plan after this action, until a Resumed comes.
+	Yield *Yield
 }
 
 // Heard brings a later message of a seller or the market, as the market stamped it.

@@ -18,14 +18,63 @@ const (
 func (h Heard) apply(s *step) error {
 	awaited, ok := s.Awaits(h.Message.From, h.Message.ReplyTo)
 	if ok {
-		s.stopAwaiting(func(a Awaited) bool { return a.Seller == awaited.Seller && a.Question.ID == awaited.Question.ID })
+		s.stopAwaiting(func(a *Awaited) bool { return a.Seller == awaited.Seller && a.Question.ID == awaited.Question.ID })
 	}
 	s.Holds = slices.DeleteFunc(s.Holds, func(hold Hold) bool { return hold.ApprovalID == h.Message.ApprovalID })
-	s.hear(h.Message, awaited.Question)
+	s.hearAll([]agora.Message{h.Message}, awaited.Question)
 	return nil
 }
 
-func (s *step) hear(m, question agora.Message) {
+func (s *step) hearAll(replies []agora.Message, question agora.Message) {
+	for i, gained := range s.takeOffers(replies) {
+		s.hear(replies[i], question, gained)
+	}
+}
+
+// takeOffers adds the messages' offers in place of those that they replace, and reports for each message
+// whether it has added to their number. An offer is compared only with those of its own seller.
+func (s *step) takeOffers(messages []agora.Message) (gained []bool) {
+	gained = make([]bool, len(messages))
+	bySeller := map[string][]*agora.Offer{}
+	for _, m := range messages {
+		for _, offer := range m.Offers {
+			bySeller[offer.Seller] = nil
+		}
+	}
+	if len(bySeller) == 0 {
+		return gained
+	}
+	for i := range s.Offers {
+		offer := &s.Offers[i]
+		if own, concerned := bySeller[offer.Seller]; concerned {
+			bySeller[offer.Seller] = append(own, offer)
+		}
+	}
+	var added []agora.Offer
+	var fresh []*agora.Offer
+	replaced := map[*agora.Offer]bool{}
+	for i, m := range messages {
+		before := len(replaced)
+		for _, offer := range m.Offers {
+			for _, earlier := range bySeller[offer.Seller] {
+				if offer.Replaces(*earlier) {
+					replaced[earlier] = true
+				}
+			}
+			bySeller[offer.Seller], fresh = append(bySeller[offer.Seller], &offer), append(fresh, &offer)
+		}
+		gained[i] = len(m.Offers) > len(replaced)-before
+	}
+	for _, offer := range fresh {
+		if !replaced[offer] {
+			added = append(added, *offer)
+		}
+	}
+	s.Offers = append(without(s.Offers, func(o *agora.Offer) bool { return replaced[o] }), added...)
+	return gained
+}
+
+func (s *step) hear(m, question agora.Message, gainedOffers bool) {
 	s.record(Said(m))
 	switch {
 	case m.Action == agora.ActionReceipt:
@@ -35,22 +84,18 @@ func (s *step) hear(m, question agora.Message) {
 	case m.Action == agora.ActionWithdraw || m.Code == agora.CodeOfferClosed:
 		s.closeOffer(m.OfferID)
 	}
-	held := len(s.Offers)
-	for _, offer := range m.Offers {
-		s.Offers = append(slices.DeleteFunc(s.Offers, offer.Replaces), offer)
-	}
 	s.noteRestock(m.AvailableAt)
 	// Of the refusals, only out_of_stock tells something about the market. An offer that
 	// takes the place of an expired one changes what can be bought, even at the same price.
 	informs := m.Action != agora.ActionError || m.Code == agora.CodeOutOfStock
-	news := informs && s.isNews(m, question) || len(s.Offers) > held
+	news := informs && s.isNews(m, question) || gainedOffers
 	if news && s.Round != nil {
 		s.Round.Fruitful = true
 	}
 }
 
 func (s *step) closeOffer(id string) {
-	s.Offers = slices.DeleteFunc(s.Offers, func(o agora.Offer) bool { return o.ID == id })
+	s.Offers = without(s.Offers, func(o *agora.Offer) bool { return o.ID == id })
 }
 
 func (s *step) noteRestock(at time.Time) {
@@ -79,13 +124,12 @@ func (s *step) isNews(m, question agora.Message) bool {
 }
 
 func (s *step) replyOverdue() bool {
-	at := s.replyBy()
-	return !at.IsZero() && !s.Wall.Before(at)
+	return s.isOverdue(s.replyBy())
 }
 
 func (s *step) giveUpOnReplies() {
-	overdue := func(a Awaited) bool { return !a.ReplyBy.IsZero() && !s.Wall.Before(a.ReplyBy) }
-	for _, a := range s.awaited() {
+	overdue := func(a *Awaited) bool { return s.isOverdue(a.ReplyBy) }
+	for a := range s.awaited {
 		if !overdue(a) {
 			continue
 		}

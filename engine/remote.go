@@ -9,7 +9,8 @@ import (
 )
 
 // Acted brings a remote buyer's message, which is a plan of one action. It joins
-// a round that is still open, and ends a WAIT. The caller must have checked CanAct.
+// a round that is still open, and ends a WAIT. The caller must have checked CanAct,
+// and have resumed a plan that has yielded.
 type Acted struct{ Message agora.Message }
 
 func (a Acted) apply(s *step) error {
@@ -54,6 +55,14 @@ func (c *Conversation) Outstanding(r Request, last bool) bool {
 	if r.Action == agora.ActionWait {
 		return last && c.sleeping()
 	}
-	return slices.ContainsFunc(c.Holds, func(h Hold) bool { return h.Buy == r.ID }) ||
-		c.Round != nil && slices.ContainsFunc(c.Round.Awaited, func(a Awaited) bool { return a.Question.ID == r.ID })
+	if slices.ContainsFunc(c.Holds, func(h Hold) bool { return h.Buy == r.ID }) {
+		return true
+	}
+	if c.Round == nil {
+		return false
+	}
+	if y := c.Round.Yield; y != nil && y.Question != nil && y.Question.ID == r.ID {
+		return true
+	}
+	return slices.ContainsFunc(c.Round.Awaited, func(a Awaited) bool { return a.Question.ID == r.ID })
 }

@@ -15,6 +15,7 @@ func (r Routed) apply(s *step) error {
 	case sent.Action == agora.ActionNegotiate:
 		round.Unsure = true
 		if i := slices.IndexFunc(s.Offers, func(o agora.Offer) bool { return o.ID == sent.OfferID }); i >= 0 {
+			s.Offers = slices.Clone(s.Offers)
 			s.Offers[i].Round++
 		}
 	case sent.Action == agora.ActionWait:
@@ -24,13 +25,21 @@ func (r Routed) apply(s *step) error {
 		round.Leaving = true
 	}
 	s.record(Said(sent))
-	round.Awaited = append(round.Awaited, r.Awaited...)
-	for _, reply := range r.Replies {
-		s.hear(reply, sent)
-	}
+	s.takeAnswers(r)
 	if r.Hold != nil {
 		round.Unsure, s.Holds = true, append(s.Holds, *r.Hold)
 		s.closeOffer(r.Hold.Offer.ID)
 	}
 	return nil
+}
+
+// takeAnswers notes who has answered an action and who has yet to, and whether the plan yields after it.
+func (s *step) takeAnswers(r Routed) {
+	round := s.Round
+	round.Awaited = append(round.Awaited, r.Awaited...)
+	s.hearAll(r.Replies, r.Message)
+	round.Yield = nil
+	if r.Yield != nil && len(r.Yield.Unasked)+len(round.Pending) > 0 {
+		round.Yield = r.Yield
+	}
 }

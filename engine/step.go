@@ -63,6 +63,8 @@ func (s *step) advance() bool {
 		s.voidHolds()
 	case s.Firing != "" && s.Computing == nil:
 		s.try(s.fireOwn)
+	case s.Yielded():
+		return false
 	case s.Round != nil && !s.Round.Sent && !s.pastDeadline():
 		s.sendNext()
 	case s.replyOverdue():
@@ -82,7 +84,7 @@ func (s *step) rest() {
 	s.Reason = ""
 	timed := !s.wakeAt().IsZero()
 	switch {
-	case s.Due && s.Round == nil || s.awaiting() || s.Computing != nil:
+	case s.Due && s.Round == nil || s.awaiting() || s.Computing != nil || s.Yielded():
 		return
 	case s.Holding():
 		s.Reason, timed = "waiting for the approval "+s.Holds[0].ApprovalID, false

@@ -16,9 +16,9 @@ type Timers struct {
 	ReplyBy time.Time
 }
 
-// Timers returns the conversation's timers. Of a paused one, only the holds expire.
+// Timers returns the conversation's timers. Of one that is paused or has yielded, only the holds expire.
 func (c *Conversation) Timers() Timers {
-	if !c.live() {
+	if !c.live() || c.Yielded() {
 		return Timers{ReplyBy: c.holdsExpireAt()}
 	}
 	if c.Computing != nil {
@@ -33,7 +33,7 @@ func (c *Conversation) Timers() Timers {
 }
 
 func (c *Conversation) replyBy() (at time.Time) {
-	for _, a := range c.awaited() {
+	for a := range c.awaited {
 		at = agora.Earliest(at, a.ReplyBy)
 	}
 	return at

@@ -71,9 +71,7 @@ func (s *step) dropToolCalls() {
 func (i Inquired) apply(s *step) error {
 	s.record(Said(i.Routed.Message))
 	s.Inquiries = append(s.Inquiries, i.Routed.Awaited...)
-	for _, reply := range i.Routed.Replies {
-		s.hear(reply, i.Routed.Message)
-	}
+	s.hearAll(i.Routed.Replies, i.Routed.Message)
 	return nil
 }
 

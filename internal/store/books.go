@@ -8,11 +8,14 @@ type Books struct {
 	table
 	Head
 	saved Head
+	// paged holds, by agent, the conversations that a write has read or stored. Nil stands for one without pages.
+	paged map[string]*version
 
 	Conversations Conversations
 	Schedule      Schedule
 	Flows         Flows
 	Entries       Entries
+	Pages         Pages
 	Damages       Damages
 	Events        Events
 	Agents        Agents
@@ -43,7 +46,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	b.Conversations, b.Schedule, b.Flows, b.Entries, b.Damages = Conversations{t}, Schedule{t}, Flows{t}, Entries{t}, Damages{t}
 	b.Agents, b.Listings, b.Presence = Agents{t}, Listings{t}, Presence{t}
 	b.Questions, b.Inbox, b.Outbox = Questions{t}, Inbox{t}, Outbox{t}
-	b.Events, b.Jobs, b.Changes = Events{t}, Jobs{t}, Changes{t}
+	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
 	return b
 }
 
@@ -93,5 +96,6 @@ func (b *Books) Reset() {
 			b.Exec(`DELETE FROM `+t.name+` WHERE agora = $1`, b.agora)
 		}
 	}
-	b.Clock = time.Time{}
+	b.Pages.releaseAll()
+	b.paged, b.Clock = nil, time.Time{}
 }

@@ -1,6 +1,9 @@
 package store
 
 import (
+	"errors"
+	"time"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 )
@@ -23,31 +26,68 @@ func (t Conversations) List(after string, limit int) []*engine.Conversation {
 
 // where fails with a Damage for a row that does not hold its conversation.
 func (t Conversations) where(condition string, args ...any) (found []*engine.Conversation) {
-	var agent, body string
-	var mission int64
-	t.Each([]any{&agent, &mission, &body}, func() {
-		c, err := t.decode(agent, body)
-		if err == nil && (c.Mission != mission || agora.ID(c.Agent) != agent || len(c.Met) > len(c.Mandate.Goals)) {
-			err = errUnreadable
+	var rows []conversationRow
+	var row conversationRow
+	t.Each([]any{&row.agent, &row.mission, &row.body}, func() { rows = append(rows, row) },
+		`SELECT agent, mission, body FROM conversations WHERE agora = $1 AND `+condition, append([]any{t.agora}, args...)...)
+	for _, row := range rows {
+		v, err := t.decode(row)
+		if errors.Is(t.err, errUnreadable) {
+			err, t.err = errUnreadable, nil
 		}
 		if err != nil {
-			t.fail(&Damage{Agent: agent, Mission: mission, Cause: err})
-			return
+			t.fail(&Damage{Agent: row.agent, Mission: row.mission, Cause: err})
 		}
-		found = append(found, c)
-	}, `SELECT agent, mission, body FROM conversations WHERE agora = $1 AND `+condition, append([]any{t.agora}, args...)...)
+		if t.Failed() {
+			break
+		}
+		t.remember(row.agent, v)
+		found = append(found, v.state.Snapshot())
+	}
 	return found
 }
 
-func (t Conversations) decode(agent, body string) (*engine.Conversation, error) {
-	if kept := t.store.warm.get(warmKey{t.agora, agent}); kept.state != nil && kept.body == body {
-		if t.store.testbed != nil && t.Encode(kept.state) != body {
-			panic("a kept conversation was changed through a clone")
-		}
-		return kept.state.Clone(), nil
+type conversationRow struct {
+	agent, body string
+	mission     int64
+}
+
+func (t Conversations) decode(row conversationRow) (v *version, err error) {
+	v = t.store.warm.get(warmKey{t.agora, row.agent}).version
+	if v == nil || v.body != row.body {
+		v, err = t.books.Pages.readVersion(row.body)
+	} else if t.store.testbed != nil {
+		t.verify(v)
 	}
-	c := new(engine.Conversation)
-	return c, jsonColumn{c}.Scan(body)
+	if err != nil {
+		return nil, err
+	}
+	if c := v.state; c.Mission != row.mission || agora.ID(c.Agent) != row.agent || len(c.Met) > len(c.Mandate.Goals) {
+		return nil, errUnreadable
+	}
+	return v, nil
+}
+
+// verify lets the fault simulator find a step that edits what it shares, or a change that was not written.
+func (t Conversations) verify(kept *version) {
+	stored, err := t.books.Pages.readVersion(kept.body)
+	if err != nil || t.Encode(stored.state) != t.Encode(kept.state) && !t.Failed() {
+		panic("a kept conversation differs from the stored one")
+	}
+}
+
+// remember notes the version that the next Save of a conversation starts from.
+func (t Conversations) remember(agent string, v *version) {
+	if !t.writes() {
+		return
+	}
+	if t.books.paged == nil {
+		t.books.paged = map[string]*version{}
+	}
+	if len(v.lists) == 0 {
+		v = nil
+	}
+	t.books.paged[agent] = v
 }
 
 // Agents returns the agents that have a conversation.
@@ -63,18 +103,42 @@ func (t table) agents(query string, args ...any) (agents []string) {
 
 // Save stores a conversation's next revision with its new entries.
 func (t Conversations) Save(c *engine.Conversation, entries []engine.Entry) {
+	t.save(c, entries, false)
+}
+
+// Publish is like Save, and adds an event with the conversation's summary. now is market time, and wall real time.
+// The summary that it returns has only the ends of long lists.
+func (t Conversations) Publish(c *engine.Conversation, entries []engine.Entry, now, wall time.Time) *engine.Summary {
+	v := t.save(c, entries, true)
+	short := *c
+	short.Receipts, short.Offers = v.row.Receipts, v.row.Offers
+	summary := new(short.Summary())
+	t.books.Events.add(eventBody{
+		Event:        Event{Type: EventConversation, Now: now, Agent: c.Agent, Summary: summary},
+		ReceiptPages: v.lists[receiptsList].index.Runs, OfferPages: v.lists[offersList].index.Runs,
+	}, wall)
+	return summary
+}
+
+func (t Conversations) save(c *engine.Conversation, entries []engine.Entry, published bool) *version {
 	defer t.blame(c, t.err)
+	agent := agora.ID(c.Agent)
+	if _, known := t.books.paged[agent]; !known && c.Revision > 0 {
+		t.Get(agent)
+	}
 	t.books.Entries.add(c, entries)
 	c.Revision++
-	timers, body := c.Timers(), t.Encode(c)
+	timers, v := c.Timers(), t.books.Pages.writeVersion(t.books.paged[agent], c, published)
 	t.Exec(`INSERT INTO conversations (agora, agent, mission, body, busy, faulted, pulls, wake_at, reply_by) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (agora, agent) DO UPDATE SET body = excluded.body, busy = excluded.busy, faulted = excluded.faulted,
 			pulls = excluded.pulls, wake_at = excluded.wake_at, reply_by = excluded.reply_by`,
-		t.agora, agora.ID(c.Agent), c.Mission, body, c.Busy(), c.Faulted, timers.Pulls, Micros(timers.Wake), Micros(timers.ReplyBy))
+		t.agora, agent, c.Mission, v.body, c.Busy(), c.Faulted, timers.Pulls, Micros(timers.Wake), Micros(timers.ReplyBy))
 	t.books.Changes.Announce(c)
 	if !t.Failed() {
-		t.store.warm.keep(t.warmKey(c), c, body)
+		t.remember(agent, v)
+		t.store.warm.keep(t.warmKey(c), v)
 	}
+	return v
 }
 
 func (t table) warmKey(c *engine.Conversation) warmKey { return warmKey{t.agora, agora.ID(c.Agent)} }
@@ -88,6 +152,8 @@ func (t Conversations) Delete(c *engine.Conversation) {
 		t.agora, agent, t.Encode(c.UserValues()))
 	t.books.Changes.note(Change{Agent: c.Agent, Ended: true, Gone: true})
 	t.books.Jobs.Set(agent, nil)
+	t.books.Pages.release(c.Mission)
+	delete(t.books.paged, agent)
 	t.store.warm.forget(t.warmKey(c))
 }
 

@@ -60,14 +60,44 @@ type EvaluationNote struct {
 // Events are the agora's feed.
 type Events struct{ table }
 
+// eventBody is an event as it is stored. The long lists of a summary begin on its conversation's pages.
+type eventBody struct {
+	Event
+	ReceiptPages []pageRun `json:"receiptPages,omitempty"`
+	OfferPages   []pageRun `json:"offerPages,omitempty"`
+}
+
 // Add gives an event its id and stores it.
-func (t Events) Add(e Event, wall time.Time) {
+func (t Events) Add(e Event, wall time.Time) { t.add(eventBody{Event: e}, wall) }
+
+func (t Events) add(e eventBody, wall time.Time) {
 	t.books.LastEvent++
 	e.ID = t.books.LastEvent
 	t.Exec(`INSERT INTO events (agora, seq, body, at) VALUES ($1, $2, $3, $4)`, t.agora, e.ID, t.Encode(e), Micros(wall))
 }
 
-// After returns a Batch of up to limit events after the one with an id.
-func (t Events) After(after int64, limit int) []Event {
-	return Batch[Event](t.Tx, limit, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
+// After returns a Batch of up to limit events after the one with an id. Their pages have a batch's bytes of their own.
+func (t Events) After(after int64, limit int) (events []Event) {
+	bytes := 0
+	for _, e := range Batch[eventBody](t.Tx, limit, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after) {
+		bytes += t.complete(e)
+		events = append(events, e.Event)
+		if bytes >= batchBytes {
+			break
+		}
+	}
+	return events
+}
+
+// complete reads the pages of an event's summary, and returns their size.
+func (t Events) complete(e eventBody) (bytes int) {
+	s := e.Summary
+	if s == nil || len(e.ReceiptPages)+len(e.OfferPages) == 0 {
+		return 0
+	}
+	receipts := pagedList{mission: s.Mission, name: receiptsList, index: pageIndex{Runs: e.ReceiptPages}}
+	offers := pagedList{mission: s.Mission, name: offersList, index: pageIndex{Runs: e.OfferPages}}
+	s.Receipts = readPages(t.books.Pages, &receipts, s.Receipts)
+	s.Offers = readPages(t.books.Pages, &offers, s.Offers)
+	return receipts.bytes() + offers.bytes()
 }

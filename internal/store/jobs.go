@@ -28,20 +28,27 @@ func (t Jobs) Set(agent string, wanted []Job) {
 		return
 	}
 	stored := t.jobs(`SELECT `+jobColumns+` FROM jobs WHERE agora = $1 AND agent = $2`, t.agora, agent)
+	isWanted, isStored := idsOf(wanted), idsOf(stored)
 	for _, j := range stored {
-		if !slices.ContainsFunc(wanted, j.sameID) {
+		if !isWanted[j.ID] {
 			t.Exec(`DELETE FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, j.ID)
 		}
 	}
 	for _, j := range wanted {
-		if !slices.ContainsFunc(stored, j.sameID) {
+		if !isStored[j.ID] {
 			t.Exec(`INSERT INTO jobs (agora, agent, id, model, queued_at, holder, held_until, version) VALUES ($1, $2, $3, $4, $5, '', 0, 0)`,
 				t.agora, agent, j.ID, j.Model, Micros(t.store.Now()))
 		}
 	}
 }
 
-func (j Job) sameID(other Job) bool { return j.ID == other.ID }
+func idsOf(jobs []Job) map[string]bool {
+	ids := make(map[string]bool, len(jobs))
+	for _, j := range jobs {
+		ids[j.ID] = true
+	}
+	return ids
+}
 
 const jobColumns = `agora, agent, id, model, version`
 

@@ -22,6 +22,7 @@ func (b *Books) Prune(before time.Time) (more bool) {
 	}
 	// Only the oldest are looked at, so that young events cost no scan.
 	oldest := b.Number(`SELECT COALESCE(MIN(seq), 0) FROM events WHERE agora = $1`, b.agora)
+	more = b.Pages.prune(oldest) || more
 	through := min(oldest+pruneBatch-1, b.LastEvent-KeptEvents)
 	return b.change(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before)) == pruneBatch || more
 }

@@ -29,6 +29,7 @@ var tables = []struct {
 	{name: "outbox", copied: true},
 	{name: "parked", copied: true, reset: true},
 	{name: "events", copied: true},
+	{name: "pages", copied: true}, // events name them, and outlive a reset
 	{name: "requests", copied: true},
 	{name: "tokens", copied: true},
 	{name: "probe"},

@@ -21,8 +21,9 @@ type warm struct {
 type warmKey struct{ agora, agent string }
 
 type warmConversation struct {
-	body  string
-	state *engine.Conversation
+	version *version
+	// bytes is the size of the version.
+	bytes int
 	talk  talk
 }
 
@@ -44,7 +45,7 @@ func (t *talk) add(entry engine.Entry, size int) {
 	}
 }
 
-func (k *warmConversation) size() int { return len(k.body) + k.talk.bytes }
+func (k *warmConversation) size() int { return k.bytes + k.talk.bytes }
 
 func (w *warm) get(key warmKey) warmConversation {
 	w.mu.Lock()
@@ -55,9 +56,10 @@ func (w *warm) get(key warmKey) warmConversation {
 	return warmConversation{}
 }
 
-// keep takes a conversation as it is being stored. One that rests is let go.
-func (w *warm) keep(key warmKey, c *engine.Conversation, body string) {
-	if status := c.Status(); status != engine.Running && status != engine.Idle {
+// keep takes a conversation as it is being stored. One that rests is let go, unless it has pages to read.
+func (w *warm) keep(key warmKey, v *version) {
+	status := v.state.Status()
+	if status != engine.Running && status != engine.Idle && len(v.lists) == 0 {
 		w.forget(key)
 		return
 	}
@@ -69,7 +71,7 @@ func (w *warm) keep(key warmKey, c *engine.Conversation, body string) {
 		w.kept[key] = new(warmConversation)
 	}
 	w.mu.Unlock()
-	w.change(key, func(kept *warmConversation) { kept.body, kept.state = body, c.Clone() })
+	w.change(key, func(kept *warmConversation) { kept.version, kept.bytes = v, v.bytes() })
 }
 
 func (w *warm) forget(key warmKey) {

@@ -70,13 +70,13 @@ func TestWarmStaysWithinItsLimitAndLetsGoOfWhatRests(t *testing.T) {
 	var w warm
 	body := strings.Repeat("x", warmBytes/4)
 	for n := range 10 {
-		w.keep(warmKey{"a", fmt.Sprint(n)}, newConversation("x", 1), body)
+		w.keep(warmKey{"a", fmt.Sprint(n)}, &version{state: newConversation("x", 1), body: body})
 	}
 	if len(w.kept) != 4 || w.bytes != warmBytes {
 		t.Fatalf("%d are kept, in %d bytes", len(w.kept), w.bytes)
 	}
 	for key := range w.kept {
-		w.keep(key, &engine.Conversation{Position: engine.Position{Finished: true}}, body)
+		w.keep(key, &version{state: &engine.Conversation{Position: engine.Position{Finished: true}}, body: body})
 	}
 	if len(w.kept) != 0 || w.bytes != 0 {
 		t.Errorf("%d are left, in %d bytes", len(w.kept), w.bytes)

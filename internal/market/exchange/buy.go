@@ -35,6 +35,7 @@ func (r *request) Buy() error {
 func (r *request) leg(offer agora.Offer, seller *roster.Member) (ledger.Leg, error) {
 	buyer := r.buyer
 	receipts, spent := buyer.Committed()
+	r.work.add(actionWork + (len(receipts)+len(buyer.Mandate.Goals))/readsPerUnit)
 	leg := ledger.Leg{
 		Mission: buyer.Mission, Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
 		Receipt: agora.Receipt{

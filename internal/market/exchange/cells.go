@@ -60,7 +60,7 @@ func (t Cells) Inquire(c *engine.Conversation, query agora.Message) (Inquiry, er
 	if err != nil {
 		return Inquiry{}, err
 	}
-	routed, err := route(t.Turn, c, agent.Proposal{Message: query})
+	routed, err := route(t.Turn, c, agent.Proposal{Message: query}, false)
 	if err != nil {
 		return Inquiry{}, err
 	}

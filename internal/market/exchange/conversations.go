@@ -158,6 +158,6 @@ func (t Conversations) Import(file engine.File) (*engine.Conversation, error) {
 	t.books.Damages.Dismiss(member.Name)
 	t.Ledger.OpenImported(c.Mission, c.Agent, c.Spent)
 	c.Inherited = int64(len(file.Conversation))
-	t.recorder.store(c, file.Conversation, headline{})
+	t.recorder.store(c, file.Conversation, "")
 	return c, nil
 }

@@ -14,6 +14,8 @@ type Job struct {
 	ID string
 	// Asked is a question to a hosted seller, or nil for the buyer's own plan.
 	Asked *engine.Awaited
+	// Resumes says that the job only goes on with a plan that has yielded.
+	Resumes bool
 }
 
 // JobsOf returns the evaluations that should be in flight for a conversation.
@@ -21,8 +23,15 @@ func JobsOf(c *engine.Conversation) (jobs []Job) {
 	if c.WantsPlan() {
 		jobs = append(jobs, Job{ID: fmt.Sprint(c.Mission, "/", c.Attempt)})
 	}
-	for _, asked := range c.HostedQuestions() {
-		jobs = append(jobs, Job{asked.Question.ID + "/" + asked.Seller, &asked})
+	if c.Yielded() {
+		actions, sellers := len(c.Round.Pending), len(c.Round.Yield.Unasked)
+		id := fmt.Sprintf("resume/%d/%d/%d/%d/%d", c.Mission, c.Attempt, c.Usage.Steps, actions, sellers)
+		jobs = append(jobs, Job{ID: id, Resumes: true})
+	}
+	questions := c.HostedQuestions()
+	for i := range questions {
+		asked := &questions[i]
+		jobs = append(jobs, Job{ID: asked.Question.ID + "/" + asked.Seller, Asked: asked})
 	}
 	return jobs
 }
@@ -42,7 +51,7 @@ func (t recorder) queue(c *engine.Conversation) {
 		if job.Asked != nil {
 			thinker = job.Asked.Seller
 		}
-		if member := t.Roster.ByID(agora.ID(thinker)); member != nil {
+		if member := t.Roster.ByID(agora.ID(thinker)); member != nil && !job.Resumes {
 			row.Model = member.Model
 		}
 		if job.Asked != nil {

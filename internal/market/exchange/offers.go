@@ -14,6 +14,19 @@ import (
 // accept checks, stamps and books a seller's reply to a buyer's question. Every
 // seller's reply comes through here, whether built in, a model or remote.
 func (t Sellers) accept(buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message) (agora.Message, error) {
+	var open []*agora.Offer
+	for i := range buyer.Offers {
+		if offer := &buyer.Offers[i]; offer.Seller == seller.Name {
+			open = append(open, offer)
+		}
+	}
+	return t.acceptAfter(open, buyer, seller, question, reply)
+}
+
+// acceptAfter is accept for a caller that knows the seller's open offers to the buyer.
+func (t Sellers) acceptAfter(
+	open []*agora.Offer, buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message,
+) (agora.Message, error) {
 	var offers []agora.Offer
 	needs, strict := needsOf(buyer), buyer.Mandate.Strict
 	for _, offer := range reply.Offers {
@@ -28,9 +41,9 @@ func (t Sellers) accept(buyer *engine.Conversation, seller *roster.Member, quest
 		for _, standing := range question.Offers {
 			offer.Round = standing.Round + 1
 		}
-		for _, earlier := range buyer.Offers {
+		for _, earlier := range open {
 			// Asking again does not earn more rounds of haggling.
-			if offer.Replaces(earlier) && !earlier.ExpiredAt(t.Now) {
+			if offer.Replaces(*earlier) && !earlier.ExpiredAt(t.Now) {
 				offer.Round = max(offer.Round, earlier.Round)
 				t.Ledger.Offers.Close(earlier.ID, ledger.OfferReplaced)
 			}

@@ -64,6 +64,7 @@ func (r *request) search() []agora.Match {
 	matches := slices.DeleteFunc(r.Roster.Directory().Search(r.Message), func(m agora.Match) bool {
 		return r.Presence.isOffline(r.Roster.ByID(agora.ID(m.Seller)))
 	})
+	r.work.add(len(matches) / readsPerUnit)
 	r.Order.rankMatches(r.buyer.Agent, matches)
 	return matches
 }
@@ -72,12 +73,11 @@ func (r *request) broadcast(matches []agora.Match) error {
 	if len(matches) == 0 {
 		r.answerAsDirectory(nil)
 	}
+	var sellers []string
 	for _, match := range matches[:min(len(matches), maxBroadcast)] {
-		if err := r.ask(r.Roster.ByID(agora.ID(match.Seller))); err != nil {
-			return err
-		}
+		sellers = append(sellers, match.Seller)
 	}
-	return nil
+	return r.askEach(sellers)
 }
 
 func (r *request) answerAsDirectory(matches []agora.Match) {

@@ -3,6 +3,7 @@ package exchange
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"reflect"
 
 	"github.com/agora/agora/agent"
@@ -19,19 +20,18 @@ type observation struct {
 	was *engine.Conversation
 }
 
-// headline is the part of a summary whose change is worth an event.
-type headline struct {
-	state, reason string
-	status        engine.Status
-	receipts      int
-	goals         int
-}
+// headline stands for the part of a summary whose change is worth an event.
+type headline string
 
+// headlineOf lets nothing change while a plan has yielded, so that clients see a plan's end and not its parts.
 func headlineOf(c *engine.Conversation) headline {
-	return headline{c.State, c.Pause + c.Reason, c.Status(), len(c.Receipts), len(c.Met)}
+	if c.Yielded() {
+		return headline(c.Round.Yield.Announced)
+	}
+	return headline(fmt.Sprintf("%s %d %d %q %s", c.Status(), len(c.Receipts), len(c.Met), c.State, c.Pause+c.Reason))
 }
 
-func observe(c *engine.Conversation) observation { return observation{headlineOf(c), c.Clone()} }
+func observe(c *engine.Conversation) observation { return observation{headlineOf(c), c.Snapshot()} }
 
 // differsFrom looks at what a step can change without making an entry.
 func (o observation) differsFrom(c *engine.Conversation) bool {
@@ -59,14 +59,19 @@ func (t recorder) save(c *engine.Conversation, entries []engine.Entry, before he
 }
 
 func (t recorder) store(c *engine.Conversation, entries []engine.Entry, before headline) {
-	t.books.Conversations.Save(c, entries)
+	if c.Yielded() {
+		yield := *c.Round.Yield
+		yield.Announced = string(before)
+		c.Round.Yield = &yield
+	}
+	if headlineOf(c) == before {
+		t.books.Conversations.Save(c, entries)
+	} else {
+		t.Headlines = append(t.Headlines, t.books.Conversations.Publish(c, entries, t.Now, t.Wall))
+	}
 	t.queue(c)
 	t.Changed = append(t.Changed, c)
-	if headlineOf(c) != before {
-		summary := new(c.Summary())
-		t.Headlines = append(t.Headlines, summary)
-		t.announce(store.Event{Type: store.EventConversation, Agent: c.Agent, Summary: summary})
-	}
+	t.work.add(stepWork + len(entries))
 }
 
 func eventFor(c *engine.Conversation, entry engine.Entry) store.Event {

@@ -16,6 +16,12 @@ type remoteBuyers struct{ *Turn }
 // act runs a remote buyer's message as a plan of one action. relay sends the replies.
 func (t remoteBuyers) act(buyer *roster.Member, m agora.Message) error {
 	c, err := t.Conversations.ongoing(buyer)
+	// Its last message comes first. The scheduler has seen to that, unless another server has taken one since.
+	for err == nil && c.Yielded() {
+		if _, err = t.Conversations.Resume(buyer.Name); err == nil {
+			c, err = t.Conversations.ongoing(buyer)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -88,6 +94,7 @@ func (t remoteBuyers) gathered(buyer string, replies []agora.Message) agora.Mess
 	if only := replies[0]; len(replies) == 1 && (only.From == t.Rules.Directory || only.From == agora.Market && len(only.Agents) == 0) {
 		return only
 	}
+	replies = slices.Clone(replies) // a snapshot may share them
 	shuffle(t.Order, buyer, replies, func(m agora.Message) string { return m.From })
 	all := agora.Message{Action: agora.ActionAnswer}
 	for _, reply := range withinShares(replies) {

@@ -14,17 +14,30 @@ type request struct {
 	*Turn
 	buyer *engine.Conversation
 	engine.Routed
+	// mayYield is false for a cell's QUERY, which is no part of a plan.
+	mayYield bool
+	// offers are the buyer's open offers by seller, once a seller has answered.
+	offers map[string][]*agora.Offer
 }
 
-// route carries out one action of a buyer's plan. A refusal goes back as an
-// ERROR; only an error of the server is returned.
-func route(t *Turn, buyer *engine.Conversation, proposal agent.Proposal) (engine.Routed, error) {
-	r := &request{t, buyer, engine.Routed{Message: t.stamp(proposal.Message, buyer.Agent)}}
-	err := r.handle(proposal.Fault)
-	if agora.CodeOf(err) == "" {
-		return r.Routed, err
+// route carries out one action. A refusal goes back as an ERROR; only an error of the server is returned.
+func route(t *Turn, buyer *engine.Conversation, proposal agent.Proposal, mayYield bool) (engine.Routed, error) {
+	r := &request{Turn: t, buyer: buyer, mayYield: mayYield}
+	r.Message = t.stamp(proposal.Message, buyer.Agent)
+	t.work.add(actionWork)
+	return r.report(r.handle(proposal.Fault))
+}
+
+// report tells the engine what has come of the request.
+func (r *request) report(err error) (engine.Routed, error) {
+	if agora.CodeOf(err) != "" {
+		refusal := r.stamp(r.Message.Refusal(err), agora.Market)
+		r.Routed, err = engine.Routed{Message: r.Message, Replies: []agora.Message{refusal}}, nil
 	}
-	return engine.Routed{Message: r.Message, Replies: []agora.Message{t.stamp(r.Message.Refusal(err), agora.Market)}}, nil
+	if r.Yield == nil && r.mayYield && r.work.exhausted() {
+		r.Yield = new(engine.Yield)
+	}
+	return r.Routed, err
 }
 
 func (r *request) handle(malformed *agora.Error) error {
@@ -47,6 +60,7 @@ func (*request) Leave() error { return nil }
 // ask puts the buyer's question to a seller, wherever that runs. standing is the
 // offer that a NEGOTIATE is about.
 func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
+	r.work.add(1)
 	question := r.Message
 	question.OrderNo, question.ReplyTo, question.TargetAgent = 0, "", seller.Name
 	question.Topic, question.Offers = r.withoutMaxPrices(r.withoutBudget(question.Topic)), standing
@@ -59,10 +73,24 @@ func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
 		r.Mail.post(seller.Name, question)
 		r.books.Questions.Add(agora.ID(seller.Name), store.Question{Message: question, Buyer: r.buyer.Agent, Mission: r.buyer.Mission, ReplyBy: awaited.ReplyBy})
 	case seller.Model == agent.Builtin && seller.Pricing == nil:
-		reply, err := r.Sellers.accept(r.buyer, seller, question, r.Sellers.Stall(seller, question).BuiltinReply())
+		reply := r.Sellers.Stall(seller, question).BuiltinReply()
+		r.work.add(len(reply.Offers))
+		reply, err := r.Sellers.acceptAfter(r.offersOf(seller), r.buyer, seller, question, reply)
 		r.Replies = append(r.Replies, reply)
 		return err
 	}
 	r.Awaited = append(r.Awaited, awaited)
 	return nil
+}
+
+// offersOf goes through the buyer's offers once, however many sellers answer the request.
+func (r *request) offersOf(seller *roster.Member) []*agora.Offer {
+	if r.offers == nil {
+		r.offers = map[string][]*agora.Offer{}
+		for i := range r.buyer.Offers {
+			offer := &r.buyer.Offers[i]
+			r.offers[offer.Seller] = append(r.offers[offer.Seller], offer)
+		}
+	}
+	return r.offers[seller.Name]
 }

@@ -57,7 +57,7 @@ func (t Conversations) run(c *engine.Conversation, event engine.Event) (entries 
 		if err != nil || effects.Send == nil {
 			return entries, err
 		}
-		routed, err := route(t.Turn, c, *effects.Send)
+		routed, err := route(t.Turn, c, *effects.Send, true)
 		if err != nil {
 			return nil, err
 		}

@@ -32,6 +32,7 @@ type Turn struct {
 	Cells         Cells
 
 	books        *store.Books
+	work         work
 	recorder     recorder
 	processes    processes
 	remoteBuyers remoteBuyers
@@ -40,6 +41,7 @@ type Turn struct {
 func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	rules := m.Config.Rules
 	t := &Turn{Market: m, books: books, Roster: m.roster.In(books), Ledger: ledger.Of(books)}
+	t.work.unbounded = m.Lockstep
 	t.Moment = engine.Moment{Rules: rules, Wall: wall, Now: wall.Truncate(time.Millisecond)}
 	if rules.Simulated() {
 		t.Now = cmp.Or(books.Clock, rules.Start)
@@ -64,7 +66,7 @@ type Outcome struct {
 	Posted bool
 	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
 	Alarm time.Time
-	// Headlines are the summaries that have changed enough for an event.
+	// Headlines are the summaries that have changed enough for an event. Their long lists are cut short.
 	Headlines []*engine.Summary
 	// Steps, Sales and Refusals are for metrics.
 	Steps, Sales int

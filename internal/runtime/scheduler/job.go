@@ -60,12 +60,21 @@ func (j *Job) start(finished func()) {
 func (j *Job) run(ctx context.Context) (err error) {
 	pprof.SetGoroutineLabels(ctx)
 	panicked := exchange.Blame(j.Buyer, func() error {
-		err = j.Market.scheduler.runner.Run(ctx, j)
+		if j.Resumes {
+			err = j.Write(ctx, j.resume)
+		} else {
+			err = j.Market.scheduler.runner.Run(ctx, j)
+		}
 		return nil
 	})
 	if damage, ok := errors.AsType[*store.Damage](panicked); ok {
 		return j.Market.setAside(ctx, damage)
 	}
+	return err
+}
+
+func (j *Job) resume(t *exchange.Turn) error {
+	_, err := t.Conversations.Resume(j.Buyer.Agent)
 	return err
 }
 

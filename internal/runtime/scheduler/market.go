@@ -33,6 +33,7 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	name := settings.Config.Name
 	m := &Market{Config: settings.Config, Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
 	m.Files, m.timers = newFiles(m), &timers{market: m, alarm: newAlarm()}
+	settings.Lockstep = s.options.Lockstep && s.leases == nil
 	m.exchange = exchange.New(settings, m.Files.stored.CheckAbsent)
 	if s.leases != nil {
 		m.follower = &follower{market: m, news: make(wakeUp, 1)}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime/pprof"
 	"slices"
+	"strings"
 	"sync"
 	"testing/synctest"
 
@@ -93,6 +94,9 @@ func (g *gate) release(w *world, t *ticket) {
 		defer t.life.server.endAfterWrite()
 	default:
 		w.counts["write"]++
+		if strings.Contains(t.work, "/resume/") {
+			w.counts["resumed plan"]++
+		}
 		w.note("%s writes", t.label)
 	}
 	if holder := w.askedLast[t.work]; t.call == nil && holder != nil && holder != t.life {

@@ -1,0 +1,68 @@
+package exchange
+
+import (
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/roster"
+)
+
+// Work is counted in units of about what it takes to store a message. It is never timed, so that
+// the same turn stops at the same place on any machine.
+const (
+	// turnWork is the work after which a turn leaves the rest of a plan, or of the timers, to another.
+	turnWork = 128
+	// stepWork and actionWork are for storing a conversation and for routing an action.
+	stepWork, actionWork = 3, 4
+	// readsPerUnit is how many goals, receipts or matches can be looked through for one unit.
+	readsPerUnit = 8
+)
+
+// work is what a turn has done.
+type work struct {
+	done      int
+	unbounded bool
+}
+
+func (w *work) add(units int)   { w.done += units }
+func (w *work) exhausted() bool { return !w.unbounded && w.done >= turnWork }
+
+// askEach puts a QUERY to "*" to sellers in order, and yields once the turn has done its share.
+func (r *request) askEach(sellers []string) error {
+	for i, name := range sellers {
+		if i > 0 && r.mayYield && r.work.exhausted() {
+			r.Yield = &engine.Yield{Question: new(r.Message), Unasked: sellers[i:]}
+			return nil
+		}
+		// A seller may have gone while the plan has yielded.
+		seller := r.Roster.ByID(agora.ID(name))
+		if !r.isReachable(seller) {
+			continue
+		}
+		if err := r.ask(seller); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *request) isReachable(seller *roster.Member) bool {
+	return seller != nil && seller.Listing != nil && !r.Presence.isOffline(seller)
+}
+
+// Resume runs the next part of an agent's plan, and reports whether it had one that had yielded.
+func (t Conversations) Resume(name string) (resumed bool, err error) {
+	c := t.books.Conversations.Get(agora.ID(name))
+	if c == nil || !c.Yielded() {
+		return false, nil
+	}
+	r := &request{Turn: t.Turn, buyer: c, mayYield: true}
+	if yield := c.Round.Yield; yield.Question != nil {
+		r.Message = *yield.Question
+		err = r.askEach(yield.Unasked)
+	}
+	routed, err := r.report(err)
+	if err != nil {
+		return false, err
+	}
+	return true, t.Step(c, engine.Resumed{Routed: routed})
+}
