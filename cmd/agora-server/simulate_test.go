@@ -75,8 +75,9 @@ func TestTheTranscriptShowsWelfareOnlyWithWhatItLeavesOut(t *testing.T) {
 			"a/agents/Buyer.JSON":  `{"budget": 9, "goals": ` + goals + `}`,
 		})
 		output, _ := inWorkspace(t, w.Dir, "simulate")
-		_, end, _ := strings.Cut(string(output), " left\n")
-		equal(t, goals, strings.TrimPrefix(end, "\n"), want)
+		_, money, _ := strings.Cut(string(output), " left\n")
+		_, end, _ := strings.Cut("\n"+money, "\n\n")
+		equal(t, goals, end, want)
 	}
 }
 
