@@ -653,6 +653,7 @@ export interface components {
             role: string;
             source: string;
             tags?: string[];
+            warnings?: string[];
         };
         /**
          * Agent file
@@ -696,11 +697,8 @@ export interface components {
                 /** @description The most tokens. The default is 500,000 for a buyer and 20,000,000 for a model seller. */
                 tokens?: components["schemas"]["AgentFilePositiveCount"];
             } | null;
-            /**
-             * @description What a buyer's goals are used for. The budget holds either way.
-             * @default enforce
-             */
-            mandate?: ((string | ("enforce" | "score") | unknown) | null) | ("enforce" | "score") | unknown;
+            /** @description What a buyer's goals are used for. The budget and each maxPrice hold in any case. The default is strict for a hosted buyer with a model, and enforce for any other. */
+            mandate?: ((string | ("enforce" | "strict" | "score") | unknown) | null) | ("enforce" | "strict" | "score") | unknown;
             /**
              * @description "builtin", the rule-based agent, or a name in models.JSON.
              * @default builtin
@@ -736,6 +734,8 @@ export interface components {
             anyOf?: components["schemas"]["AgentFileGoal"][] | null;
             /** @description The item or an alias of it, case and plural aside. */
             item?: components["schemas"]["AgentFileLabel"] | null;
+            /** @description The most that may be paid toward the goal in all. */
+            maxPrice?: components["schemas"]["AgentFileMoney"];
             /**
              * @description Units of the item. They add up over receipts.
              * @default 1
@@ -1005,6 +1005,7 @@ export interface components {
             goals: components["schemas"]["GoalStatus"][];
             /** Format: int64 */
             goalsMet: number;
+            goalsMetIsBound?: boolean;
             /** Format: int64 */
             goalsTotal: number;
             /** @example 19.50 */
@@ -1154,6 +1155,8 @@ export interface components {
             allOf?: components["schemas"]["Goal"][];
             anyOf?: components["schemas"]["Goal"][];
             item?: string;
+            /** @example 19.50 */
+            maxPrice?: string;
             /** Format: int64 */
             quantity?: number;
             sellerTags?: string[];
@@ -1165,6 +1168,8 @@ export interface components {
             allOf?: components["schemas"]["Goal"][];
             anyOf?: components["schemas"]["Goal"][];
             item?: string;
+            /** @example 19.50 */
+            maxPrice?: string;
             met: boolean;
             /** Format: int64 */
             quantity?: number;
@@ -1409,6 +1414,7 @@ export interface components {
             goals: components["schemas"]["GoalStatus"][];
             /** Format: int64 */
             goalsMet: number;
+            goalsMetIsBound?: boolean;
             /** Format: int64 */
             goalsTotal: number;
             /** @example 19.50 */
