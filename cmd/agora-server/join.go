@@ -128,9 +128,10 @@ func findAgent(workspace *config.Workspace, agoraName, agentName string) (*confi
 	}
 	var names []string
 	for _, who := range a.Agents {
-		if names = append(names, who.Name); agora.ID(who.Name) == agora.ID(agentName) {
+		if agora.ID(who.Name) == agora.ID(agentName) {
 			return a, who, nil
 		}
+		names = append(names, who.Name)
 	}
 	return nil, nil, usagef("the agora %s has no agent file for %q%s", a.Name, agentName, spell.Hint(agentName, names))
 }

@@ -24,7 +24,8 @@ type purchases struct {
 
 func (b *buyer) loadPurchases() {
 	data, err := os.ReadFile(b.SalesFile)
-	if b.resumed = err == nil; b.resumed {
+	b.resumed = err == nil
+	if b.resumed {
 		err = json.Unmarshal(data, &b.earlier)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
