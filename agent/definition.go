@@ -48,6 +48,8 @@ type Mandate struct {
 	Deadline time.Time     `json:"deadline,omitzero"`
 	// Goals is empty until they have been derived from the task.
 	Goals []agora.Goal `json:"goals,omitempty"`
+	// Draft holds derived goals of which some are not listed, while the model is asked again.
+	Draft []agora.Goal `json:"draft,omitempty"`
 	// ScoreOnly hides the goals from a model and lets it buy what it likes.
 	ScoreOnly bool `json:"scoreOnly,omitempty"`
 	// Strict refuses an offer with a line or a lot that no open goal needs, and takes no seller's word for an alias.

@@ -87,7 +87,7 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 
 // Read returns the mandate with the goals in a model's reply and, unless it has
 // one, the deadline. An error says why the reply is unusable. It has the code
-// agora.CodeUnknownItem if a goal asks for what no seller lists.
+// agora.CodeUnknownItem if a goal asks for what no seller lists, and the mandate then has the goals as its Draft.
 func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []string, err error) {
 	reading, err := reply.Read(result, goalsShape)
 	if err != nil {
@@ -113,10 +113,19 @@ func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []strin
 	if b.Directory == nil {
 		return derived, reading.Repairs, nil
 	}
-	if unlisted := exact.Unlisted(derived.Goals, b.Directory); len(unlisted) > 0 {
-		return m, reading.Repairs, agora.Errorf(agora.CodeUnknownItem, "%s", strings.Join(unlisted, "; "))
+	if err := exact.CheckRevision(m.Draft, derived.Goals); err != nil {
+		return m, reading.Repairs, unlistedError(append(exact.Unlisted(m.Draft, b.Directory), err.Error()))
 	}
+	if unlisted := exact.Unlisted(derived.Goals, b.Directory); len(unlisted) > 0 {
+		m.Draft = derived.Goals
+		return m, reading.Repairs, unlistedError(unlisted)
+	}
+	derived.Draft = nil
 	return derived, reading.Repairs, nil
+}
+
+func unlistedError(notes []string) error {
+	return agora.Errorf(agora.CodeUnknownItem, "%s", strings.Join(notes, "; "))
 }
 
 func (b Briefing) deadline(raw json.RawMessage) (time.Time, error) {

@@ -13,7 +13,9 @@ var countCases = map[string][]string{
 		"red bull x 3 -> 3", "red bull 3x -> 3", "red bull (3 cans) -> 3", "red bull, 3 cans -> 3", "red bull, quantity: 3 -> 3",
 		"Could you kindly send me 3 cold beers? -> 3", "3 redbull -> 3", "３ beers -> 3", "a dozen beers -> 12", "1,000 beers -> 1000",
 		"2 cans of 7 up -> 2", "2 7 up -> 2", "2 iPhone 15 -> 2", "15 iPhone 15 -> 15", "3 can openers -> 3", "2 mac and cheese -> 2",
-		"3 beers for under 10$ -> 3", "$10 for 3 beers -> unclear", "3 beers by 25.05.2024 -> 3", "3 beers within 2 days -> 3",
+		"3 beers for under 10$ -> 3", "$10 for 3 beers -> 3", "3 beers by 25.05.2024 -> 3", "3 beers within 2 days -> 3",
+		"current price for 3 red bull -> 3", "Restock check: 3 red bull -> 3", "Good morning! Can I get 3 red bull? -> 3",
+		"a lot of 4 beers -> 4", "3 cans of red bull at 2.50 each -> 3", "Zorro 3 beer -> unclear",
 		"7 up -> 0", "iPhone 15 -> 0", "red bull -> 0", "3 beers or 4 red bull -> 0", "beer, the cheapest one -> 0",
 		"beer (my budget is 20) -> 0", "$20 beer -> 0", "iPhone 16 -> 0", "5 unicorns -> 5",
 		"15 iPhone -> unclear", "6 pack beer -> unclear", "beer 6-pack -> unclear", "2 six-packs of beer -> unclear", "beer for 4 -> unclear",
@@ -33,9 +35,10 @@ var countCases = map[string][]string{
 		"500 g rice -> unclear", "500g rice -> unclear", "2 kg rice -> unclear", "2.5 kg rice -> unclear", "rice 5 lb -> unclear",
 		"half a kilo of rice -> unclear", "one kg of rice -> unclear", "2 500 g rice -> unclear", "27 inch monitor -> unclear", `27" monitor -> unclear`,
 		"27-inch monitor -> unclear", "4K monitor -> unclear", "4 seat sofa -> unclear", "10 x 15 cm frame -> unclear", "26A toner -> unclear",
-		"2024 calendar -> unclear", "puzzle, 1000 pieces -> unclear",
+		"2024 calendar -> unclear", "frame for 2 monitors -> unclear", "puzzle, 1000 pieces -> unclear",
 		"2 x 500 g rice -> 2", "2 bags of 500 g rice -> 2", "two 27 inch monitors -> 2", "a 27 inch monitor -> 0", "1 27 inch monitor -> 1",
-		"100 M4 screws -> unclear", "100 x M4 screws -> 100", "screws (100 pcs) -> 100", "2024 screws -> 2024",
+		"100 M4 screws -> unclear", "100 x M4 screws -> 100", "screws (100 pcs) -> 100", "2024 x screws -> 2024", "37 screws -> 37",
+		"26X toner -> unclear", "monitor X13 -> unclear", "monitor 5600x -> unclear", "501 screws -> unclear", "65 monitor -> unclear", "18650 toner -> unclear",
 	},
 	"rice/500 g|3 seat sofa|BMW X3|jeans/32|five spice|raki/half litre|pint of beer|euro pallet|M4 screw|$20 gift card": {
 		"500 g rice -> 0", "rice 500g -> 0", "2 500 g rice -> 2", "2 rice (500 g) -> 2", "250 g rice -> unclear",
@@ -43,7 +46,7 @@ var countCases = map[string][]string{
 		"jeans 32 -> 0", "2 jeans (32) -> 2", "32 jeans -> unclear", "five spice -> 0", "2 five spice -> 2", "2 half litre raki -> 2",
 		"2 pints of beer -> 2", "10 euro pallets -> 10", "10000 M4 screw -> 10000", "$20 gift card -> 0", "2 x $20 gift card -> 2",
 	},
-	"苹果|大米": {"3个苹果 -> 3", "我要苹果3个 -> 3", "三个苹果 -> unclear", "500克大米 -> unclear", "苹果 -> 0"},
+	"苹果|大米": {"3个苹果 -> 3", "我要苹果3个 -> 3", "三个苹果 -> unclear", "十二苹果 -> unclear", "500克大米 -> unclear", "苹果 -> 0"},
 }
 
 func TestACountIsReadWholeOrRefused(t *testing.T) {

@@ -22,6 +22,9 @@ func (e Evaluated) apply(s *step) error {
 	if e.Evaluation != nil {
 		s.record(s.account(*e.Evaluation))
 		if e.Evaluation.Problem != "" {
+			if e.LastChance && e.Mandate != nil {
+				s.Mandate.Draft = e.Mandate.Draft
+			}
 			s.askAgain(e.Evaluation.Problem, e.LastChance)
 			return nil
 		}

@@ -142,6 +142,14 @@ func TestADerivedGoalThatNobodyListsIsAskedAgainAndThenShown(t *testing.T) {
 	}
 }
 
+func TestAModelCannotSettleForAnotherProductWhenAskedAgain(t *testing.T) {
+	models, _ := scriptedModel(t, goalsReply("128 GB SD card"), goalsReply("64 GB SD card"))
+	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy a 128 GB SD card for at most $20."}`).With(models), "town", "Bo")
+	if file.Status != "paused" || !strings.Contains(file.Reason, `no seller lists "128 GB SD card"`) {
+		t.Errorf("%s: %s", file.Status, file.Reason)
+	}
+}
+
 func TestAModelMayCorrectItsSpellingOfAGoal(t *testing.T) {
 	models, _ := scriptedModel(t, goalsReply("salted buter"), goalsReply("salted butter"), fourFields("QUERY|*|butter"), fourFields("BUY|Ann|butter"))
 	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy salted buter for at most $20."}`).With(models), "town", "Bo")

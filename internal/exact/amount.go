@@ -28,10 +28,16 @@ type amount struct {
 	start, end int
 	value      decimal.Decimal
 	perUnit    bool
+	// unsure says that it may be for one unit or for all: "at 2$", "2$ per lot". unknownUnit is then its unit, if it has one.
+	unsure      bool
+	unknownUnit string
 }
 
 // totalFor returns what the amount comes to for a number of units, which is 0 if they are not all of one kind.
 func (a amount) totalFor(units int64, currency agora.Currency) (agora.Money, error) {
+	if a.unknownUnit != "" {
+		return agora.Money{}, unclearTotal("a price %q is not known to be by the unit", a.unknownUnit)
+	}
 	if !a.perUnit {
 		return currency.Round(a.value)
 	}
@@ -41,15 +47,22 @@ func (a amount) totalFor(units int64, currency agora.Currency) (agora.Money, err
 	return currency.Round(a.value.Mul(decimal.NewFromInt(units)))
 }
 
+// isPriceOf reports whether an unsure amount is just what an offer costs, in all or by the unit. Then it is no guess.
+func (a amount) isPriceOf(offer agora.Offer) bool {
+	total := offer.Total.Decimal()
+	return a.unsure && (a.value.Equal(total) || a.value.Mul(decimal.NewFromInt(unitsOf(offer))).Equal(total))
+}
+
 func unclearTotal(format string, args ...any) error {
 	return agora.Errorf(agora.CodeUnclear, "topic: "+format+`; put the price for all of it in "total"`, args...)
 }
 
 var (
 	// A number with no currency is a price only between these.
-	beforePrice = regexp.MustCompile(`(?i)(?:^|\b(?:for|at|to|pay|offer|bid|about|price|total|max|most|under|below|than)|\D[:=@])\s*$`)
-	afterPrice  = regexp.MustCompile(`(?i)^\s*(?:$|[,.;!?)](?:\s|$)|(?:each|apiece|per|in total|in all|total|max|please)\b)`)
-	beforeCount = regexp.MustCompile(`(?i)\b(?:quantity|qty)[\s:=]*$`)
+	beforePrice     = regexp.MustCompile(`(?i)(?:^|\b(?:for|at|to|pay|offer|bid|about|price|total|max|most|under|below|than)|\D[:=@])\s*$`)
+	afterPrice      = regexp.MustCompile(`(?i)^\s*(?:$|[,.;!?)](?:\s|$)|(?:each|apiece|per|in total|in all|total|max|please)\b)`)
+	beforeUnitPrice = regexp.MustCompile(`(?i)(?:\bat|@)\s*$`)
+	beforeCount     = regexp.MustCompile(`(?i)\b(?:quantity|qty)[\s:=]*$`)
 
 	perUnitAfter = regexp.MustCompile(`(?i)^\s*(?:(?:for )?each\b|apiece\b|ea\b|(?:per\s+|an?\s+|/\s*)(\pL+|\d))`)
 	perUnitWords = prose.Set("each apiece per every")
@@ -90,10 +103,11 @@ func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amo
 
 func readAmount(topic string, mention agora.Mention, sold func() unitWords, currency agora.Currency) (amount, error) {
 	a := amount{start: mention.Start, end: mention.End, value: mention.Amount.Decimal()}
+	a.unsure = beforeUnitPrice.MatchString(topic[max(a.start-8, 0):a.start])
 	if found := perUnitAfter.FindStringSubmatch(topic[a.end:]); found != nil {
 		a.end, a.perUnit = a.end+len(found[0]), true
 		if unit := prose.Fold(found[1]); unit != "" && !isUnitOf(unit, topic[:a.start], sold) {
-			return a, unclearTotal("a price %q is not known to be by the unit", shorten(found[0]))
+			a.unsure, a.unknownUnit = true, shorten(found[0])
 		}
 	}
 	if mention.Err == nil {

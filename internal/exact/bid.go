@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,8 @@ var (
 		negotiate negotiating of offer offering ok okay only pay paying please price propose proposing request s sell shall
 		take thank thanks the them these this to total under us want we what will willing withheld would`)
 	// moves say where a price should go only before "to": "lower it to 8$" is a bid, and "2$ lower" is not.
-	moves = prose.Set("come down drop lower reduce up")
+	moves    = prose.Set("come down drop lower reduce up")
+	relative = regexp.MustCompile(`(?i)^\s*(?:below|under)\b`)
 	// beforeYou make a request of "you". "You want 30$" is no bid.
 	beforeYou = prose.Set("are can could do give offer pay thank will would")
 )
@@ -50,6 +52,9 @@ func (s Subject) Bid(topic string, currency agora.Currency) (bid *agora.Money, u
 	}
 	if len(amounts) > 1 {
 		return nil, 0, unclearTotal("it has %d amounts", len(amounts))
+	}
+	if len(amounts) == 1 && relative.MatchString(topic[amounts[0].end:]) {
+		return nil, 0, unclearTotal("the amount may be a difference, and no bid")
 	}
 	rest := goodsTokens(topic, amounts)
 	if units, err = s.unitsIn(rest); err != nil || len(amounts) == 0 {

@@ -1,6 +1,11 @@
 package exact
 
-import "github.com/agora/agora/agora"
+import (
+	"slices"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/prose"
+)
 
 // CheckCeiling refuses an offer that costs more than a BUY's total, or than a price in its topic.
 func CheckCeiling(buy agora.Message, offer agora.Offer, currency agora.Currency) error {
@@ -14,6 +19,9 @@ func CheckCeiling(buy agora.Message, offer agora.Offer, currency agora.Currency)
 	if err == nil {
 		err = checkAmounts(amounts, offer, currency)
 	}
+	if err == nil {
+		err = checkStrays(without(buy.Topic, amounts), offer, currency)
+	}
 	if buy.Total != nil && agora.CodeOf(err) == agora.CodeUnclear {
 		return nil // the field is the answer to an unclear topic
 	}
@@ -25,6 +33,7 @@ func checkAmounts(amounts []amount, offer agora.Offer, currency agora.Currency) 
 	for _, a := range amounts {
 		ceiling, err := a.totalFor(unitsOf(offer), currency)
 		switch {
+		case a.isPriceOf(offer):
 		case err != nil:
 			return err
 		case offer.Total.Compare(ceiling) <= 0:
@@ -35,6 +44,27 @@ func checkAmounts(amounts []amount, offer agora.Offer, currency agora.Currency) 
 		}
 	}
 	return nil
+}
+
+// checkStrays refuses a number that may be a ceiling below the offer's price, though the grammar
+// does not read it as one: "raki, 20 or less". One that the offer is within does no harm.
+func checkStrays(topic string, offer agora.Offer, currency agora.Currency) error {
+	for _, stray := range prose.Strays(topic, goodsOf(offer.Items)) {
+		isQuantity := slices.ContainsFunc(offer.Items, func(item agora.Item) bool { return item.Quantity == stray.Value })
+		ceiling, err := currency.Parse(stray.Text)
+		if !isQuantity && (err != nil || ceiling.Compare(offer.Total) < 0) {
+			return unclearTotal("%q may be a price below the %s of the offer %s", shorten(stray.Text), offer.Total, offer.ID)
+		}
+	}
+	return nil
+}
+
+func goodsOf(items []agora.Item) prose.Goods {
+	goods := prose.Goods{Has: func(string) bool { return true }}
+	for _, item := range items {
+		goods.Names = append(append(goods.Names, item.Item, item.Variant), item.Aliases...)
+	}
+	return goods
 }
 
 func overCeiling(offer agora.Offer, ceiling agora.Money) error {

@@ -29,6 +29,9 @@ func (c Choice) Purchase(buy agora.Message) (agora.Offer, error) {
 		return agora.Offer{}, agora.Errorf(agora.CodeUnclear, `topic: it says %q, which may rule out what it names; name the offer in "offerId"`, word)
 	}
 	offer, err := c.pick(buy, amounts)
+	if agora.CodeOf(err) == agora.CodeUnclear {
+		offer, err = c.pickByStray(buy, amounts, err)
+	}
 	if err != nil || !c.ByName || isNamed(offer, buy.Topic) {
 		return offer, err
 	}
@@ -36,9 +39,22 @@ func (c Choice) Purchase(buy agora.Message) (agora.Offer, error) {
 		shorten(buy.Topic), agora.ListItems(offer.Items), offer.Seller, offer.ID)
 }
 
+// pickByStray takes the one stray number in "black olives (4)" for a count, if an offer has just that many.
+func (c Choice) pickByStray(buy agora.Message, amounts []amount, refusal error) (agora.Offer, error) {
+	strays := prose.Strays(buy.Topic, goodsOf(c.items()))
+	if len(strays) != 1 || strays[0].Value < 1 {
+		return agora.Offer{}, refusal
+	}
+	buy.Quantity = strays[0].Value
+	if offer, err := c.pick(buy, amounts); err == nil {
+		return offer, nil
+	}
+	return agora.Offer{}, refusal
+}
+
 // pick lets a price decide among the offers that fit.
 func (c Choice) pick(buy agora.Message, amounts []amount) (agora.Offer, error) {
-	if len(amounts) == 1 && !amounts[0].perUnit && buy.Total == nil {
+	if len(amounts) == 1 && !amounts[0].perUnit && !amounts[0].unsure && buy.Total == nil {
 		total, err := amounts[0].totalFor(1, c.Currency)
 		if err != nil {
 			return agora.Offer{}, err
@@ -119,6 +135,9 @@ func isNamed(offer agora.Offer, topic string) bool {
 // Past it the topic counts as no exact name, and the buyer is asked for the offer's id.
 const maxBytesCompared = 200_000
 
+// buyingWords may stand before a name. A search passes over more, but a "stock pot" is no "pot".
+var buyingWords = prose.Set("a accept an buy get i like of please purchase take the to want we will would your")
+
 type nameReader struct{ bytesLeft int }
 
 // anyNames reports whether one of some texts is a line's name but for its count and words such as "buy the".
@@ -135,7 +154,7 @@ func (r *nameReader) anyNames(texts []string, line agora.Item) bool {
 			if len(directory.Meant(strings.TrimRight(text[token.Start:], " .!,"))) > 0 {
 				return true
 			}
-			if !prose.IsFiller(token.Text) {
+			if !buyingWords[token.Text] {
 				break
 			}
 		}

@@ -25,7 +25,7 @@ var bidCases = map[string]string{
 	"can you go lower?": "none", "3 raki, any cheaper?": "none", "": "none",
 
 	"raki: I can't pay 30$": "unclear", "30$ is too much": "unclear", "30$? No way.": "unclear", "You want 30$": "unclear", "your price is 30$": "unclear",
-	"Moe sells raki for 25$": "unclear", "2$ off": "unclear", "2$ lower": "unclear", "lower it by 2$": "unclear", "a discount of 2$": "unclear",
+	"Moe sells raki for 25$": "unclear", "2$ off": "unclear", "2$ lower": "unclear", "25$ below the price": "unclear", "lower it by 2$": "unclear", "a discount of 2$": "unclear",
 	"10% off": "unclear", "half price": "unclear", "24$ instead of 30$": "unclear", "20-24$": "unclear", "20 or 24$": "unclear",
 	"twenty dollars": "unclear", "raki for twenty": "unclear", "$2k": "unclear", "1,600$": "unclear", "24€": "unclear", "raki 24": "unclear",
 	"8$ per litre": "unclear", "8$ per box": "unclear", "each for 8$": "unclear", "5 raki for 40$": "unclear",
@@ -52,7 +52,10 @@ func TestAPriceOnABuyIsACeiling(t *testing.T) {
 	}{
 		{"", 1000, ""}, {"", 1001, ""}, {"", 999, agora.CodeOverCeiling}, {"figs for 9$", 1000, agora.CodeOverCeiling}, {"figs for $2k", 1000, ""},
 		{"figs for 10$", 0, ""}, {"figs for 9.99", 0, agora.CodeOverCeiling}, {"no more than $9", 0, agora.CodeOverCeiling}, {"4 figs, quantity: 4", 0, ""},
-		{"figs at 2.50$ each", 0, ""}, {"figs at 2.49$ each", 0, agora.CodeOverCeiling}, {"figs at 2.50$", 0, agora.CodeOverCeiling},
+		{"figs at 2.50$ each", 0, ""}, {"figs at 2.49$ each", 0, agora.CodeOverCeiling}, {"figs at 2.50$", 0, ""}, {"figs for 2.50$", 0, agora.CodeOverCeiling},
+		{"figs at 2.40$", 0, agora.CodeOverCeiling}, {"figs at 2.50$ per can", 0, ""}, {"figs at 10$ per lot", 0, ""}, {"figs (4)", 0, ""}, {"3 figs, 500 g", 0, ""},
+		{"4 figs, 9.00", 0, agora.CodeUnclear}, {"4 figs, budget 9", 0, agora.CodeUnclear}, {"figs for 9 or less", 0, agora.CodeUnclear}, {"figs, 20 or less", 0, ""},
+		{"o1 for nine", 0, agora.CodeUnclear}, {"figs for 99c", 0, agora.CodeUnclear}, {"figs for 9 or less", 1000, ""},
 		{"figs at 2.50$ each, 10$ in all", 0, ""}, {"5$ or 10$", 0, agora.CodeUnclear}, {"for nine dollars", 0, agora.CodeUnclear},
 		{"figs at 5$ per kg", 0, agora.CodeUnclear}, {"figs for 20€", 0, agora.CodeUnclear},
 	} {
@@ -82,6 +85,9 @@ func TestWhichOfferATopicBuys(t *testing.T) {
 		"concert ticket (back row)": "o4 o4", "back row concert ticket": "o4 o4", "concert ticket for 10$": "o4 o4", "concert ticket at 10$ each": "o4 o4",
 		"back row ticket": "o4 unknown_offer", "concert ticket": "ambiguous_offer ambiguous_offer", "concert ticket, not the 200$ one": "unclear unclear",
 		"3 cans of red bull": "o5 o5", "3 × red bull": "o5 o5", "red bull, no more than 8$": "o5 o5", "2 red bull": "unknown_offer unknown_offer",
+		"Accept offer for 3 red bull": "o5 unknown_offer", "I accept 3 red bull for 7.50": "o5 o5", "lot of 4 black olives": "o2 unknown_offer",
+		"black olives (4) for $2": "o2 unknown_offer", "black olives (5)": "unclear unclear", "3 red bull at $2.50": "o5 o5",
+		"stock rice": "o6 unknown_offer", "1 glass rice": "o6 unknown_offer",
 		"500 g rice": "unclear unclear", "1 soup + 2 rolls": "o7 o7", "soup": "o7 unknown_offer",
 		"o2": "o2 o2", "offer o2 as agreed": "o2 o2", "black olives (o2)": "o2 o2", "O2 sensor": "unknown_offer unknown_offer",
 	} {

@@ -58,6 +58,11 @@ func (r *Run) Replay(ctx context.Context, host executor.Options) (v Verdict, err
 		// Deadlines and restocks then fall as they did, and no WAIT takes real time.
 		overrides = append(overrides, config.Override{Path: "clock.start", Value: score.Start(files).Format(time.RFC3339Nano)})
 	}
+	for _, who := range a.Agents {
+		if r.beforeStrict && who.Mandate.Strict {
+			overrides = append(overrides, config.Override{Path: "agents." + who.Name + ".mandate", Value: "enforce"})
+		}
+	}
 	options.Tools, options.Logger = host.Tools, host.Logger
 	replayed, err := r.repeat(ctx, workspace, overrides, options)
 	if err != nil {

@@ -110,6 +110,19 @@ func TestOtherWordsInAPromptAreToldAndAreNoFailure(t *testing.T) {
 	}
 }
 
+func TestARunFromBeforeStrictMandatesReplaysWithoutThem(t *testing.T) {
+	greedy := llmtest.Script(plan(`{"action":"QUERY","targetAgent":"Bo","topic":"2 figs"}`), plan(`{"action":"BUY","offerId":"o1"}`), plan(`{"action":"LEAVE"}`))
+	w := fair{buyers: 1}.with(t, llmtest.OpenAI(t, greedy)).Set("fair/agents/Buyer00.JSON", `{"mandate": "enforce"}`)
+	simulate(t, w, 0)
+	w.Set("fair/agents/Buyer00.JSON", `{"mandate": null}`)
+	for settings, same := range map[string]bool{`{"format": 1, "agora": "fair"}`: true, `{"format": 1, "agora": "fair", "strictByDefault": true}`: false} {
+		check(t, os.WriteFile(filepath.Join(w.Dir, settingsFile), []byte(settings), 0o600))
+		run, err := Find(w.Dir)
+		check(t, err)
+		equal(t, settings, replayed(t, run).Same, same)
+	}
+}
+
 func TestAReplayNamesTheFirstDifference(t *testing.T) {
 	w := fair{buyers: 1, rules: `"offerOrder": "arrival"`}.with(t, fickle(t))
 	run, _ := simulate(t, w, 0)

@@ -29,10 +29,14 @@ type Run struct {
 	Choice
 	// InExperiment says that nobody tends the run: a paused buyer stays paused, and the clock goes on without it.
 	InExperiment bool `json:"inExperiment,omitempty"`
+
+	// beforeStrict says that it was recorded by a version in which a model buyer's mandate was "enforce" by default.
+	beforeStrict bool
 }
 
 type savedRun struct {
-	Format int `json:"format"`
+	Format          int  `json:"format"`
+	StrictByDefault bool `json:"strictByDefault,omitempty"`
 	*Run
 }
 
@@ -47,12 +51,13 @@ func Find(dir string) (*Run, error) {
 	if json.Unmarshal(data, &saved) != nil || saved.Format != format {
 		return nil, fmt.Errorf("this version cannot read %s", path)
 	}
+	saved.beforeStrict = !saved.StrictByDefault
 	return saved.Run, nil
 }
 
 // Save writes the settings.
 func (r *Run) Save() error {
-	return writeJSON(filepath.Join(r.Dir, settingsFile), savedRun{format, r})
+	return writeJSON(filepath.Join(r.Dir, settingsFile), savedRun{format, !r.beforeStrict, r})
 }
 
 func writeJSON(path string, value any) error {

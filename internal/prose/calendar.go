@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,6 +38,13 @@ func (r *timeReader) readDate(i int) int {
 			r.setDay(day)
 			return i + 1
 		}
+	}
+	// With slashes, the day and the month can be told apart only if one of them is above 12.
+	dayFirst, errDayFirst := time.ParseInLocation("2/1/2006", r.word(i), r.now.Location())
+	monthFirst, errMonthFirst := time.ParseInLocation("1/2/2006", r.word(i), r.now.Location())
+	if (errDayFirst == nil) != (errMonthFirst == nil) {
+		r.setDay(cmp.Or(dayFirst, monthFirst))
+		return i + 1
 	}
 	month, dayAt := months[r.word(i)], i
 	if month != 0 {
@@ -90,7 +98,7 @@ func (r *timeReader) readNamedDay(i int) int {
 	case isWeekday:
 		set(r, &r.weekday, weekday)
 	case r.word(i) == "today":
-		r.setDay(r.daysAhead(0))
+		r.today = true
 	case r.word(i) == "tomorrow":
 		r.setDay(r.daysAhead(1))
 	case r.word(i) == "day" && r.word(i+1) == "after" && r.word(i+2) == "tomorrow":

@@ -37,12 +37,13 @@ func NamesNothing(text string) bool {
 // ReadCount reads the count in a text that asks for one thing. If a number is neither
 // the count nor otherwise explained, the error says which.
 func ReadCount(text string, goods Goods) (Count, error) {
-	r := countReader{tokenList: Tokens(text), goods: goods, names: tokenize(goods.Names)}
+	r := newCountReader(text, goods)
 	count, stated := Count{Rest: text}, false
 	var sizes []number
 	for _, n := range r.unexplainedNumbers() {
 		first, last, isCount := r.countSpan(n)
 		switch {
+		case r.isPrice(n):
 		case isCount && !stated:
 			count = Count{n.value, true, text[:r.at(first).Start] + " " + text[r.at(last).End:]}
 			stated = true
@@ -62,20 +63,52 @@ func ReadCount(text string, goods Goods) (Count, error) {
 	return count, nil
 }
 
-type countReader struct {
-	tokenList
-	goods Goods
-	names names
+// Stray is a number that is no count, size, date or part of a name, and so may be a price.
+type Stray struct {
+	Text string
+	// Value is 0 unless it is a whole number.
+	Value int64
 }
 
-// unexplainedNumbers leaves out those that are part of a listed name, prices, times and ordinals.
+// Strays returns the numbers in a text that may be prices.
+func Strays(text string, goods Goods) (strays []Stray) {
+	r := newCountReader(text, goods)
+	for _, n := range r.unexplainedNumbers() {
+		next := r.word(n.last + 1)
+		countsGoods := n.whole && r.joined(n.last+1) && (r.names.have(next) || IsContainer(next) || next == "x") || r.word(n.first-1) == "x"
+		if !countsGoods && !isUnit(next) && r.word(n.first) != "one" {
+			strays = append(strays, Stray{text[r.at(n.first).Start:r.at(n.last).End], n.value})
+			if r.glued(n.last + 1) {
+				strays[len(strays)-1] = Stray{Text: text[r.at(n.first).Start:r.at(n.last+1).End]}
+			}
+		}
+	}
+	return strays
+}
+
+func newCountReader(text string, goods Goods) countReader {
+	r := countReader{tokenList: Tokens(text), text: text, goods: goods, names: tokenize(goods.Names)}
+	r.goodsAt = slices.IndexFunc(r.tokenList, func(t Token) bool { return !fillers[t.Text] && !IsNumber(t) && r.names.have(t.Text) })
+	return r
+}
+
+type countReader struct {
+	tokenList
+	text string
+	// goodsAt is the position of the first word of a listed name, or -1.
+	goodsAt int
+	goods   Goods
+	names   names
+}
+
+// unexplainedNumbers leaves out those that are part of a listed name, times and ordinals.
 func (r countReader) unexplainedNumbers() (numbers []number) {
 	for i := 0; i < len(r.tokenList); i++ {
 		n, ok := r.numberAt(i)
 		if !ok || n.first == n.last && r.names.explain(r.tokenList, i) {
 			continue
 		}
-		if !r.isPrice(n) && !r.isTime(n) && !r.isOrdinal(n) {
+		if !r.isTime(n) && !r.isOrdinal(n) {
 			numbers = append(numbers, n)
 		}
 		i = n.last
@@ -91,7 +124,8 @@ func (r countReader) isPrice(n number) bool {
 		after := r.word(n.last + 1)
 		return !currencies[after] || !r.names.beginWith(after)
 	}
-	endsClause := !r.joined(n.last + 1)
+	after := r.word(n.last + 1)
+	endsClause := !r.joined(n.last+1) || after == "each" || after == "per"
 	return endsClause && (withCents.MatchString(r.word(n.first)) || r.word(n.first-1) == "budget" || r.word(n.first-2) == "budget")
 }
 
@@ -120,6 +154,24 @@ func isArticle(word string) bool { return word == "a" || word == "an" }
 // leads reports whether only words such as "I would like" stand before a token.
 func (l tokenList) leads(i int) bool { return i == 0 || l[i-1].leadIn }
 
+// introduces reports whether a numeral stands where the goods begin: behind a small word or
+// punctuation, and not behind a word that may be part of a name, as in "iPhone 15 case".
+func (r countReader) introduces(n number) bool {
+	before, gap := r.word(n.first-1), r.at(n.first).Gap
+	switch {
+	case r.leads(n.first) || strings.HasSuffix(gap, "("):
+		return true
+	case r.goodsAt >= 0 && r.goodsAt < n.first, before == "to", before == "of" && IsContainer(r.word(n.first-2)):
+		return false // "cable for 2 monitors", "up to 12 eggs", "a box of 12 eggs"
+	}
+	return fillers[before] && !isArticle(before) || leadIns[before] || strings.ContainsAny(gap, ":,!?")
+}
+
+// isModelX reports whether a token is a capital X on a number, as in "26X" and "X13".
+func (r countReader) isModelX(i int, glued bool) bool {
+	return glued && r.text[r.at(i).Start:r.at(i).End] == "X"
+}
+
 // countSpan reports whether a numeral is written as a count, and returns the tokens that make it one.
 func (r countReader) countSpan(n number) (first, last int, ok bool) {
 	before, after := r.word(n.first-1), r.word(n.last+1)
@@ -131,37 +183,37 @@ func (r countReader) countSpan(n number) (first, last int, ok bool) {
 		return n.first - 1, n.last, !r.isSize(n)
 	case before == "x" && atEnd && n.first > 1:
 		// Where the "X3" is listed, an "X5" is another model.
-		return n.first - 1, n.last, !r.names.haveAt(beforeNumber, "x")
+		return n.first - 1, n.last, !r.names.haveAt(beforeNumber, "x") && !r.isModelX(n.first-1, r.glued(n.first))
 	case !r.joined(n.last + 1):
 		return 0, 0, false
 	case after == "x":
-		return n.first, n.last + 1, r.timesIsCount(n)
+		return n.first, n.last + 1, !r.isModelX(n.last+1, r.glued(n.last+1)) && r.timesIsCount(n)
 	case len(after) > 0 && strings.Contains(counterWords, after):
 		return n.first, n.last + 1, true
 	case r.hasContainer(n):
 		return n.first, n.last + 1, true
 	}
-	return n.first, n.last, r.leads(n.first) && !r.glued(n.last+1) && r.goodsFollow(n)
+	return n.first, n.last, r.introduces(n) && !r.glued(n.last+1) && r.goodsFollow(n)
 }
 
 // timesIsCount tells "2 x 500 g rice" and "cola 3x" from "10 x 15 cm frame" and "Pixel 3x".
 func (r countReader) timesIsCount(n number) bool {
 	if n.last+2 == len(r.tokenList) {
-		return n.first > 0 && !r.names.haveAt(afterNumber, "x")
+		return n.first > 0 && n.value < 100 && !r.names.haveAt(afterNumber, "x")
 	}
 	size, isNumber := r.numberAt(n.last + 2)
-	return r.leads(n.first) && (!isNumber || contents[r.word(size.last+1)] || r.names.explain(r.tokenList, size.first))
+	return r.introduces(n) && (!isNumber || contents[r.word(size.last+1)] || r.names.explain(r.tokenList, size.first))
 }
 
 // hasContainer tells "3 cans of cola" and "cola (3 cans)" from "6 pack" and "puzzle, 1000 pieces".
 func (r countReader) hasContainer(n number) bool {
 	container := r.word(n.last + 1)
 	switch {
-	case !pluralContainers[container] && (!containers[container] || n.value != 1):
-		return false
+	case !pluralContainers[container] && (!containers[container] || n.value != 1 || r.word(n.last+2) != "of" && r.joined(n.last+2)):
+		return false // "6 pack", "1 glass table"
 	case r.names.beginWith(container):
 		return false // it is the goods: "2 glasses", "3 can openers"
-	case !r.leads(n.first) && r.word(n.first-1) == "of":
+	case !r.introduces(n) && r.word(n.first-1) == "of":
 		return false // "a box of 12 bottles"
 	case r.word(n.last+2) == "of" || container != "pieces" && container != "pcs":
 		return true
@@ -182,7 +234,7 @@ func (r countReader) goodsFollow(n number) bool {
 		return r.names.explain(r.tokenList, size.first) || r.isSize(size) && (!mayBeOneNumber || n.value == 1 && len(next) != 3)
 	}
 	switch {
-	case r.looksLikeYear(n) || r.isListedAndUnsaid(n):
+	case r.looksLikeModel(n) || r.isListedAndUnsaid(n):
 		return false
 	case r.names.beginWith(next):
 		return true
@@ -192,10 +244,15 @@ func (r countReader) goodsFollow(n number) bool {
 	return n.value == 1 || adjectives[next] || next == "of" || r.goods.Has(next)
 }
 
-// looksLikeYear tells "2024 calendar" from "2024 screws".
-func (r countReader) looksLikeYear(n number) bool {
+// looksLikeModel tells "501 jeans", "2024 calendar" and "65 tv" from "500 screws" and "37 eggs".
+// People seldom order a large number that is not round, and can then write "501 x".
+func (r countReader) looksLikeModel(n number) bool {
+	v := n.value
+	round := v%100 == 0 || v%250 == 0 || v < 1000 && (v%10 == 0 || v%25 == 0) || v < 300 && v%12 == 0
+	plain := n.first == n.last && r.at(n.first).Digits && !strings.Contains(r.word(n.first), ",")
 	plural := strings.HasSuffix(r.word(len(r.tokenList)-1), "s")
-	return len(r.word(n.first)) == 4 && n.first == n.last && n.value > 1900 && n.value < 2100 && n.value != 2000 && !plural
+	const smallest, largest = 31, 999_999
+	return plain && !round && v >= smallest && v <= largest && (v > 100 || !plural)
 }
 
 // isListedAndUnsaid reports whether the goods come in this number and the text has it only

@@ -20,7 +20,7 @@ type number struct {
 
 var (
 	wholeDigits = regexp.MustCompile(`^(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)$`)
-	hanNumeral  = regexp.MustCompile(`[一二三四五六七八九十百千万两兩半几][` + counterWords + `斤克升米打つ]`)
+	hanNumeral  = regexp.MustCompile(`[一二三四五六七八九十百千万两兩半几][` + counterWords + `斤克升米打つ]|^[一二三四五六七八九]?十[一二三四五六七八九]`)
 )
 
 // numberAt returns the longest numeral that begins at a token.

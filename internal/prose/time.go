@@ -14,6 +14,8 @@ type timeParts struct {
 	day, instant time.Time
 	weekday      *time.Weekday
 	clock, span  *time.Duration
+	// today gives way to another day, as in "sold out today, back on Friday".
+	today bool
 }
 
 // ReadTime returns the one time that a text names, or the zero time if it names none.
@@ -46,7 +48,7 @@ func FindTime(text string, goods []string) string {
 				return text[token.Start:r.at(next-1).End]
 			}
 		}
-		if r.isLooseTime(i) {
+		if r.isLooseTime(i) || r.isDueDate(i) {
 			return text[token.Start:token.End]
 		}
 	}
@@ -94,11 +96,13 @@ func (r *timeReader) read(i int) (next int, err error) {
 	}
 	n, isNumber := r.numberAt(i)
 	switch after := r.word(n.last + 1); {
+	case r.word(i) == "utc" && r.now.Location() == time.UTC:
+		return i + 1, nil
 	case isNumber && (r.isMoney(n) || r.isOrdinal(n) && r.goods.have(r.word(i+2))):
 		return n.last + 1, nil
 	case isNumber && (IsContainer(after) || after == "x" || adjectives[after] || r.goods.have(after) && (!isUnit(after) || r.isGoods(n.last+1))):
 		return n.last + 1, nil
-	case isNumber || r.isLooseTime(i) || qualifiers[r.word(i)] && r.timeFollows(i+1):
+	case isNumber || r.isLooseTime(i) || qualifiers[r.word(i)] && r.timeFollows(r.skip(i+1, "of")):
 		return 0, fmt.Errorf("%s cannot be read as part of a time", r.quote(r.text, number{first: i, last: max(n.last, i)}))
 	}
 	return i + 1, nil
@@ -111,18 +115,28 @@ func (r *timeReader) isGoods(i int) bool {
 
 var (
 	// looseTimes speak of a time that the grammar does not read.
-	looseTimes = Set(`afternoon ago christmas day days easter evening fortnight hour hours midnight minute minutes mon morning
+	looseTimes = Set(`afternoon ago christmas day days easter eod evening fortnight hour hours midnight minute minutes mon
 		night overnight sat sun tonight week weekend weeks yesterday cest cet edt est gmt pdt pst utc`)
 	longSpans = Set("month months year years")
 	// qualifiers move the time that follows them: the day "before Friday" is not Friday.
-	qualifiers = Set("after before following last next")
-	dateLike   = regexp.MustCompile(`^\d{1,4}([./-])\d\d?([./-])\d{1,4}$|^\d\d?/\d\d?$`)
+	qualifiers = Set("after before end following last next")
+	dueWords   = Set("avant before bis by hasta till until")
+	dateLike   = regexp.MustCompile(`^\d{1,4}([./-])\d\d?([./-])\d{1,4}$|^\d\d?/\d\d?$|^pt?\d+[dhm]`)
 )
 
 func (r *timeReader) isLooseTime(i int) bool {
 	word := r.word(i)
 	month := months[word] != 0 && word != "may" && len(word) > 3
 	return (looseTimes[word] || longSpans[word] || month) && !r.goods.have(word) || dateLike.MatchString(word)
+}
+
+// isDueDate finds a day that no reader takes: "by the 25th", "bis 25. Mai", "5月25日".
+func (r *timeReader) isDueDate(i int) bool {
+	before := r.word(i - 1)
+	if before == "the" {
+		before = r.word(i - 2)
+	}
+	return r.at(i).Digits && (dueWords[before] || strings.IndexAny(r.word(i+1), "月日") == 0)
 }
 
 func (r *timeReader) timeFollows(i int) bool {
@@ -138,8 +152,12 @@ func (r *timeReader) combine() (time.Time, error) {
 	if !r.instant.IsZero() {
 		day = r.instant
 	}
+	if r.today && day.IsZero() && r.weekday == nil && r.span == nil {
+		day = r.daysAhead(0)
+	}
 	switch {
-	case r.conflict, r.span != nil && (!day.IsZero() || r.weekday != nil || r.clock != nil),
+	case r.conflict, r.today && r.clock != nil && !day.Equal(r.daysAhead(0)), r.span != nil && (!day.IsZero() || r.clock != nil),
+		r.span != nil && r.weekday != nil && r.now.Add(*r.span).Weekday() != *r.weekday,
 		!r.instant.IsZero() && (!r.day.IsZero() || r.clock != nil),
 		r.weekday != nil && !day.IsZero() && day.Weekday() != *r.weekday:
 		return time.Time{}, errTwoTimes

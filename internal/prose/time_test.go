@@ -21,6 +21,10 @@ var timeCases = map[string]string{
 	"until 23.05.2024": "05-23 00:00", "Wednesday 2024-05-22": "05-22 00:00", "Wednesday 2024-05-22 14:00": "05-22 14:00",
 	"2024-05-21T10:30:00+02:00 please": "05-21 08:30", "May 22nd": "05-22 00:00", "22 May 2024": "05-22 00:00", "the 1st of June": "06-01 00:00",
 
+	"2024-05-22 00:00 UTC": "05-22 00:00", "22/05/2024": "05-22 00:00", "Wednesday morning": "05-22 00:00", "today at 15:00": "05-20 15:00",
+	"2 days, for the restock on Wednesday": "05-22 09:00", "sold out today; back on Friday": "05-24 00:00",
+
+	"end of Wednesday": unclear, "PT2H": unclear, "2 days, until Friday": unclear, "today at 15:00 or Friday": unclear,
 	"an hour and a half": unclear, "two and a half days": unclear, "a few days": unclear, "2-3 days": unclear, "2 or 3 days": unclear,
 	"1.000 minutes": unclear, "-2 days": unclear, "90": unclear, "2 Tage": unclear, "a month": unclear, "a fortnight": unclear, "next week": unclear,
 	"next Wednesday": unclear, "the day before Friday": unclear, "2 days after Friday": unclear, "Wednesday evening": unclear, "tomorrow at 3": unclear,

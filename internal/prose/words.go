@@ -23,8 +23,8 @@ var fillers = Set(`a about agent agents all also an any anyone anything are ask 
 	where which whichever who will with would you your`)
 
 // leadIns may stand before a count, as fillers may. Search still reads them.
-var leadIns = Set(`am another buying check confirm exactly inquiry interested just kindly ll m negotiate only pay
-	purchasing quantity qty re request requesting send take us`)
+var leadIns = Set(`accept am another buying check confirm exactly inquiry interested just kindly ll m negotiate only pay
+	purchasing quantity qty re request requesting send take us yes`)
 
 // IsContainer reports whether a word may stand between a count and its goods, as in "3 cans of cola".
 func IsContainer(word string) bool { return containers[word] || pluralContainers[word] }
@@ -69,7 +69,7 @@ func IsScale(word string) bool {
 }
 
 var scales = Set(`bil bn cr crore crores dozen grand hundred k lac lacs lakh lakhs m mil mill mille milioni millones mio
-	mln mn mrd tausend thousand trillion tsd`)
+	mln mn mrd tausend thousand trillion tsd тыс млн`)
 
 // vagueNumbers speak of a number that the grammar does not read. The words of other languages
 // are here so that "drei Äpfel" is refused, and not taken for one apple.
