@@ -102,7 +102,7 @@ func (b *buyer) canWait() bool {
 // withoutQueries is for a state in which the offers that a trip lacks cannot be asked for.
 func (b *buyer) withoutQueries(wanted trip) Plan {
 	t := b.tripFrom(b.openOffers(), b.Now)
-	if t.goalsMet < wanted.goalsMet && b.expects(agora.ActionQuery) {
+	if (t.goalsMet < wanted.goalsMet || b.overdraws(t.offers)) && b.expects(agora.ActionQuery) {
 		return b.passOr(b.plan(purchases(wanted.whole)...))
 	}
 	if bids := b.bids(t); len(bids) > 0 && !b.expects(agora.ActionQuery) {
@@ -115,6 +115,21 @@ func (b *buyer) withoutQueries(wanted trip) Plan {
 		return b.passOr(Plan{})
 	}
 	return b.carryOut(t)
+}
+
+// overdraws reports whether some offers together need more of a ware than its seller has listed, since an offer reserves nothing.
+func (b *buyer) overdraws(offers []agora.Offer) bool {
+	needed := map[*listedWare]int64{}
+	for _, offer := range offers {
+		for _, item := range offer.Items {
+			line := b.seller(offer.Seller).line(item)
+			needed[line] += item.Quantity
+			if line != nil && needed[line] > line.lotsAt(b.Now)*line.Quantity {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // carryOut buys, and then waits if something is still to come, or leaves if the other goals are out of reach.

@@ -113,6 +113,16 @@ func TestOffersThatExpireInAReview(t *testing.T) {
 	}
 }
 
+func TestTwoOffersFromOneStockAreNotBothCountedOn(t *testing.T) {
+	e := open(t, worktest.New(t, worktest.Files{
+		"m/states.JSON":       cycle{{agora.ActionQuery}, {agora.ActionBuy}}.file(),
+		"m/agents/buyer.JSON": `{"budget": 36, "goals": ["plum", {"allOf": ["date", "plum"]}]}`,
+		"m/agents/Ann.JSON":   `{"catalog": [{"item": "date", "price": 11}, {"item": "plum", "price": 2, "stock": 1}]}`,
+		"m/agents/Bo.JSON":    `{"catalog": [{"item": "plum", "quantity": 2, "price": 8, "stock": 2}]}`,
+	}))
+	expect(t, e.must(e.Run(e.ctx, "buyer", "m")), "success finished 21.00")
+}
+
 func TestPassingIsNoStallWhileTheFlowMoves(t *testing.T) {
 	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"state": {"principal": "Ralph", "turn": 0}}`).With(worktest.Files{"heraklion/states.JSON": `{
 		"initial": "asking", "states": [
