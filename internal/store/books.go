@@ -20,6 +20,7 @@ type Books struct {
 	Events        Events
 	Agents        Agents
 	Listings      Listings
+	RosterChanges RosterChanges
 	Presence      Presence
 	Questions     Questions
 	Inbox         Inbox
@@ -44,7 +45,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	t := table{tx, agoraID, b}
 	b.table = t
 	b.Conversations, b.Schedule, b.Flows, b.Entries, b.Damages = Conversations{t}, Schedule{t}, Flows{t}, Entries{t}, Damages{t}
-	b.Agents, b.Listings, b.Presence = Agents{t}, Listings{t}, Presence{t}
+	b.Agents, b.Listings, b.RosterChanges, b.Presence = Agents{t}, Listings{t}, RosterChanges{t}, Presence{t}
 	b.Questions, b.Inbox, b.Outbox = Questions{t}, Inbox{t}, Outbox{t}
 	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
 	return b

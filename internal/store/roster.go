@@ -19,6 +19,12 @@ func (t Agents) All() (records []AgentRecord) {
 	return records
 }
 
+// Get returns the record of an agent, if it has one.
+func (t Agents) Get(id string) (r AgentRecord, found bool) {
+	found = t.One([]any{&r.Name, &r.File}, `SELECT name, body FROM agents WHERE agora = $1 AND id = $2`, t.agora, id)
+	return r, found
+}
+
 // Save adds or replaces a record.
 func (t Agents) Save(r AgentRecord) {
 	var file any
@@ -37,6 +43,13 @@ func (t Listings) All() []agora.Listing {
 	return Bodies[agora.Listing](t.Tx, `SELECT body FROM listings WHERE agora = $1`, t.agora)
 }
 
+// Get returns what a remote seller has registered, if it has.
+func (t Listings) Get(seller string) (listing agora.Listing, found bool) {
+	found = t.One([]any{jsonColumn{&listing}},
+		`SELECT body FROM listings WHERE agora = $1 AND seller = $2`, t.agora, seller)
+	return listing, found
+}
+
 // Save adds or replaces a remote seller's listing.
 func (t Listings) Save(listing agora.Listing) {
 	t.Exec(`INSERT INTO listings (agora, seller, body) VALUES ($1, $2, $3) ON CONFLICT (agora, seller) DO UPDATE SET body = excluded.body`,
@@ -46,6 +59,41 @@ func (t Listings) Save(listing agora.Listing) {
 // Delete takes a remote seller out of the directory.
 func (t Listings) Delete(seller string) {
 	t.Exec(`DELETE FROM listings WHERE agora = $1 AND seller = $2`, t.agora, seller)
+}
+
+// RosterChange says whose record or listing was changed, and what Head.Roster was before that.
+type RosterChange struct {
+	Previous int64
+	Agent    string
+}
+
+// keptRosterChanges is how far a server may fall behind before it must read the whole roster again.
+const keptRosterChanges = 10_000
+
+// RosterChanges are the latest changes to the agents and the listings.
+type RosterChanges struct{ table }
+
+// Add notes a change, and forgets the oldest.
+func (t RosterChanges) Add(change RosterChange) {
+	seq := 1 + t.Number(`SELECT COALESCE(MAX(seq), 0) FROM roster_changes WHERE agora = $1`, t.agora)
+	t.Exec(`INSERT INTO roster_changes (agora, seq, previous, agent) VALUES ($1, $2, $3, $4)`,
+		t.agora, seq, change.Previous, change.Agent)
+	if seq > keptRosterChanges {
+		t.Exec(`DELETE FROM roster_changes WHERE agora = $1 AND seq = $2`, t.agora, seq-keptRosterChanges)
+	}
+}
+
+// Since returns the changes after a version of the roster, in order. It returns none for a version that is
+// the current one, was never stored, or is too old.
+func (t RosterChanges) Since(version int64) (changes []RosterChange) {
+	var first int64
+	if !t.One([]any{&first}, `SELECT seq FROM roster_changes WHERE agora = $1 AND previous = $2`, t.agora, version) {
+		return nil
+	}
+	var change RosterChange
+	t.Each([]any{&change.Previous, &change.Agent}, func() { changes = append(changes, change) },
+		`SELECT previous, agent FROM roster_changes WHERE agora = $1 AND seq >= $2 ORDER BY seq`, t.agora, first)
+	return changes
 }
 
 // Presence says which remote agents are online.

@@ -35,6 +35,7 @@ var tables = []struct {
 	{name: "probe"},
 	{name: "jobs", reset: true},
 	{name: "changes"},
+	{name: "roster_changes"},
 	{name: "duties"},
 }
 

@@ -1,8 +1,8 @@
 package roster
 
 import (
-	"maps"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -60,23 +60,19 @@ func (r *Roster) Unlist(seller *Member) {
 // because a counter could come up again after a rollback, for another roster.
 func (r *Roster) set(id string, m *Member) {
 	before := r.current()
-	byID := maps.Clone(before.byID)
-	delete(byID, id)
-	if m != nil {
-		byID[id] = m
-	}
+	change := store.RosterChange{Previous: before.number, Agent: id}
+	r.books.RosterChanges.Add(change)
 	r.books.Roster = rand.Int64()
-	after := newVersion(r.books.Roster, byID)
-	if old := before.byID[id]; (old == nil || old.Listing == nil) && (m == nil || m.Listing == nil) {
-		after.sellers = before.sellers
+	r.loaded = before.next(r.books.Roster, slices.Concat(before.trail, []store.RosterChange{change}))
+	r.loaded.replace(id, m)
+	if !r.books.Failed() {
+		r.cache.keep(r.loaded, true)
 	}
-	r.loaded = after
-	r.cache.last.Store(after)
 }
 
 // CheckUnlike refuses a new name that a reader could take for one on the agora.
 func (r *Roster) CheckUnlike(name string) error {
-	if r.current().byID[agora.ID(name)] != nil {
+	if r.ByID(agora.ID(name)) != nil {
 		return nil
 	}
 	likeness, taken := agora.Likeness(name), ""
@@ -85,10 +81,8 @@ func (r *Roster) CheckUnlike(name string) error {
 			taken = reserved
 		}
 	}
-	for _, m := range r.current().byID {
-		if m.likeness == likeness {
-			taken = m.Name
-		}
+	if m := r.current().alike(likeness); m != nil {
+		taken = m.Name
 	}
 	if taken != "" {
 		return agora.Errorf(agora.CodeNameTaken, "the name %q looks too much like %q, which is taken", name, taken)

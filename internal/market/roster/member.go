@@ -25,20 +25,45 @@ type Member struct {
 	// Listing is nil for a buyer, and for a remote seller that has not registered.
 	Listing *agora.Listing
 	// Fault says why an agent that was put over REST no longer fits the configuration.
-	Fault    error
-	likeness string
-	index    func() *agora.Directory
+	Fault        error
+	id, likeness string
+	index        func() *agora.Directory
 }
 
 func newMember(who *agent.Definition, source Source, registered *agora.Listing) *Member {
-	m := &Member{Definition: who, Source: source, likeness: agora.Likeness(who.Name)}
+	m := &Member{Definition: who, Source: source, id: agora.ID(who.Name), likeness: agora.Likeness(who.Name)}
 	if who.Role == agent.Seller {
-		if m.Listing = &who.Shop.Listing; who.Remote {
+		m.Listing = &who.Shop.Listing
+		if who.Remote {
 			m.Listing = registered
 		}
 	}
-	m.index = sync.OnceValue(func() *agora.Directory { return agora.NewDirectory([]agora.Listing{*m.Listing}) })
+	m.index = sync.OnceValue(m.newIndex)
 	return m
+}
+
+func (m *Member) newIndex() *agora.Directory { return agora.NewDirectory([]agora.Listing{*m.Listing}) }
+
+// isLarge reports whether a seller lists so many names that its own index is worth building ahead of use.
+// Smaller ones are indexed when they are first asked, which spares the memory for those that never are.
+func (m *Member) isLarge() bool {
+	const most = 32
+	if m.Listing == nil {
+		return false
+	}
+	names := 0
+	for _, ware := range m.Listing.Catalog {
+		names += 1 + len(ware.Aliases)
+	}
+	return names > most
+}
+
+// segment returns the seller's listing as it goes into the directory.
+func (m *Member) segment() *agora.Directory {
+	if m.isLarge() {
+		return m.Index()
+	}
+	return m.newIndex()
 }
 
 // registered returns a member, which may be nil, with the listing that it sent.

@@ -4,9 +4,6 @@
 package roster
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/spell"
@@ -31,43 +28,44 @@ func (r *Roster) current() *version {
 	return r.loaded
 }
 
+// Load brings the cache up to date with this transaction. Called on a snapshot, it spares the writer that work.
+func (r *Roster) Load() { r.current() }
+
 // ByID returns the agent with an id, or nil.
-func (r *Roster) ByID(id string) *Member { return r.current().byID[id] }
+func (r *Roster) ByID(id string) *Member { return r.current().member(id) }
+
+// hintReach is how many names on either side of an unknown one, by the alphabet, are tried as its right spelling.
+const hintReach = 250
 
 // Member returns the agent with a name or an id.
 func (r *Roster) Member(name string) (*Member, error) {
-	if m, ok := r.current().byID[agora.ID(name)]; ok {
+	id, config := agora.ID(name), r.cache.Config
+	if m := r.ByID(id); m != nil {
 		return m, m.Fault
 	}
-	known := []string{r.cache.Config.Rules.Directory}
-	for _, m := range r.Members() {
-		known = append(known, m.Name)
+	directory := config.Rules.Directory
+	if id == agora.ID(directory) {
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is the directory, which only answers QUERY", directory)
 	}
-	if agora.ID(name) == agora.ID(r.cache.Config.Rules.Directory) {
-		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is the directory, which only answers QUERY", r.cache.Config.Rules.Directory)
-	}
-	return nil, agora.Errorf(agora.CodeUnknownAgent, "there is no agent %q on the agora %s%s", name, r.cache.Config.Name, spell.Hint(name, known))
+	hint := spell.Hint(name, append(r.current().namesAround(id, hintReach), directory))
+	return nil, agora.Errorf(agora.CodeUnknownAgent, "there is no agent %q on the agora %s%s", name, config.Name, hint)
 }
 
 // Members returns all agents in the order of their ids.
-func (r *Roster) Members() []*Member {
-	byID := r.current().byID
-	members := make([]*Member, 0, len(byID))
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		members = append(members, byID[id])
-	}
-	return members
-}
+func (r *Roster) Members() []*Member { return r.current().byID.Items() }
 
 // Directory returns the index of the sellers that are listed.
-func (r *Roster) Directory() *agora.Directory { return r.current().sellers().directory }
+func (r *Roster) Directory() *agora.Directory { return (*agora.Directory)(r.current().index) }
 
 // SellerNames returns the names of the sellers that are listed, or nil if there are more than limit.
-func (r *Roster) SellerNames(limit int) []string {
-	if names := r.current().sellers().names; len(names) <= limit {
-		return names
+func (r *Roster) SellerNames(limit int) (names []string) {
+	for seller := range r.current().index.Sellers() {
+		if len(names) == limit {
+			return nil
+		}
+		names = append(names, r.ByID(seller.Listing.ID()).Listing.Seller)
 	}
-	return nil
+	return names
 }
 
 // HostedBuyer returns a buyer that the server runs. It returns a remote buyer too, with its refusal.

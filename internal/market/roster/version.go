@@ -1,85 +1,104 @@
 package roster
 
 import (
-	"maps"
-	"slices"
-	"sync"
-	"sync/atomic"
+	"cmp"
+	"strings"
 
-	"github.com/agora/agora/agent"
+	"github.com/tidwall/btree"
+
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/search"
 	"github.com/agora/agora/internal/store"
 )
 
-// version is all members at one moment. It does not change: a change makes a new one.
+// trailLength is how many of the changes that led to it a version remembers. It is more than one commit holds.
+const trailLength = 1024
+
+// version is all members at one moment. Once in use it does not change. A change makes a new version,
+// which shares all else with the old one: the trees copy on write, and so does the index.
 type version struct {
-	number  int64
-	byID    map[string]*Member
-	sellers func() *sellers
+	number     int64
+	byID       *btree.BTreeG[*Member]
+	byLikeness *btree.BTreeG[*Member]
+	index      *search.Index
+	// trail holds the last changes that led here, the oldest first.
+	trail []store.RosterChange
 }
 
-type sellers struct {
-	names     []string
-	directory *agora.Directory
-}
-
-func newVersion(number int64, byID map[string]*Member) *version {
-	return &version{number, byID, sync.OnceValue(func() *sellers {
-		var names []string
-		var listings []agora.Listing
-		for _, id := range slices.Sorted(maps.Keys(byID)) {
-			if listing := byID[id].Listing; listing != nil {
-				names, listings = append(names, listing.Seller), append(listings, *listing)
-			}
+func newVersion(number int64, members []*Member) *version {
+	v := &version{
+		number: number,
+		byID:   btree.NewBTreeG(func(a, b *Member) bool { return a.id < b.id }),
+		byLikeness: btree.NewBTreeG(func(a, b *Member) bool {
+			return cmp.Or(strings.Compare(a.likeness, b.likeness), strings.Compare(a.id, b.id)) < 0
+		}),
+	}
+	for _, m := range members {
+		v.byID.Set(m)
+		v.byLikeness.Set(m)
+	}
+	var listings []agora.Listing
+	for _, m := range v.byID.Items() {
+		if m.Listing != nil {
+			listings = append(listings, *m.Listing)
 		}
-		return &sellers{names, agora.NewDirectory(listings)}
-	})}
-}
-
-// Cache keeps the last version of an agora's roster that any transaction has used. It is safe for concurrent use.
-type Cache struct {
-	Workspace *config.Workspace
-	Config    *config.Agora
-
-	last atomic.Pointer[version]
-}
-
-// versionIn returns the version that some books have.
-func (c *Cache) versionIn(books *store.Books) *version {
-	if last := c.last.Load(); last != nil && last.number == books.Roster {
-		return last
-	}
-	loaded := c.load(books)
-	if !books.Failed() {
-		c.last.Store(loaded)
-	}
-	return loaded
-}
-
-// load lays what came over REST and MQTT over the files.
-func (c *Cache) load(books *store.Books) *version {
-	byID := map[string]*Member{}
-	for _, who := range c.Config.Agents {
-		byID[agora.ID(who.Name)] = newMember(who, FromFile, nil)
-	}
-	for _, record := range books.Agents.All() {
-		delete(byID, agora.ID(record.Name))
-		if record.File != nil {
-			byID[agora.ID(record.Name)] = c.storedMember(record)
+		if m.isLarge() {
+			m.Index()
 		}
 	}
-	for _, listing := range books.Listings.All() {
-		byID[agora.ID(listing.Seller)] = registered(byID[agora.ID(listing.Seller)], listing)
-	}
-	return newVersion(books.Roster, byID)
+	v.index = (*search.Index)(agora.NewDirectory(listings))
+	return v
 }
 
-func (c *Cache) storedMember(record store.AgentRecord) *Member {
-	who, faults := c.Workspace.ParseAgent(c.Config, record.Name, record.File)
-	if len(faults) > 0 {
-		fault := agora.Errorf(agora.CodeBadConfig, "the agent %s no longer fits the configuration; put it again: %v", record.Name, faults)
-		return &Member{Definition: &agent.Definition{Name: record.Name}, Source: FromREST, Fault: fault, likeness: agora.Likeness(record.Name)}
+// next returns a copy with another number and trail, which the caller may change until it shares it.
+func (v *version) next(number int64, trail []store.RosterChange) *version {
+	trail = trail[max(len(trail)-trailLength, 0):]
+	return &version{number, v.byID.Copy(), v.byLikeness.Copy(), v.index, trail}
+}
+
+// replace puts a member in place of the one with an id, or removes that if the member is nil.
+func (v *version) replace(id string, m *Member) {
+	old := v.member(id)
+	if old != nil {
+		v.byID.Delete(old)
+		v.byLikeness.Delete(old)
 	}
-	return newMember(who, FromREST, nil)
+	if m != nil {
+		v.byID.Set(m)
+		v.byLikeness.Set(m)
+	}
+	switch {
+	case m != nil && m.Listing != nil:
+		v.index = v.index.With((*search.Index)(m.segment()))
+	case old != nil && old.Listing != nil:
+		v.index = v.index.Without(id)
+	}
+}
+
+func (v *version) member(id string) *Member {
+	m, _ := v.byID.Get(&Member{id: id})
+	return m
+}
+
+// alike returns a member whose name has a likeness, or nil.
+func (v *version) alike(likeness string) (found *Member) {
+	v.byLikeness.Ascend(&Member{likeness: likeness}, func(m *Member) bool {
+		if m.likeness == likeness {
+			found = m
+		}
+		return false
+	})
+	return found
+}
+
+// namesAround returns the names of up to reach members on either side of an id, in no order.
+func (v *version) namesAround(id string, reach int) (names []string) {
+	for _, walk := range []func(*Member, func(*Member) bool){v.byID.Ascend, v.byID.Descend} {
+		most := len(names) + reach
+		walk(&Member{id: id}, func(m *Member) bool {
+			names = append(names, m.Name)
+			return len(names) < most
+		})
+	}
+	return names
 }

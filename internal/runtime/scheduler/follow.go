@@ -58,7 +58,9 @@ func (f *follower) readNews(ctx context.Context) error {
 	var alarm time.Time
 	// Not through Market.Read, since this is also the last read of a server that is closing.
 	err := m.scheduler.store.Read(ctx, func(tx *store.Tx) error {
-		changes, alarm = tx.Books(m.id).Changes.After(f.through), m.look(tx).Clock.NextAlarm()
+		t := m.look(tx)
+		changes, alarm = tx.Books(m.id).Changes.After(f.through), t.Clock.NextAlarm()
+		t.Roster.Load()
 		return nil
 	})
 	if err != nil {

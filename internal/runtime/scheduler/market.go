@@ -52,7 +52,14 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 		m.Log.Warn("the configuration is not that of the last server to start on this database: restart every server that still runs with that one")
 	}
 	s.markets[m.id] = m
-	return nil
+	if s.options.Passive {
+		return nil
+	}
+	// Otherwise the first message would have the writer index every catalog.
+	return s.store.Read(ctx, func(tx *store.Tx) error {
+		m.look(tx).Roster.Load()
+		return nil
+	})
 }
 
 // Exchange returns the agora's rules at work, for what needs no transaction.
