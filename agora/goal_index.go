@@ -2,8 +2,8 @@ package agora
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/agora/agora/internal/prose"
 	"github.com/agora/agora/internal/tally"
 )
 
@@ -11,7 +11,7 @@ import (
 type goalIndex struct {
 	tally.Goals
 	goals  []Goal
-	byName map[string][]*wantedItem // by nameKey
+	byName map[string][]*wantedItem // by prose.NameKey
 }
 
 // wantedItem is the needs that ask for the same thing in the same words.
@@ -30,7 +30,7 @@ func newGoalIndex(goals []Goal) *goalIndex {
 			numbered := tally.Way{Together: way.Together}
 			for _, need := range way.Needs {
 				if _, known := keys[need.Item.Item]; !known {
-					keys[need.Item.Item] = nameKey(need.Item.Item)
+					keys[need.Item.Item] = prose.NameKey(need.Item.Item)
 				}
 				x.file(need, keys[need.Item.Item], len(x.Needs))
 				numbered.Needs = append(numbered.Needs, len(x.Needs))
@@ -61,7 +61,7 @@ func (x *goalIndex) file(need Need, key string, position int) {
 
 func (x *goalIndex) takers(item Item, sellerTags []string) (needs []int) {
 	for _, name := range append([]string{item.Item}, item.Aliases...) {
-		for _, w := range x.byName[nameKey(name)] {
+		for _, w := range x.byName[prose.NameKey(name)] {
 			if w.Takes(item, sellerTags) {
 				needs = append(needs, w.positions...)
 			}
@@ -78,26 +78,3 @@ func (x *goalIndex) purchase(items []Item, sellerTags []string, total Money) tal
 	}
 	return p
 }
-
-// nameKey is equal for any two names that SameName takes for one. It only finds candidates, since other names share it.
-func nameKey(name string) string {
-	words := strings.Fields(lower(name))
-	for i, word := range words {
-		words[i] = withoutEnding(word)
-		if singular, ok := irregularKeys[words[i]]; ok {
-			words[i] = singular
-		}
-	}
-	return strings.Join(words, " ")
-}
-
-// withoutEnding drops all the final letters in which a regular plural can differ from its singular.
-func withoutEnding(word string) string { return strings.TrimRight(word, "eisy") }
-
-var irregularKeys = func() map[string]string {
-	keys := map[string]string{}
-	for plural, singular := range irregularPlurals {
-		keys[withoutEnding(plural)] = withoutEnding(singular)
-	}
-	return keys
-}()

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/agora/agora/internal/prose"
 )
 
 func oneOf[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
@@ -184,7 +186,7 @@ func TestNoSeriesOfPurchasesPaysMoreThanTheMaxPrices(t *testing.T) {
 }
 
 func FuzzEqualNamesHaveOneKey(f *testing.F) {
-	for plural, singular := range irregularPlurals {
+	for plural, singular := range prose.IrregularPlurals {
 		f.Add(plural, singular)
 		f.Add(plural+"s", plural)
 	}
@@ -192,8 +194,8 @@ func FuzzEqualNamesHaveOneKey(f *testing.F) {
 	f.Add("Berries  ", "berry")
 	f.Add("ＢＯＸＥＳ", "box")
 	f.Fuzz(func(t *testing.T, a, b string) {
-		if SameName(a, b) && nameKey(a) != nameKey(b) {
-			t.Errorf("%q and %q are one name, with the keys %q and %q", a, b, nameKey(a), nameKey(b))
+		if SameName(a, b) && prose.NameKey(a) != prose.NameKey(b) {
+			t.Errorf("%q and %q are one name, with the keys %q and %q", a, b, prose.NameKey(a), prose.NameKey(b))
 		}
 	})
 }

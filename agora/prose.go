@@ -60,7 +60,7 @@ func (c Currency) Mentions(text string) []Mention {
 // number, as in "$2k", and a scale word, as in "$2 million", belong to it and make it unreadable.
 func (c Currency) markLength(rest string, marked bool) int {
 	after := markAfter.FindString(rest)
-	glued := after == strings.TrimSpace(after) && !isUnspaced(after)
+	glued := after == strings.TrimSpace(after) && !prose.StartsUnspaced(after)
 	if c.isMark(after) || marked && (glued || prose.IsScale(lower(strings.TrimSpace(after)))) {
 		return len(after)
 	}

@@ -22,7 +22,7 @@ func SameName(a, b string) bool {
 // alone: "berries" and "brownies", "olives" and "knives".
 func isPlural(written, writtenSingular string) bool {
 	plural, singular := lower(written), lower(writtenSingular)
-	if irregularPlurals[plural] == singular {
+	if prose.IrregularPlurals[plural] == singular {
 		return true
 	}
 	if stem, ok := strings.CutSuffix(singular, "y"); ok && plural == stem+"ies" {

@@ -103,7 +103,9 @@ func (f fair) changeAtRandom(r *Roster, random *rand.Rand) {
 	case kind == 1 && m != nil && m.Remote && m.Listing != nil:
 		r.Unlist(m)
 	case kind == 2:
-		file := []string{`{"role": "seller", "remote": true}`, `{"role": "seller", "catalog": [{"item": "raki", "price": 2}]}`}
+		file := []string{
+			`{"role": "seller", "remote": true}`, `{"role": "seller", "catalog": [{"item": "raki", "price": 2}]}`,
+		}
 		written := []byte(file[random.IntN(2)])
 		who, faults := f.workspace.ParseAgent(r.cache.Config, name, written)
 		if len(faults) > 0 {
