@@ -12,6 +12,8 @@ import (
 const (
 	recentEvents   = 5000
 	recentReceipts = 100
+	// priceBytes bounds the text in the prices' items, so that a flood of large offers cannot fill the memory.
+	priceBytes = 2 << 20
 )
 
 // Activity is an agora's trade up to the event LastEvent, from which the feed continues it.
@@ -20,9 +22,9 @@ type Activity struct {
 	// Sales counts the whole ledger, and Turnover sums it.
 	Sales    int64       `json:"sales"`
 	Turnover agora.Money `json:"turnover"`
-	// Receipts are the last 100, newest first.
+	// Receipts are the last 100, newest first. Beyond 512 KB the oldest are left out.
 	Receipts []agora.Receipt `json:"receipts"`
-	// Prices are from the last 5,000 events since a reset, oldest first.
+	// Prices are from the last 5,000 events since a reset, oldest first. Beyond 2 MB of items the oldest are left out.
 	Prices []Price `json:"prices"`
 	// Damaged has the ids of the agents whose conversations are set aside.
 	Damaged []string `json:"damaged,omitempty"`
@@ -49,17 +51,41 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 		sales, minor := t.Ledger.Receipts.Turnover()
 		a = Activity{
 			LastEvent: t.LastEvent(), Sales: sales, Turnover: t.Rules.Currency.FromMinor(minor),
-			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Prices: []Price{}, Damaged: t.Conversations.Damaged(),
+			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Damaged: t.Conversations.Damaged(),
 		}
-		for event := range eventsAfter(t, a.LastEvent-recentEvents) {
-			if event.Type == EventReset {
-				a.Prices = a.Prices[:0]
-			}
-			a.Prices = append(a.Prices, pricesIn(event)...)
-		}
+		a.Prices = recentPrices(t)
 		return nil
 	})
 	return a, err
+}
+
+func recentPrices(t *exchange.Turn) []Price {
+	prices, size := []Price{}, 0
+	for event := range eventsAfter(t, t.LastEvent()-recentEvents) {
+		if event.Type == EventReset {
+			prices, size = prices[:0], 0
+		}
+		for _, price := range pricesIn(event) {
+			prices = append(prices, price)
+			size += price.size()
+		}
+		for size > priceBytes {
+			size -= prices[0].size()
+			prices[0] = Price{} // the array must not keep its items alive
+			prices = prices[1:]
+		}
+	}
+	return prices
+}
+
+func (p Price) size() (bytes int) {
+	for _, item := range p.Items {
+		bytes += len(item.Item) + len(item.Variant)
+		for _, alias := range item.Aliases {
+			bytes += len(alias)
+		}
+	}
+	return bytes
 }
 
 func pricesIn(event Event) (prices []Price) {

@@ -72,3 +72,38 @@ func flowOf(t *exchange.Turn, c *engine.Conversation) *engine.FlowSpec {
 	}
 	return new(flow.Spec())
 }
+
+// StreamFile is File for a conversation that may be too large for memory. It calls visit at least once, each time
+// with the same summary and the next entries that the conversation had then. A slow visit holds up nobody else.
+// If the conversation is cleared meanwhile, the error has the code cleared.
+func (e *Executor) StreamFile(ctx context.Context, agentName, agoraName string, visit func(File) error) error {
+	m, err := e.marketOf(agentName, agoraName)
+	if err != nil {
+		return err
+	}
+	var part File
+	var first *engine.Conversation
+	var visited int64
+	readPart := func(t *exchange.Turn) error {
+		c, err := t.Conversations.Get(agentName)
+		switch {
+		case visited > 0 && (err != nil || c.Mission != first.Mission):
+			return agora.Errorf(agora.CodeCleared, "the conversation of %s went away while it was read", first.Agent)
+		case err != nil:
+			return err
+		case visited == 0:
+			first, part.Summary = c, c.Summary()
+		}
+		part.Conversation = t.Conversations.Entries(c, visited, int(first.Entries-visited))
+		return nil
+	}
+	for {
+		if err := m.Read(ctx, readPart); err != nil {
+			return err
+		}
+		visited += int64(len(part.Conversation))
+		if err := visit(part); err != nil || visited == first.Entries || len(part.Conversation) == 0 {
+			return err
+		}
+	}
+}

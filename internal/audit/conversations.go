@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"slices"
@@ -24,9 +23,7 @@ func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 			if c := a.books.Conversations.Get(agent); c != nil {
 				holding[c.Mission] = true
 				a.checkConversation(c)
-				if content := a.books.Entries.Render(c); !a.books.Failed() {
-					a.checkFile(c, files.Path(c.Agent), content, mayBeBehind)
-				}
+				a.checkFile(c, files.Path(c.Agent), mayBeBehind)
 			}
 		})
 		if damage != nil {
@@ -85,18 +82,17 @@ func sameReceipt(a, b agora.Receipt) bool {
 	return a.ID == b.ID && a.OfferID == b.OfferID && a.Total.Equal(b.Total) && agora.ListItems(a.Items) == agora.ListItems(b.Items)
 }
 
-func (a *audit) checkFile(c *engine.Conversation, path string, content []byte, mayBeBehind bool) {
-	found, err := os.ReadFile(path)
-	if bytes.Equal(found, content) {
+func (a *audit) checkFile(c *engine.Conversation, path string, mayBeBehind bool) {
+	found := a.books.Entries.Compare(path, c)
+	if found.Equal || a.books.Failed() {
 		return
 	}
-	mission, revision := store.VersionOf(found)
-	otherVersion := mission > 0 && (mission != c.Mission || revision != c.Revision)
+	otherVersion := found.Mission > 0 && (found.Mission != c.Mission || found.Revision != c.Revision)
 	switch {
-	case mayBeBehind && (os.IsNotExist(err) || otherVersion):
+	case mayBeBehind && (os.IsNotExist(found.Err) || otherVersion):
 		a.FilesBehind++
-	case err != nil:
-		a.fault(File, "the file of %s cannot be read: %v", c.Agent, err)
+	case found.Err != nil:
+		a.fault(File, "the file of %s cannot be read: %v", c.Agent, found.Err)
 	default:
 		a.fault(File, "%s differs from the database", path)
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,25 +12,55 @@ import (
 // WriteAtomically replaces a file. It reuses one temporary name, so that crashes
 // cannot pile them up.
 func WriteAtomically(path string, data []byte) error {
-	return writeVia(temporaryOf(path), path, data, os.Rename)
+	return replaceFile(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+func replaceFile(path string, fill func(io.Writer) error) error {
+	if _, err := writeFile(temporaryOf(path), fill); err != nil {
+		return err
+	}
+	return os.Rename(temporaryOf(path), path)
 }
 
 func temporaryOf(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
 }
 
-func writeVia(temporary, path string, data []byte, rename func(from, to string) error) error {
-	err := os.WriteFile(temporary, data, 0o644)
+// writeFile creates a file, and its folder if need be, and returns its size. After an error there is no file.
+func writeFile(path string, fill func(io.Writer) error) (size int64, err error) {
+	const flags, mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC, 0o644
+	file, err := os.OpenFile(path, flags, mode)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = os.MkdirAll(filepath.Dir(path), 0o750); err == nil {
-			err = os.WriteFile(temporary, data, 0o644)
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			return 0, err
 		}
+		file, err = os.OpenFile(path, flags, mode)
 	}
 	if err != nil {
-		_ = os.Remove(temporary)
+		return 0, err
+	}
+	err = fill(file)
+	if err == nil {
+		size, err = file.Seek(0, io.SeekCurrent)
+	}
+	err = errors.Join(err, file.Close())
+	if err != nil {
+		_ = os.Remove(path)
+	}
+	return size, err
+}
+
+func copyFrom(path string, w io.Writer) error {
+	file, err := os.Open(path)
+	if err != nil {
 		return err
 	}
-	return rename(temporary, path)
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
 }
 
 // setAside renames a file to the first free name such as Xenos.JSON.damaged1.

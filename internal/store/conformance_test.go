@@ -253,7 +253,7 @@ func aCopyKeepsEveryRow(t *testing.T, place Place) {
 		look(t, s, func(b *Books) {
 			online, _ := b.Presence.Get("nikos")
 			c := b.Conversations.Get("xenos")
-			all = fmt.Sprint(b.Head, b.Agents.All(), online, b.Outbox.After(0, 10), string(b.Entries.Render(c)), b.Tokens())
+			all = fmt.Sprint(b.Head, b.Agents.All(), online, b.Outbox.After(0, 10), rendered(t, b, c), b.Tokens())
 		})
 		return all
 	}

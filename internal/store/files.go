@@ -1,12 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -108,29 +104,31 @@ func (f *Files) Update(ctx context.Context, agent string) error {
 		return err
 	}
 	defer unlock()
-	var c *engine.Conversation
-	var data []byte
+	var next *draft
 	var cleared string
 	err = f.store.Read(ctx, func(tx *Tx) error {
 		books := tx.books(f.agoraID)
-		if c = books.Conversations.Get(agent); c != nil && !f.isCurrent(c) {
-			data = books.Entries.Render(c)
+		if c := books.Conversations.Get(agent); c != nil && !f.isCurrent(c) {
+			next = f.draft(books, c)
 		} else if name, known := books.Changes.FormerName(agent); known && c == nil && books.Damages.Of(agent) == nil {
 			cleared = name
 		}
 		return nil
 	})
-	if err != nil || data == nil && cleared == "" {
-		return err
+	if err == nil && (next != nil || cleared != "") {
+		err = f.store.testbed.beforeWrite(ctx)
 	}
-	if err := f.store.testbed.beforeWrite(ctx); err != nil {
+	switch {
+	case err != nil:
+		next.discard()
 		return err
-	}
-	if cleared != "" {
+	case cleared != "":
 		return f.removeCleared(cleared)
+	case next == nil:
+		return nil
 	}
-	if err := f.replace(c, data); err != nil {
-		return fmt.Errorf("writing the conversation file of %s: %w", c.Agent, err)
+	if err := next.install(); err != nil {
+		return fmt.Errorf("writing the conversation file of %s: %w", next.conversation.Agent, err)
 	}
 	return nil
 }
@@ -148,39 +146,10 @@ func (f *Files) isCurrent(c *engine.Conversation) bool {
 	return ok && last.mission == c.Mission && last.revision == c.Revision
 }
 
-func (f *Files) replace(c *engine.Conversation, data []byte) error {
-	path := f.Path(c.Agent)
-	var found []byte
-	rename := os.Rename
-	if _, own := f.untouched(c.Agent); own {
-		rename = swapIn
-	} else {
-		// A crash within swapIn leaves the earlier revision there.
-		_ = os.Remove(f.temporary(path))
-		var err error
-		if found, err = os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) && !bytes.Equal(found, data) {
-			if err := f.makeWay(c, found); err != nil {
-				return err
-			}
-		}
-	}
-	if !bytes.Equal(found, data) {
-		if err := writeVia(f.temporary(path), path, data, rename); err != nil {
-			return err
-		}
-	}
-	info, err := os.Stat(path)
-	// Another server in this folder may have put its own in place by now.
-	if err == nil && info.Size() == int64(len(data)) {
-		f.written.Store(agora.ID(c.Agent), stamp{c.Mission, c.Revision, info.Size(), info.ModTime()})
-	}
-	return err
-}
-
 // makeWay sets a file aside unless it is just another revision of the conversation.
 // A later one is from another server in this folder, and will be written again.
-func (f *Files) makeWay(c *engine.Conversation, found []byte) error {
-	mission, revision := VersionOf(found)
+func (f *Files) makeWay(c *engine.Conversation) error {
+	mission, revision := versionOfFile(f.Path(c.Agent))
 	switch shared := f.store.Shared(); {
 	case mission == c.Mission && (revision < c.Revision || shared && revision > c.Revision):
 		return nil
@@ -188,15 +157,6 @@ func (f *Files) makeWay(c *engine.Conversation, found []byte) error {
 		return setAside(f.Path(c.Agent), "cleared")
 	}
 	return setAside(f.Path(c.Agent), "damaged")
-}
-
-// VersionOf returns what a conversation file says of its version, or zeros.
-func VersionOf(file []byte) (mission, revision int64) {
-	var found struct{ Mission, Revision int64 }
-	if json.Unmarshal(file, &found) != nil {
-		return 0, 0
-	}
-	return found.Mission, found.Revision
 }
 
 func (f *Files) temporary(path string) string {

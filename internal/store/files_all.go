@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -59,11 +60,16 @@ func (s *Store) writeFilesOf(books *Books) (damages []*Damage, err error) {
 	damages = books.Damages.All()
 	for _, agent := range books.Conversations.Agents() {
 		damage := books.Tolerate(func() {
-			if c := books.Conversations.Get(agent); c != nil {
-				if data := books.Entries.Render(c); !books.Failed() {
-					err = s.Files(c.Agora).replace(c, data)
-				}
+			c := books.Conversations.Get(agent)
+			if c == nil {
+				return
 			}
+			next := s.Files(c.Agora).draft(books, c)
+			if books.Failed() {
+				next.discard()
+				return
+			}
+			err = next.install()
 		})
 		if err != nil {
 			return nil, err
@@ -81,9 +87,6 @@ func (s *Store) takeFile(from *Files, agent string) error {
 	if !named || !found {
 		return nil
 	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return WriteAtomically(s.Files(filepath.Base(from.dir)).Path(name), data)
+	target := s.Files(filepath.Base(from.dir)).Path(name)
+	return replaceFile(target, func(w io.Writer) error { return copyFrom(path, w) })
 }

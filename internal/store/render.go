@@ -1,36 +1,59 @@
 package store
 
 import (
+	"bufio"
+	"bytes"
+	"database/sql"
+	"io"
+
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agora/agora/engine"
 )
 
-// fileLayout changes nothing but white space. jsontext does that several times as fast as encoding/json.
-var fileLayout = []jsontext.Options{
-	jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+const (
+	// entryIndent begins each line of an entry, which is two levels deep in its file.
+	entryIndent = "    "
+	// fileBuffer is how much of a file is written or compared at a time.
+	fileBuffer = 32 << 10
+)
+
+// The layouts change nothing but white space. jsontext does that several times as fast as encoding/json.
+var (
+	fileLayout = jsonv2.JoinOptions(
+		jsontext.WithIndent("  "), jsontext.PreserveRawStrings(true),
+		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true),
+	)
+	entryLayout = jsonv2.JoinOptions(fileLayout, jsontext.WithIndentPrefix(entryIndent))
+)
+
+// Render writes a conversation's file, and holds one entry at a time. It returns the writer's error.
+// If the transaction has failed afterwards, what was written is incomplete.
+func (t Entries) Render(w io.Writer, c *engine.Conversation) error {
+	defer t.blame(c, t.err)
+	summary := t.layOut(nil, []byte(t.Encode(c.Summary())), fileLayout)
+	// The buffer keeps its first error, and Flush returns it.
+	file := bufio.NewWriterSize(w, fileBuffer)
+	_, _ = file.Write(bytes.TrimSuffix(summary, []byte("\n}")))
+	_, _ = file.WriteString(",\n  \"conversation\": [")
+	separator, end := "\n"+entryIndent, "]\n}\n"
+	var body sql.RawBytes
+	var entry []byte
+	t.eachWhile([]any{&body}, func() bool {
+		entry = t.layOut(append(entry[:0], separator...), body, entryLayout)
+		separator, end = ",\n"+entryIndent, "\n  ]\n}\n"
+		_, err := file.Write(entry)
+		return err == nil
+	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`, t.agora, c.Mission)
+	_, _ = file.WriteString(end)
+	return file.Flush()
 }
 
-// Render returns the content of a conversation's file.
-func (t Entries) Render(c *engine.Conversation) []byte {
-	defer t.blame(c, t.err)
-	summary := t.Encode(c.Summary())
-	if t.Failed() {
-		return nil
-	}
-	compact, release := borrowBuffer()
-	defer release()
-	compact.WriteString(summary[:len(summary)-1] + `,"conversation":[`)
-	var separator, body string
-	t.Each([]any{&body}, func() {
-		compact.WriteString(separator)
-		compact.WriteString(body)
-		separator = ","
-	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`, t.agora, c.Mission)
-	compact.WriteString("]}")
-	file, err := jsontext.AppendFormat(nil, compact.Bytes(), fileLayout...)
+func (t Entries) layOut(to, value []byte, layout jsontext.Options) []byte {
+	to, err := jsontext.AppendFormat(to, value, layout)
 	if err != nil {
 		t.fail(errUnreadable)
 	}
-	return append(file, '\n')
+	return to
 }

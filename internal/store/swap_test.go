@@ -13,7 +13,10 @@ func TestAReplacedFileStaysWholeForItsReaderAndLeavesNothingBehind(t *testing.T)
 		t.Skip("Windows does not replace a file that is open")
 	}
 	path := filepath.Join(t.TempDir(), "x.JSON")
-	write := func(content string) { must(t, writeVia(temporaryOf(path), path, []byte(content), swapIn)) }
+	write := func(content string) {
+		must(t, os.WriteFile(temporaryOf(path), []byte(content), 0o600))
+		must(t, swapIn(temporaryOf(path), path))
+	}
 	write("first")
 	reader, err := os.Open(path)
 	must(t, err)

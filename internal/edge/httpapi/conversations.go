@@ -38,7 +38,8 @@ func (s *server) addConversations() {
 	}, ofAgent(s.executor.Conversation))
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: conversationPath, OperationID: "getConversation", Tags: tags, Summary: "Get the conversation file",
-	}, ofAgent(s.executor.File))
+		Responses: responses[executor.File](s, map[string]string{"200": "OK"}),
+	}, s.getConversation)
 	route(s, huma.Operation{
 		Method: http.MethodDelete, Path: conversationPath, OperationID: "clearConversation", Tags: tags, Summary: "Clear a conversation",
 		Description: "Succeeds also when there is none. Receipts stay in the ledger.",

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"runtime/debug"
 	"strings"
@@ -41,6 +42,9 @@ func (s *server) recoverPanics(next http.Handler) http.Handler {
 			cause := recover()
 			if cause == nil {
 				return
+			}
+			if err, ok := cause.(error); ok && errors.Is(err, http.ErrAbortHandler) {
+				panic(cause)
 			}
 			s.Logger.Error("a request panicked", "method", r.Method, "path", r.URL.Path, "panic", cause, "stack", string(debug.Stack()))
 			if watched.Status() != 0 {

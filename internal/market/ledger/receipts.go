@@ -22,24 +22,22 @@ func (r Receipts) add(leg Leg) agora.Receipt {
 	return receipt
 }
 
-// After returns up to limit receipts after the one with a number.
+// After returns a [store.Batch] of up to limit receipts after the one with a number.
 func (r Receipts) After(number int64, limit int) []agora.Receipt {
-	return r.where(`seq > $2 ORDER BY seq LIMIT $3`, number, limit)
+	const query = `SELECT body FROM receipts WHERE agora = $1 AND seq > $2 ORDER BY seq`
+	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora, number)
 }
 
 // Of returns a mission's receipts.
 func (r Receipts) Of(mission int64) []agora.Receipt {
-	return r.where(`mission = $2 ORDER BY seq`, mission)
+	const query = `SELECT body FROM receipts WHERE agora = $1 AND mission = $2 ORDER BY seq`
+	return store.Bodies[agora.Receipt](r.books.Tx, query, r.agora, mission)
 }
 
-// Newest returns up to limit receipts, newest first.
+// Newest returns a [store.Batch] of up to limit receipts, newest first.
 func (r Receipts) Newest(limit int) []agora.Receipt {
-	return r.where(`seq > 0 ORDER BY seq DESC LIMIT $2`, limit)
-}
-
-func (r Receipts) where(condition string, args ...any) []agora.Receipt {
-	query := `SELECT body FROM receipts WHERE agora = $1 AND ` + condition
-	return store.Bodies[agora.Receipt](r.books.Tx, query, append([]any{r.agora}, args...)...)
+	const query = `SELECT body FROM receipts WHERE agora = $1 ORDER BY seq DESC`
+	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora)
 }
 
 // Turnover returns the number of receipts, and their sum in minor units.
