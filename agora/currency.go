@@ -45,7 +45,7 @@ func ParseCurrency(code string) (Currency, error) {
 func (c Currency) String() string { return c.code }
 
 // FromMinor returns an amount given in minor units, such as cents.
-func (c Currency) FromMinor(minor int64) Money { return Money{minor, c.digits} }
+func (c Currency) FromMinor(minor int64) Money { return Money{minor: minor, digits: c.digits} }
 
 // Round returns the amount nearest to a computed number, halves rounded up.
 func (c Currency) Round(number decimal.Decimal) (Money, error) {

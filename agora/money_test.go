@@ -119,7 +119,7 @@ func TestThePriceInATopic(t *testing.T) {
 func TestMoneyIsWrittenAsItsDecimal(t *testing.T) {
 	for _, minor := range []int64{0, 5, -5, 50, 100, -100, 1999, 12345, maxMinor, -maxMinor} {
 		for digits := range int32(5) {
-			if m := (Money{minor, digits}); m.String() != m.Decimal().StringFixed(digits) {
+			if m := (Money{minor: minor, digits: digits}); m.String() != m.Decimal().StringFixed(digits) {
 				t.Errorf("got %s for %s", m, m.Decimal())
 			}
 		}

@@ -42,11 +42,11 @@ func (c Currency) price(number decimal.Decimal, decimals int32, written string) 
 	}
 	price := moneyOf(number, c.digits, decimals)
 	for price.digits > c.digits && price.minor%10 == 0 {
-		price = Money{price.minor / 10, price.digits - 1}
+		price = Money{minor: price.minor / 10, digits: price.digits - 1}
 	}
 	// Written as "1.235", it would be refused as ambiguous when it is read again.
 	if price.digits > c.digits && oneThousands.MatchString(price.String()) {
-		price = Money{price.minor * 10, price.digits + 1}
+		price = Money{minor: price.minor * 10, digits: price.digits + 1}
 	}
 	return price, nil
 }

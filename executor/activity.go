@@ -48,9 +48,12 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 		return a, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
-		sales, minor := t.Ledger.Receipts.Turnover()
+		sales, turnover := t.Ledger.Receipts.Turnover()
+		if sales == 0 {
+			turnover = t.Rules.Currency.FromMinor(0) // the books may have no currency fixed yet
+		}
 		a = Activity{
-			LastEvent: t.LastEvent(), Sales: sales, Turnover: t.Rules.Currency.FromMinor(minor),
+			LastEvent: t.LastEvent(), Sales: sales, Turnover: turnover,
 			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Damaged: t.Conversations.Damaged(),
 		}
 		a.Prices = recentPrices(t)

@@ -93,6 +93,10 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 		{audit.Money, "was booked as 0.01", inDatabase(`UPDATE receipts SET total = 1 WHERE seq = 1`)},
 		{audit.Money, "shows 1.00 spent, and the ledger 19.50", inDatabase(`UPDATE conversations SET body = json_set(body, '$.spent', '1.00') WHERE agent = 'xenos'`)},
 		{audit.Money, "other receipts than the ledger", inDatabase(`UPDATE conversations SET body = json_insert(body, '$.receipts[#]', json('{"id": "r9", "total": "0.00"}')) WHERE agent = 'ann'`)},
+		{audit.Money, "receipt r1 has the amount 200, which is in another currency than the ledger's USD",
+			inDatabase(`UPDATE receipts SET body = json_set(body, '$.total', '200') WHERE seq = 1`)},
+		{audit.Money, "a2 has the amount 2.50, which is in another currency", inDatabase(`UPDATE agoras SET currency = 'JPY'`)},
+		{audit.Money, "Ann has the amount 0.00, which is in another currency", inDatabase(`UPDATE agoras SET currency = 'JPY'`)},
 		{audit.Budget, "19.50 of a budget of 19.00", inDatabase(`UPDATE accounts SET budget = 1900 WHERE mission = 1`)},
 		{audit.Budget, "its mandate allows 1.00", inDatabase(`UPDATE conversations SET body = json_set(body, '$.mandate.budget', '1.00') WHERE agent = 'ann'`)},
 		{audit.Stock, "shows 5 of", inDatabase(`UPDATE stock SET sold = 5 WHERE seller = 'moe'`)},
@@ -148,5 +152,24 @@ func TestBesideAServerAFileMayBeBehindButNotWrong(t *testing.T) {
 	must(t, inFile(`"spent": "19.50"`, `"spent": "0.00"`)(dir))
 	if report := run(t, dir); len(report.Faults) != 1 {
 		t.Errorf("with an edited file: %v", report)
+	}
+}
+
+func TestTheTotalOfALedgerIsExactBeyondAnInt64(t *testing.T) {
+	const want = "200000000000000019.50"
+	dir := traded(t)
+	// 20,000 sales of the largest amount are 200.00 short of a round sum, which the last one adds.
+	must(t, inDatabase(`WITH RECURSIVE sale (seq) AS (SELECT 4 UNION ALL SELECT seq + 1 FROM sale WHERE seq < 20004)
+		INSERT INTO receipts SELECT 'heraklion', seq, 'x' || seq, 9, IIF(seq = 4, 20000, 999999999999999),
+			json_object('total', IIF(seq = 4, '200.00', '9999999999999.99')), '[]' FROM sale`)(dir))
+	if paid := run(t, dir).Agoras[0].Paid; paid.String() != want {
+		t.Errorf("the audit has %s, want %s", paid, want)
+	}
+	e, err := executor.Open(t.Context(), dir, executor.Options{})
+	must(t, err)
+	activity, err := e.Activity(t.Context(), "heraklion")
+	must(t, errors.Join(err, e.Close()))
+	if activity.Turnover.String() != want || activity.Sales != 20004 {
+		t.Errorf("the activity has %d sales for %s, want %s", activity.Sales, activity.Turnover, want)
 	}
 }

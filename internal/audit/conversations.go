@@ -58,6 +58,9 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	if m.account != nil {
 		spent += m.account.Opening
 	}
+	if c.Spent != (agora.Money{}) {
+		a.checkCurrency("the conversation of "+c.Agent, c.Spent)
+	}
 	if c.Spent.Minor() != spent {
 		a.fault(Money, "the conversation of %s shows %s spent, and the ledger %s", c.Agent, c.Spent, a.money(spent))
 	}

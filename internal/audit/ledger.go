@@ -12,7 +12,7 @@ import (
 )
 
 func (a *audit) checkLedger() {
-	a.currency, _ = agora.ParseCurrency(a.books.Currency) // only for showing amounts
+	a.currency, _ = agora.ParseCurrency(a.books.Currency) // books without one have no amounts
 	a.ledger = ledger.Of(a.books).Rows()
 	shelves := shelves{}
 	payments := a.checkReceipts(shelves)
@@ -32,7 +32,7 @@ func (a *audit) checkLedger() {
 // checkReceipts returns the id of each paid offer's receipt.
 func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 	payments = map[string]string{}
-	var paid int64
+	a.Paid = a.money(0)
 	for i, row := range a.ledger.Receipts {
 		id := fmt.Sprint("r", row.Seq)
 		if i > 0 && row.Seq != a.ledger.Receipts[i-1].Seq+1 {
@@ -60,10 +60,18 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		}
 		m.receipts = append(m.receipts, receipt)
 		m.paid += receipt.Total.Minor() - refunded
-		paid += receipt.Total.Minor()
+		a.Paid = a.Paid.Add(receipt.Total)
+		a.checkCurrency("the receipt "+id, receipt.Total)
 	}
-	a.Receipts, a.Paid = len(a.ledger.Receipts), a.money(paid)
+	a.Receipts = len(a.ledger.Receipts)
 	return payments
+}
+
+// checkCurrency finds what a server with another currency wrote. An amount shows that only by its decimals.
+func (a *audit) checkCurrency(what string, amount agora.Money) {
+	if amount.Decimal().Exponent() != a.money(0).Decimal().Exponent() {
+		a.fault(Money, "%s has the amount %s, which is in another currency than the ledger's %s", what, amount, a.currency)
+	}
 }
 
 func (a *audit) checkPaidAsOffered(receipt agora.Receipt, mission int64) {

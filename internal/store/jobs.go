@@ -61,11 +61,20 @@ func (tx *Tx) jobs(query string, args ...any) (jobs []Job) {
 // Queue is the jobs of an agora that ask one model.
 type Queue struct{ Agora, Model string }
 
-// Queues returns those with a job that nobody holds, the longest waiting first.
+// TakeOnlyIn keeps this server from the agora's jobs while its books are in another currency.
+// It could not store their results, and would hold them back from the servers that can.
+func (t Jobs) TakeOnlyIn(currency string) { t.store.currencies.Store(t.agora, currency) }
+
+// Queues returns those with a job that nobody holds and this server may take, the longest waiting first.
 func (tx *Tx) Queues() (queues []Queue) {
 	var q Queue
-	tx.Each([]any{&q.Agora, &q.Model}, func() { queues = append(queues, q) },
-		`SELECT agora, model FROM jobs WHERE held_until < $1 GROUP BY agora, model ORDER BY MIN(queued_at), agora, model`, Micros(tx.store.Now()))
+	var currency string
+	tx.Each([]any{&q.Agora, &q.Model, &currency}, func() {
+		if own, limited := tx.store.currencies.Load(q.Agora); !limited || own == currency {
+			queues = append(queues, q)
+		}
+	}, `SELECT agora, model, COALESCE((SELECT currency FROM agoras WHERE agoras.id = jobs.agora), '') FROM jobs
+		WHERE held_until < $1 GROUP BY agora, model ORDER BY MIN(queued_at), agora, model`, Micros(tx.store.Now()))
 	return queues
 }
 

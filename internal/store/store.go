@@ -70,6 +70,8 @@ type Store struct {
 	readOnly bool
 	testbed  *Testbed
 	warm     warm
+	// currencies holds what Jobs.TakeOnlyIn was told, by agora id.
+	currencies sync.Map
 
 	mu      sync.Mutex
 	writers map[string]*writer

@@ -75,3 +75,13 @@ func TestBadNamesAreDecodedOnceAndRefused(t *testing.T) {
 		s.get(agorasPath+"/"+encoded+"/events").refuses(422, agora.CodeInvalid, cause)
 	}
 }
+
+func TestAPutWarnsOfGoalsThatNoSellerLists(t *testing.T) {
+	s := start(t, setup{})
+	warnings := func(a answer) []string { return decode[struct{ Warnings []string }](a).Warnings }
+	const zoe = heraklion + "/agents/Zoe"
+	misspelt := s.do("PUT", zoe, `{"budget": 5, "goals": ["blak olives", "red bull"]}`).is(201, "black olives")
+	equal(t, "warnings", len(warnings(misspelt)), 1)
+	equal(t, "warnings of a GET", len(warnings(s.get(zoe).is(200))), 0)
+	equal(t, "warnings", len(warnings(s.do("PUT", zoe, `{"budget": 5, "goals": ["red bull"]}`).is(200))), 0)
+}

@@ -26,7 +26,11 @@ func startFlooded(t *testing.T) *site {
 		must(t, s.executor.Receive(t.Context(), from, "fair", fmt.Appendf(nil, format, args...)))
 	}
 	send("nikos", `{"id":"r","action":"REGISTER","catalog":[{"item":"raki"}]}`)
-	prices := strings.Repeat(`,{"item":"<`+strings.Repeat("x", 190)+`>","price":"1.00"}`, 1000)[1:]
+	var aliases []string
+	for n := range agora.MaxLabels {
+		aliases = append(aliases, fmt.Sprintf(`"<%0190d>"`, n))
+	}
+	prices := strings.Repeat(`,{"item":"raki","price":"1.00","aliases":[`+strings.Join(aliases, ",")+`]}`, 12)[1:]
 	for n := range floodReplies {
 		send("ann", `{"id":"q%d","action":"QUERY","targetAgent":"nikos","topic":"raki"}`, n)
 		outgoing, err := s.executor.Outbox(t.Context(), "fair", 0)

@@ -62,9 +62,15 @@ func Of(a *config.Agora, buyers []engine.File) Score {
 	}
 	s.Bound = s.Bound || market.oversold()
 	if s.Optimum.Minor() > 0 {
-		s.Share = new(float64(s.Welfare.Minor()) / float64(s.Optimum.Minor()))
+		s.Share = new(minorUnits(s.Welfare) / minorUnits(s.Optimum))
 	}
 	return s
+}
+
+// minorUnits is Money.Minor for a sum over buyers, which may not fit an int64.
+func minorUnits(sum agora.Money) float64 {
+	units, _ := sum.Decimal().Coefficient().Float64()
+	return units
 }
 
 func valued(buyers []engine.File) Valued {

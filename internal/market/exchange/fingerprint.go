@@ -1,22 +1,85 @@
 package exchange
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"hash/fnv"
+	"io"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/expr"
 )
 
-// Reconfigures notes this server's rules, flow, shops and mandates in a shared
+// Reconfigures notes this server's rules, prompt, flow and agents in a shared
 // database, and reports whether the last server to start had others.
 func (t *Turn) Reconfigures() bool {
 	if !t.books.Shared() {
 		return false
 	}
-	digest, rules := fnv.New32a(), t.Rules
-	_, _ = fmt.Fprint(digest, t.Config.Flow.ID(), rules.Zone.String(), rules.Start.Unix(), rules.Directory, rules.OfferTTL, rules.ReplyTimeout)
-	for _, who := range t.Config.Agents {
-		_ = json.NewEncoder(digest).Encode([]any{who.Name, who.Role, who.Model, who.Remote, who.Shop.Listing, who.Mandate}) // all are stored as JSON
+	own := fingerprint(t.Config)
+	return t.books.Swap("fingerprint/"+agora.ID(t.Config.Name), own) != own
+}
+
+// fingerprint is derived from every field, exported or not, so that it cannot miss a new one.
+func fingerprint(a *config.Agora) int64 {
+	digest := fnv.New64a()
+	writeValue(digest, reflect.ValueOf([]any{a.Rules, a.Prompt, a.Flow.ID(), a.Agents}))
+	return int64(digest.Sum64())
+}
+
+// writeValue writes what a value holds, in a way that is the same in every process.
+func writeValue(w io.Writer, v reflect.Value) {
+	if text, special := specialText(v); special {
+		_, _ = fmt.Fprintf(w, "%q", text)
+		return
 	}
-	fingerprint := int64(digest.Sum32())
-	return t.books.Swap("configuration/"+t.Config.Name, fingerprint) != fingerprint
+	_, _ = io.WriteString(w, "(")
+	switch v.Kind() {
+	case reflect.Invalid, reflect.Func:
+	case reflect.Pointer, reflect.Interface:
+		writeValue(w, v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			// Where an instruction was written depends on the server's folder.
+			if v.Type() != reflect.TypeFor[agent.Instruction]() || v.Type().Field(i).Name != "Origin" {
+				writeValue(w, v.Field(i))
+			}
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			writeValue(w, v.Index(i))
+		}
+	case reflect.Map:
+		keys := v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return cmp.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+		for _, key := range keys {
+			writeValue(w, key)
+			writeValue(w, v.MapIndex(key))
+		}
+	default:
+		_, _ = fmt.Fprintf(w, "%s %#v", v.Type(), v)
+	}
+	_, _ = io.WriteString(w, ")")
+}
+
+// specialText is for the types whose fields hold caches or compiled code.
+func specialText(v reflect.Value) (text string, special bool) {
+	if v.IsValid() && v.Type() == reflect.TypeFor[expr.Program]() {
+		return v.FieldByName("source").String(), true
+	}
+	if !v.IsValid() || !v.CanInterface() {
+		return "", false
+	}
+	switch value := v.Interface().(type) {
+	case time.Time:
+		return value.UTC().Format(time.RFC3339Nano), true
+	case *time.Location, agora.Currency:
+		return fmt.Sprint(value), true
+	}
+	return "", false
 }

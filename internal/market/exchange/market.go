@@ -61,11 +61,19 @@ func (m *Market) Look(tx *store.Tx, wall time.Time) *Turn {
 // Change runs a turn that writes, and then moves a simulated clock as far as it may go.
 func (m *Market) Change(tx *store.Tx, wall time.Time, change func(*Turn) error) (Outcome, error) {
 	t := m.Look(tx, wall)
+	stored := t.books.Currency
+	if err := t.useCurrency(); err != nil {
+		return Outcome{}, err
+	}
 	if err := change(t); err != nil {
 		return Outcome{}, err
 	}
 	if err := t.Clock.advance(); err != nil {
 		return Outcome{}, err
+	}
+	if stored != "" && t.books.LastMission == 0 {
+		// Until a currency is fixed, two servers would otherwise wake each other for ever by storing their own.
+		t.books.Currency = stored
 	}
 	if t.books.Save() || len(t.Changed) > 0 {
 		tx.Notify(t.books.Agora())

@@ -82,13 +82,9 @@ func (o Outcome) Latest() map[string]*engine.Conversation {
 	return latest
 }
 
-// Open checks that the stored data fits the configuration, and keeps the flow.
+// Open notes the currency and keeps the flow as a server starts.
 func (t *Turn) Open() error {
-	currency := t.Rules.Currency.String()
-	if stored := t.books.Currency; stored != "" && stored != currency && t.books.LastMission > 0 {
-		return agora.Errorf(agora.CodeBadConfig, "the agora %s has traded in %s and cannot change to %s: change it back, or give the agora a new name", t.Config.Name, stored, currency)
-	}
-	t.books.Currency = currency
+	t.books.Jobs.TakeOnlyIn(t.Rules.Currency.String())
 	t.books.Flows.Save(t.Config.Flow)
 	t.recorder.adopt()
 	return nil

@@ -3,6 +3,8 @@ package ledger
 import (
 	"strconv"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/store"
 )
@@ -40,8 +42,16 @@ func (r Receipts) Newest(limit int) []agora.Receipt {
 	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora)
 }
 
-// Turnover returns the number of receipts, and their sum in minor units.
-func (r Receipts) Turnover() (sales, minor int64) {
-	r.books.One([]any{&sales, &minor}, `SELECT COUNT(*), CAST(COALESCE(SUM(total), 0) AS BIGINT) FROM receipts WHERE agora = $1`, r.agora)
-	return sales, minor
+// Turnover returns the number of receipts and their sum, in the books' currency.
+func (r Receipts) Turnover() (sales int64, total agora.Money) {
+	// Either database's sum is 64 bits here, so the billions of minor units and the rest are summed apart.
+	var billions, rest int64
+	r.books.One([]any{&sales, &billions, &rest}, `SELECT COUNT(*),
+		CAST(COALESCE(SUM(total / 1000000000), 0) AS BIGINT), CAST(COALESCE(SUM(total % 1000000000), 0) AS BIGINT)
+		FROM receipts WHERE agora = $1`, r.agora)
+	currency, _ := agora.ParseCurrency(r.books.Currency) // the books have had it from a Currency
+	digits := -currency.FromMinor(1).Decimal().Exponent()
+	sum := decimal.New(billions, 9).Add(decimal.NewFromInt(rest)).Shift(-digits)
+	_ = total.UnmarshalText([]byte(sum.StringFixed(digits))) // a Money holds more than these sums can
+	return sales, total
 }
