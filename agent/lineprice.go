@@ -22,7 +22,7 @@ func (d *Definition) PriceLine(
 	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
 ) (LinePrice, error) {
 	lots := lotsFor(max(units, 1), ware.Quantity)
-	each, err := d.lotRates(rules, nth, ware, lots*ware.Quantity, now)
+	each, err := d.lotRates(rules, nth, ware, lots*ware.Quantity, now, nil)
 	if err != nil {
 		return LinePrice{}, err
 	}

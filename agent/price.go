@@ -52,7 +52,7 @@ func (a Amount) Variables() []string {
 	return a.formula.Variables()
 }
 
-func (a Amount) compute(vars expr.Vars, currency agora.Currency) (decimal.Decimal, error) {
+func (a Amount) compute(vars expr.Scope, currency agora.Currency) (decimal.Decimal, error) {
 	if a.formula == nil {
 		return a.fixed.Decimal(), nil
 	}
@@ -80,7 +80,7 @@ func (d *Definition) LotPrice(rules agora.Rules, nth int, ware agora.Ware, units
 	if price, floor, ok := pricing.needsNoRounding(rules.Currency); ok {
 		return price, floor, nil
 	}
-	each, err := d.lotRates(rules, nth, ware, units, now)
+	each, err := d.lotRates(rules, nth, ware, units, now, nil)
 	if err != nil {
 		return price, floor, err
 	}
@@ -99,7 +99,7 @@ func (p Pricing) needsNoRounding(currency agora.Currency) (price, floor agora.Mo
 }
 
 func (d *Definition) lotRates(
-	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
+	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time, work *expr.Budget,
 ) (lotRates, error) {
 	pricing := d.Shop.Prices[nth]
 	var vars expr.Vars
@@ -110,7 +110,8 @@ func (d *Definition) lotRates(
 			vars["stock"] = *ware.Stock
 		}
 	}
-	price, err := pricing.Price.compute(vars, rules.Currency)
+	scope := priceScope{vars, cmp.Or(work, new(expr.Budget))}
+	price, err := pricing.Price.compute(scope, rules.Currency)
 	if err != nil {
 		return lotRates{}, fmt.Errorf("price: %w", err)
 	}
@@ -120,12 +121,20 @@ func (d *Definition) lotRates(
 	if vars != nil {
 		vars["price"] = price
 	}
-	floor, err := pricing.Floor.compute(vars, rules.Currency)
+	floor, err := pricing.Floor.compute(scope, rules.Currency)
 	if err != nil {
 		return lotRates{}, fmt.Errorf("floor: %w", err)
 	}
 	return lotRates{price, &floor}, nil
 }
+
+// priceScope lets all formulas of one reply share a limit on their work.
+type priceScope struct {
+	expr.Vars
+	work *expr.Budget
+}
+
+func (s priceScope) Budget() *expr.Budget { return s.work }
 
 // Variables returns an agent's state together with the agora's, whose names
 // start with "app:".

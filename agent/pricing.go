@@ -31,7 +31,7 @@ const scriptDecimals = 9
 
 // lotRates applies the seller's pricing. A floor is worked out from the list price, so the rule cannot move it.
 func (s Stall) lotRates(nth int, units int64) (lotRates, error) {
-	each, err := s.Seller.lotRates(s.Rules, nth, s.Wares[nth], units, s.Question.Now)
+	each, err := s.Seller.lotRates(s.Rules, nth, s.Wares[nth], units, s.Question.Now, s.work)
 	if err != nil || s.Reprice == nil {
 		return each, err
 	}

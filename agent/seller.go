@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/expr"
 )
 
 // BuiltinReply returns the built-in seller's answer: offers at list price for
 // what is asked and in stock, or a step toward its floor when haggled with.
 func (s Stall) BuiltinReply() agora.Message {
+	s.work = new(expr.Budget)
 	if s.Question.Action == agora.ActionNegotiate && len(s.Question.Offers) > 0 {
 		return s.concede(s.Question.Offers[0])
 	}
@@ -90,9 +92,12 @@ func (s Stall) pick(wanted agora.Item, asked []agora.WareMatch) (agora.Item, boo
 	var best *pricedItem
 	for _, match := range asked {
 		ware := s.Wares[match.Index]
+		if !ware.Is(wanted) {
+			continue
+		}
 		priced, err := s.price(match.Index, wanted.Quantity)
 		switch {
-		case err != nil || !ware.Is(wanted) || !ware.Has(priced.item.Quantity):
+		case err != nil || !ware.Has(priced.item.Quantity):
 		case ware.Key() == wanted.Key():
 			return priced.item, true
 		case best == nil || priced.Total.Compare(best.Total) < 0:

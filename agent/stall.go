@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/expr"
 )
 
 // Stall is all that a hosted seller knows when it answers: its own shop, what
@@ -29,6 +30,9 @@ type Stall struct {
 	Reprice func(quote json.RawMessage) (agora.Money, error)
 	// Problem says why its model's last reply could not be used.
 	Problem string
+
+	// work is shared by the formulas of a built-in reply, which is made within the market's transaction.
+	work *expr.Budget
 }
 
 // pricedItem is whole lots of one ware, with their price.

@@ -1,6 +1,10 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/agora/agora/internal/wording"
+)
 
 // Ending says why ended fired. It is the value of $reason.
 type Ending string
@@ -75,7 +79,7 @@ func (c *Conversation) endingReport(ending Ending) string {
 	case EndedByDeadline:
 		return "the deadline passed"
 	case EndedBySteps:
-		return fmt.Sprintf("the limit of %d steps was reached", c.Mandate.Limits.Steps)
+		return fmt.Sprintf("the limit of %s was reached", wording.Count(c.Mandate.Limits.Steps, "step"))
 	case EndedByTokens:
 		return fmt.Sprintf("the limit of %d tokens was reached", c.Mandate.Limits.Tokens)
 	case EndedByStall:
