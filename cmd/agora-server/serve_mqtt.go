@@ -51,6 +51,12 @@ func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *a
 	} else if in.database != "" {
 		in.warn("the embedded broker serves this server alone. With several on the database, remote agents need one --broker for all.")
 	}
+	// On PostgreSQL an agent may be connected to another server's broker, so only the stored wills count there.
+	if o.Broker == "" && in.database == "" {
+		if err := mqttapi.MarkAllOffline(in.ctx, e); err != nil {
+			return nil, err
+		}
+	}
 	if o.Broker == "" {
 		edge.embedded, err = broker.Start(broker.Options{
 			Addr: c.MQTT, StoreDir: filepath.Join(store.DataDir(in.dir), "broker"), Logger: in.log, TLS: checked.tls.Clone(), Access: keeper,

@@ -13,6 +13,7 @@ import (
 	"strconv"
 
 	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/dirlock"
 )
 
 // Options say where a broker listens, where it keeps its data and whom it lets in.
@@ -20,6 +21,7 @@ type Options struct {
 	// Addr is host:port. Port 0 picks a free one.
 	Addr string
 	// StoreDir holds sessions and undelivered messages. It is created if need be.
+	// While another broker has it, this one uses StoreDir-2, and so on.
 	StoreDir string
 	// Logger gets warnings and errors. Nil means slog.Default().
 	Logger *slog.Logger
@@ -31,9 +33,10 @@ type Options struct {
 
 // Broker is a running broker.
 type Broker struct {
-	core *core
-	gate *gate
-	addr string
+	core  *core
+	gate  *gate
+	addr  string
+	store *dirlock.Claim
 }
 
 // Start returns once the broker accepts connections.
@@ -44,23 +47,41 @@ func start(o Options, backlog int64) (*Broker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the MQTT address %q is not host:port: %w", o.Addr, err)
 	}
-	if err := checkWritable(o.StoreDir); err != nil {
-		return nil, fmt.Errorf("the MQTT broker cannot keep its store in %q: %w", o.StoreDir, err)
-	}
 	listener, err := net.Listen("tcp", o.Addr)
 	if err != nil {
 		return nil, fmt.Errorf("the MQTT broker cannot start on %s: %w", o.Addr, err)
 	}
-	log := quieten(cmp.Or(o.Logger, slog.Default()).With("part", "broker"))
-	c, err := startCore(o.StoreDir, backlog, log)
+	store, err := claimStore(o)
 	if err != nil {
+		err = errors.Join(err, listener.Close())
+		return nil, fmt.Errorf("the MQTT broker cannot keep its store in %q: %w", o.StoreDir, err)
+	}
+	log := quieten(cmp.Or(o.Logger, slog.Default()).With("part", "broker"))
+	c, err := startCore(store.Dir, backlog, log)
+	if err != nil {
+		store.Release()
 		return nil, fmt.Errorf("the MQTT broker cannot start: %w", errors.Join(err, listener.Close()))
 	}
 	addr := net.JoinHostPort(host, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
 	if o.TLS != nil {
 		listener = tls.NewListener(listener, withoutALPN(o.TLS))
 	}
-	return &Broker{c, openGate(listener, c, o.Access, log), addr}, nil
+	return &Broker{c, openGate(listener, c, o.Access, log), addr, store}, nil
+}
+
+// claimStore goes by the address first, since that is where clients look for their sessions.
+// The host name tells apart containers that all listen on the same.
+func claimStore(o Options) (*dirlock.Claim, error) {
+	host, _ := os.Hostname() // without one, the address decides alone
+	store, err := dirlock.ClaimOne(o.StoreDir, o.Addr, host)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkWritable(store.Dir); err != nil {
+		store.Release()
+		return nil, err
+	}
+	return store, nil
 }
 
 // Addr returns the host:port that the broker listens on.
@@ -76,6 +97,7 @@ func (b *Broker) Client() (url, username, password string, tls *tls.Config) {
 func (b *Broker) Close() {
 	b.core.close()
 	b.gate.close()
+	b.store.Release()
 }
 
 // withoutALPN lets in clients that ask for "mqtt" when the configuration is also the HTTP server's.

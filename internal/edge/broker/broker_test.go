@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -114,5 +115,25 @@ func TestSlowSubscriberLosesNothing(t *testing.T) {
 		if got := string(slow.Receive()); got != fmt.Sprint(n) {
 			t.Fatalf("got %s, want %d", got, n)
 		}
+	}
+}
+
+func TestBrokersInOneFolderKeepTheirOwnStores(t *testing.T) {
+	t.Parallel()
+	o := options(t)
+	addrs := []string{"127.0.0.1:0", "localhost:0"}
+	var brokers []*Broker
+	for _, o.Addr = range addrs {
+		b := mustStart(t, o, maxBacklog)
+		mqtttest.Subscribe(t, b.Addr(), "news", mqtttest.Persistent("reader")).Close()
+		mqtttest.Subscribe(t, b.Addr(), "other").Publish("news", "kept at "+o.Addr)
+		brokers = append(brokers, b)
+	}
+	for _, b := range brokers {
+		b.Close()
+	}
+	for _, o.Addr = range slices.Backward(addrs) {
+		b := mustStart(t, o, maxBacklog)
+		expect(t, mqtttest.Subscribe(t, b.Addr(), "news", mqtttest.Persistent("reader")), "kept at "+o.Addr)
 	}
 }

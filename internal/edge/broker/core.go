@@ -9,6 +9,7 @@ import (
 	"net"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -38,6 +39,8 @@ type core struct {
 	addr     string
 	secret   string
 	audience audience
+	// serving is false from the start of a shutdown until the next run has published the wills.
+	serving atomic.Bool
 
 	// Once the core has started, only repair changes these.
 	server    *server.Server
@@ -53,7 +56,7 @@ func startCore(storeDir string, backlog int64, log *slog.Logger) (*core, error) 
 	if err != nil {
 		return nil, err
 	}
-	c.addr = net.JoinHostPort(coreHost, strconv.Itoa(port))
+	c.addr = coreAddr(port)
 	var ctx context.Context
 	ctx, c.stop = context.WithCancel(context.Background())
 	c.repairing.Go(func() { c.repair(ctx, port) })
@@ -71,14 +74,23 @@ func (c *core) run(port int) (int, error) {
 	c.server.SetLogger(c.serverLog, false, false)
 	// With no NATS listener to serve, Start returns when it has succeeded or failed.
 	c.server.Start()
-	if err = c.serverLog.fatalError(); err == nil {
-		err = errors.Join(c.limitBacklog(c.backlog), c.audience.survey(fresh))
+	err = c.serverLog.fatalError()
+	if err == nil {
+		err = errors.Join(c.prepareStreams(), c.audience.survey(fresh))
 	}
 	if err != nil {
 		c.shutDown()
+		return 0, err
 	}
-	return settings.MQTT.Port, err
+	// The wills stay on disk if this fails, and the broker is of more use running.
+	if err := c.publishWills(coreAddr(settings.MQTT.Port)); err != nil {
+		c.log.Error("cannot publish the last wills of the broker's last run", "error", err)
+	}
+	c.serving.Store(true)
+	return settings.MQTT.Port, nil
 }
+
+func coreAddr(port int) string { return net.JoinHostPort(coreHost, strconv.Itoa(port)) }
 
 func (c *core) settings(port int) *server.Options {
 	return &server.Options{
@@ -109,6 +121,7 @@ func (c *core) close() {
 }
 
 func (c *core) shutDown() {
+	c.serving.Store(false)
 	c.server.SetLogger(settlingLog{c.serverLog, c.server}, false, false)
 	c.server.Shutdown()
 	c.server.WaitForShutdown()

@@ -39,7 +39,8 @@ func (l serverLog) Fatalf(format string, args ...any) {
 
 func (l serverLog) Errorf(format string, args ...any) {
 	l.log.Error(fmt.Sprintf(format, args...))
-	// Only the log tells of them all: NATS's health check misses some. The format holds no client's text.
+	// NATS exports no error or hook for a failed write, and its health check misses some, so the log is
+	// the only sign. The format holds no client's text.
 	if strings.Contains(strings.ToLower(format), "critical write error") {
 		select {
 		case l.broken <- struct{}{}:

@@ -41,8 +41,10 @@ func passFor(ctx context.Context, keeper *access.Keeper, user, password string) 
 	case agora.ID(user) != who.Agent:
 		return "", errWrongUser
 	}
-	return pass("agent/" + who.Agora + "/" + who.Agent), nil
+	return agentPass(who.Agora, who.Agent), nil
 }
+
+func agentPass(agoraID, agentID string) pass { return pass("agent/" + agoraID + "/" + agentID) }
 
 // permissions names topics as NATS does, with "." for "/". No id holds a "." or a wildcard.
 func (p pass) permissions() *server.Permissions {

@@ -1,8 +1,10 @@
 package broker
 
 import (
-	"strings"
+	"errors"
 	"testing"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
 
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/testing/mqtttest"
@@ -189,7 +191,7 @@ func TestBadLoginsAreRefused(t *testing.T) {
 
 func expectRefusal(t *testing.T, url string, options ...mqtttest.Option) {
 	t.Helper()
-	if _, err := mqtttest.Connect(t, url, options...); err == nil || !strings.Contains(err.Error(), "not Authorized") {
+	if _, err := mqtttest.Connect(t, url, options...); !errors.Is(err, packets.ErrorRefusedNotAuthorised) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }

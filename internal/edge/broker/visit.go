@@ -12,12 +12,16 @@ import (
 	"github.com/agora/agora/internal/access"
 )
 
+var errRestarting = errors.New("the broker is starting anew or stopping")
+
 // visit is one client's connection to the gate.
 type visit struct {
 	*gate
 	client   net.Conn
 	incoming *bufio.Reader
 	greeting *packets.ConnectPacket
+	// willEnded is nil unless the core keeps the client's will.
+	willEnded func()
 }
 
 func newVisit(g *gate, client net.Conn) *visit {
@@ -36,6 +40,9 @@ func (v *visit) run(ctx context.Context) error {
 	inner, err := v.admit(ctx)
 	if err != nil {
 		return err
+	}
+	if v.willEnded != nil {
+		defer v.willEnded()
 	}
 	r := startRelay(v.client, v.incoming, inner, v.subscribing)
 	defer r.close()
@@ -85,6 +92,9 @@ func (v *visit) admit(ctx context.Context) (inner net.Conn, err error) {
 
 // enter repeats the client's CONNECT to the core, under its pass.
 func (v *visit) enter(ctx context.Context, p pass) (net.Conn, error) {
+	if !v.core.serving.Load() {
+		return nil, errRestarting
+	}
 	inner, err := (&net.Dialer{Timeout: greetingTimeout}).DialContext(ctx, "tcp", v.core.addr)
 	if err != nil {
 		return nil, err
@@ -95,6 +105,10 @@ func (v *visit) enter(ctx context.Context, p pass) (net.Conn, error) {
 	greeting.PasswordFlag, greeting.Password = true, []byte(v.core.secret)
 	if err := greeting.Write(inner); err != nil {
 		return nil, errors.Join(err, inner.Close())
+	}
+	// The client gets no CONNACK before the relay starts, so the will is on file before it can say "online".
+	if saysOffline(v.greeting, p) {
+		v.willEnded = v.core.keepWill(v.greeting.WillTopic)
 	}
 	return inner, nil
 }

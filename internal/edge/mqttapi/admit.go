@@ -62,7 +62,8 @@ func (b *Bridge) admitCommand(d delivery) error {
 
 // admitPresence refuses nothing, since a last will cannot be sent again.
 func (b *Bridge) admitPresence(d delivery) error {
-	if _, ok := readPresence(d.Payload()); !ok {
+	_, ok := readPresence(d.Payload())
+	if !ok || d.link.overtaken(d) {
 		d.Ack()
 		return nil
 	}

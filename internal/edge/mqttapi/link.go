@@ -25,11 +25,13 @@ type link struct {
 	drop  context.CancelCauseFunc
 	// taken counts the messages that have come.
 	taken atomic.Int64
+	// presences has the agents whose presence has come over this link for the first time.
+	presences map[address]bool
 }
 
 // newLink prepares a link that hands every message to take, which must not block.
 func newLink(ctx context.Context, options mqtt.ClientOptions, take func(*link, mqtt.Message)) *link {
-	l := &link{began: time.Now()}
+	l := &link{began: time.Now(), presences: map[address]bool{}}
 	l.alive, l.drop = context.WithCancelCause(ctx)
 	options.SetConnectionLostHandler(func(_ mqtt.Client, err error) { l.drop(err) })
 	// A session's backlog arrives before the subscription is renewed.

@@ -103,7 +103,7 @@ func TestRefusedSubscriptionFailsConnect(t *testing.T) {
 	p := newPuppet(t)
 	wait := p.connect(t.Context())
 	p.admit(128)
-	if err := wait(); err == nil || !strings.Contains(err.Error(), "refuses") {
+	if err := wait(); !errors.Is(err, errSubscription) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -179,6 +179,28 @@ func TestBacklogIsStoredThenAcknowledgedBeforeTheSubscription(t *testing.T) {
 	p.must(command(7, register).Write(p.conn))
 	if id := read[*packets.PubackPacket](p).MessageID; id != 7 || !p.listed("nikos") {
 		t.Errorf("packet %d was acknowledged; stored: %t", id, p.listed("nikos"))
+	}
+}
+
+func TestRepeatedPresenceDoesNotUndoANewerOne(t *testing.T) {
+	p := newPuppet(t)
+	p.post("nikos", "a")
+	wait := p.connect(t.Context())
+	p.admit(atLeastOnce)
+	p.must(wait())
+	for id, step := range []struct {
+		payload        string
+		repeat, online bool
+	}{{"online", true, true}, {"offline", false, false}, {"online", true, false}, {"online", false, true}} {
+		presence := command(uint16(id+1), step.payload)
+		presence.TopicName, presence.Dup = mqtttest.Topic("bazaar", "presence", "nikos"), step.repeat
+		p.must(presence.Write(p.conn))
+		read[*packets.PubackPacket](p)
+		a, err := p.executor.Agent(t.Context(), "nikos", "bazaar")
+		p.must(err)
+		if a.Online == nil || *a.Online != step.online {
+			t.Fatalf("after %+v: got %+v", step, a)
+		}
 	}
 }
 

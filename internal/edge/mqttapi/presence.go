@@ -1,0 +1,71 @@
+package mqttapi
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agora/agora/executor"
+)
+
+const (
+	// redeliveryWindow is well over the time in which a broker repeats what an earlier link left unacknowledged.
+	redeliveryWindow = 30 * time.Second
+	// maxPresences bounds the senders that a link remembers meanwhile.
+	maxPresences = 1 << 16
+	// agentsAtOnce is the largest page of agents.
+	agentsAtOnce = 1000
+)
+
+// MarkAllOffline takes every agent that is online for offline. It is for a server whose embedded broker
+// is the market's only one, before that starts. Unlike a stored will, it needs nothing of the broker's
+// store, which a backup lacks.
+func MarkAllOffline(ctx context.Context, e *executor.Executor) error {
+	served, err := feedsFromNow(ctx, e)
+	if err != nil {
+		return err
+	}
+	for agoraID := range served {
+		if err := markAgoraOffline(ctx, e, agoraID); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func markAgoraOffline(ctx context.Context, e *executor.Executor, agoraID string) error {
+	page := executor.Page{Limit: agentsAtOnce}
+	for {
+		agents, err := e.Agents(ctx, agoraID, page)
+		if err != nil {
+			return err
+		}
+		// Writes that wait together are committed together.
+		var writes errgroup.Group
+		for _, a := range agents.Items {
+			if a.Online != nil && *a.Online {
+				writes.Go(func() error { return e.SetPresence(ctx, a.ID, agoraID, false) })
+			}
+		}
+		if err := writes.Wait(); err != nil || agents.Next == nil {
+			return err
+		}
+		page.After = *agents.Next
+	}
+}
+
+// overtaken reports whether a presence is the repeat of one that is older than the last. The embedded
+// broker repeats messages behind newer ones, so an "online" could otherwise undo the will that followed
+// it. Only paho's reader may call it.
+func (l *link) overtaken(d delivery) bool {
+	switch {
+	case time.Since(l.began) > redeliveryWindow:
+		l.presences = nil
+	case d.Duplicate():
+		return l.presences[d.sender]
+	case !d.Retained() && d.sender.reachable() && len(l.presences) < maxPresences:
+		l.presences[d.sender] = true
+	}
+	return false
+}
