@@ -24,7 +24,11 @@ func openTools(dir string, workspace *config.Workspace, options Options) (*think
 		tools.MaxKernels = cmp.Or(tools.MaxKernels, max(kernel.DefaultKernels, possibleKernels(workspace)))
 		tools.KernelIdle = cmp.Or(tools.KernelIdle, 365*24*time.Hour)
 	}
-	return think.NewWorkshop(dir, store.DataDir(dir), tools)
+	workshop, err := think.NewWorkshop(dir, store.DataDir(dir), tools)
+	if err != nil || options.Database == "" {
+		return workshop, err
+	}
+	return workshop, workshop.ClaimScratch()
 }
 
 func possibleKernels(workspace *config.Workspace) (count int) {

@@ -30,9 +30,9 @@ var layers = []string{
 	"llm",
 	"agora",
 	"internal/search",
-	"internal/tally",
+	"internal/dirlock internal/tally",
 	"internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
-	"internal/market/action internal/dirlock internal/ilp internal/spell internal/timing internal/wording internal/code/sandbox/launch schemas",
+	"internal/market/action internal/ilp internal/spell internal/timing internal/wording internal/code/sandbox/launch schemas",
 }
 
 func layerOf(name string) int {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/dirlock"
 	"github.com/agora/agora/internal/keyed"
 )
 
@@ -29,6 +30,8 @@ type Files struct {
 	all     *semaphore.Weighted
 	each    keyed.Mutex
 	written sync.Map // stamp, by agent id
+	// servers does among processes what all and each do within this one.
+	servers *dirlock.Stripes
 }
 
 // stamp tells a file that this process wrote from one that was changed since.
@@ -39,7 +42,10 @@ type stamp struct {
 
 // Files returns the conversation files of an agora.
 func (s *Store) Files(agoraName string) *Files {
-	return &Files{store: s, agoraID: agora.ID(agoraName), dir: filepath.Join(s.Workspace, "conversations", agoraName), all: semaphore.NewWeighted(everyFile)}
+	return &Files{
+		store: s, agoraID: agora.ID(agoraName), dir: filepath.Join(s.Workspace, "conversations", agoraName),
+		all: semaphore.NewWeighted(everyFile), servers: s.fileLocks(agora.ID(agoraName)),
+	}
 }
 
 // Path returns where an agent's file is written.
@@ -78,7 +84,7 @@ func (f *Files) existing(name string) (string, bool) {
 
 // CheckAbsent refuses to begin a conversation whose file exists already.
 func (f *Files) CheckAbsent(name string) error {
-	if path, ok := f.existing(name); ok {
+	if path, ok := f.existing(name); ok && !f.begunMeanwhile(name) {
 		return agora.Errorf(agora.CodeForeignFile, "the database has no record of %s, so the file is neither trusted nor overwritten: "+
 			"continue it with `agora-server import conversation %[1]s`, or move it away", path)
 	}
@@ -104,12 +110,14 @@ func (f *Files) Update(ctx context.Context, agent string) error {
 		return err
 	}
 	defer unlock()
+	unlockServers, alone := f.servers.Lock(ctx, agent)
+	defer unlockServers()
 	var next *draft
 	var cleared string
 	err = f.store.Read(ctx, func(tx *Tx) error {
 		books := tx.books(f.agoraID)
 		if c := books.Conversations.Get(agent); c != nil && !f.isCurrent(c) {
-			next = f.draft(books, c)
+			next = f.draft(books, c, alone)
 		} else if name, known := books.Changes.FormerName(agent); known && c == nil && books.Damages.Of(agent) == nil {
 			cleared = name
 		}
@@ -159,8 +167,9 @@ func (f *Files) makeWay(c *engine.Conversation) error {
 	return setAside(f.Path(c.Agent), "damaged")
 }
 
-func (f *Files) temporary(path string) string {
-	if f.store.Shared() {
+// temporary gives all servers one name while they take turns, so that crashes cannot pile files up.
+func (f *Files) temporary(path string, alone bool) string {
+	if f.store.Shared() && !alone {
 		return temporaryOf(path) + f.store.ID
 	}
 	return temporaryOf(path)

@@ -64,7 +64,7 @@ func (s *Store) writeFilesOf(books *Books) (damages []*Damage, err error) {
 			if c == nil {
 				return
 			}
-			next := s.Files(c.Agora).draft(books, c)
+			next := s.Files(c.Agora).draft(books, c, false)
 			if books.Failed() {
 				next.discard()
 				return

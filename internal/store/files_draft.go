@@ -22,16 +22,16 @@ type draft struct {
 	err       error
 }
 
-func (f *Files) draft(books *Books, c *engine.Conversation) *draft {
+func (f *Files) draft(books *Books, c *engine.Conversation, alone bool) *draft {
 	d := &draft{files: f, conversation: c, path: f.Path(c.Agent)}
 	if _, own := f.untouched(c.Agent); !own {
 		// A crash within swapIn leaves the earlier revision there.
-		_ = os.Remove(f.temporary(d.path))
+		_ = os.Remove(f.temporary(d.path, alone))
 		if d.isInPlace(books) {
 			return d
 		}
 	}
-	d.temporary = f.temporary(d.path)
+	d.temporary = f.temporary(d.path, alone)
 	d.size, d.err = writeFile(d.temporary, func(w io.Writer) error { return books.Entries.Render(w, c) })
 	return d
 }

@@ -20,6 +20,8 @@ func (f *Files) Remove(ctx context.Context, name string, forget func() error) er
 		return err
 	}
 	defer unlock()
+	unlockServers, _ := f.servers.Lock(ctx, agora.ID(name))
+	defer unlockServers()
 	var c *engine.Conversation
 	err = f.store.Read(ctx, func(tx *Tx) error {
 		c = tx.Books(f.agoraID).Conversations.Get(agora.ID(name))
@@ -45,6 +47,8 @@ func (f *Files) RemoveAll(ctx context.Context, forget func() error) (agents []st
 		return nil, err
 	}
 	defer f.all.Release(everyFile)
+	unlockServers := f.servers.LockAll(ctx)
+	defer unlockServers()
 	err = f.store.Read(ctx, func(tx *Tx) error {
 		books := tx.Books(f.agoraID)
 		var errs []error

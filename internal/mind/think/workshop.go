@@ -3,6 +3,7 @@ package think
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"github.com/agora/agora/internal/code/kernel"
 	"github.com/agora/agora/internal/code/sandbox"
 	"github.com/agora/agora/internal/code/shell"
+	"github.com/agora/agora/internal/dirlock"
 	"github.com/agora/agora/internal/mind/sequence"
 )
 
@@ -32,6 +34,9 @@ const scriptsSuffix = ".scripts"
 type Workshop struct {
 	box  sandbox.Sandbox
 	data string
+	// scratch holds the agents' folders. claim is nil unless it is locked against other servers.
+	scratch string
+	claim   *dirlock.Claim
 	// Scripts have kernels of their own, since a cell may wait for a seller's pricing.
 	cells, scripts *kernel.Pool
 	shelf          sequence.Shelf
@@ -80,8 +85,22 @@ func NewWorkshop(workspace, data string, o Options) (*Workshop, error) {
 	forScripts := options
 	forScripts.Sandbox.NoFiles = true
 	return &Workshop{
-		box: options.Sandbox, data: data, cells: kernel.NewPool(options), scripts: kernel.NewPool(forScripts), commands: semaphore.NewWeighted(int64(options.Kernels)),
+		box: options.Sandbox, data: data, scratch: filepath.Join(data, scratchDir),
+		cells: kernel.NewPool(options), scripts: kernel.NewPool(forScripts),
+		commands: semaphore.NewWeighted(int64(options.Kernels)),
 	}, nil
+}
+
+// ClaimScratch gives the workshop scratch folders that no other server in the workspace uses. Otherwise
+// one server would clear a folder under another's kernel. It must come before the first Bench.
+func (w *Workshop) ClaimScratch() error {
+	host, _ := os.Hostname() // without one, any free folder will do
+	claim, err := dirlock.ClaimOne(w.scratch, host)
+	if err != nil {
+		return fmt.Errorf("claiming a scratch folder: %w", err)
+	}
+	w.claim, w.scratch = claim, claim.Dir
+	return nil
 }
 
 // Close ends every kernel.
@@ -89,6 +108,7 @@ func (w *Workshop) Close() {
 	w.cells.Close()
 	w.scripts.Close()
 	w.tidying.Wait()
+	w.claim.Release()
 }
 
 // Check says why a language's code cannot be run, or returns nil.
@@ -108,7 +128,7 @@ type Bench struct {
 
 // Bench takes names that have been checked.
 func (w *Workshop) Bench(agoraName, agentName string) Bench {
-	return Bench{Workshop: w, Folder: filepath.Join(w.data, scratchDir, agora.ID(agoraName), agora.ID(agentName)), agora: agora.ID(agoraName)}
+	return Bench{Workshop: w, Folder: filepath.Join(w.scratch, agora.ID(agoraName), agora.ID(agentName)), agora: agora.ID(agoraName)}
 }
 
 // Serve clears the bench if it last served another mission. So a clear on another server holds here too.
@@ -141,7 +161,7 @@ func (w *Workshop) discard(kernels *kernel.Pool, folder string) {
 
 // ClearAll clears the benches of an agora's agents, also of those that are gone.
 func (w *Workshop) ClearAll(agoraName string) {
-	folders, _ := os.ReadDir(filepath.Join(w.data, scratchDir, agora.ID(agoraName))) // there may be none
+	folders, _ := os.ReadDir(filepath.Join(w.scratch, agora.ID(agoraName))) // there may be none
 	for _, folder := range folders {
 		if id := strings.TrimSuffix(folder.Name(), scriptsSuffix); folder.IsDir() && !strings.HasPrefix(id, ".") {
 			w.Bench(agoraName, id).Clear()
