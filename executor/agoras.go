@@ -73,11 +73,7 @@ func (e *Executor) RunAll(ctx context.Context, agoraName string) (summaries []Su
 	if err != nil {
 		return nil, err
 	}
-	var buyers []string
-	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
-		buyers, err = t.Conversations.StartAll()
-		return err
-	})
+	buyers, err := startAll(ctx, m, nil, func(*exchange.Turn) []string { return nil })
 	if err != nil {
 		return nil, err
 	}

@@ -58,7 +58,7 @@ func (e *Executor) apply(ctx context.Context, agentName, agoraName string, chang
 
 // request makes a change once for its idempotency key, and returns the conversation as that left it.
 func request(ctx context.Context, m *scheduler.Market, name string, change func(*exchange.Turn) error) (c *engine.Conversation, err error) {
-	err = m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
+	err = m.For(name).WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
 		if first {
 			err = change(t)
 		}

@@ -16,12 +16,29 @@ type Letter = store.Letter
 // answer, be it an ERROR, goes to the outbox. A refusal is returned only for an
 // agora or an id that can have no outbox.
 func (e *Executor) Receive(ctx context.Context, agentID, agoraID string, payload []byte) error {
+	return e.ReceiveQueued(ctx, agentID, agoraID, payload, nil)
+}
+
+// Arrival is the moment at which a seller's reply has reached the server.
+type Arrival = scheduler.Arrival
+
+// Arrive is for a transport that queues a seller's reply before it calls ReceiveQueued. No buyer of the agora
+// gives up on a reply that was due after now until the transport calls the arrival's Done, which it must.
+func (e *Executor) Arrive(agoraID string) *Arrival {
+	m, err := e.market(agoraID)
+	if err != nil {
+		return nil
+	}
+	return m.Arrive()
+}
+
+// ReceiveQueued is like Receive, but a reply is late only if its arrival was. Nil stands for one just now.
+func (e *Executor) ReceiveQueued(ctx context.Context, agentID, agoraID string, payload []byte, arrival *Arrival) error {
 	m, err := e.remoteMarket(agentID, agoraID)
 	if err != nil {
 		return err
 	}
-	incoming := m.Exchange().ReadIncoming(agentID, payload)
-	return m.Write(ctx, func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
+	return m.Receive(ctx, agentID, payload, arrival)
 }
 
 // SetPresence notes whether a remote agent is online.
@@ -30,7 +47,7 @@ func (e *Executor) SetPresence(ctx context.Context, agentID, agoraID string, onl
 	if err != nil {
 		return err
 	}
-	return m.Write(ctx, func(t *exchange.Turn) error {
+	return m.For(agentID).Write(ctx, func(t *exchange.Turn) error {
 		t.Presence.Set(agentID, online)
 		return nil
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/runtime/scheduler"
 )
 
 // StartAll sets all hosted buyers of an agora running at the same market time.
@@ -15,13 +16,41 @@ func (e *Executor) StartAll(ctx context.Context, agoraName string) error {
 	if err != nil {
 		return err
 	}
-	return m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) error {
-		if !first {
-			return nil
+	_, err = startAll(ctx, m, keyOf(ctx), unfit)
+	return err
+}
+
+// startAll returns the ids of the buyers once all have been started. If one would refuse, none is started.
+func startAll(
+	ctx context.Context, m *scheduler.Market, key *scheduler.Key, leftOut func(*exchange.Turn) []string,
+) (buyers []string, err error) {
+	var refusal error
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		buyers, refusal = t.Conversations.Startable(leftOut(t)...)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var starting bool
+	err = m.WriteOnce(ctx, key, func(t *exchange.Turn, first bool) (err error) {
+		if first && refusal != nil {
+			return refusal
 		}
-		_, err := t.Conversations.StartAll(unfit(t)...)
+		if first {
+			err = t.Conversations.StartAll()
+		}
+		starting = t.Conversations.Starting()
 		return err
 	})
+	for starting && err == nil {
+		err = m.Write(ctx, func(t *exchange.Turn) error {
+			err := t.Conversations.StartMore()
+			starting = t.Conversations.Starting()
+			return err
+		})
+	}
+	return buyers, err
 }
 
 // unfit returns the ids of the agents that refuse every call until a person has seen to them.

@@ -58,6 +58,8 @@ type Head struct {
 	Clock time.Time
 	// Roster changes with the agents and the listings.
 	Roster int64
+	// Starting is the id of the next buyer while all are being started, and otherwise empty.
+	Starting string
 	// The last ids that were given out.
 	LastMessage, LastOffer, LastReceipt, LastMission, LastEvent, LastLetter, LastApproval int64
 }
@@ -65,8 +67,8 @@ type Head struct {
 // Books opens an agora's books. A change to their Head is stored by Save.
 func (tx *Tx) Books(agoraID string) *Books {
 	b := tx.books(agoraID)
-	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastLetter, &b.LastApproval},
-		`SELECT currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals FROM agoras WHERE id = $1`, agoraID)
+	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastLetter, &b.LastApproval, &b.Starting},
+		`SELECT currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals, starting FROM agoras WHERE id = $1`, agoraID)
 	b.saved = b.Head
 	return b
 }
@@ -76,12 +78,13 @@ func (b *Books) Save() bool {
 	if b.Head == b.saved {
 		return false
 	}
-	b.Exec(`INSERT INTO agoras (id, currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+	b.Exec(`INSERT INTO agoras (id, currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals, starting)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 		ON CONFLICT (id) DO UPDATE SET currency = excluded.currency, clock = excluded.clock, roster = excluded.roster,
 			messages = excluded.messages, offers = excluded.offers, receipts = excluded.receipts,
-			missions = excluded.missions, events = excluded.events, letters = excluded.letters, approvals = excluded.approvals`,
-		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastLetter, b.LastApproval)
+			missions = excluded.missions, events = excluded.events, letters = excluded.letters, approvals = excluded.approvals,
+			starting = excluded.starting`,
+		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastLetter, b.LastApproval, b.Starting)
 	b.saved = b.Head
 	return true
 }
@@ -98,5 +101,5 @@ func (b *Books) Reset() {
 		}
 	}
 	b.Pages.releaseAll()
-	b.paged, b.Clock = nil, time.Time{}
+	b.paged, b.Clock, b.Starting = nil, time.Time{}, ""
 }

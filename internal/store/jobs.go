@@ -95,6 +95,11 @@ func (tx *Tx) HeldJobs() []Job {
 	return tx.jobs(`SELECT `+jobColumns+` FROM jobs WHERE holder = $1 ORDER BY agora, agent, id`, tx.store.ID)
 }
 
+// LeasesEnd returns when the first of this server's leases ends unless it is renewed, in Unix microseconds.
+func (tx *Tx) LeasesEnd() int64 {
+	return tx.Number(`SELECT COALESCE(MIN(held_until), 0) FROM jobs WHERE holder = $1`, tx.store.ID)
+}
+
 // HasLease reports whether a job is still wanted, and still this server's.
 func (tx *Tx) HasLease(j Job) bool {
 	return tx.exists(`SELECT 1 FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3 AND holder = $4 AND version = $5`, j.Agora, j.Agent, j.ID, tx.store.ID, j.Version)

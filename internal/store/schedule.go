@@ -32,8 +32,12 @@ func (t Schedule) NextReplyBy() (at time.Time) {
 	return at
 }
 
-// Due returns the agents that have a timer at or before a market time or a real time.
-func (t Schedule) Due(now, wall time.Time) []string {
-	return t.agents(`SELECT agent FROM conversations WHERE agora = $1 AND wake_at <= $2
-		UNION SELECT agent FROM conversations WHERE agora = $1 AND reply_by <= $3 ORDER BY agent`, t.agora, now.UnixMicro(), wall.UnixMicro())
+// Due returns the agents that have a timer at or before a market time or a real time, in the order of their ids.
+// Of each kind of timer it takes up to limit, the earliest first.
+func (t Schedule) Due(now, wall time.Time, limit int64) []string {
+	return t.agents(`SELECT agent FROM
+		(SELECT agent FROM conversations WHERE agora = $1 AND wake_at <= $2 ORDER BY wake_at LIMIT $4) AS waking
+		UNION SELECT agent FROM
+		(SELECT agent FROM conversations WHERE agora = $1 AND reply_by <= $3 ORDER BY reply_by LIMIT $4) AS overdue
+		ORDER BY agent`, t.agora, now.UnixMicro(), wall.UnixMicro(), limit)
 }

@@ -173,10 +173,15 @@ func (s *Store) Read(ctx context.Context, read func(*Tx) error) error {
 // Write runs a function in a transaction, and returns once that is on disk. If
 // the function fails, nothing of it is stored. It must not wait for anything.
 func (s *Store) Write(ctx context.Context, lane string, write func(*Tx) error) error {
+	return s.WriteFor(ctx, Share{Lane: lane}, write)
+}
+
+// WriteFor is like Write, and waits for the turn of an agent within its lane.
+func (s *Store) WriteFor(ctx context.Context, share Share, write func(*Tx) error) error {
 	if err := s.testbed.beforeWrite(ctx); err != nil {
 		return err
 	}
-	return s.writer(lane).submit(ctx, write)
+	return s.writer(share.Lane).submit(ctx, share, write)
 }
 
 // Waiting returns how many writes are not yet committed.

@@ -5,16 +5,23 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 )
 
 // ErrClosed is returned for a write after Close.
 var ErrClosed = errors.New("the workspace is closed")
 
-// writer commits all waiting writes of a lane together, which shares one sync among them.
+// batchTime is the work after which a batch takes no more writes, since all of them wait for its commit.
+// Where a batch ends changes no result, so this work can be timed.
+const batchTime = 10 * time.Millisecond
+
+// writer commits the waiting writes of a lane together, which shares one sync among them.
 type writer struct {
 	store *Store
 	lane  string
-	queue chan *write
+	queue fairQueue
+	// pushed has a value if the queue may have grown since the writer last looked.
+	pushed chan struct{}
 }
 
 type write struct {
@@ -31,7 +38,7 @@ func (s *Store) writer(lane string) *writer {
 	defer s.mu.Unlock()
 	w := s.writers[lane]
 	if w == nil {
-		w = &writer{store: s, lane: lane, queue: make(chan *write)}
+		w = &writer{store: s, lane: lane, pushed: make(chan struct{}, 1)}
 		if s.writers[lane] = w; s.open.Err() == nil {
 			s.running.Go(w.loop)
 		}
@@ -39,23 +46,33 @@ func (s *Store) writer(lane string) *writer {
 	return w
 }
 
-func (w *writer) submit(ctx context.Context, run func(*Tx) error) error {
+func (w *writer) submit(ctx context.Context, share Share, run func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	w.store.waiting.Add(1)
 	defer w.store.waiting.Add(-1)
 	request := &write{run: run, done: make(chan struct{})}
+	w.queue.push(share, request)
 	select {
-	case w.queue <- request:
-		// Having been taken, it may be committed, so the caller must learn how it went.
-		<-request.done
+	case w.pushed <- struct{}{}:
+	default:
+	}
+	var cause error
+	select {
+	case <-request.done:
 		return request.err
 	case <-w.store.open.Done():
-		return ErrClosed
+		cause = ErrClosed
 	case <-ctx.Done():
-		return ctx.Err()
+		cause = ctx.Err()
 	}
+	if w.queue.withdraw(share, request) {
+		return cause
+	}
+	// Having been taken, it may be committed, so the caller must learn how it went.
+	<-request.done
+	return request.err
 }
 
 func (w *writer) loop() {
@@ -67,12 +84,14 @@ func (w *writer) loop() {
 			answer(batch)
 		}
 	})
-	for {
-		select {
-		case first := <-w.queue:
+	for w.store.open.Err() == nil {
+		if first := w.queue.pop(); first != nil {
 			committed <- w.commit(first)
+			continue
+		}
+		select {
+		case <-w.pushed:
 		case <-w.store.open.Done():
-			return
 		}
 	}
 }
@@ -80,7 +99,8 @@ func (w *writer) loop() {
 func (w *writer) commit(first *write) (batch []*write) {
 	control := Tx{store: w.store}
 	release := w.store.engine.begin(&control, w.lane)
-	for next := first; next != nil; next = w.waiting(len(batch), control.err) {
+	began := time.Now()
+	for next := first; next != nil; next = w.next(len(batch), began, control.err) {
 		batch = append(batch, next)
 		next.tx = Tx{store: w.store, session: control.session, depth: 1}
 		next.err = control.Savepoint(next.attempt)
@@ -113,16 +133,12 @@ func answer(batch []*write) {
 	}
 }
 
-func (w *writer) waiting(taken int, failure error) *write {
-	if taken >= w.store.engine.maxBatch() || failure != nil {
+// next returns a write to add to a batch, or nil if the batch is to be committed.
+func (w *writer) next(taken int, began time.Time, failure error) *write {
+	if taken >= w.store.engine.maxBatch() || time.Since(began) >= batchTime || failure != nil {
 		return nil
 	}
-	select {
-	case next := <-w.queue:
-		return next
-	default:
-		return nil
-	}
+	return w.queue.pop()
 }
 
 // attempt keeps a bug in one write from taking down the others.

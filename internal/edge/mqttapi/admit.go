@@ -52,10 +52,14 @@ func (b *Bridge) admitCommand(d delivery) error {
 		return agora.Errorf(agora.CodeTooLarge, "the message has %d bytes: the limit is %d", size, agora.MaxMessage)
 	}
 	// Only the market can tell a true reply. A false one uses up the place of a true one.
-	d.owed = bytes.Contains(d.Payload(), []byte(`"replyTo"`)) && b.allowances.takeReply(d.account)
+	replies := bytes.Contains(d.Payload(), []byte(`"replyTo"`))
+	d.owed = replies && b.allowances.takeReply(d.account)
 	if !d.owed && !b.allowances.takeMessage(d.account) {
 		return agora.Errorf(agora.CodeRateLimited, "too many messages: the limit is %g a second, and %d at once; send this one again later",
 			b.allowances.rate, b.allowances.burst)
+	}
+	if replies {
+		d.arrival = b.executor.Arrive(d.sender.agora)
 	}
 	return b.inbox.add(d)
 }

@@ -1,6 +1,10 @@
 package mqttapi
 
-import mqtt "github.com/eclipse/paho.mqtt.golang"
+import (
+	mqtt "github.com/eclipse/paho.mqtt.golang"
+
+	"github.com/agora/agora/executor"
+)
 
 // overhead is what a message weighs besides its topic and payload: at worst, a goroutine.
 const overhead = 4 << 10
@@ -14,6 +18,8 @@ type delivery struct {
 	sender, account address
 	// owed marks the reply to a question, and excess a presence beyond the sender's rate.
 	owed, excess bool
+	// arrival is set for what may be a reply. It keeps the buyer waiting for as long as the message is queued.
+	arrival *executor.Arrival
 }
 
 func (d delivery) size() int   { return len(d.Topic()) + len(d.Payload()) }

@@ -60,7 +60,7 @@ func (in *inbox) holds(d delivery) bool {
 
 // add does not wait for a worker. It returns errQueueFull for a command whose sender
 // has had its share, and errInboxFull if a message that must not be lost finds no room.
-func (in *inbox) add(d delivery) error {
+func (in *inbox) add(d delivery) (err error) {
 	if outdated := in.dropOutdated(d); outdated != nil {
 		outdated.Ack()
 	}
@@ -69,15 +69,17 @@ func (in *inbox) add(d delivery) error {
 	switch q, weight := in.queues[d.account], in.weight+d.weight(); {
 	case in.closed:
 	case q != nil && q.full(d) && d.channel == fromChannel:
-		return errQueueFull
+		err = errQueueFull
 	case d.Qos() == 0 && weight > inboxBytes/2:
 		// No window of the broker's limits QoS 0, which must not crowd out the rest.
 	case weight > inboxBytes:
-		return errInboxFull
+		err = errInboxFull
 	default:
 		in.enqueue(d)
+		return nil
 	}
-	return nil
+	d.arrival.Done()
+	return err
 }
 
 // dropOutdated keeps a flood of presences from growing a queue: the newest takes the place of the last.
@@ -140,6 +142,7 @@ func (in *inbox) release(d delivery) {
 }
 
 func (in *inbox) forget(d delivery) {
+	d.arrival.Done()
 	delete(in.held, d.packet())
 	in.weight -= d.weight()
 }

@@ -36,7 +36,7 @@ func (b *Bridge) handle(d delivery) bool {
 
 func (b *Bridge) store(d delivery) error {
 	if d.channel == fromChannel {
-		return b.executor.Receive(b.working, d.sender.agent, d.sender.agora, d.Payload())
+		return b.executor.ReceiveQueued(b.working, d.sender.agent, d.sender.agora, d.Payload(), d.arrival)
 	}
 	online, _ := readPresence(d.Payload())
 	return b.executor.SetPresence(b.working, d.sender.agent, d.sender.agora, online)

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -13,18 +14,40 @@ import (
 type Clock struct{ *Turn }
 
 // RunTimers steps what has a timer that is due. Processes come first, since conversations wait for them.
+// Once the turn has done its share of work, it sets the alarm for the rest.
 func (t Clock) RunTimers() error {
+	if err := t.Conversations.StartMore(); err != nil {
+		return err
+	}
 	if err := t.processes.runTimers(); err != nil {
 		return err
 	}
-	for _, id := range t.books.Schedule.Due(t.Now, t.Wall) {
+	for _, id := range t.due() {
+		if t.work.exhausted() {
+			break
+		}
 		if c := t.books.Conversations.Get(id); c != nil {
 			if err := Blame(c, func() error { return t.tick(c) }); err != nil {
 				return err
 			}
 		}
 	}
+	if t.work.exhausted() {
+		t.Alarm = agora.Earliest(t.Alarm, t.Wall)
+	}
 	return nil
+}
+
+// due returns more agents with a timer than the turn can see to. A replyTimeout waits for the replies that are queued.
+func (t Clock) due() []string {
+	heardThrough, limit := t.Wall, int64(turnWork)
+	if !t.Backlog.IsZero() {
+		heardThrough = agora.Earliest(t.Wall, t.Backlog.Add(-time.Microsecond))
+	}
+	if t.work.unbounded {
+		limit = math.MaxInt64
+	}
+	return t.books.Schedule.Due(t.Now, heardThrough, limit)
 }
 
 func (t Clock) tick(c *engine.Conversation) error {
@@ -58,7 +81,7 @@ func (m *Market) AlarmFor(timers engine.Timers) time.Time {
 // advance moves a simulated clock from timer to timer for as long as someone
 // who was asked to go on sleeps and nobody has work due.
 func (t Clock) advance() error {
-	if !t.Rules.Simulated() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
+	if !t.Rules.Simulated() || t.Conversations.Starting() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
 	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
@@ -76,7 +99,14 @@ func (t Clock) advance() error {
 
 // AtRest reports whether nothing more will happen unless someone asks.
 func (t Clock) AtRest() bool {
-	return !t.books.Schedule.AnyBusy() && (t.Rules.Simulated() || !t.books.Schedule.AnySleeping())
+	if t.Conversations.Starting() || t.books.Schedule.AnyBusy() {
+		return false
+	}
+	if t.Rules.Simulated() {
+		wake := t.nextTimers().Wake
+		return wake.IsZero() || wake.After(t.Now)
+	}
+	return !t.books.Schedule.AnySleeping()
 }
 
 // CheckReset refuses to reset an agora that runs in real time.

@@ -1,8 +1,6 @@
 package exchange
 
 import (
-	"slices"
-
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -64,20 +62,6 @@ func (t Conversations) Call(name string, drive engine.Drive) error {
 	before := observe(c)
 	t.Config.Flow.Refresh(c, member.Definition, t.Now)
 	return t.stepFrom(before, c, engine.Call{Drive: drive})
-}
-
-// StartAll sets all hosted buyers running but those with some ids, and returns the ids of those that it has started.
-func (t Conversations) StartAll(leftOut ...string) (buyers []string, err error) {
-	for _, member := range t.Roster.Members() {
-		if member.Role != agent.Buyer || member.Remote || slices.Contains(leftOut, agora.ID(member.Name)) {
-			continue
-		}
-		if err := t.Call(member.Name, engine.ToTheEnd); err != nil {
-			return nil, err
-		}
-		buyers = append(buyers, agora.ID(member.Name))
-	}
-	return buyers, nil
 }
 
 // Pause stops a buyer, and begins its conversation for that if need be.

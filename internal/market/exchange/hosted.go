@@ -40,11 +40,7 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 		t.recorder.save(own, entries[1:], before)
 		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Fault.Error())
 	}
-	think.CountAnswer(seller.Definition, &own.Usage, result.Work)
-	own.Pause = ""
-	if limit := think.SellerLimit(seller.Definition, own.Usage); limit != "" && seller.Model != agent.Builtin {
-		own.Pause = limit + " was reached, so it declines until its limits are raised or its conversation is cleared"
-	}
+	countAnswer(seller, own, result.Work)
 	reply, err := t.accept(buyer, seller, asked.Question, result.Reply)
 	if err != nil {
 		t.recorder.save(own, entries, before)
@@ -52,6 +48,32 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 	}
 	t.recorder.save(own, append(entries, engine.Said(reply)), before)
 	return t.Conversations.Step(buyer, engine.Heard{Message: reply})
+}
+
+// Unheard books the work of a seller's model toward its limits, when the buyer has stopped waiting for the reply.
+// The question stays out of the seller's memory, since nothing has come of it.
+func (t Sellers) Unheard(name string, work []engine.Entry) {
+	seller, err := t.Roster.HostedSeller(name)
+	if err != nil || seller.Model == agent.Builtin || len(work) == 0 {
+		return
+	}
+	own, err := t.Conversations.ongoing(seller)
+	if err != nil {
+		return
+	}
+	before := headlineOf(own)
+	entries := own.AccountAll(work)
+	countAnswer(seller, own, work)
+	t.recorder.save(own, entries, before)
+}
+
+// countAnswer counts an answer toward a seller's limits, and pauses its conversation if one is reached.
+func countAnswer(seller *roster.Member, own *engine.Conversation, work []engine.Entry) {
+	think.CountAnswer(seller.Definition, &own.Usage, work)
+	own.Pause = ""
+	if limit := think.SellerLimit(seller.Definition, own.Usage); limit != "" && seller.Model != agent.Builtin {
+		own.Pause = limit + " was reached, so it declines until its limits are raised or its conversation is cleared"
+	}
 }
 
 // relayReply is for a built-in seller, which keeps no record of its quotes.

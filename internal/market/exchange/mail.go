@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -19,6 +20,9 @@ type Mail struct{ *Turn }
 
 // Incoming is a remote agent's message, read before the transaction begins.
 type Incoming struct {
+	// Arrived is the real time at which it reached the server. If it is zero, that of the turn counts.
+	Arrived time.Time
+
 	sender  string
 	message agora.Message
 	err     error
@@ -41,6 +45,9 @@ func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
 	in.digest = fmt.Sprintf("%x", sha256.Sum256(canonical))
 	return in
 }
+
+// ReplyTo returns the id of the question that the message claims to answer, or "".
+func (in Incoming) ReplyTo() string { return in.message.ReplyTo }
 
 // Receive deals with a remote agent's message once. A repeat gets the answers
 // that the first has had. Only an error of the server is returned.
@@ -105,7 +112,7 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	if buys {
 		return nil, t.remoteBuyers.act(member, in.message)
 	}
-	return sell(t.Turn, in.sender, member, in.message)
+	return sell(t.Turn, member, in)
 }
 
 func (t Mail) checkRole(in Incoming, member *roster.Member, buys bool) error {

@@ -9,6 +9,7 @@ package exchange
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -41,6 +42,7 @@ type Market struct {
 	// checkAbsent refuses an agent whose conversation file exists, as a conversation begins.
 	checkAbsent func(name string) error
 	roster      roster.Cache
+	buyers      atomic.Pointer[hostedBuyers]
 	flows       sync.Map // *engine.Flow by id, for conversations that began under an earlier one
 }
 

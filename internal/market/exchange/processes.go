@@ -84,7 +84,16 @@ func (t processes) tellAll(mission int64, event process.Event) error {
 }
 
 func (t processes) runTimers() error {
-	return t.stepAll(t.table.Due(process.Moment{Now: t.Now, Wall: t.Wall}), process.TimerFired{})
+	for _, row := range t.table.Due(process.Moment{Now: t.Now, Wall: t.Wall}) {
+		if t.work.exhausted() {
+			break
+		}
+		t.work.add(stepWork)
+		if err := t.stepAll([]process.Row{row}, process.TimerFired{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // stepAll reads each row again, since the step of one may have ended another.

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"cmp"
+	"time"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -19,16 +20,18 @@ type sellerRequest struct {
 	// seller is nil if the id is free.
 	seller  *roster.Member
 	message agora.Message
+	arrived time.Time
 	// answer is the market's own, if there is one.
 	answer *agora.Message
 }
 
 // sell deals with a message whose action the caller has found to be a seller's.
-func sell(t *Turn, id string, seller *roster.Member, m agora.Message) (*agora.Message, error) {
+func sell(t *Turn, seller *roster.Member, in Incoming) (*agora.Message, error) {
+	id, m := in.sender, in.message
 	if m.Action != agora.ActionRegister && (seller == nil || seller.Listing == nil) {
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
 	}
-	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m}
+	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall)}
 	entry, _ := t.Actions.Find(string(m.Action))
 	err := entry.Seller(r)
 	return r.answer, err
@@ -100,7 +103,7 @@ func (r *sellerRequest) Reply() error {
 	}
 	buyer := r.Conversations.Mission(question.Buyer, question.Mission)
 	switch {
-	case r.Wall.After(question.ReplyBy):
+	case r.arrived.After(question.ReplyBy):
 		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the replyTimeout is %s", m.ReplyTo, r.Rules.ReplyTimeout)
 	case buyer == nil || buyer.Finished:
 		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the conversation of %s has ended or was cleared", m.ReplyTo, question.Buyer)

@@ -16,7 +16,7 @@ type request struct {
 	engine.Routed
 	// mayYield is false for a cell's QUERY, which is no part of a plan.
 	mayYield bool
-	// offers are the buyer's open offers by seller, once a seller has answered.
+	// offers are the buyer's open offers from the sellers that are being asked.
 	offers map[string][]*agora.Offer
 }
 
@@ -83,14 +83,23 @@ func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
 	return nil
 }
 
-// offersOf goes through the buyer's offers once, however many sellers answer the request.
-func (r *request) offersOf(seller *roster.Member) []*agora.Offer {
-	if r.offers == nil {
-		r.offers = map[string][]*agora.Offer{}
-		for i := range r.buyer.Offers {
-			offer := &r.buyer.Offers[i]
-			r.offers[offer.Seller] = append(r.offers[offer.Seller], offer)
+// gatherOffers goes through the buyer's offers once, for some sellers that are about to be asked.
+func (r *request) gatherOffers(sellers ...string) {
+	r.offers = make(map[string][]*agora.Offer, len(sellers))
+	for _, name := range sellers {
+		r.offers[name] = nil
+	}
+	for i := range r.buyer.Offers {
+		offer := &r.buyer.Offers[i]
+		if own, wanted := r.offers[offer.Seller]; wanted {
+			r.offers[offer.Seller] = append(own, offer)
 		}
+	}
+}
+
+func (r *request) offersOf(seller *roster.Member) []*agora.Offer {
+	if _, gathered := r.offers[seller.Name]; !gathered {
+		r.gatherOffers(seller.Name)
 	}
 	return r.offers[seller.Name]
 }

@@ -29,6 +29,9 @@ func (w *work) exhausted() bool { return !w.unbounded && w.done >= turnWork }
 // askEach puts a QUERY to "*" to sellers in order, and yields once the turn has done its share.
 func (r *request) askEach(sellers []string) error {
 	for i, name := range sellers {
+		if i%turnWork == 0 {
+			r.gatherOffers(sellers[i:min(i+turnWork, len(sellers))]...)
+		}
 		if i > 0 && r.mayYield && r.work.exhausted() {
 			r.Yield = &engine.Yield{Question: new(r.Message), Unasked: sellers[i:]}
 			return nil

@@ -2,6 +2,8 @@ package evaluator
 
 import (
 	"context"
+	"net/http/httptrace"
+	"sync/atomic"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -52,18 +54,75 @@ func (j sellerJob) answer(ctx context.Context) error {
 		return err
 	case err != nil || brief.Spent && brief.Model != agent.Builtin:
 	default:
-		mind.Spent = brief.Spent
+		mind.Spent, mind.Evaluate = brief.Spent, j.finishing(mind.Evaluate)
 		result.Fault = j.consult(ctx, mind, brief, &result)
 	}
-	return j.Write(ctx, func(t *exchange.Turn) error {
-		if current := t.Conversations.Mission(j.Buyer.Agent, j.Buyer.Mission); current != nil && ctx.Err() == nil {
+	return j.bring(ctx, mind.Bill, result)
+}
+
+// bring gives the buyer its reply. If that has stopped waiting, the seller's work is booked all the same.
+func (j sellerJob) bring(ctx context.Context, bill *think.Bill, result exchange.SellerReply) error {
+	asked := *j.Asked
+	if ctx.Err() != nil && len(result.Work) == 0 {
+		return nil
+	}
+	// A write is tried again after a commit whose answer was lost. If the seller's conversation
+	// has changed since the last attempt, that attempt may have booked the work.
+	attempted, revision := false, int64(0)
+	return j.WriteEvenIfDropped(ctx, func(t *exchange.Turn, wanted bool) error {
+		before := revision
+		if own := t.Conversations.Stored(agora.ID(asked.Seller)); own != nil {
+			revision = own.Revision
+		}
+		mayBeBooked := attempted && revision != before
+		attempted = true
+
+		buyer := t.Conversations.Mission(j.Buyer.Agent, j.Buyer.Mission)
+		if wanted && buyer != nil {
+			_, wanted = buyer.Awaits(asked.Seller, asked.Question.ID)
+		}
+		switch {
+		case wanted && buyer != nil:
 			billed := result
-			billed.Work = append(mind.Bill.Claim(), result.Work...)
-			return t.Sellers.Replied(current, asked, billed)
+			billed.Work = append(bill.Claim(), result.Work...)
+			return t.Sellers.Replied(buyer, asked, billed)
+		case mayBeBooked:
+			result.Work = nil
+		default:
+			t.Sellers.Unheard(asked.Seller, result.Work)
 		}
 		return nil
 	})
 }
+
+// finishing lets a call whose request has been sent run to its end when ctx ends, since the provider
+// charges for it anyway. Any other call is cancelled, and so is any further attempt.
+func (j sellerJob) finishing(evaluate evaluateFunc) evaluateFunc {
+	return func(ctx context.Context, model *llm.Model, request llm.Request) (llm.Result, error) {
+		if err := ctx.Err(); err != nil {
+			return llm.Result{}, err
+		}
+		call, cancel := j.Outlast(ctx)
+		defer cancel()
+		var sent atomic.Bool
+		cancelUnsent := func() {
+			if ctx.Err() != nil && !sent.Load() {
+				cancel()
+			}
+		}
+		defer context.AfterFunc(ctx, cancelUnsent)()
+		trace := &httptrace.ClientTrace{
+			GetConn: func(string) {
+				sent.Store(false)
+				cancelUnsent()
+			},
+			WroteRequest: func(info httptrace.WroteRequestInfo) { sent.Store(info.Err == nil) },
+		}
+		return evaluate(httptrace.WithClientTrace(call, trace), model, request)
+	}
+}
+
+type evaluateFunc = func(context.Context, *llm.Model, llm.Request) (llm.Result, error)
 
 func (j sellerJob) consult(ctx context.Context, mind think.Mind, brief exchange.Brief, result *exchange.SellerReply) (err error) {
 	var prompt llm.Prompt

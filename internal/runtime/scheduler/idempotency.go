@@ -40,8 +40,8 @@ func (s *Scheduler) Once(ctx context.Context, key Key, do func() []byte) (answer
 
 // WriteOnce is like Write, and stores the key in the same transaction. If the key was stored
 // before, first is false: the change must then only read what it needs for its answer.
-func (m *Market) WriteOnce(ctx context.Context, key *Key, change func(t *exchange.Turn, first bool) error) error {
-	return m.writeTx(ctx, func(tx *store.Tx, t *exchange.Turn) error {
+func (w Writer) WriteOnce(ctx context.Context, key *Key, change func(t *exchange.Turn, first bool) error) error {
+	return w.writeTx(ctx, func(tx *store.Tx, t *exchange.Turn) error {
 		return change(t, key == nil || tx.ClaimRequest(key.Name, key.Digest, t.Wall))
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/bits"
 	"runtime/pprof"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -25,8 +26,10 @@ type Job struct {
 	Buyer *engine.Conversation
 
 	// lease is nil unless servers share the database.
-	lease  *store.Job
-	cancel context.CancelFunc
+	lease *store.Job
+	// leaseEnd is a time, in Unix microseconds, before which no other server can claim the job.
+	leaseEnd atomic.Int64
+	cancel   context.CancelFunc
 }
 
 // Name is unique within the agora. In lockstep it is the same in every run with the same seed and replies.
@@ -81,13 +84,45 @@ func (j *Job) resume(t *exchange.Turn) error {
 // Write commits a job's result, unless its lease has passed to another server. It outlasts a failing
 // database, so that a full disk does not cost one model call after another.
 func (j *Job) Write(ctx context.Context, change func(*exchange.Turn) error) error {
+	return j.write(ctx, j.guard(change))
+}
+
+// Outlast returns a context with the values of the job's, which ends only when the server stops.
+func (j *Job) Outlast(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(j.Market.scheduler.background, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+// WriteEvenIfDropped is like Write, but also commits once the job is no longer wanted, and tells the change whether
+// it still is. A job that another server may have taken over writes nothing, as ever.
+func (j *Job) WriteEvenIfDropped(ctx context.Context, change func(t *exchange.Turn, wanted bool) error) error {
+	lasting, cancel := j.Outlast(ctx)
+	defer cancel()
+	return j.write(lasting, func(tx *store.Tx, t *exchange.Turn) error {
+		held := j.lease == nil || tx.HasLease(*j.lease)
+		if !held && !j.unrivalledAt(t.Wall) {
+			return errLeaseLost
+		}
+		wanted := held && ctx.Err() == nil && j.Market.scheduler.background.Err() == nil
+		return j.blame(func() error { return change(t, wanted) })
+	})
+}
+
+// unrivalledAt reports whether no other server can have claimed the job by a time.
+func (j *Job) unrivalledAt(now time.Time) bool { return now.UnixMicro() < j.leaseEnd.Load() }
+
+func (j *Job) write(ctx context.Context, change txChange) error {
 	m := j.Market
 	if j.InLockstep() {
 		// Nobody is there to fix the disk, so the run is better ended.
-		return m.rounds.commit(ctx, j, j.guard(change))
+		return m.rounds.commit(ctx, j, change)
 	}
 	for attempt := uint(1); ; attempt++ {
-		err := m.writeTx(ctx, j.guard(change))
+		err := m.For(j.Buyer.Agent).writeTx(ctx, change)
 		if !errors.Is(err, store.ErrFailed) {
 			return err
 		}
@@ -101,23 +136,27 @@ func (j *Job) Write(ctx context.Context, change func(*exchange.Turn) error) erro
 	}
 }
 
-// guard checks the lease within the write's own transaction. An error of the change that is
-// no refusal would come again with every attempt, so it counts as damage.
+// guard checks the lease within the write's own transaction.
 func (j *Job) guard(change func(*exchange.Turn) error) txChange {
 	return func(tx *store.Tx, t *exchange.Turn) error {
 		if j.lease != nil && !tx.HasLease(*j.lease) {
 			return errLeaseLost
 		}
-		var refusal error
-		err := exchange.Blame(j.Buyer, func() error {
-			refusal = change(t)
-			if agora.CodeOf(refusal) != "" {
-				return nil
-			}
-			return refusal
-		})
-		return cmp.Or(err, refusal)
+		return j.blame(func() error { return change(t) })
 	}
+}
+
+// blame counts an error that is no refusal as damage, since it would come again with every attempt.
+func (j *Job) blame(change func() error) error {
+	var refusal error
+	err := exchange.Blame(j.Buyer, func() error {
+		refusal = change()
+		if agora.CodeOf(refusal) != "" {
+			return nil
+		}
+		return refusal
+	})
+	return cmp.Or(err, refusal)
 }
 
 // Until is Market.Until for a job. In lockstep the job looks once in each round, so that the others can go on.

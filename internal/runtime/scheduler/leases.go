@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -60,17 +61,24 @@ func (l *leases) reconcile(ctx context.Context) error {
 	l.mu.Unlock()
 	var held []store.Job
 	var queues []store.Queue
+	var leasesEnd int64
 	err := s.read(ctx, func(tx *store.Tx) error {
-		held, queues = tx.HeldJobs(), tx.Queues()
+		held, queues, leasesEnd = tx.HeldJobs(), tx.Queues(), tx.LeasesEnd()
 		return nil
 	})
 	if err != nil {
 		return err
 	}
 	for lease, j := range running {
-		if !slices.Contains(held, lease) {
-			j.cancel()
+		if slices.Contains(held, lease) {
+			j.leaseEnd.Store(leasesEnd)
+			continue
 		}
+		// A job that is gone before its lease has ended was dropped, and so can never be claimed.
+		if j.unrivalledAt(s.store.Now()) {
+			j.leaseEnd.Store(math.MaxInt64)
+		}
+		j.cancel()
 	}
 	claimed, err := l.renewAndClaim(ctx, held, queues)
 	if err != nil {
@@ -129,6 +137,7 @@ func (l *leases) start(ctx context.Context, lease store.Job) error {
 		return l.scheduler.read(ctx, func(tx *store.Tx) error {
 			if tx.HasLease(lease) {
 				j.Buyer = tx.Books(m.id).Conversations.Get(lease.Agent)
+				j.leaseEnd.Store(tx.LeasesEnd())
 			}
 			return nil
 		})

@@ -2,7 +2,6 @@ package scheduler
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 
 	"github.com/agora/agora/agora"
@@ -14,6 +13,8 @@ import (
 
 // Market is one agora with the work that follows from its commits.
 type Market struct {
+	// Writer is for turns that are no agent's in particular.
+	Writer
 	Config *config.Agora
 	Files  *Files
 	Log    *slog.Logger
@@ -24,6 +25,7 @@ type Market struct {
 	changes   keyed.Signal
 	timers    *timers
 	jobs      localJobs
+	arrivals  arrivals
 	rounds    *lockstep // nil unless the option is set
 	follower  *follower // nil unless the database is shared
 }
@@ -32,6 +34,7 @@ type Market struct {
 func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error {
 	name := settings.Config.Name
 	m := &Market{Config: settings.Config, Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
+	m.Writer = Writer{market: m}
 	m.Files, m.timers = newFiles(m), &timers{market: m, alarm: newAlarm()}
 	settings.Lockstep = s.options.Lockstep && s.leases == nil
 	m.exchange = exchange.New(settings, m.Files.stored.CheckAbsent)
@@ -77,35 +80,6 @@ func (m *Market) Read(ctx context.Context, read func(*exchange.Turn) error) erro
 
 func (m *Market) look(tx *store.Tx) *exchange.Turn {
 	return m.exchange.Look(tx, m.scheduler.store.Now())
-}
-
-// Write commits a turn, and then sets off what follows from it. The change must not wait for anything.
-func (m *Market) Write(ctx context.Context, change func(*exchange.Turn) error) error {
-	return m.writeTx(ctx, func(_ *store.Tx, t *exchange.Turn) error { return change(t) })
-}
-
-// txChange is a change that also needs the scheduler's own tables, such as the leases.
-type txChange func(*store.Tx, *exchange.Turn) error
-
-func (m *Market) writeTx(ctx context.Context, change txChange) error {
-	return m.aroundDamage(ctx, func() error {
-		return m.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
-			return m.exchange.Change(tx, m.scheduler.store.Now(), func(t *exchange.Turn) error { return change(tx, t) })
-		})
-	})
-}
-
-func (m *Market) transact(ctx context.Context, turn func(*store.Tx) (exchange.Outcome, error)) error {
-	err := m.scheduler.write(ctx, m.id, func(tx *store.Tx) error {
-		outcome, err := turn(tx)
-		tx.OnCommit(func() { m.committed(outcome) })
-		return err
-	})
-	if errors.Is(err, store.ErrFailed) {
-		// It may have been committed all the same.
-		m.timers.recoverSoon(retryAfter)
-	}
-	return err
 }
 
 // Delivered takes a message and all earlier ones out of the outbox. Nothing follows from that.

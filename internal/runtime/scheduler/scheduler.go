@@ -143,11 +143,15 @@ func (s *Scheduler) Ready(ctx context.Context) error {
 }
 
 func (s *Scheduler) write(ctx context.Context, lane string, write func(*store.Tx) error) error {
+	return s.writeFor(ctx, store.Share{Lane: lane}, write)
+}
+
+func (s *Scheduler) writeFor(ctx context.Context, share store.Share, write func(*store.Tx) error) error {
 	if !s.workers.enter() {
 		return ErrClosed
 	}
 	defer s.workers.leave()
-	err := s.store.Write(ctx, lane, write)
+	err := s.store.WriteFor(ctx, share, write)
 	if errors.Is(err, store.ErrFailed) {
 		s.options.Metrics.DatabaseFailures.Inc()
 	}

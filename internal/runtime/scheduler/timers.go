@@ -12,7 +12,11 @@ import (
 // retryAfter is the pause before work that the database refused is taken up again.
 const retryAfter = time.Second
 
-const longestAlarm = time.Minute
+const (
+	longestAlarm = time.Minute
+	// backlogPause is how soon a timer that has had to wait for queued replies is looked at again.
+	backlogPause = 20 * time.Millisecond
+)
 
 // timers runs an agora's stored timers. At the start, and after the database has
 // failed, it also takes up the work that is stored but that nobody is doing.
@@ -45,12 +49,16 @@ func (ts *timers) run() {
 		m.scheduler.store.Woken(ctx)
 		ts.alarm.reset()
 		lost := ts.lost.Swap(false)
-		err := m.writeTx(ctx, func(tx *store.Tx, t *exchange.Turn) error {
+		err := Writer{m, "/timers"}.writeTx(ctx, func(tx *store.Tx, t *exchange.Turn) error {
 			if lost {
 				ts.recover(tx, t)
 			}
 			err := t.Clock.RunTimers()
-			t.Alarm = agora.Earliest(t.Alarm, t.Clock.NextAlarm())
+			next := t.Clock.NextAlarm()
+			if !t.Backlog.IsZero() && !next.Before(t.Backlog) && !next.After(t.Wall) {
+				next = t.Wall.Add(backlogPause)
+			}
+			t.Alarm = agora.Earliest(t.Alarm, next)
 			return err
 		})
 		if err != nil && (lost || ctx.Err() == nil) {

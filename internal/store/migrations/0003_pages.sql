@@ -10,3 +10,6 @@ CREATE TABLE pages (
     PRIMARY KEY (agora, mission, list, number)
 );
 CREATE INDEX pages_unused ON pages (agora, last_event) WHERE last_event IS NOT NULL;
+
+-- While all of an agora's buyers are being started, a few in each transaction: the id of the next.
+ALTER TABLE agoras ADD COLUMN starting TEXT NOT NULL DEFAULT '';
