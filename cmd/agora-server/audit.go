@@ -51,12 +51,19 @@ func printAudit(in *invocation, report audit.Report) {
 
 // withStore reads data that must exist already, also while a server runs.
 func (in *invocation) withStore(use func(*store.Store) error) error {
-	if !in.place().Exists() {
-		return usagef("%s has no data: give --dir the folder of a server or a run, or give --database", in.dir)
+	if err := in.checkHasData(); err != nil {
+		return err
 	}
 	s, err := store.OpenToRead(in.ctx, in.place())
 	if err != nil {
 		return err
 	}
 	return errors.Join(use(s), s.Close())
+}
+
+func (in *invocation) checkHasData() error {
+	if !in.place().Exists() {
+		return usagef("%s has no data: give --dir the folder of a server or a run, or give --database", in.dir)
+	}
+	return nil
 }

@@ -23,26 +23,36 @@ func (c *backupCommand) Run(in *invocation) error {
 	if within(folder, filepath.Join(in.dir, "configurations")) {
 		return usagef("%s is inside the configurations that it is to hold: name a folder elsewhere", folder)
 	}
-	return in.withStore(func(source *store.Store) error {
-		if err := os.MkdirAll(filepath.Dir(folder), 0o750); err != nil {
-			return err
-		}
-		draft, err := os.MkdirTemp(filepath.Dir(folder), filepath.Base(folder)+".unfinished")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(draft)
-		if err := errors.Join(copyConfigurations(in, draft), copyData(in, source, store.Place{Workspace: draft}), syncTree(draft)); err != nil {
-			return err
-		}
-		_ = os.Remove(folder) // it is empty, or not there
-		if err := os.Rename(draft, folder); err != nil {
-			return err
-		}
-		syncFolder(filepath.Dir(folder))
-		in.print("%s", folder)
-		return nil
-	})
+	if err := in.checkHasData(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(folder), 0o750); err != nil {
+		return err
+	}
+	draft, err := os.MkdirTemp(filepath.Dir(folder), filepath.Base(folder)+".unfinished")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(draft)
+	if err := errors.Join(copyConfigurations(in, draft), backUpData(in, draft), syncTree(draft)); err != nil {
+		return err
+	}
+	_ = os.Remove(folder) // it is empty, or not there
+	if err := os.Rename(draft, folder); err != nil {
+		return err
+	}
+	syncFolder(filepath.Dir(folder))
+	in.print("%s", folder)
+	return nil
+}
+
+func backUpData(in *invocation, workspace string) error {
+	damages, err := store.Backup(in.ctx, in.place(), workspace)
+	warnOfDamages(in, damages)
+	if err != nil {
+		return err
+	}
+	return copyScripts(in.dir, workspace)
 }
 
 // copyConfigurations follows links, since a backup must stand by itself.
@@ -71,10 +81,14 @@ func copyData(in *invocation, source *store.Store, to store.Place) (err error) {
 		return err
 	}
 	damages, err := target.WriteAllFiles(in.ctx, source)
+	warnOfDamages(in, damages)
+	return err
+}
+
+func warnOfDamages(in *invocation, damages []*store.Damage) {
 	for _, damage := range damages {
 		in.warn("%v. It is copied as it is, with its last file.", damage)
 	}
-	return err
 }
 
 // copyScripts saves a model from writing the scripts of sequences again. It overwrites none.

@@ -72,7 +72,7 @@ func (in *invocation) agentsPutOverREST(agoraID string) (records []store.AgentRe
 		return nil, err
 	}
 	err = s.Read(in.ctx, func(tx *store.Tx) error {
-		records = tx.Books(agoraID).Agents.All()
+		records = tx.AgentRecords(agoraID)
 		return nil
 	})
 	return records, errors.Join(err, s.Close())

@@ -10,9 +10,16 @@ import (
 
 // CopyTo copies one snapshot of all data into an empty database of either kind, all or nothing.
 func (s *Store) CopyTo(ctx context.Context, target *Store) error {
+	if target.format != s.format {
+		return fmt.Errorf("the database to be filled is not empty: an older version made it, in format %d", target.format)
+	}
+	return s.copyTables(ctx, target, copiedTables())
+}
+
+func (s *Store) copyTables(ctx context.Context, target *Store, names []string) error {
 	return s.Read(ctx, func(from *Tx) error {
 		return target.Write(ctx, Unordered, func(to *Tx) error {
-			for _, table := range copiedTables() {
+			for _, table := range names {
 				if to.exists(`SELECT 1 FROM ` + table) {
 					return fmt.Errorf("the database to be filled is not empty: it has %s", table)
 				}

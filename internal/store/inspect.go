@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,9 @@ func (tx *Tx) AgoraIDs() (ids []string) {
 	tx.Each([]any{&id}, func() { ids = append(ids, id) }, `SELECT id FROM agoras ORDER BY id`)
 	return ids
 }
+
+// AgentRecords returns an agora's agents that were put over REST, from data of any format.
+func (tx *Tx) AgentRecords(agoraID string) []AgentRecord { return tx.books(agoraID).Agents.All() }
 
 // Tolerate runs a read, and returns the damage that it meets instead of failing the transaction.
 func (tx *Tx) Tolerate(read func()) *Damage {
@@ -25,6 +29,13 @@ func (tx *Tx) Tolerate(read func()) *Damage {
 
 // Corruption returns what SQLite finds wrong with its own pages and indexes.
 func (tx *Tx) Corruption() (findings []string) {
+	if from := tx.store.original; from != nil {
+		tx.fail(from.store.Read(context.Background(), func(tx *Tx) error {
+			findings = tx.Corruption()
+			return nil
+		}))
+		return findings
+	}
 	if tx.store.postgres != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"embed"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -18,42 +19,71 @@ var migrations embed.FS
 // conversions hold, by format, what a migration does to its data after its SQL, in the same transaction.
 var conversions = map[int]func(context.Context, *sql.Tx) error{2: moveApprovals}
 
+// Format returns the format that this version writes.
+func Format() int64 {
+	files, _ := migrations.ReadDir("migrations") // it is embedded
+	return int64(len(files))
+}
+
 func (s *Store) migrate(ctx context.Context) error {
+	if s.opening.readOnly {
+		return s.readFormat(ctx)
+	}
 	steps, err := migrationsFor(s.engine.dialect())
 	if err != nil {
 		return err
-	}
-	if s.readOnly {
-		return s.checkFormat(ctx, int64(len(steps)))
 	}
 	provider, err := goose.NewProvider(s.engine.dialect(), s.db, nil, goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
 	stored, known, err := provider.GetVersions(ctx)
+	s.format = stored
 	switch {
-	case err != nil || stored == known:
+	case err != nil:
 		return err
 	case stored > known:
 		return tooNew(stored, known)
+	case stored >= s.opening.format || stored > 0 && !s.opening.upgrade:
+		return nil
+	case stored > 0:
+		if err := s.checkNoServerRuns(ctx); err != nil {
+			return err
+		}
 	}
-	_, err = provider.Up(ctx)
+	s.format = s.opening.format
+	_, err = provider.UpTo(ctx, s.format)
 	return err
+}
+
+// checkNoServerRuns finds the servers on PostgreSQL by the connection on which each listens for the others.
+// On SQLite, the claim on the workspace has shown that there is none.
+func (s *Store) checkNoServerRuns(ctx context.Context) error {
+	if s.postgres == nil {
+		return nil
+	}
+	var servers int
+	const query = `SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database() AND query = $1`
+	if err := s.db.QueryRowContext(ctx, query, "LISTEN "+channel).Scan(&servers); err != nil || servers == 0 {
+		return err
+	}
+	return fmt.Errorf("it has format %d, and an older version is serving it: stop every server before you start this one",
+		s.format)
 }
 
 func tooNew(stored, known int64) error {
 	return fmt.Errorf("it has format %d, and this version knows formats up to %d: use a newer agora-server", stored, known)
 }
 
-func (s *Store) checkFormat(ctx context.Context, known int64) error {
-	var stored int64
-	switch err := s.db.QueryRowContext(ctx, `SELECT MAX(version_id) FROM `+goose.DefaultTablename).Scan(&stored); {
+func (s *Store) readFormat(ctx context.Context) error {
+	err := s.db.QueryRowContext(ctx, `SELECT MAX(version_id) FROM `+goose.DefaultTablename).Scan(&s.format)
+	switch {
 	case err != nil:
 		return fmt.Errorf("it holds no data of Agora that can be read: %w", err)
-	case stored > known:
-		return tooNew(stored, known)
-	case stored < known:
-		return fmt.Errorf("it has format %d, and is not migrated just to be read: use the version that wrote it, or let `serve` bring it to format %d", stored, known)
+	case s.format == 0:
+		return errors.New("it holds no data of Agora yet")
+	case s.format > Format():
+		return tooNew(s.format, Format())
 	}
 	return nil
 }

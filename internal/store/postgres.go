@@ -40,7 +40,7 @@ func (s *Store) connectPostgres(ctx context.Context) error {
 	s.db.SetMaxOpenConns(postgresConnections)
 	s.db.SetMaxIdleConns(postgresConnections)
 	s.postgres = &postgres{s.db, config, s.Lease, max(s.Lease, DefaultLease)}
-	if s.readOnly {
+	if s.opening.readOnly {
 		s.postgres.patience = time.Hour // an audit reads whole tables
 	}
 	s.engine = s.postgres

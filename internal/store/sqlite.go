@@ -39,7 +39,7 @@ func (s *Store) connectSQLite(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if s.readOnly {
+	if s.opening.readOnly {
 		err = s.openSQLite(ctx, path, readSettings(path))
 	} else {
 		err = s.createSQLite(ctx, workspace, path)

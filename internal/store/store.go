@@ -67,7 +67,10 @@ type Store struct {
 	engine   database
 	postgres *postgres // nil for SQLite
 	claim    *claim    // nil for a guest
-	readOnly bool
+	opening  opening
+	// format is that of the data, which is older than Format only for a guest or a source of a copy.
+	format   int64
+	original *original // nil unless this is a copy of older data
 	testbed  *Testbed
 	warm     warm
 	// currencies holds what Jobs.TakeOnlyIn was told, by agora id.
@@ -94,7 +97,7 @@ func Open(ctx context.Context, place Place) (*Store, error) {
 			return nil, err
 		}
 	}
-	s, err := OpenAsGuest(ctx, place)
+	s, err := open(ctx, place, opening{format: Format(), upgrade: true})
 	if err != nil {
 		return nil, errors.Join(err, claimed.release())
 	}
@@ -103,16 +106,24 @@ func Open(ctx context.Context, place Place) (*Store, error) {
 }
 
 // OpenAsGuest is Open beside a server. The caller must not write to an agora's books that it has.
-func OpenAsGuest(ctx context.Context, place Place) (*Store, error) { return open(ctx, place, false) }
+// The server may be of an older version, so its data keeps its format: use only the tokens and AgentRecords then.
+func OpenAsGuest(ctx context.Context, place Place) (*Store, error) {
+	return open(ctx, place, opening{format: Format()})
+}
 
-// OpenToRead opens data that must exist in today's format, also beside a server or on a read-only disk.
-func OpenToRead(ctx context.Context, place Place) (*Store, error) { return open(ctx, place, true) }
+// opening says what may be done to a database as it is opened.
+type opening struct {
+	readOnly bool
+	// format is what a new database gets, and with upgrade also an older one.
+	format  int64
+	upgrade bool
+}
 
-func open(ctx context.Context, place Place, readOnly bool) (_ *Store, err error) {
+func open(ctx context.Context, place Place, how opening) (_ *Store, err error) {
 	if place.Lease == 0 {
 		place.Lease = DefaultLease
 	}
-	s := &Store{Place: place, ID: rand.Text(), readOnly: readOnly, testbed: testbedOf(ctx), writers: map[string]*writer{}}
+	s := &Store{Place: place, ID: rand.Text(), opening: how, testbed: testbedOf(ctx), writers: map[string]*writer{}}
 	s.open, s.stop = context.WithCancel(context.Background())
 	if place.Database == "" {
 		err = s.connectSQLite(ctx)
@@ -154,7 +165,7 @@ func (s *Store) Close() error {
 	if s.db != nil {
 		errs = append(errs, s.db.Close())
 	}
-	return errors.Join(append(errs, s.claim.release())...)
+	return errors.Join(append(errs, s.claim.release(), s.original.close())...)
 }
 
 // Read runs a function on one consistent snapshot.

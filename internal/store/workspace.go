@@ -72,6 +72,9 @@ func (s *Store) NoteFilesCurrent() error {
 
 // FilesMayBeBehind reports whether a server may be at work, or has been cut off.
 func (s *Store) FilesMayBeBehind() bool {
+	if s.original != nil && s.original.filesMayBeBehind {
+		return true
+	}
 	_, err := os.Stat(filepath.Join(DataDir(s.Workspace), behindMark))
 	return err == nil || s.Shared()
 }
