@@ -698,7 +698,7 @@ export interface components {
                 tokens?: components["schemas"]["AgentFilePositiveCount"];
             } | null;
             /** @description What a buyer's goals are used for. The budget and each maxPrice hold in any case. The default is strict for a hosted buyer with a model, and enforce for any other. */
-            mandate?: ((string | ("enforce" | "strict" | "score") | unknown) | null) | ("enforce" | "strict" | "score") | unknown;
+            mandate?: ((string | ("enforce" | "score") | "strict" | unknown | unknown) | null) | ("enforce" | "score") | "strict" | unknown | unknown;
             /**
              * @description "builtin", the rule-based agent, or a name in models.JSON.
              * @default builtin
