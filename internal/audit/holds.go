@@ -36,7 +36,7 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 			holders[offer] = hold.ID
 			if hold.Status == ledger.Pending {
 				a.mission(leg.Mission).held += leg.Receipt.Total.Minor()
-				a.checkCurrency("the hold of the "+string(hold.Kind)+" "+hold.ID, leg.Receipt.Total)
+				a.checkCurrency("the hold of the "+hold.Kind+" "+hold.ID, leg.Receipt.Total)
 				pending[offer] = true
 				shelves.hold(leg)
 			}
