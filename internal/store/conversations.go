@@ -41,8 +41,12 @@ func (t Conversations) where(condition string, args ...any) (found []*engine.Con
 		if t.Failed() {
 			break
 		}
-		t.remember(row.agent, v)
-		found = append(found, v.state.Snapshot())
+		if t.writes() {
+			t.remember(row.agent, v)
+			found = append(found, v.lend())
+		} else {
+			found = append(found, v.state.Snapshot())
+		}
 	}
 	return found
 }
@@ -78,9 +82,6 @@ func (t Conversations) verify(kept *version) {
 
 // remember notes the version that the next Save of a conversation starts from.
 func (t Conversations) remember(agent string, v *version) {
-	if !t.writes() {
-		return
-	}
 	if t.books.paged == nil {
 		t.books.paged = map[string]*version{}
 	}

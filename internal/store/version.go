@@ -1,6 +1,8 @@
 package store
 
 import (
+	"sync/atomic"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 )
@@ -20,12 +22,32 @@ type conversationBody struct {
 	Pages map[string]pageIndex `json:"pages,omitempty"`
 }
 
-// version is a conversation as it is stored at one revision. Nothing changes it.
+// version is a conversation as it is stored at one revision. What it holds never changes.
 type version struct {
 	body string
 	// state is whole, and row is the same with only the ends of the paged lists.
 	state, row *engine.Conversation
 	lists      map[string]pagedList
+	// lent says that the spare capacity of the state's lists has an owner.
+	lent atomic.Bool
+}
+
+// lend returns the conversation for a write. The first to ask may append to its lists in place, beyond
+// what anyone else can see of them, so that a list is not copied each time that it grows.
+func (v *version) lend() *engine.Conversation {
+	c := v.state.Snapshot()
+	if v.lent.CompareAndSwap(false, true) {
+		takeCapacity(c, v.state)
+	}
+	return c
+}
+
+// takeCapacity gives a conversation the lists of an equal one, with the capacity that they have there.
+func takeCapacity(c, from *engine.Conversation) {
+	c.Receipts, c.Offers = from.Receipts, from.Offers
+	for i, request := range from.Requests {
+		c.Requests[i].Replies = request.Replies
+	}
 }
 
 func (v *version) bytes() int {
@@ -83,6 +105,9 @@ func (t Pages) writeVersion(last *version, c *engine.Conversation, published boo
 	}
 	was, row := last.state, c.Snapshot()
 	w := &versionWriter{t, last, &version{state: c.Snapshot(), row: row}}
+	// The spare capacity passes from the caller to the version.
+	takeCapacity(w.next.state, c)
+	takeCapacity(c, row)
 	row.Receipts = writeList(w, receiptsList, was.Receipts, c.Receipts, compareReceipts)
 	row.Offers = writeList(w, offersList, was.Offers, c.Offers, compareOffers)
 	row.Inquiries = writeList(w, inquiriesList, was.Inquiries, c.Inquiries, compareAwaited)

@@ -37,7 +37,7 @@ func (t processes) step(state process.State, event process.Event) error {
 	}
 	t.table.Save(state)
 	h := state.Header()
-	t.Outcome.Alarm = agora.Earliest(t.Outcome.Alarm, t.AlarmFor(engine.Timers{Wake: h.Wake, ReplyBy: h.Due}))
+	t.Alarm = agora.Earliest(t.Alarm, t.AlarmFor(engine.Timers{Wake: h.Wake, ReplyBy: h.Due}))
 	for _, effect := range effects {
 		if err := t.carryOut(state, effect); err != nil {
 			return err
