@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
@@ -23,7 +24,7 @@ import (
 // workload opens a scene of some size, and returns the work that is to be measured in it.
 type workload func(b *testing.B, size int) (s *scene, work func())
 
-// BenchmarkBoundedWork measures each case alone, and then runs it beside the bystanders.
+// BenchmarkBoundedWork runs each case beside the bystanders. One whose sizes are compared also runs alone for that.
 func BenchmarkBoundedWork(b *testing.B) {
 	for _, c := range []struct {
 		name string
@@ -43,23 +44,24 @@ func BenchmarkBoundedWork(b *testing.B) {
 		{"StartAndWake", startAndWake, 200, 2000},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			alone := measure(b, c.workload, c.size)
-			figures := map[string]float64{
-				"CPU-ms": alone.cpuMS, "disk-MB": alone.diskMB, "written-MB": alone.writtenMB, "peak-MB": alone.peakMB,
-			}
+			var same, other time.Duration
+			own := measure(b, func(b *testing.B, size int) (*scene, func()) {
+				s, work := c.workload(b, size)
+				return s, func() { same, other = s.slowestBeside(work) }
+			}, c.size)
+			figures := map[string]float64{"slowest-same-ms": milliseconds(same), "slowest-other-ms": milliseconds(other)}
 			if c.base > 0 {
+				own = measure(b, c.workload, c.size)
 				var bases []cost
 				for range 3 {
 					bases = append(bases, measure(b, c.workload, c.base))
 				}
-				figures["x-CPU"] = alone.cpuMS / medianOf(bases, func(c cost) float64 { return c.cpuMS })
-				figures["x-disk"] = alone.diskMB / medianOf(bases, func(c cost) float64 { return c.diskMB })
-				figures["x-written"] = alone.writtenMB / medianOf(bases, func(c cost) float64 { return c.writtenMB })
+				figures["x-CPU"] = own.cpuMS / medianOf(bases, func(c cost) float64 { return c.cpuMS })
+				figures["x-disk"] = own.diskMB / medianOf(bases, func(c cost) float64 { return c.diskMB })
+				figures["x-written"] = own.writtenMB / medianOf(bases, func(c cost) float64 { return c.writtenMB })
 			}
-			s, work := c.workload(b, c.size)
-			same, other := s.slowestBeside(work)
-			must(b, s.Close())
-			figures["slowest-same-ms"], figures["slowest-other-ms"] = milliseconds(same), milliseconds(other)
+			figures["CPU-ms"], figures["peak-MB"] = own.cpuMS, own.peakMB
+			figures["disk-MB"], figures["written-MB"] = own.diskMB, own.writtenMB
 			report(b, figures)
 		})
 	}

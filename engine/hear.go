@@ -70,7 +70,10 @@ func (s *step) takeOffers(messages []agora.Message) (gained []bool) {
 			added = append(added, *offer)
 		}
 	}
-	s.Offers = append(without(s.Offers, func(o *agora.Offer) bool { return replaced[o] }), added...)
+	if len(replaced) > 0 {
+		s.Offers = without(s.Offers, func(o *agora.Offer) bool { return replaced[o] })
+	}
+	s.Offers = append(s.Offers, added...)
 	return gained
 }
 

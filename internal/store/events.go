@@ -79,7 +79,8 @@ func (t Events) add(e eventBody, wall time.Time) {
 // After returns a Batch of up to limit events after the one with an id. Their pages have a batch's bytes of their own.
 func (t Events) After(after int64, limit int) (events []Event) {
 	bytes := 0
-	for _, e := range Batch[eventBody](t.Tx, limit, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after) {
+	const query = `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`
+	for _, e := range Batch[eventBody](t.Tx, limit, query, t.agora, after) {
 		bytes += t.complete(e)
 		events = append(events, e.Event)
 		if bytes >= batchBytes {

@@ -28,7 +28,7 @@ type Settings struct {
 	// HoldClockOnFault keeps a simulated clock from running past the deadline of
 	// a conversation that a passing fault has paused.
 	HoldClockOnFault bool
-	// Lockstep says that nothing yields: the order of messages must depend on the seed alone, and nobody waits in real time.
+	// Lockstep says that nothing yields: the order of messages must depend on the seed alone.
 	Lockstep bool
 }
 

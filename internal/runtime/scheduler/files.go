@@ -12,6 +12,10 @@ import (
 // fileLag is how long a file may be behind while its conversation goes on.
 const fileLag = 2 * time.Second
 
+// yieldedFileLag is the same in the middle of a plan. Writing the whole file again and
+// again would make a plan's cost grow with the square of its length.
+const yieldedFileLag = time.Minute
+
 // Files keeps an agora's conversation files behind its database.
 type Files struct {
 	market *Market
@@ -46,7 +50,7 @@ func (f *Files) flush() error {
 			return nil
 		})
 	}
-	return errors.Join(err, f.Update(ctx, f.stale.take(time.Now().Add(fileLag))...))
+	return errors.Join(err, f.Update(ctx, f.stale.take(time.Now().Add(yieldedFileLag))...))
 }
 
 // Update brings the files of some agents, named by id, up to date. Those that fail are tried again later.

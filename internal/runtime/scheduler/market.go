@@ -112,7 +112,11 @@ func (m *Market) committed(outcome exchange.Outcome) {
 			m.dispatch(c)
 		}
 		m.timers.ringBy(m.exchange.AlarmFor(c.Timers()))
-		m.Files.stale.add(c.Finished, id)
+		if c.Yielded() {
+			m.Files.stale.addWithin(yieldedFileLag, id)
+		} else {
+			m.Files.stale.add(c.Finished, id)
+		}
 		m.signalConversation(id, c.Busy())
 	}
 	m.timers.ringBy(outcome.Alarm)

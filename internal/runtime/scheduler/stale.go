@@ -24,13 +24,18 @@ func newStaleFiles() *staleFiles {
 }
 
 func (s *staleFiles) add(urgent bool, agents ...string) {
+	if urgent {
+		s.addWithin(0, agents...)
+	} else {
+		s.addWithin(fileLag, agents...)
+	}
+}
+
+func (s *staleFiles) addWithin(lag time.Duration, agents ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := time.Now()
-	at := now.Add(fileLag)
-	if urgent {
-		at = now
-	}
+	at := now.Add(lag)
 	for _, agent := range agents {
 		if known := s.agents[agent]; known.due.IsZero() || at.Before(known.due) {
 			s.agents[agent] = staleness{agora.Earliest(known.since, now), at}
