@@ -28,6 +28,8 @@ func TestConformance(t *testing.T) {
 		"a copy to SQLite and back keeps every row":             aCopyKeepsEveryRow,
 		"a newer format is refused":                             aNewerFormatIsRefused,
 		"batches are bounded by bytes":                          batchesAreBoundedByBytes,
+		"long lists read back as they were saved":               longListsReadBackAsTheyWereSavedAndPublished,
+		"pages are pruned with their last event":                pagesArePrunedWithTheirLastEvent,
 	}
 	t.Run("SQLite", func(t *testing.T) {
 		for name, test := range suite {

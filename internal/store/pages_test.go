@@ -22,8 +22,7 @@ func shuffleList[T any](random *rand.Rand, list []T, create func() T) []T {
 	return list
 }
 
-func TestLongListsReadBackAsTheyWereSavedAndPublished(t *testing.T) {
-	place := Place{Workspace: t.TempDir()}
+func longListsReadBackAsTheyWereSavedAndPublished(t *testing.T, place Place) {
 	stores, random := []*Store{guest(t, place), guest(t, place)}, rand.New(rand.NewPCG(3, 4))
 	ids := 0
 	id := func() string {
@@ -116,8 +115,8 @@ func TestAStepWritesOnlyThePageThatItChanges(t *testing.T) {
 	})
 }
 
-func TestPagesArePrunedWithTheLastEventThatNamesThem(t *testing.T) {
-	commit(t, guest(t, Place{Workspace: t.TempDir()}), func(b *Books) {
+func pagesArePrunedWithTheirLastEvent(t *testing.T, place Place) {
+	commit(t, guest(t, place), func(b *Books) {
 		saveOffers(b, 2*pageLength)
 		b.Conversations.Delete(b.Conversations.Get("x"))
 		b.Events.Add(Event{Type: EventCleared}, time.Now())
