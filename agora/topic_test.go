@@ -38,7 +38,7 @@ var countCases = map[string][]string{
 		"2024 calendar -> unclear", "frame for 2 monitors -> unclear", "puzzle, 1000 pieces -> unclear",
 		"2 x 500 g rice -> 2", "2 bags of 500 g rice -> 2", "two 27 inch monitors -> 2", "a 27 inch monitor -> 0", "1 27 inch monitor -> 1",
 		"100 M4 screws -> unclear", "100 x M4 screws -> 100", "screws (100 pcs) -> 100", "2024 x screws -> 2024", "37 screws -> 37",
-		"26X toner -> unclear", "monitor X13 -> unclear", "monitor 5600x -> unclear", "501 screws -> unclear", "65 monitor -> unclear", "18650 toner -> unclear",
+		"26X toner -> unclear", "monitor X13 -> unclear", "monitor 5600x -> unclear", "501 screws -> unclear", "65 monitor -> 65", "18650 toner -> unclear",
 	},
 	"rice/500 g|3 seat sofa|BMW X3|jeans/32|five spice|raki/half litre|pint of beer|euro pallet|M4 screw|$20 gift card": {
 		"500 g rice -> 0", "rice 500g -> 0", "2 500 g rice -> 2", "2 rice (500 g) -> 2", "250 g rice -> unclear",

@@ -244,15 +244,14 @@ func (r countReader) goodsFollow(n number) bool {
 	return n.value == 1 || adjectives[next] || next == "of" || r.goods.Has(next)
 }
 
-// looksLikeModel tells "501 jeans", "2024 calendar" and "65 tv" from "500 screws" and "37 eggs".
+// looksLikeModel tells "501 jeans" and "2024 calendar" from "500 screws" and "37 eggs".
 // People seldom order a large number that is not round, and can then write "501 x".
 func (r countReader) looksLikeModel(n number) bool {
 	v := n.value
 	round := v%100 == 0 || v%250 == 0 || v < 1000 && (v%10 == 0 || v%25 == 0) || v < 300 && v%12 == 0
 	plain := n.first == n.last && r.at(n.first).Digits && !strings.Contains(r.word(n.first), ",")
-	plural := strings.HasSuffix(r.word(len(r.tokenList)-1), "s")
-	const smallest, largest = 31, 999_999
-	return plain && !round && v >= smallest && v <= largest && (v > 100 || !plural)
+	const smallest, largest = 101, 999_999
+	return plain && !round && v >= smallest && v <= largest
 }
 
 // isListedAndUnsaid reports whether the goods come in this number and the text has it only
