@@ -59,6 +59,8 @@ type Message struct {
 	More        int       `json:"more,omitempty"` // matching sellers that Agents leaves out
 	AvailableAt time.Time `json:"availableAt,omitzero"`
 	Receipt     *Receipt  `json:"receipt,omitempty"`
+	// Sellers are those of Agents, each with the lines of its catalog that match. Only a remote buyer gets them.
+	Sellers []Listing `json:"sellers,omitempty"`
 	// ApprovalID is on the replies to a BUY that was held.
 	ApprovalID string `json:"approvalId,omitempty"`
 	// Replies are the sellers' answers to a remote buyer's QUERY to "*", without their offers.
