@@ -27,6 +27,8 @@ type Incoming struct {
 	message agora.Message
 	err     error
 	digest  string
+
+	prepared *roster.Registration
 }
 
 // ReadIncoming reads what the agent with an id has published.

@@ -21,6 +21,8 @@ type sellerRequest struct {
 	seller  *roster.Member
 	message agora.Message
 	arrived time.Time
+	// prepared is what a snapshot made of a REGISTER, or nil.
+	prepared *roster.Registration
 	// answer is the market's own, if there is one.
 	answer *agora.Message
 }
@@ -31,38 +33,10 @@ func sell(t *Turn, seller *roster.Member, in Incoming) (*agora.Message, error) {
 	if m.Action != agora.ActionRegister && (seller == nil || seller.Listing == nil) {
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
 	}
-	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall)}
+	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall), prepared: in.prepared}
 	entry, _ := t.Actions.Find(string(m.Action))
 	err := entry.Seller(r)
 	return r.answer, err
-}
-
-// Register lists a seller. What it leaves out is taken from its agent file or, if
-// that has no catalog, from its last REGISTER. A catalog states the stock afresh.
-func (r *sellerRequest) Register() error {
-	if err := r.Roster.CheckUnlike(r.id); err != nil {
-		return err
-	}
-	m, listing := r.message, agora.Listing{Seller: r.id}
-	if seller := r.seller; seller != nil {
-		listing = seller.Shop.Listing
-		if listing.Catalog == nil && seller.Listing != nil {
-			listing = *seller.Listing
-		}
-		listing.Seller = seller.Name
-	}
-	listing.Description = cmp.Or(m.Description, listing.Description)
-	if m.Tags != nil {
-		listing.Tags = m.Tags
-	}
-	if m.Catalog != nil {
-		listing.Catalog = m.Catalog
-		r.Ledger.Stock.Restart(r.id)
-	}
-	r.Roster.Register(listing)
-	r.announceAgent(listing.Seller, "registered")
-	r.answer = acknowledge("You are in the directory of %s.", r.Rules.Title)
-	return nil
 }
 
 // Leave takes a seller out of the directory.

@@ -38,12 +38,32 @@ func (r *Roster) Delete(member *Member) {
 	r.set(agora.ID(member.Name), nil)
 }
 
-// Register lists a remote seller, which need not have been on the agora.
-func (r *Roster) Register(listing agora.Listing) {
-	id := agora.ID(listing.Seller)
-	member := registered(r.ByID(id), listing)
-	r.books.Listings.Save(listing)
-	r.set(id, member)
+// Registration is a remote seller's new listing, ready to be stored.
+type Registration struct {
+	listing       agora.Listing
+	before, after *Member
+}
+
+// Prepare indexes a listing. That takes long for a large catalog, and may be done on a snapshot.
+func (r *Roster) Prepare(listing agora.Listing) *Registration {
+	before := r.ByID(agora.ID(listing.Seller))
+	after := registered(before, listing)
+	if after.isLarge() {
+		after.Index()
+	}
+	return &Registration{listing, before, after}
+}
+
+// Fits reports whether a registration, which may be nil, was prepared for its seller as that is now.
+func (r *Roster) Fits(prepared *Registration) bool {
+	return prepared != nil && prepared.before == r.ByID(prepared.after.id)
+}
+
+// Register lists a remote seller, which need not have been on the agora. The registration must fit.
+func (r *Roster) Register(prepared *Registration) *Member {
+	r.books.Listings.Save(prepared.listing)
+	r.set(prepared.after.id, prepared.after)
+	return prepared.after
 }
 
 // Unlist takes a remote seller out of the directory. One that had only registered is then gone.

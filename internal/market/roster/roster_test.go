@@ -75,7 +75,7 @@ func selling(seller string, items ...string) agora.Listing {
 func (f fair) register(c *Cache, listings ...agora.Listing) {
 	f.write(c, func(r *Roster) error {
 		for _, listing := range listings {
-			r.Register(listing)
+			r.Register(r.Prepare(listing))
 		}
 		return nil
 	})
@@ -114,7 +114,7 @@ func (f fair) changeAtRandom(r *Roster, random *rand.Rand) {
 			f.Error(err)
 		}
 	case m == nil || m.Remote:
-		r.Register(selling(name, []string{"olives", "raki", "figs"}[random.IntN(3):]...))
+		r.Register(r.Prepare(selling(name, []string{"olives", "raki", "figs"}[random.IntN(3):]...)))
 	}
 }
 
@@ -170,7 +170,7 @@ func TestOnlyTheAgentsThatChangedAreReadAgain(t *testing.T) {
 	}
 	undone := func(r *Roster) error {
 		for _, listing := range crowd(2*keptVersions, 1) {
-			r.Register(listing)
+			r.Register(r.Prepare(listing))
 		}
 		return errUndo
 	}
@@ -236,7 +236,7 @@ func BenchmarkRegisterAndQuery(b *testing.B) {
 					n++
 					listing := selling(fmt.Sprint("new", n%50), fmt.Sprint("thing", n))
 					f.write(servers[0], func(r *Roster) error {
-						r.Register(listing)
+						r.Register(r.Prepare(listing))
 						return r.CheckUnlike("newcomer")
 					})
 					f.read(servers[i], func(r *Roster) {
@@ -247,5 +247,23 @@ func BenchmarkRegisterAndQuery(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestARegistrationFromASnapshotFitsUntilItsSellerChanges(t *testing.T) {
+	f := newFair(t, "")
+	server := f.server()
+	var prepared *Registration
+	f.read(server, func(r *Roster) { prepared = r.Prepare(selling("ann", "figs")) })
+	for _, c := range []struct {
+		registered string
+		fits       bool
+	}{{"bob", true}, {"ann", false}} {
+		f.register(server, selling(c.registered, "raki"))
+		f.read(server, func(r *Roster) {
+			if r.Fits(prepared) != c.fits {
+				t.Errorf("after %s has registered, Fits is %t", c.registered, !c.fits)
+			}
+		})
 	}
 }

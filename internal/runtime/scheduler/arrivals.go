@@ -62,6 +62,15 @@ func (m *Market) Receive(ctx context.Context, agentID string, payload []byte, ar
 		return Writer{m, "/replies/" + question}.Write(ctx, func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
 	}
 	arrival.Done()
+	if incoming.Registers() {
+		err := m.Read(ctx, func(t *exchange.Turn) error {
+			t.Mail.Prepare(&incoming)
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
 	for {
 		// A buyer's last message must have reached all of its sellers before the next is taken.
 		var resumed bool
