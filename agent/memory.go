@@ -104,6 +104,9 @@ func recallRequest(m agora.Message, rules agora.Rules) string {
 	if m.OfferID != "" {
 		parts = append(parts, "offer "+m.OfferID)
 	}
+	if len(m.OfferIDs) > 0 {
+		parts = append(parts, "offers "+strings.Join(m.OfferIDs, ", "))
+	}
 	if m.Total != nil && m.Action == agora.ActionBuy {
 		parts = append(parts, "for at most "+m.Total.String())
 	} else if m.Total != nil {

@@ -31,4 +31,8 @@ type Approval struct {
 	Expires time.Time `json:"expires"`
 	// ReceiptID is set once it is approved.
 	ReceiptID string `json:"receiptId,omitempty"`
+	// Offers are set for a BUY with offerIds, and ReceiptIDs once that is approved. Seller, Items and Total
+	// then cover the whole basket, and OfferID and ReceiptID name its first offer and receipt.
+	Offers     []Offer  `json:"offers,omitempty"`
+	ReceiptIDs []string `json:"receiptIds,omitempty"`
 }

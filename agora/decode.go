@@ -79,6 +79,7 @@ var fieldReaders = map[action.Field]func(*Message, fields){
 	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxItems, readItem) },
 	action.Tags:        func(m *Message, f fields) { m.Tags = f.labels("tags") },
 	action.OfferID:     func(m *Message, f fields) { m.OfferID = f.label("offerId") },
+	action.OfferIDs:    (*Message).readOfferIDs,
 	action.Total:       func(m *Message, f fields) { m.Total = f.money("total") },
 	action.Until:       func(m *Message, f fields) { m.Until = f.time("until", ParseTime) },
 	action.Description: func(m *Message, f fields) { m.Description = f.text("description", MaxText) },

@@ -46,6 +46,9 @@ type Message struct {
 	OfferID  string    `json:"offerId,omitempty"`
 	Total    *Money    `json:"total,omitempty"`
 	Until    time.Time `json:"until,omitzero"`
+	// OfferIDs on a BUY are a basket: all of them are bought, or none. Each gets a RECEIPT of its own, in this order.
+	// These repeat the list, and More counts those still to come.
+	OfferIDs []string `json:"offerIds,omitempty"`
 
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
@@ -56,7 +59,7 @@ type Message struct {
 	Code        Code      `json:"code,omitempty"`
 	Text        string    `json:"text,omitempty"`
 	Agents      []string  `json:"agents,omitempty"`
-	More        int       `json:"more,omitempty"` // matching sellers that Agents leaves out
+	More        int       `json:"more,omitempty"` // sellers that Agents leaves out, or receipts to come
 	AvailableAt time.Time `json:"availableAt,omitzero"`
 	Receipt     *Receipt  `json:"receipt,omitempty"`
 	// Sellers are those of Agents, each with the lines of its catalog that match. Only a remote buyer gets them.
@@ -73,4 +76,12 @@ type Message struct {
 // Refusal returns the ERROR message that answers m.
 func (m Message) Refusal(err error) Message {
 	return Message{Action: ActionError, From: Market, ReplyTo: m.ID, OfferID: m.OfferID, Code: CodeOf(err), Text: err.Error()}
+}
+
+// NamedOffers returns the ids of the offers that a message is about: its OfferIDs, or else its OfferID.
+func (m Message) NamedOffers() []string {
+	if len(m.OfferIDs) == 0 && m.OfferID != "" {
+		return []string{m.OfferID}
+	}
+	return m.OfferIDs
 }

@@ -84,3 +84,7 @@ type Routed struct {
 
 // Heard brings a later message of a seller or the market, as the market stamped it.
 type Heard struct{ Message agora.Message }
+
+// Decided brings the market's messages on one held purchase: a refusal, or a receipt for each offer.
+// They are heard together, so that the flow never sees a part of a basket.
+type Decided struct{ Messages []agora.Message }

@@ -29,6 +29,9 @@ func (s *step) hearAll(replies []agora.Message, question agora.Message) {
 	for i, gained := range s.takeOffers(replies) {
 		s.hear(replies[i], question, gained)
 	}
+	if slices.ContainsFunc(replies, func(m agora.Message) bool { return m.Action == agora.ActionReceipt }) {
+		s.countGoals()
+	}
 }
 
 // takeOffers adds the messages' offers in place of those that they replace, and reports for each message
@@ -82,7 +85,6 @@ func (s *step) hear(m, question agora.Message, gainedOffers bool) {
 	switch {
 	case m.Action == agora.ActionReceipt:
 		s.Receipts, s.Spent = append(s.Receipts, *m.Receipt), s.Spent.Add(m.Receipt.Total)
-		s.countGoals()
 		s.closeOffer(m.Receipt.OfferID)
 	case m.Action == agora.ActionWithdraw || m.Code == agora.CodeOfferClosed:
 		s.closeOffer(m.OfferID)

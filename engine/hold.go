@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -15,8 +16,21 @@ type Hold struct {
 	// Buy is the id of the BUY message.
 	Buy   string      `json:"buy"`
 	Offer agora.Offer `json:"offer"`
+	// Rest are the other offers of a BUY with offerIds.
+	Rest []agora.Offer `json:"rest,omitempty"`
 	// Expires is in real time. The caller must resolve the hold by then.
 	Expires time.Time `json:"expires"`
+}
+
+// Offers returns all that the hold covers.
+func (h Hold) Offers() []agora.Offer { return append([]agora.Offer{h.Offer}, h.Rest...) }
+
+func (d Decided) apply(s *step) error {
+	for _, m := range d.Messages {
+		s.Holds = slices.DeleteFunc(s.Holds, func(hold Hold) bool { return hold.ApprovalID == m.ApprovalID })
+	}
+	s.hearAll(d.Messages, agora.Message{})
+	return nil
 }
 
 // ApprovalVariables returns the names that an approval condition has besides the conversation's.
@@ -25,19 +39,26 @@ func ApprovalVariables() []string { return []string{"total", "seller", "items", 
 // NeedsApproval says why buying an offer must wait for a person, or returns "".
 // A condition that fails asks for one too, so that a mistake spends nothing.
 func (c *Conversation) NeedsApproval(offer agora.Offer, at Moment) string {
+	return c.BasketNeedsApproval([]agora.Offer{offer}, at)
+}
+
+// BasketNeedsApproval is NeedsApproval for offers that are bought together. The condition is asked of the whole
+// basket as if each of its sellers sold it all, and of each offer alone, so neither splitting nor joining avoids it.
+func (c *Conversation) BasketNeedsApproval(offers []agora.Offer, at Moment) string {
 	source := c.Mandate.Approval
 	if source == "" {
 		return ""
 	}
-	vars, names, units := c.Variables(at), []string{}, int64(0)
-	for _, item := range offer.Items {
-		names, units = append(names, item.Item), units+item.Quantity
-	}
-	vars["total"], vars["seller"], vars["items"], vars["quantity"] = offer.Total.Decimal(), offer.Seller, names, units
 	condition, err := expr.Compile(source)
-	holds := false
-	if err == nil {
-		holds, err = condition.Holds(scope{vars})
+	vars, holds := c.Variables(at), false
+	for _, offer := range offers {
+		vars["seller"] = offer.Seller
+		if err == nil && !holds {
+			holds, err = holdsFor(condition, vars, offers...)
+		}
+		if err == nil && !holds && len(offers) > 1 {
+			holds, err = holdsFor(condition, vars, offer)
+		}
 	}
 	switch {
 	case err != nil:
@@ -48,13 +69,29 @@ func (c *Conversation) NeedsApproval(offer agora.Offer, at Moment) string {
 	return ""
 }
 
+func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offer) (bool, error) {
+	var total agora.Money
+	names, units := []string{}, int64(0)
+	for _, offer := range offers {
+		total = total.Add(offer.Total)
+		for _, item := range offer.Items {
+			names, units = append(names, item.Item), units+item.Quantity
+		}
+	}
+	vars["total"], vars["items"], vars["quantity"] = total.Decimal(), names, units
+	return condition.Holds(scope{vars})
+}
+
 // Committed returns the receipts and the spending as they will be if every hold is approved.
 func (c *Conversation) Committed() (receipts []agora.Receipt, spent agora.Money) {
 	receipts, spent = slices.Clip(c.Receipts), c.Spent
 	for _, hold := range c.Holds {
-		o := hold.Offer
-		receipts = append(receipts, agora.Receipt{ID: hold.ApprovalID, Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags})
-		spent = spent.Add(o.Total)
+		for _, o := range hold.Offers() {
+			receipts = append(receipts, agora.Receipt{
+				ID: hold.ApprovalID, Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags,
+			})
+			spent = spent.Add(o.Total)
+		}
 	}
 	return receipts, spent
 }
@@ -71,9 +108,16 @@ func (c *Conversation) holdsExpireAt() (at time.Time) {
 
 func (s *step) voidHolds() {
 	for _, hold := range s.Holds {
-		notice := agora.Message{ID: hold.Buy, OfferID: hold.Offer.ID}.Refusal(
-			agora.Errorf(agora.CodeFinished, "the mission ended before the purchase of %s was approved", hold.Offer.ID))
+		var ids []string
+		for _, offer := range hold.Offers() {
+			ids = append(ids, offer.ID)
+		}
+		notice := agora.Message{ID: hold.Buy, OfferID: hold.Offer.ID}.Refusal(agora.Errorf(agora.CodeFinished,
+			"the mission ended before the purchase of %s was approved", strings.Join(ids, ", ")))
 		notice.ApprovalID = hold.ApprovalID
+		if len(ids) > 1 {
+			notice.OfferIDs = ids
+		}
 		s.record(Said(notice))
 		s.Void = append(s.Void, hold.ApprovalID)
 	}

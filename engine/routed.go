@@ -28,7 +28,9 @@ func (r Routed) apply(s *step) error {
 	s.takeAnswers(r)
 	if r.Hold != nil {
 		round.Unsure, s.Holds = true, append(s.Holds, *r.Hold)
-		s.closeOffer(r.Hold.Offer.ID)
+		for _, offer := range r.Hold.Offers() {
+			s.closeOffer(offer.ID)
+		}
 	}
 	return nil
 }

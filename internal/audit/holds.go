@@ -24,7 +24,7 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 		approval, found := approvals[hold.ID]
 		delete(approvals, hold.ID)
 		if found {
-			a.checkApproval(approval, hold.Status, legs[0], payments)
+			a.checkApproval(approval, hold.Status, legs, payments)
 		} else if hold.Status == ledger.Pending {
 			a.fault(Hold, "the offer %s is held, and no approval is pending for it", legs[0].Receipt.OfferID)
 		}
@@ -68,16 +68,33 @@ func (a *audit) readApprovals() map[string]agora.Approval {
 // holdStatuses says what the hold of an approval must be. That of any other is void.
 var holdStatuses = map[agora.ApprovalStatus]ledger.HoldStatus{agora.Pending: ledger.Pending, agora.Approved: ledger.Posted}
 
-func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, leg ledger.Leg, payments map[string]string) {
-	id, offer := approval.ID, approval.OfferID
-	switch {
-	case (approval.Status == agora.Approved) != (payments[offer] != "") || approval.ReceiptID != payments[offer]:
-		a.fault(Hold, "the approval %s is %s, and its offer %s has the receipt %q", id, approval.Status, offer, payments[offer])
+func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, legs []ledger.Leg, payments map[string]string) {
+	offers, receipts := approval.Offers, approval.ReceiptIDs
+	if len(offers) == 0 {
+		offers, receipts = []agora.Offer{{ID: approval.OfferID, Total: approval.Total}}, []string{approval.ReceiptID}
+	}
+	var total agora.Money
+	for i, offer := range offers {
+		total = total.Add(offer.Total)
+		paid, named := payments[offer.ID], ""
+		if i < len(receipts) {
+			named = receipts[i]
+		}
+		if (approval.Status == agora.Approved) != (paid != "") || named != paid {
+			a.fault(Hold, "the approval %s is %s, and its offer %s has the receipt %q", approval.ID, approval.Status, offer.ID, paid)
+			return
+		}
+	}
+	isHeld := func(leg ledger.Leg, o agora.Offer) bool {
+		return leg.Receipt.OfferID == o.ID && leg.Receipt.Total.Equal(o.Total)
+	}
+	loose := slices.IndexFunc(offers, func(o agora.Offer) bool { return a.ledger.Offers[o.ID].Status != ledger.OfferHeld })
+	switch id := approval.ID; {
 	case hold != cmp.Or(holdStatuses[approval.Status], ledger.Void):
 		a.fault(Hold, "the approval %s is %s, and its hold is %s", id, approval.Status, hold)
-	case leg.Receipt.OfferID != offer || !leg.Receipt.Total.Equal(approval.Total):
+	case !slices.EqualFunc(legs, offers, isHeld) || !total.Equal(approval.Total):
 		a.fault(Hold, "the approval %s is for another purchase than its hold", id)
-	case approval.Status == agora.Pending && a.ledger.Offers[offer].Status != ledger.OfferHeld:
-		a.fault(Hold, "the approval %s is pending, and its offer %s is not held", id, offer)
+	case approval.Status == agora.Pending && loose >= 0:
+		a.fault(Hold, "the approval %s is pending, and its offer %s is not held", id, offers[loose].ID)
 	}
 }

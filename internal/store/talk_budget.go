@@ -21,7 +21,7 @@ func envelope(entry engine.Entry) engine.Entry {
 	m := entry.Message
 	entry.Message = &agora.Message{
 		ID: m.ID, Action: m.Action, From: m.From, TargetAgent: m.TargetAgent, ReplyTo: m.ReplyTo,
-		OfferID: m.OfferID, Code: m.Code, Receipt: m.Receipt, Now: m.Now,
+		OfferID: m.OfferID, OfferIDs: m.OfferIDs, Code: m.Code, Receipt: m.Receipt, Now: m.Now,
 	}
 	return entry
 }

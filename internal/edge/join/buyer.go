@@ -81,7 +81,7 @@ func (b *buyer) advance(ctx context.Context) error {
 	case len(b.notices) > 0:
 		notice := b.notices[0]
 		b.notices = b.notices[1:]
-		return b.step(ctx, engine.Heard{Message: notice})
+		return b.step(ctx, eventOf(notice))
 	case c.WantsPlan() && c.Computing != nil:
 		mind := b.mind()
 		computed := mind.Callback(ctx, c)

@@ -14,9 +14,10 @@ func (b *buyer) noteHold(buy, notice agora.Message) *engine.Hold {
 	buy.ID = notice.ReplyTo
 	b.held[notice.ApprovalID] = buy
 	hold := &engine.Hold{ApprovalID: notice.ApprovalID, Buy: buy.ID}
-	offers := b.conversation.Offers
-	if i := slices.IndexFunc(offers, func(o agora.Offer) bool { return o.ID == notice.OfferID }); i >= 0 {
-		hold.Offer = offers[i]
+	named := notice.NamedOffers()
+	offers := slices.DeleteFunc(slices.Clone(b.conversation.Offers), func(o agora.Offer) bool { return !slices.Contains(named, o.ID) })
+	if len(offers) > 0 {
+		hold.Offer, hold.Rest = offers[0], offers[1:]
 	}
 	return hold
 }
@@ -33,5 +34,13 @@ func (b *buyer) awaitDecision(ctx context.Context, hold engine.Hold) error {
 	if err := b.checkWelcome(ctx, buy, reply); err != nil {
 		return err
 	}
-	return b.step(ctx, engine.Heard{Message: reply})
+	return b.step(ctx, eventOf(reply))
+}
+
+// eventOf returns the event for a message that came after its round.
+func eventOf(m agora.Message) engine.Event {
+	if m.Receipt != nil {
+		return engine.Decided{Messages: unpack(m)}
+	}
+	return engine.Heard{Message: m}
 }

@@ -29,6 +29,7 @@ type post struct {
 	sent   atomic.Int64
 	// seen holds the ids of the market's latest messages, and seenBefore older ones.
 	seen, seenBefore map[string]bool
+	baskets          baskets
 }
 
 // listener takes a message from the market.
@@ -36,7 +37,7 @@ type listener func(agora.Message) error
 
 // connect calls work while it keeps the agent connected.
 func connect(ctx context.Context, o Options, work func(context.Context, *post) error) error {
-	p := &post{link: newLink(o), prefix: rand.Text()[:10], seen: map[string]bool{}}
+	p := &post{link: newLink(o), prefix: rand.Text()[:10], seen: map[string]bool{}, baskets: baskets{}}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	refused := make(chan error, 1)
@@ -127,8 +128,10 @@ func (p *post) handle(delivery mqtt.Message, take listener) error {
 	if err := json.Unmarshal(delivery.Payload(), &m); err != nil {
 		p.log.Warn("ignored a message that is not the market's", "error", err)
 	} else if p.isNew(m.ID) {
-		if err := take(m); err != nil {
-			return err
+		if whole, complete := p.baskets.gather(m); complete {
+			if err := take(whole); err != nil {
+				return err
+			}
 		}
 	}
 	delivery.Ack()

@@ -101,7 +101,9 @@ func (b *buyer) overhear(m agora.Message) error {
 		delete(b.held, m.ApprovalID)
 		b.notices = append(b.notices, m)
 	case m.Receipt != nil:
-		b.noteMissed(*m.Receipt)
+		for _, part := range unpack(m) {
+			b.noteMissed(*part.Receipt)
+		}
 	case corrects || m.Action == agora.ActionWithdraw:
 		b.notices = append(b.notices, m)
 	}

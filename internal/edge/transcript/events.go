@@ -90,7 +90,7 @@ func excerpt(text string) string {
 func (s *Story) message(event executor.Event) (lines []string) {
 	m := *event.Message
 	if event.Deferred {
-		return []string{fmt.Sprintf("    (not run: %s's %s %s)", event.Agent, m.Action, cmp.Or(m.OfferID, m.Topic))}
+		return []string{fmt.Sprintf("    (not run: %s's %s %s)", event.Agent, m.Action, cmp.Or(strings.Join(m.NamedOffers(), ", "), m.Topic))}
 	}
 	for _, offer := range m.Offers {
 		lines = append(lines, fmt.Sprintf("      %s offers %s for %s (%s)", m.From, agora.ListItems(offer.Items), offer.Total, offer.ID))
@@ -102,7 +102,7 @@ func (s *Story) message(event executor.Event) (lines []string) {
 	case m.Action == agora.ActionError:
 		return []string{fmt.Sprintf("      Refused (%s): %s", m.Code, m.Text)}
 	case m.Code == agora.CodeHeld:
-		return []string{fmt.Sprintf("      Held: %s waits for the approval %s", m.OfferID, m.ApprovalID)}
+		return []string{fmt.Sprintf("      Held: %s waits for the approval %s", strings.Join(m.NamedOffers(), ", "), m.ApprovalID)}
 	case m.From == event.Agent:
 		return []string{"    " + m.From + " " + s.deed(m)}
 	case m.Text != "":
@@ -125,6 +125,8 @@ func (s *Story) deed(m agora.Message) string {
 		return fmt.Sprintf("bids %s to %s for %s", m.Total, m.TargetAgent, cmp.Or(m.OfferID, subject))
 	case m.Action == agora.ActionNegotiate:
 		return fmt.Sprintf("asks %s for a better price on %s", m.TargetAgent, cmp.Or(m.OfferID, subject))
+	case m.Action == agora.ActionBuy && len(m.OfferIDs) > 0:
+		return "buys " + strings.Join(m.OfferIDs, ", ") + ", all or none"
 	case m.Action == agora.ActionBuy:
 		return fmt.Sprintf("buys %s from %s", cmp.Or(m.OfferID, subject), cmp.Or(m.TargetAgent, "its seller"))
 	case m.Action == agora.ActionWait && !m.Until.IsZero():

@@ -33,6 +33,7 @@ const (
 	Items       Field = "items"
 	Tags        Field = "tags"
 	OfferID     Field = "offerId"
+	OfferIDs    Field = "offerIds"
 	Total       Field = "total"
 	Until       Field = "until"
 	Description Field = "description"

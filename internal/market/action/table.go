@@ -18,7 +18,7 @@ var all = Table{
 		PromptRank: 3, Prompt: `{"action": "NEGOTIATE", "offerId": "<id>", "total": "<price>"} proposes a lower price, up to {rounds} times, unless the price is final.`,
 	},
 	{
-		Name: "BUY", Fields: []Field{OfferID, Quantity, Total}, Buyer: BuyerRequest.Buy, Forms: Planner.BuyForms,
+		Name: "BUY", Fields: []Field{OfferID, OfferIDs, Quantity, Total}, Buyer: BuyerRequest.Buy, Forms: Planner.BuyForms,
 		PromptRank: 2, Prompt: `{"action": "BUY", "offerId": "<id>"} pays for an open offer.`,
 	},
 	{

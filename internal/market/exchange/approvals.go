@@ -13,20 +13,25 @@ import (
 type Approvals struct{ *Turn }
 
 // hold reserves a purchase, and starts the process that waits for a person's word on it.
-func (r *request) hold(offer agora.Offer, leg ledger.Leg, reason string) error {
-	number := r.books.LastApproval + 1
+func (r *request) hold(offers basket, legs []ledger.Leg, reason string) error {
+	number, whole := r.books.LastApproval+1, offers.whole()
 	approval := process.Approval{Number: number, Mission: r.buyer.Mission, ReplyTo: r.Message.ID, Approval: agora.Approval{
-		ID: fmt.Sprint("a", number), Status: agora.Pending, Buyer: r.buyer.Agent, Seller: offer.Seller, OfferID: offer.ID,
-		Items: offer.Items, Total: offer.Total, Reason: reason, Expires: r.Wall.Add(r.Rules.ApprovalTimeout).UTC(),
+		ID: fmt.Sprint("a", number), Status: agora.Pending, Buyer: r.buyer.Agent, Seller: whole.Seller, OfferID: offers[0].ID,
+		Items: whole.Items, Total: whole.Total, Reason: reason, Expires: r.Wall.Add(r.Rules.ApprovalTimeout).UTC(),
 	}}
-	if err := r.Ledger.Reserve(holdOf(approval.Header().Key), leg); err != nil {
+	if len(r.Message.OfferIDs) > 0 {
+		approval.Offers = offers
+	}
+	if err := r.Ledger.Reserve(holdOf(approval.Header().Key), legs...); err != nil {
 		return err
 	}
 	r.books.LastApproval = number
-	r.Hold = &engine.Hold{ApprovalID: approval.ID, Buy: r.Message.ID, Offer: offer, Expires: approval.Expires}
+	r.Hold = &engine.Hold{ApprovalID: approval.ID, Buy: r.Message.ID, Offer: offers[0], Expires: approval.Expires}
+	r.Hold.Rest = append(r.Hold.Rest, offers[1:]...)
 	r.Replies = append(r.Replies, r.stamp(agora.Message{
-		Action: agora.ActionAnswer, ReplyTo: r.Message.ID, OfferID: offer.ID, ApprovalID: approval.ID, Code: agora.CodeHeld,
-		Text: fmt.Sprintf("The purchase of %s is reserved, and waits for a person's approval.", offer.ID),
+		Action: agora.ActionAnswer, ReplyTo: r.Message.ID, OfferID: offers[0].ID, OfferIDs: r.Message.OfferIDs,
+		ApprovalID: approval.ID, Code: agora.CodeHeld,
+		Text: fmt.Sprintf("The purchase of %s is reserved, and waits for a person's approval.", whole.ID),
 	}, agora.Market))
 	return r.processes.step(approval, process.Started{})
 }

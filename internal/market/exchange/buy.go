@@ -1,61 +1,87 @@
 package exchange
 
 import (
+	"slices"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/market/roster"
 )
 
-// Buy pays for an offer, or holds it if a person must approve.
+// Buy pays for an offer or a basket of them, or holds it if a person must approve.
 func (r *request) Buy() error {
-	offer, err := r.chosenOffer()
+	offers, err := r.chosenBasket()
 	if err != nil {
 		return err
 	}
-	seller, err := r.addressTo(offer)
+	legs, err := r.legs(offers)
 	if err != nil {
 		return err
 	}
-	leg, err := r.leg(offer, seller)
-	if err != nil {
-		return err
+	if reason := r.buyer.BasketNeedsApproval(offers, r.Moment); reason != "" {
+		return r.hold(offers, legs, reason)
 	}
-	if reason := r.buyer.NeedsApproval(offer, r.Moment); reason != "" {
-		return r.hold(offer, leg, reason)
-	}
-	receipts, err := r.Ledger.Settle(leg)
-	for _, receipt := range receipts {
-		r.Sellers.sold(receipt)
-		r.Replies = append(r.Replies, r.stamp(agora.Message{Action: agora.ActionReceipt, Receipt: &receipt, ReplyTo: r.Message.ID}, agora.Market))
+	receipts, err := r.Ledger.Settle(legs...)
+	for _, reply := range process.Announce(receipts, r.Message) {
+		r.Sellers.sold(*reply.Receipt)
+		r.Replies = append(r.Replies, r.stamp(reply, agora.Market))
 	}
 	return err
 }
 
-// leg checks the mandate, and leaves the offer, the budget and the stock to the ledger.
-func (r *request) leg(offer agora.Offer, seller *roster.Member) (ledger.Leg, error) {
+// legs checks the mandate, and leaves the offers, the budget and the stock to the ledger.
+func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 	buyer := r.buyer
-	receipts, spent := buyer.Committed()
-	r.work.add(actionWork + (len(receipts)+len(buyer.Mandate.Goals))/readsPerUnit)
-	leg := ledger.Leg{
-		Mission: buyer.Mission, Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
-		Receipt: agora.Receipt{
-			Buyer: buyer.Agent, Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
-			SellerTags: offer.SellerTags, At: r.Now,
-		},
-	}
+	committed, spent := buyer.Committed()
 	// Of two reasons to refuse, the budget is the one to give.
-	affordable := offer.Total.Compare(buyer.Budget().Remaining(spent)) <= 0
-	if affordable {
-		if err := checkMandate(buyer.Mandate, receipts, offer, seller); err != nil {
-			return leg, err
+	whole, left := offers.whole(), buyer.Budget().Remaining(spent)
+	affordable := whole.Total.Compare(left) <= 0
+	if !affordable && len(offers) > 1 {
+		return nil, agora.Errorf(agora.CodeOverBudget, "the offers %s cost %s together, and only %s of the budget is left",
+			whole.ID, whole.Total, left)
+	}
+	legs, receipts := make([]ledger.Leg, len(offers)), make([]agora.Receipt, len(offers))
+	for i, offer := range offers {
+		receipts[i] = r.receiptFor(offer)
+	}
+	for i, offer := range offers {
+		r.work.add(actionWork + (len(committed)+len(offers)-1+len(buyer.Mandate.Goals))/readsPerUnit)
+		seller, err := r.sellerOf(offer)
+		if err == nil && affordable {
+			// Each offer is judged as if all the others were paid, so their order makes no difference.
+			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
+		}
+		legs[i] = ledger.Leg{
+			Receipt: receipts[i], Mission: buyer.Mission,
+			Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
+		}
+		if err == nil {
+			legs[i].Wares, err = waresOf(offer, seller)
+		}
+		if err != nil {
+			return nil, &ledger.LegError{OfferID: offer.ID, Cause: err}
 		}
 	}
+	return legs, nil
+}
+
+// receiptFor returns the receipt that buying an offer would give, without its id.
+func (r *request) receiptFor(offer agora.Offer) agora.Receipt {
+	return agora.Receipt{
+		Buyer: r.buyer.Agent, Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
+		SellerTags: offer.SellerTags, At: r.Now,
+	}
+}
+
+// waresOf returns the catalog line of each of an offer's items.
+func waresOf(offer agora.Offer, seller *roster.Member) (wares []agora.Ware, err error) {
 	for _, item := range offer.Items {
 		nth, err := seller.Listing.Find(item)
 		if err != nil {
-			return leg, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %v", offer.ID, err)
+			return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %v", offer.ID, err)
 		}
-		leg.Wares = append(leg.Wares, seller.Listing.Catalog[nth])
+		wares = append(wares, seller.Listing.Catalog[nth])
 	}
-	return leg, nil
+	return wares, nil
 }

@@ -62,20 +62,26 @@ func (t processes) carryOut(state process.State, effect process.Effect) error {
 	case process.Publish:
 		t.announce(store.Event{Type: store.EventApproval, Agent: effect.Approval.Buyer, Approval: &effect.Approval})
 	case process.Tell:
-		return t.tell(h, effect.Message)
+		return t.tell(h, effect.Messages)
 	}
 	return nil
 }
 
-func (t processes) tell(h process.Header, m agora.Message) error {
-	if m.Receipt != nil {
-		t.Sellers.sold(*m.Receipt)
+func (t processes) tell(h process.Header, messages []agora.Message) error {
+	for _, m := range messages {
+		if m.Receipt != nil {
+			t.Sellers.sold(*m.Receipt)
+		}
 	}
 	c := t.Conversations.Mission(h.Agent, h.Mission)
 	if c == nil {
 		return nil
 	}
-	return Blame(c, func() error { return t.Conversations.Step(c, engine.Heard{Message: t.stamp(m, agora.Market)}) })
+	var decided engine.Decided
+	for _, m := range messages {
+		decided.Messages = append(decided.Messages, t.stamp(m, agora.Market))
+	}
+	return Blame(c, func() error { return t.Conversations.Step(c, decided) })
 }
 
 // tellAll gives an event to every open process that a mission waits for.

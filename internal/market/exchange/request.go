@@ -1,9 +1,12 @@
 package exchange
 
 import (
+	"errors"
+
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/ledger"
 	"github.com/agora/agora/internal/market/roster"
 	"github.com/agora/agora/internal/store"
 )
@@ -32,6 +35,9 @@ func route(t *Turn, buyer *engine.Conversation, proposal agent.Proposal, mayYiel
 func (r *request) report(err error) (engine.Routed, error) {
 	if agora.CodeOf(err) != "" {
 		refusal := r.stamp(r.Message.Refusal(err), agora.Market)
+		if leg, known := errors.AsType[*ledger.LegError](err); known {
+			refusal.OfferID = leg.OfferID
+		}
 		r.Routed, err = engine.Routed{Message: r.Message, Replies: []agora.Message{refusal}}, nil
 	}
 	if r.Yield == nil && r.mayYield && r.work.exhausted() {

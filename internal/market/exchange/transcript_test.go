@@ -211,5 +211,8 @@ func describe(m agora.Message) string {
 	if r := m.Receipt; r != nil {
 		parts = append(parts, fmt.Sprintf("%s: %s for %s", r.ID, agora.ListItems(r.Items), r.Total))
 	}
+	if m.Receipt != nil && len(m.OfferIDs) > 0 {
+		parts = append(parts, fmt.Sprintf("(of %v, %d more)", m.OfferIDs, m.More))
+	}
 	return strings.Join(strings.Fields(strings.Join(append(parts, m.Text), " ")), " ")
 }

@@ -77,6 +77,15 @@ func (l Ledger) end(reason Reason, status HoldStatus) (legs []Leg, err error) {
 	return legs, err
 }
 
+// LegError says which offer a purchase was refused for.
+type LegError struct {
+	OfferID string
+	Cause   error
+}
+
+func (e *LegError) Error() string { return e.Cause.Error() }
+func (e *LegError) Unwrap() error { return e.Cause }
+
 // reserve returns the legs with their draws. The savepoint undoes the earlier legs if a later one is
 // refused, since a refusal is an answer to the buyer and does not end the transaction.
 func (l Ledger) reserve(legs []Leg) ([]Leg, error) {
@@ -84,7 +93,7 @@ func (l Ledger) reserve(legs []Leg) ([]Leg, error) {
 	return legs, l.books.Savepoint(func() error {
 		for i := range legs {
 			if err := l.reserveLeg(&legs[i]); err != nil {
-				return err
+				return &LegError{OfferID: legs[i].Receipt.OfferID, Cause: err}
 			}
 		}
 		return nil

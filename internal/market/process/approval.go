@@ -2,6 +2,7 @@ package process
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/agora/agora/agora"
 )
@@ -48,10 +49,7 @@ func (a Approval) Step(event Event, at Moment) (State, []Effect, error) {
 	case Decided:
 		return a.decide(event, at)
 	case Posted:
-		receipt := event.Receipts[0]
-		a.Status, a.ReceiptID = agora.Approved, receipt.ID
-		notice := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt, ReplyTo: a.ReplyTo, ApprovalID: a.ID}
-		return a, []Effect{Publish{a.Approval}, Tell{notice}}, nil
+		return a.paid(event.Receipts)
 	case TimerFired:
 		return a.release(agora.Expired, agora.CodeApprovalExpired, "nobody approved the purchase of %s in time, and nothing was paid")
 	case AgentDeleted:
@@ -76,10 +74,41 @@ func (a Approval) decide(decision Decided, at Moment) (State, []Effect, error) {
 	return a, []Effect{PostHold{}}, nil
 }
 
-// release ends the approval without a payment, and tells the buyer why. The text has a verb for the offer's id.
+func (a Approval) paid(receipts []agora.Receipt) (State, []Effect, error) {
+	a.Status, a.ReceiptID = agora.Approved, receipts[0].ID
+	notices := Announce(receipts, agora.Message{ID: a.ReplyTo, OfferIDs: a.basket()})
+	for i := range notices {
+		notices[i].ApprovalID = a.ID
+		if a.Offers != nil {
+			a.ReceiptIDs = append(a.ReceiptIDs, receipts[i].ID)
+		}
+	}
+	return a, []Effect{Publish{a.Approval}, Tell{notices}}, nil
+}
+
+// Announce returns the replies to a BUY that was paid: a RECEIPT for each offer, which says how many more follow.
+func Announce(receipts []agora.Receipt, buy agora.Message) (replies []agora.Message) {
+	for i, receipt := range receipts {
+		replies = append(replies, agora.Message{
+			Action: agora.ActionReceipt, Receipt: &receipt, ReplyTo: buy.ID, OfferIDs: buy.OfferIDs, More: len(receipts) - 1 - i,
+		})
+	}
+	return replies
+}
+
+// basket returns the offerIds of the BUY, if it had any.
+func (a Approval) basket() (ids []string) {
+	for _, offer := range a.Offers {
+		ids = append(ids, offer.ID)
+	}
+	return ids
+}
+
+// release ends the approval without a payment, and tells the buyer why. The text has a verb for the offers' ids.
 func (a Approval) release(status agora.ApprovalStatus, code agora.Code, text string) (State, []Effect, error) {
 	a.Status = status
-	notice := agora.Message{ID: a.ReplyTo, OfferID: a.OfferID}.Refusal(agora.Errorf(code, text, a.OfferID))
-	notice.ApprovalID = a.ID
-	return a, []Effect{VoidHold{}, Publish{a.Approval}, Tell{notice}}, nil
+	buy := agora.Message{ID: a.ReplyTo, OfferID: a.OfferID, OfferIDs: a.basket()}
+	notice := buy.Refusal(agora.Errorf(code, text, strings.Join(buy.NamedOffers(), ", ")))
+	notice.ApprovalID, notice.OfferIDs = a.ID, buy.OfferIDs
+	return a, []Effect{VoidHold{}, Publish{a.Approval}, Tell{[]agora.Message{notice}}}, nil
 }

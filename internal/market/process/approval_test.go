@@ -16,7 +16,7 @@ func describe(effect Effect) string {
 	case Publish:
 		return "publish " + string(effect.Approval.Status)
 	case Tell:
-		m := effect.Message
+		m := effect.Messages[0]
 		return strings.TrimSpace(fmt.Sprintf("answer %s with %s %s", m.ReplyTo, m.Action, m.Code))
 	}
 	return strings.TrimPrefix(fmt.Sprintf("%T", effect), "process.")

@@ -97,8 +97,8 @@ type VoidHold struct{}
 // Publish puts an approval into the agora's feed of events.
 type Publish struct{ Approval agora.Approval }
 
-// Tell sends a message from the market to the conversation that waits. A receipt goes to its seller too.
-type Tell struct{ Message agora.Message }
+// Tell sends messages from the market to the conversation that waits, all at once. A receipt goes to its seller too.
+type Tell struct{ Messages []agora.Message }
 
 func (PostHold) isEffect() {}
 func (VoidHold) isEffect() {}
