@@ -10,6 +10,7 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/llm"
 )
 
@@ -77,7 +78,7 @@ func (c *Conversation) account(e Evaluation) Entry {
 	if e.Purpose != "translation" && e.Purpose != "script" {
 		c.Model = e.Model
 	}
-	if e.Model != agent.Builtin {
+	if !baseline.NeedsNoModel(e.Model) {
 		c.Usage.Calls++
 	}
 	c.Usage.PromptTokens += e.PromptTokens

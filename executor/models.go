@@ -7,6 +7,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/internal/runtime/evaluator"
 	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/llm"
@@ -39,7 +40,7 @@ func openModels(workspace *config.Workspace, options Options, counts *metrics.Me
 		}
 	}
 	models, err := evaluator.OpenModels(configs, how)
-	if name := options.BuyerModel; err == nil && name != "" && name != agent.Builtin {
+	if name := options.BuyerModel; err == nil && name != "" && !baseline.NeedsNoModel(name) {
 		_, err = models.Find(name)
 	}
 	return models, err

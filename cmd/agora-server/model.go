@@ -8,7 +8,7 @@ import (
 
 // modelFlags choose one model for all buyers.
 type modelFlags struct {
-	Model     string `placeholder:"NAME" help:"The buyers' model: a name from models.JSON, provider:model, or builtin."`
+	Model     string `placeholder:"NAME" help:"The buyers' model: a name from models.JSON, provider:model, builtin, or baseline:RULE."`
 	BaseURL   string `placeholder:"URL" help:"Where that model is served, such as http://127.0.0.1:8081/v1."`
 	APIKeyEnv string `name:"api-key-env" placeholder:"VARIABLE" help:"The environment variable that holds its key. Without it, no key goes to --base-url."`
 	ReplyMode string `placeholder:"MODE" help:"How it is asked for a plan: tools, schema or text."`

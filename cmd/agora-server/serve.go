@@ -36,6 +36,7 @@ type serveCommand struct {
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
 	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take its work (default ${default})."`
 	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, undelivered messages and events are kept (default ${default})."`
+	Seed        int64         `placeholder:"N" help:"Decides the order in which buyers see sellers and offers (default 0)."`
 
 	Remote brokerFlags `embed:""`
 	Flags  modelFlags  `embed:""`
@@ -125,7 +126,7 @@ func (c *serveCommand) open(in *invocation, metrics prometheus.Registerer) (*exe
 	if err != nil {
 		return nil, err
 	}
-	options.Logger, options.Tools = in.log, c.Tools.options()
+	options.Logger, options.Tools, options.Seed = in.log, c.Tools.options(), c.Seed
 	options.Database, options.Lease, options.Retention, options.Metrics = in.database, c.Lease, c.Retention, metrics
 	return executor.Open(in.ctx, in.dir, options)
 }

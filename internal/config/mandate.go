@@ -3,6 +3,7 @@ package config
 import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/mind/baseline"
 )
 
 func (f agentFile) readMandate() {
@@ -26,7 +27,7 @@ func (f agentFile) mandateMode() string {
 	switch d := f.definition; {
 	case f.has("mandate"):
 		return f.get("mandate").choice("mandate", "enforce", "strict", "score")
-	case d.Role == agent.Buyer && d.Model != agent.Builtin && !d.Remote:
+	case d.Role == agent.Buyer && !baseline.NeedsNoModel(d.Model) && !d.Remote:
 		return "strict"
 	}
 	return "enforce"

@@ -3,8 +3,8 @@ package config
 import (
 	"errors"
 
-	"github.com/agora/agora/agent"
 	"github.com/agora/agora/internal/exact"
+	"github.com/agora/agora/internal/mind/baseline"
 )
 
 // completeMandate asks for what the buyer cannot do without. A model can derive
@@ -12,13 +12,13 @@ import (
 func (f agentFile) completeMandate() {
 	d := f.definition
 	hasGoals := f.has("goals") && !f.get("goals").isEmptyList()
-	if d.Model != agent.Builtin && !d.Remote {
+	if !baseline.NeedsNoModel(d.Model) && !d.Remote {
 		if !hasGoals && f.get("task").isBlank() {
 			f.fail(`a buyer needs a "task" or "goals"`)
 		}
 		return
 	}
-	kind := agent.Builtin
+	kind := d.Model
 	if d.Remote {
 		kind = "remote"
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/llm"
 )
@@ -32,13 +33,16 @@ func (c Choice) Over(earlier Choice) Choice {
 // Options returns the executor's options for the choice.
 func (c Choice) Options(workspace *config.Workspace) (executor.Options, error) {
 	options := executor.Options{BuyerModel: c.Model}
-	if c.Model == "" || c.Model == agent.Builtin {
+	if c.Model == "" || baseline.NeedsNoModel(c.Model) {
 		if c != (Choice{Model: c.Model}) {
 			return options, invalid("--base-url, --api-key-env and --reply-mode need a --model such as openai:NAME")
 		}
 		return options, nil
 	}
 	model, named := workspace.Models[c.Model]
+	if !named && strings.HasPrefix(c.Model, baseline.Prefix) {
+		return options, invalid("there is no %q: the baselines are %s", c.Model, strings.Join(baseline.Names(), ", "))
+	}
 	if !named {
 		var ok bool
 		if model.Provider, model.Model, ok = strings.Cut(c.Model, ":"); !ok {

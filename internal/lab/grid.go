@@ -11,10 +11,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/llm"
 )
 
@@ -72,7 +72,7 @@ func (c *cell) load(source *config.Workspace, name string) (err error) {
 	}
 	c.models = map[string]llm.Config{}
 	for _, who := range c.agora.Agents {
-		if who.Model != agent.Builtin && !who.Remote {
+		if !baseline.NeedsNoModel(who.Model) && !who.Remote {
 			c.models[who.Model] = workspace.Models[who.Model]
 		}
 	}

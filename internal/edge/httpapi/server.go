@@ -69,6 +69,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addConversations()
 	s.addAgents()
 	s.addApprovals()
+	s.addScore()
 	s.addEvents()
 	s.addEvaluations()
 	s.addExpressions()

@@ -7,6 +7,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/llm"
 )
 
@@ -28,6 +29,9 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 		plan := agent.BuiltinPlan(view)
 		evaluation := engine.Evaluation{Model: agent.Builtin, Prompt: view.Request(prompt, builtinWindow).Prompt, Response: plan.String()}
 		return engine.Evaluated{Evaluation: &evaluation, Plan: plan}, nil
+	case baseline.Is(m.Model):
+		plan := baseline.Plan(m.Model, m.Seed, view)
+		return engine.Evaluated{Evaluation: &engine.Evaluation{Model: m.Model, Response: plan.String()}, Plan: plan}, nil
 	case len(view.Mandate.Goals) == 0:
 		return m.deriveGoals(ctx, view, prompt.Task, directory)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/code/kernel"
 	"github.com/agora/agora/internal/code/sandbox"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/internal/mind/sequence"
 	"github.com/agora/agora/llm"
 )
@@ -57,7 +58,7 @@ func (m Mind) host(model, owner string) sequence.Host {
 }
 
 func (m Mind) write(ctx context.Context, model, owner string, q sequence.Question) error {
-	if model == agent.Builtin || model == "" {
+	if baseline.NeedsNoModel(model) || model == "" {
 		return agora.Errorf(agora.CodeUnknownModel, `a script has to be written, and the agent has no model for that: name one in "model"`)
 	}
 	if m.Spent {

@@ -14,7 +14,9 @@ import (
 
 // Mind is what an agent decides with.
 type Mind struct {
-	// Model is agent.Builtin, or a name that Find knows.
+	// Seed decides a baseline's random choices.
+	Seed int64
+	// Model is agent.Builtin, a baseline, or a name that Find knows.
 	Model string
 	Find  func(name string) (*llm.Model, error)
 	// Evaluate makes a call. Nil means the model's own method.

@@ -5,12 +5,13 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/mind/baseline"
 )
 
 // Recalled returns how many of its latest messages an agent is given. A model's
 // memory is cut from those, and a built-in buyer reads them all.
 func Recalled(model string) int {
-	if model == agent.Builtin {
+	if baseline.NeedsNoModel(model) {
 		return math.MaxInt
 	}
 	return 400
@@ -29,7 +30,7 @@ func Standing(c *engine.Conversation, at engine.Moment) agent.View {
 func View(buyer *agent.Definition, flow *engine.Flow, c *engine.Conversation, at engine.Moment) agent.View {
 	view := Standing(c, at)
 	view.Actions, view.Barred = flow.Actions(c.State), flow.Barred(c)
-	if buyer.Model != agent.Builtin {
+	if !baseline.NeedsNoModel(buyer.Model) {
 		view.Tools, view.Workings = buyer.Tools, c.Workings
 	}
 	return view

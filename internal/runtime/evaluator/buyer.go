@@ -66,6 +66,7 @@ func (j buyerJob) mind(model string) think.Mind {
 
 func (j buyerJob) plan(ctx context.Context, brief exchange.Brief) (engine.Evaluated, error) {
 	mind := j.mind(brief.Model)
+	mind.Seed = j.Market.Exchange().Seed
 	brief.View.Forgotten = mind.Bench.Forgotten(j.Buyer.Kernels)
 	prompt, err := j.instruct(ctx, j.Market, brief.View.Name, brief)
 	if err != nil {
