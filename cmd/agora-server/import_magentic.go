@@ -17,13 +17,16 @@ func (c *importMagenticCommand) Run(in *invocation) error {
 	if err := agora.CheckName(c.Name); err != nil {
 		return usagef("--name: %w", err)
 	}
-	workspace, err := config.Load(in.dir, "")
-	if err != nil {
-		return usageError{err}
-	}
 	data, err := magentic.Read(c.Source)
 	if err != nil {
 		return usagef("nothing was imported:\n%w", err)
+	}
+	if err := in.keepExamples(""); err != nil {
+		return err
+	}
+	workspace, err := config.Load(in.dir, "")
+	if err != nil {
+		return usageError{err}
 	}
 	conversion := data.Convert(!c.NoFloors)
 	folder, err := conversion.WriteTo(workspace, in.dir, c.Name)
