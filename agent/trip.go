@@ -151,9 +151,9 @@ func about(offer agora.Offer, action agora.Action) agora.Message {
 func (b *buyer) receiptsAfter(offers []agora.Offer) []agora.Receipt {
 	receipts := slices.Clip(b.Receipts)
 	for _, o := range offers {
-		receipts = append(receipts, agora.Receipt{
-			ID: o.ID, Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags,
-		})
+		receipt := o.Receipt(b.Now)
+		receipt.ID = o.ID
+		receipts = append(receipts, receipt)
 	}
 	return receipts
 }

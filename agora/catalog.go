@@ -1,6 +1,7 @@
 package agora
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -11,7 +12,7 @@ const (
 	MaxLabels  = 100 // tags of a seller, or aliases of a ware
 	MaxLabel   = 200 // characters in an item, variant, alias or tag
 	MaxText    = 4000
-	MaxItems   = 50  // in one query or offer
+	MaxItems   = 200 // in one query or offer
 	MaxOffers  = 50  // in one message
 	maxOffered = 200 // items in all the offers of one message
 	MaxMessage = 256 << 10
@@ -23,6 +24,7 @@ type Listing struct {
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
 	Catalog     []Ware   `json:"catalog,omitempty"`
+	Terms
 }
 
 // Ware is one line of a catalog. Its quantity is the size of a lot.
@@ -31,6 +33,56 @@ type Ware struct {
 	// Stock counts units; nil is unlimited.
 	Stock    *int64    `json:"stock,omitempty"`
 	Restocks []Restock `json:"restock,omitempty"`
+	// MinOrder is the fewest units in one order.
+	MinOrder int64 `json:"minOrder,omitempty"`
+	// Tiers are in the order of their From, and their prices in the seller's currency.
+	Tiers []Tier `json:"tiers,omitempty"`
+	// LeadTime is nil for that of the seller.
+	LeadTime *LeadTime `json:"leadTime,omitempty"`
+}
+
+// Orderable returns the fewest units that can be ordered and are at least so many: whole lots, and the minimum order.
+func (w Ware) Orderable(units int64) int64 {
+	lot := max(w.Quantity, 1)
+	return (max(units, w.MinOrder, 1) + lot - 1) / lot * lot
+}
+
+// Step returns by how many units a line could be smaller: by one lot, or by all of it if it is the smallest order.
+func (w Ware) Step(units int64) int64 {
+	if w.MinOrder > 0 && units <= w.Orderable(1) {
+		return units
+	}
+	return max(w.Quantity, 1)
+}
+
+// TierFor returns the tier of a line with some units, if it reaches one.
+func (w Ware) TierFor(units int64) (Tier, bool) {
+	for _, tier := range slices.Backward(w.Tiers) {
+		if units >= tier.From {
+			return tier, true
+		}
+	}
+	return Tier{}, false
+}
+
+// SortTiers puts tiers in order, and refuses two that begin at the same number of units.
+func SortTiers(tiers []Tier) error {
+	slices.SortStableFunc(tiers, func(a, b Tier) int { return cmp.Compare(a.From, b.From) })
+	for i := 1; i < len(tiers); i++ {
+		if tiers[i].From == tiers[i-1].From {
+			return invalid("two tiers are from %d units", tiers[i].From)
+		}
+	}
+	return nil
+}
+
+// Detailed reports whether a listing has terms, or a ware with a code, size, minimum order, tier or lead time.
+func (l Listing) Detailed() bool {
+	return l.Terms != Terms{} || slices.ContainsFunc(l.Catalog, Ware.detailed)
+}
+
+func (w Ware) detailed() bool {
+	return w.isDetailed() || w.MinOrder > 0 || len(w.Tiers) > 0 || w.LeadTime != nil
 }
 
 // Restock is a delivery that adds to the stock at a market time.
@@ -84,33 +136,4 @@ func Earliest(times ...time.Time) (first time.Time) {
 		}
 	}
 	return first
-}
-
-// Find returns the index of the ware that an offered item is taken from.
-func (l Listing) Find(item Item) (int, error) {
-	var named []int
-	key := item.Key()
-	for i, ware := range l.Catalog {
-		if ware.Key() == key {
-			return i, nil
-		}
-		if ware.Is(Item{Item: item.Item}) {
-			named = append(named, i)
-		}
-	}
-	// A ware that is listed without a variant supplies every variant.
-	for _, variant := range []string{item.Variant, ""} {
-		for _, i := range named {
-			if SameName(l.Catalog[i].Variant, variant) {
-				return i, nil
-			}
-		}
-	}
-	if len(named) == 1 && item.Variant == "" {
-		return named[0], nil
-	}
-	if len(named) > 0 {
-		return 0, Errorf(CodeUnknownItem, "%s lists %q only in other variants, such as %q", l.Seller, item.Name(), l.Catalog[named[0]].Variant)
-	}
-	return 0, Errorf(CodeUnknownItem, "%q is not in the catalog of %s", item.Name(), l.Seller)
 }

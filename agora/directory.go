@@ -33,6 +33,11 @@ func (l *indexedListing) Ware(i int) search.Ware {
 	return search.Ware{Item: ware.Item.Item, Variant: ware.Variant, Aliases: ware.Aliases}
 }
 
+func (l *indexedListing) Codes(i int) [2]string {
+	ware := &l.Catalog[i]
+	return [2]string{codeKey(ware.SKU), codeKey(ware.GTIN)}
+}
+
 func listingOf(seller *search.Seller) *Listing { return (*Listing)(seller.Listing.(*indexedListing)) }
 
 // wareOf returns nil for the entry of a seller's description.
@@ -94,7 +99,7 @@ func (d *Directory) ItemNames(text string, limit int) (names []string) {
 // plurals are forgiven, so "butter" is no "peanut butter". A name may include the variant.
 func (d *Directory) Meant(name string) []Item {
 	l, wanted := d.lookup(), Item{Item: name}
-	if slices.ContainsFunc(l.Named(name, ""), func(e search.Entry) bool { return l.is(e, wanted) }) {
+	if slices.ContainsFunc(l.candidates(wanted), func(e search.Entry) bool { return l.is(e, wanted) }) {
 		return []Item{wanted}
 	}
 	// Comparing two spellings reads each of them several times.

@@ -3,6 +3,10 @@ package agora
 import (
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/agora/agora/internal/gtin"
+	"github.com/agora/agora/internal/measure"
 )
 
 // Limits on a buyer's goals.
@@ -17,8 +21,16 @@ type Goal struct {
 	Item     string `json:"item,omitempty"`
 	Variant  string `json:"variant,omitempty"`
 	Quantity int64  `json:"quantity,omitempty"`
-	AnyOf    []Goal `json:"anyOf,omitempty"`
-	AllOf    []Goal `json:"allOf,omitempty"`
+	// SKU and GTIN name the goods in place of Item, or narrow it, as Size does.
+	SKU  string `json:"sku,omitempty"`
+	GTIN string `json:"gtin,omitempty"`
+	Size string `json:"size,omitempty"`
+	// Amount, such as "2.5 kg", stands in place of Quantity. Units of any size add up to it.
+	Amount string `json:"amount,omitempty"`
+	// DeliverBy is the last market time at which goods that count may arrive.
+	DeliverBy time.Time `json:"deliverBy,omitzero"`
+	AnyOf     []Goal    `json:"anyOf,omitempty"`
+	AllOf     []Goal    `json:"allOf,omitempty"`
 	// SellerTags must all be among the seller's tags.
 	SellerTags []string `json:"sellerTags,omitempty"`
 	// Value is the goal's worth to the buyer, for scoring.
@@ -38,11 +50,42 @@ type Way struct {
 type Need struct {
 	Item
 	SellerTags []string
+	// Amount is empty for a need that counts units. With an amount, Quantity is 1 and means nothing.
+	Amount    string
+	DeliverBy time.Time
 }
 
-// Takes reports whether an item from a seller with the given tags fills the need.
+// Takes reports whether an item from a seller with the given tags fills the need, if it arrives in time.
 func (n Need) Takes(item Item, sellerTags []string) bool {
-	return item.Is(n.Item) && hasTags(sellerTags, n.SellerTags)
+	if item.Unverified {
+		item.SKU, item.GTIN = "", ""
+	}
+	return item.Is(n.Item) && hasTags(sellerTags, n.SellerTags) &&
+		(n.Amount == "" || measure.Of(n.Amount).Dimension() == measure.Of(item.Size).Dimension())
+}
+
+// InTime reports whether goods that arrive at a market time count. The zero time stands for one that is not known.
+func (n Need) InTime(arrival time.Time) bool {
+	return n.DeliverBy.IsZero() || !arrival.After(n.DeliverBy)
+}
+
+// Units returns how many units of an item that the need takes would fill it alone.
+func (n Need) Units(item Item) int64 {
+	if n.Amount == "" {
+		return n.Quantity
+	}
+	packs, ok := measure.Of(n.Amount).Packs(measure.Of(item.Size))
+	if !ok {
+		return MaxQuantity + 1
+	}
+	return min(packs, MaxQuantity+1)
+}
+
+func (n Need) String() string {
+	if n.Amount != "" {
+		return n.Amount + " of " + n.label()
+	}
+	return n.Item.String()
 }
 
 // WantedTags returns the tags that any of the needs asks for.
@@ -50,9 +93,11 @@ func WantedTags(tags []string, needs []Need) []string {
 	return wanted(tags, needs, func(tag string, n Need) bool { return hasTags(n.SellerTags, []string{tag}) })
 }
 
-// WantedAliases returns the aliases that are the item of any of the needs.
+// WantedAliases returns the aliases that any of the needs names.
 func WantedAliases(aliases []string, needs []Need) []string {
-	return wanted(aliases, needs, func(alias string, n Need) bool { return SameName(alias, n.Item.Item) })
+	return wanted(aliases, needs, func(alias string, n Need) bool {
+		return SameName(alias, n.Item.Item) || sameSKU(alias, n.SKU) || gtin.Same(alias, n.GTIN)
+	})
 }
 
 func wanted(labels []string, needs []Need, fits func(string, Need) bool) (kept []string) {
@@ -74,21 +119,38 @@ func hasTags(tags, wanted []string) bool {
 }
 
 // Ways returns every way to meet the goal, but stops at MaxWays + 1.
-func (g Goal) Ways() []Way { return g.ways(nil) }
+func (g Goal) Ways() []Way { return g.ways(nil, time.Time{}) }
 
-func (g Goal) ways(tags []string) (ways []Way) {
-	tags = slices.Concat(tags, g.SellerTags)
+// NamesGoods reports whether the goal is for one item, and not made of other goals.
+func (g Goal) NamesGoods() bool { return g.Item != "" || g.SKU != "" || g.GTIN != "" }
+
+// Detailed reports whether the goal or a part of it has a code, size, amount or time of delivery.
+func (g Goal) Detailed() bool {
+	return g.need().isDetailed() || g.Amount != "" || !g.DeliverBy.IsZero() ||
+		slices.ContainsFunc(g.AnyOf, Goal.Detailed) || slices.ContainsFunc(g.AllOf, Goal.Detailed)
+}
+
+func (g Goal) need() Need {
+	return Need{Amount: g.Amount, Item: Item{
+		Item: g.Item, Variant: g.Variant, Quantity: max(g.Quantity, 1), SKU: g.SKU, GTIN: g.GTIN, Size: g.Size,
+	}}
+}
+
+func (g Goal) ways(tags []string, by time.Time) (ways []Way) {
+	tags, by = slices.Concat(tags, g.SellerTags), Earliest(by, g.DeliverBy)
 	for _, alternative := range g.AnyOf {
-		ways = append(ways, alternative.ways(tags)...)
+		ways = append(ways, alternative.ways(tags, by)...)
 	}
 	if len(g.AllOf) > 0 {
 		ways = []Way{{Together: true}}
 	}
 	for _, part := range g.AllOf {
-		ways = combine(ways, part.ways(tags))
+		ways = combine(ways, part.ways(tags, by))
 	}
-	if g.Item != "" {
-		ways = []Way{{Needs: []Need{{Item{Item: g.Item, Variant: g.Variant, Quantity: max(g.Quantity, 1)}, tags}}}}
+	if g.NamesGoods() {
+		need := g.need()
+		need.SellerTags, need.DeliverBy = tags, by
+		ways = []Way{{Needs: []Need{need}}}
 	}
 	return ways[:min(len(ways), MaxWays+1)]
 }
@@ -122,7 +184,7 @@ func (g Goal) ceilings() (ways [][]*Money) {
 	for _, part := range g.AllOf {
 		ways = addCeilings(ways, part.ceilings())
 	}
-	if g.Item != "" {
+	if g.NamesGoods() {
 		ways = [][]*Money{nil}
 	}
 	if g.MaxPrice != nil {
@@ -157,7 +219,7 @@ func lowest(amounts []*Money) *Money {
 }
 
 func (g Goal) String() string {
-	text := Item{Item: g.Item, Variant: g.Variant, Quantity: max(g.Quantity, 1)}.String()
+	text := g.need().String()
 	switch {
 	case len(g.AnyOf) > 0:
 		text = listGoals(g.AnyOf, " or ")
@@ -167,9 +229,12 @@ func (g Goal) String() string {
 	if len(g.SellerTags) > 0 {
 		text += " from a seller tagged " + strings.Join(g.SellerTags, ", ")
 	}
+	if !g.DeliverBy.IsZero() {
+		text += " delivered by " + deadlineText(g.DeliverBy)
+	}
 	switch {
 	case g.MaxPrice == nil:
-	case g.Item != "":
+	case g.NamesGoods():
 		text += " (at most " + g.MaxPrice.String() + ")"
 	default:
 		text += ", at most " + g.MaxPrice.String() + " in all"
@@ -180,7 +245,7 @@ func (g Goal) String() string {
 func listGoals(goals []Goal, separator string) string {
 	parts := make([]string, len(goals))
 	for i, goal := range goals {
-		if parts[i] = goal.String(); goal.Item == "" {
+		if parts[i] = goal.String(); !goal.NamesGoods() {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}

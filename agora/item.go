@@ -1,9 +1,13 @@
 package agora
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agora/agora/internal/gtin"
+	"github.com/agora/agora/internal/measure"
 )
 
 // MaxQuantity is the most units of one item in a message, goal or stock.
@@ -14,35 +18,82 @@ type Item struct {
 	Item     string `json:"item"`
 	Variant  string `json:"variant,omitempty"`
 	Quantity int64  `json:"quantity"`
+	// SKU is the seller's own code, and GTIN the number under the barcode.
+	SKU  string `json:"sku,omitempty"`
+	GTIN string `json:"gtin,omitempty"`
+	// Size is the content of one unit: a mass, volume or length such as "500 g".
+	Size string `json:"size,omitempty"`
+	// Unverified says that the SKU and the GTIN are only the seller's word, so that they count toward no goal.
+	Unverified bool `json:"unverified,omitempty"`
+	// UnitPrice and Total, which is that of the whole line, are on offers and receipts where they are known.
+	// They are in the agora's currency.
+	UnitPrice *Money `json:"unitPrice,omitempty"`
+	Total     *Money `json:"total,omitempty"`
 	// Aliases are other names for the item, from its seller's catalog. An offer or a
 	// receipt has only those that its buyer's goals use.
 	Aliases []string `json:"aliases,omitempty"`
 }
 
-// Name returns the item with its variant.
+// Name returns the item with its variant and size. An item that was asked for by a code has that for a name.
 func (i Item) Name() string {
-	if i.Variant == "" {
-		return i.Item
+	name := cmp.Or(i.Item, i.SKU, i.GTIN)
+	switch {
+	case i.Variant == "" && i.Size == "":
+		return name
+	case i.Variant == "" || i.Size == "":
+		return fmt.Sprintf("%s (%s)", name, i.Variant+i.Size)
 	}
-	return fmt.Sprintf("%s (%s)", i.Item, i.Variant)
+	return fmt.Sprintf("%s (%s, %s)", name, i.Variant, i.Size)
 }
 
-func (i Item) String() string { return fmt.Sprintf("%d × %s", i.Quantity, i.Name()) }
+// label is the name, and a code that tells it apart.
+func (i Item) label() string {
+	if code := cmp.Or(i.SKU, i.GTIN); code != "" && i.Item != "" {
+		return fmt.Sprintf("%s [%s]", i.Name(), code)
+	}
+	return i.Name()
+}
 
-// Is reports whether i is the wanted thing: the same item or an alias of it,
-// case and plural aside, and of the wanted variant if one is named.
+func (i Item) String() string { return fmt.Sprintf("%d × %s", i.Quantity, i.label()) }
+
+// Is reports whether i is the wanted thing: the same item or an alias of it, case and plural aside, and of the wanted
+// variant, size, SKU and GTIN where those are named. A code may also stand in place of the item.
 func (i Item) Is(wanted Item) bool {
-	if wanted.Variant != "" && !SameName(i.Variant, wanted.Variant) {
+	switch {
+	case wanted.Variant != "" && !SameName(i.Variant, wanted.Variant):
+		return false
+	case wanted.SKU != "" && !sameSKU(i.SKU, wanted.SKU) && !i.hasAlias(wanted.SKU, sameSKU):
+		return false
+	case wanted.GTIN != "" && !gtin.Same(i.GTIN, wanted.GTIN) && !i.hasAlias(wanted.GTIN, gtin.Same):
 		return false
 	}
-	return SameName(i.Item, wanted.Item) ||
-		slices.ContainsFunc(i.Aliases, func(alias string) bool { return SameName(alias, wanted.Item) })
+	byCodeAlone := wanted.Item == "" && wanted.SKU+wanted.GTIN != ""
+	named := byCodeAlone || SameName(i.Item, wanted.Item) || i.hasAlias(wanted.Item, SameName) || i.hasCode(wanted.Item)
+	return named && (wanted.Size == "" || sameSize(i.Size, wanted.Size))
 }
 
-// Key identifies an item and variant within one seller's catalog.
-func (i Item) Key() string {
-	return strings.Join(strings.Fields(lower(i.Item)), " ") + "\n" + strings.Join(strings.Fields(lower(i.Variant)), " ")
+func (i Item) hasAlias(wanted string, same func(a, b string) bool) bool {
+	return slices.ContainsFunc(i.Aliases, func(alias string) bool { return same(alias, wanted) })
 }
+
+func (i Item) hasCode(code string) bool { return sameSKU(i.SKU, code) || gtin.Same(i.GTIN, code) }
+
+func sameSKU(a, b string) bool { return a != "" && (a == b || keyOf(a) == keyOf(b)) }
+
+func sameSize(a, b string) bool { return a == b || measure.Of(a).Equal(measure.Of(b)) }
+
+func keyOf(text string) string { return strings.Join(strings.Fields(lower(text)), " ") }
+
+// Key identifies a ware within one seller's catalog: by item, variant, size, and SKU or else GTIN.
+func (i Item) Key() string {
+	key := keyOf(i.Item) + "\n" + keyOf(i.Variant)
+	if !i.isDetailed() {
+		return key
+	}
+	return key + "\n" + measure.Of(i.Size).Key() + "\n" + cmp.Or(keyOf(i.SKU), gtin.Key(i.GTIN))
+}
+
+func (i Item) isDetailed() bool { return i.Size != "" || i.SKU != "" || i.GTIN != "" }
 
 // ListItems writes items for people to read.
 func ListItems(items []Item) string {

@@ -53,6 +53,8 @@ type Message struct {
 	Description string   `json:"description,omitempty"`
 	Tags        []string `json:"tags,omitempty"`
 	Catalog     []Ware   `json:"catalog,omitempty"`
+	// Terms are those of a seller, in its REGISTER and beside its Prices.
+	Terms
 
 	Offers      []Offer   `json:"offers,omitempty"`
 	Prices      []Quote   `json:"prices,omitempty"`

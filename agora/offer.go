@@ -19,6 +19,24 @@ type Offer struct {
 	SellerTags []string `json:"sellerTags,omitempty"`
 	// Round counts the NEGOTIATE messages that led to this offer.
 	Round int `json:"round,omitempty"`
+	Delivery
+}
+
+// Delivery is what offers and receipts also say where an agora has goods with details or sellers with terms.
+type Delivery struct {
+	// Currency is that of the amounts. Once the market has booked an offer, it is the agora's.
+	Currency string `json:"currency,omitempty"`
+	// Shipping is part of the total.
+	Shipping *Money `json:"shipping,omitempty"`
+	// DeliveryAt is when all of the goods arrive, in market time.
+	DeliveryAt time.Time `json:"deliveryAt,omitzero"`
+}
+
+// Receipt returns the receipt that buying the offer at a market time gives, but for its id and buyer.
+func (o Offer) Receipt(at time.Time) Receipt {
+	return Receipt{
+		Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags, Delivery: o.Delivery,
+	}.PaidAt(at)
 }
 
 // ExpiredAt reports whether it is too late to buy the offer.
@@ -62,14 +80,39 @@ type Receipt struct {
 	Total      Money     `json:"total"`
 	SellerTags []string  `json:"sellerTags,omitempty"`
 	At         time.Time `json:"at,omitzero"`
+	Delivery
+}
+
+// PaidAt returns the receipt as paid at a market time. Goods do not arrive before that.
+func (r Receipt) PaidAt(at time.Time) Receipt {
+	r.At = at
+	if !r.DeliveryAt.IsZero() && r.DeliveryAt.Before(at) {
+		r.DeliveryAt = at
+	}
+	return r
+}
+
+func (r Receipt) arrival() time.Time {
+	if r.DeliveryAt.IsZero() {
+		return r.At
+	}
+	return r.DeliveryAt
 }
 
 // Quote is a line of a seller's price list: the price of one lot, the stock
 // left and the restocks to come. Unlike an offer it binds nobody.
 type Quote struct {
 	Ware
-	// Price may have more decimals than the currency.
+	// Price is in the seller's currency, and may have more decimals than that. It holds below the first tier.
 	Price Money `json:"price"`
 	// For is the number of units that the price was worked out for.
 	For int64 `json:"for,omitempty"`
+}
+
+// PriceFor returns the price of one lot in a line of some units.
+func (q Quote) PriceFor(units int64) Money {
+	if tier, reached := q.TierFor(units); reached {
+		return tier.Price
+	}
+	return q.Price
 }

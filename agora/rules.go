@@ -1,6 +1,10 @@
 package agora
 
-import "time"
+import (
+	"time"
+
+	"github.com/shopspring/decimal"
+)
 
 // Rules are the settings of one agora that every participant plays by.
 type Rules struct {
@@ -25,6 +29,14 @@ type Rules struct {
 	NegotiationRounds int
 	// State holds the agora's own variables.
 	State map[string]any
+	// Rates holds what one unit of each other currency costs in the agora's, by its code.
+	Rates    map[string]decimal.Decimal
+	Products Products
+	// VerifiedTags are those that only the operator can give a seller.
+	VerifiedTags []string
+	// Detailed says that the agora's files use rates, products, sellers' terms, or the details of goods and goals.
+	// Its receipts and prompts then have the fields for those.
+	Detailed bool
 }
 
 // DefaultRules returns the rules of an agora that sets none.

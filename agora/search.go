@@ -110,7 +110,7 @@ func (l lookup) addPhrase(found matches, terms []search.Term, quantity int64, r 
 func (l lookup) stocking(items []Item) []Match {
 	found := matches{}
 	for i, item := range items {
-		for entries := range bySeller(l.Named(item.Item, item.Variant)) {
+		for entries := range bySeller(l.candidates(item)) {
 			if match := found[entries[0].Seller()]; i > 0 && (match == nil || match.rounds < i) {
 				continue // it lacks an earlier item
 			}
@@ -125,7 +125,11 @@ func (l lookup) stocking(items []Item) []Match {
 
 // is reports whether an entry of a ware names the wanted thing.
 func (l lookup) is(e search.Entry, wanted Item) bool {
-	listed := Item{Item: e.Name(), Variant: wareOf(e).Variant}
+	ware := wareOf(e)
+	if ware.isDetailed() || wanted.isDetailed() {
+		return l.Read(len(ware.Item.Item)+len(ware.Variant)+len(ware.Aliases)*len(wanted.Item)) && ware.Is(wanted)
+	}
+	listed := Item{Item: e.Name(), Variant: ware.Variant}
 	if listed.Item == wanted.Item && (wanted.Variant == "" || listed.Variant == wanted.Variant) {
 		return true
 	}

@@ -61,3 +61,11 @@ func TimeIn(text string, now time.Time) (time.Time, bool) {
 	at, err := prose.ReadTime(text, now, nil)
 	return at, err == nil && !at.IsZero()
 }
+
+// deadlineText leaves out the hour at the end of a day, which is what the day alone means.
+func deadlineText(at time.Time) string {
+	if at.Format(time.TimeOnly) == "23:59:59" {
+		return at.Format("Monday 2006-01-02")
+	}
+	return at.Format("Monday 2006-01-02 15:04")
+}

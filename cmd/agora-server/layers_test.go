@@ -28,12 +28,12 @@ var layers = []string{
 	"internal/mind/baseline",
 	"agent",
 	"internal/mind/basket internal/mind/reply internal/exact",
-	"llm",
+	"llm internal/cost",
 	"agora",
 	"internal/search",
 	"internal/dirlock internal/tally",
-	"internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
-	"internal/market/action internal/ilp internal/spell internal/timing internal/wording internal/code/sandbox/launch schemas",
+	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
+	"internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas",
 }
 
 func layerOf(name string) int {

@@ -14,7 +14,7 @@ var (
 	buyerKeys = []string{"budget", "deadline", "goals", "mandate", "haggle", "approval"}
 	agentKeys = slices.Concat(
 		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits"},
-		buyerKeys, []string{"catalog", "tools", "pricing"},
+		buyerKeys, []string{"catalog", "tools", "pricing"}, termsKeys,
 	)
 )
 
@@ -94,7 +94,7 @@ func readRole(o object) agent.Role {
 func (f agentFile) readRoleKeys() {
 	switch f.definition.Role {
 	case agent.Buyer:
-		f.refuse("a seller's key, and this agent is a buyer", "catalog", "pricing")
+		f.refuse("a seller's key, and this agent is a buyer", append([]string{"catalog", "pricing"}, termsKeys...)...)
 		f.readMandate()
 		f.completeMandate()
 	case agent.Seller:

@@ -69,7 +69,7 @@ func TestFaultsOfAgents(t *testing.T) {
 		"unknown model":      `{"model": "locl", "task": "tea"} //! did you mean "local"?`,
 		"too many goals":     `{"budget": 1, "goals": ` + many(`"tea"`, agora.MaxGoals+1) + `} //! the limit is 100`,
 		"too many ways":      `{"budget": 1, "goals": [{"allOf": ` + many(`{"anyOf": ["a", "b"]}`, 7) + `}]} //! too many ways`,
-		"too many items":     `{"budget": 1, "goals": [{"allOf": ` + many(`{"allOf": ["a", "b"]}`, 26) + `}]} //! too many items`,
+		"too many items":     `{"budget": 1, "goals": [{"allOf": ` + many(`{"allOf": ["a", "b"]}`, 101) + `}]} //! too many items`,
 		"a buyer's keys": `{"role": "buyer",
 			"catalog": [], //! a seller's key
 			"budget": "1,600", //! ambiguous

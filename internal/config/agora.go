@@ -39,7 +39,7 @@ type Agora struct {
 	needs []use
 	// unread marks what a fault hides. Checks that depend on it are skipped,
 	// since they would only repeat that fault in other words.
-	unread struct{ currency, directory, state, assigned bool }
+	unread struct{ currency, rates, directory, state, assigned bool }
 }
 
 func (w *Workspace) readAgora(name string) *Agora {
@@ -61,8 +61,13 @@ func (w *Workspace) readAgora(name string) *Agora {
 			a.Agents = append(a.Agents, read.definition)
 		}
 	}
+	a.Rules.Detailed = len(a.Rules.Rates)+len(a.Rules.Products) > 0 || slices.ContainsFunc(a.Agents, isDetailed)
 	a.Faults = a.Faults.sorted()
 	return a
+}
+
+func isDetailed(who *agent.Definition) bool {
+	return who.Shop.Detailed() || slices.ContainsFunc(who.Mandate.Goals, agora.Goal.Detailed)
 }
 
 func (w *Workspace) readAgents(a *Agora, parent listing) (agents []agentFile) {

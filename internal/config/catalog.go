@@ -7,7 +7,10 @@ import (
 
 const maxRestocks = 100
 
-var wareKeys = []string{"item", "variant", "quantity", "aliases", "price", "floor", "stock", "restock"}
+var wareKeys = []string{
+	"item", "variant", "quantity", "aliases", "price", "floor", "stock", "restock",
+	"sku", "gtin", "size", "minOrder", "tiers", "leadTime",
+}
 
 func (f agentFile) requireCatalog() {
 	if !f.definition.Remote && (!f.has("catalog") || f.get("catalog").isEmptyList()) {
@@ -16,6 +19,7 @@ func (f agentFile) requireCatalog() {
 }
 
 func (f agentFile) readShop() {
+	f = f.readTerms()
 	shop := &f.definition.Shop
 	shop.Seller = f.definition.Name
 	var lines []object
@@ -34,13 +38,17 @@ func (f agentFile) readShop() {
 	if len(shop.Prices) < len(shop.Catalog) {
 		shop.Prices = nil
 	}
+	shop.Listing = f.agora.Rules.Products.Join(shop.Listing)
 }
 
 func (f agentFile) readWare(line object) agora.Ware {
 	ware := agora.Ware{Item: agora.Item{
 		Item: line.require("item").oneLine(), Variant: line.get("variant").optionalLine(),
 		Quantity: max(line.get("quantity").quantity(), 1), Aliases: line.get("aliases").labels(),
+		SKU: line.get("sku").sku(), GTIN: line.get("gtin").gtin(), Size: line.get("size").measure(),
 	}}
+	ware.MinOrder, ware.LeadTime = line.get("minOrder").quantity(), line.get("leadTime").leadTime()
+	ware.Tiers = f.readTiers(line.get("tiers"))
 	if line.has("stock") {
 		stock, _ := line.get("stock").whole(0)
 		ware.Stock = &stock
@@ -65,12 +73,18 @@ func checkDistinct(line object, ware agora.Ware, earlierLines []object, earlier 
 		return
 	}
 	for i, other := range earlier {
-		if agora.SameName(other.Item.Item, ware.Item.Item) && agora.SameName(other.Variant, ware.Variant) {
+		if agora.SameName(other.Item.Item, ware.Item.Item) && agora.SameName(other.Variant, ware.Variant) &&
+			detailsKey(other) == detailsKey(ware) {
 			line.get("item").fail(`%s is listed twice, first on line %d: merge them, or give each a "variant"`,
 				quote(ware.Name()), earlierLines[i].node.Line)
 			return
 		}
 	}
+}
+
+// detailsKey is the same for wares that no size or code tells apart.
+func detailsKey(ware agora.Ware) string {
+	return agora.Item{SKU: ware.SKU, GTIN: ware.GTIN, Size: ware.Size}.Key()
 }
 
 // readPricing reports false if the line has no usable price.

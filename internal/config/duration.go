@@ -1,65 +1,39 @@
 package config
 
 import (
-	"math"
-	"regexp"
-	"strings"
+	"errors"
 	"time"
-)
 
-const (
-	day      = 24 * time.Hour
-	maxYears = 100
-	// A year has 365¼ days.
-	maxDuration = maxYears * (365*day + day/4)
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/timing"
 )
-
-var (
-	writtenDuration = regexp.MustCompile(`^(?:` + durationTerm + `)+$`)
-	durationTerms   = regexp.MustCompile(durationTerm)
-	durationUnits   = map[string]time.Duration{
-		"ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour, "d": day,
-	}
-)
-
-const durationTerm = `(\d+(?:\.\d+)?) ?(ms|s|m|h|d) ?`
 
 // duration reads a number of seconds or text such as "5s" and "1d12h", or
 // returns the fallback.
 func (v value) duration(fallback time.Duration) time.Duration {
-	const expected = `a duration such as "5s", "90m", "2d" or a number of seconds`
-	written, ok := v.figure(expected)
+	written, ok := v.figure(timing.Expected)
 	if !ok {
 		return fallback
 	}
-	switch nanoseconds, ok := parseDuration(written); {
-	case !ok:
-		v.fail("%s is not %s", quote(written), expected)
-	case nanoseconds < 1:
-		v.fail("a duration must be positive")
-	case nanoseconds > float64(maxDuration):
-		v.fail("%s is too long: the limit is %d years", quote(written), maxYears)
-	default:
-		return time.Duration(math.Round(nanoseconds))
+	length, err := timing.Parse(written)
+	if errors.Is(err, timing.ErrNegative) || err == nil && length == 0 {
+		err = errors.New("a duration must be positive")
 	}
-	return fallback
+	if !v.check(err) {
+		return fallback
+	}
+	return length
 }
 
-// parseDuration counts in floats, which cannot overflow. time.ParseDuration has no days.
-func parseDuration(written string) (nanoseconds float64, ok bool) {
-	if seconds, ok := parseNumber(written); ok {
-		return seconds * float64(time.Second), true
+// leadTime returns nil if there is none. A blank one counts as none, as files made from tables have it.
+func (v value) leadTime() *agora.LeadTime {
+	written, ok := v.figure(`a lead time such as "2d" or "36h"`)
+	if !ok || written == "" {
+		return nil
 	}
-	unsigned, negative := strings.CutPrefix(written, "-")
-	if !writtenDuration.MatchString(unsigned) {
-		return 0, false
+	lead := new(agora.LeadTime)
+	if !v.check(lead.UnmarshalText([]byte(written))) {
+		return nil
 	}
-	for _, term := range durationTerms.FindAllStringSubmatch(unsigned, -1) {
-		count, _ := parseNumber(term[1])
-		nanoseconds += count * float64(durationUnits[term[2]])
-	}
-	if negative {
-		return -nanoseconds, true
-	}
-	return nanoseconds, true
+	return lead
 }

@@ -7,7 +7,10 @@ import (
 	"github.com/agora/agora/internal/jsonfile"
 )
 
-var goalKeys = []string{"item", "variant", "quantity", "anyOf", "allOf", "sellerTags", "value", "maxPrice"}
+var goalKeys = []string{
+	"item", "variant", "quantity", "anyOf", "allOf", "sellerTags", "value", "maxPrice",
+	"sku", "gtin", "size", "amount", "deliverBy",
+}
 
 func (a *Agora) readGoals(v value) (goals []agora.Goal) {
 	for _, entry := range v.list(agora.MaxGoals) {
@@ -33,15 +36,20 @@ func (a *Agora) readGoal(v value) agora.Goal {
 		Item: o.get("item").oneLine(), Variant: o.get("variant").optionalLine(), Quantity: o.get("quantity").quantity(),
 		AnyOf: a.readParts(o.get("anyOf"), agora.MaxWays), AllOf: a.readParts(o.get("allOf"), agora.MaxItems),
 		SellerTags: o.get("sellerTags").labels(), Value: a.readMoney(o.get("value")),
-		MaxPrice: a.readMoney(o.get("maxPrice")),
+		MaxPrice: a.readMoney(o.get("maxPrice")), DeliverBy: o.get("deliverBy").time(agora.ParseDeadline, a.Rules.Zone),
+		SKU: o.get("sku").sku(), GTIN: o.get("gtin").gtin(), Size: o.get("size").measure(), Amount: o.get("amount").measure(),
 	}
+	kinds := len(o.present("anyOf", "allOf"))
+	namesGoods := o.has("item") || !o.get("sku").isBlank() || !o.get("gtin").isBlank()
 	switch {
-	case len(o.present("item", "anyOf", "allOf")) != 1:
-		o.fail(`a goal has exactly one of "item", "anyOf" and "allOf"`)
-	case o.has("item"):
-		goal.Quantity = max(goal.Quantity, 1)
+	case namesGoods && kinds > 0 || !namesGoods && kinds != 1:
+		o.fail(`a goal has exactly one of "item", "anyOf" and "allOf"; "sku" or "gtin" can stand for "item"`)
+	case !namesGoods:
+		o.refuse(`a key of an item: move it into the entries of "anyOf" or "allOf"`, "variant", "quantity", "size", "amount")
+	case goal.Amount != "":
+		o.refuse(`a number of units, and this goal has an "amount": keep one of them`, "quantity")
 	default:
-		o.refuse(`a key of an item: move it into the entries of "anyOf" or "allOf"`, "variant", "quantity")
+		goal.Quantity = max(goal.Quantity, 1)
 	}
 	return goal
 }

@@ -12,6 +12,7 @@ import (
 var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state",
+	"rates", "products", "verifiedTags",
 }
 
 // readRules reads agora.JSON and returns the variables that its prompt uses.
@@ -19,6 +20,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	root, ok := folder.optional(agoraFile)
 	if !root.given() {
 		a.unread.currency, a.unread.directory, a.unread.state = !ok, !ok, !ok
+		a.unread.rates = !ok
 		return nil
 	}
 	o, _ := root.object(agoraKeys...)
@@ -36,6 +38,9 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 		rules.NegotiationRounds = int(rounds)
 	}
 	a.readCurrency(o.get("currency"))
+	a.readRates(o.get("rates"))
+	a.readProducts(o.get("products"))
+	rules.VerifiedTags = o.get("verifiedTags").labels()
 	a.readDirectory(o.get("directory"))
 	rules.State, ok = readState(o.get("state"), nil)
 	a.unread.state = !ok

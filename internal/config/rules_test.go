@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"testing"
 	"time"
+
+	"github.com/agora/agora/internal/timing"
 )
 
 func TestEveryRuleIsRead(t *testing.T) {
@@ -23,7 +25,7 @@ func TestEveryRuleIsRead(t *testing.T) {
 func TestDurations(t *testing.T) {
 	for written, want := range map[string]time.Duration{
 		`90`: 90 * time.Second, `"90"`: 90 * time.Second, `"250ms"`: 250 * time.Millisecond,
-		`"1.5d"`: 36 * time.Hour, `"1d 12h30m"`: 36*time.Hour + 30*time.Minute, `"36525d"`: maxDuration,
+		`"1.5d"`: 36 * time.Hour, `"1d 12h30m"`: 36*time.Hour + 30*time.Minute, `"36525d"`: timing.MaxDuration,
 	} {
 		expectEqual(t, sound(t, files{"m/agora.JSON": `{"offerTTL": ` + written + `}`}).Rules.OfferTTL, want)
 	}

@@ -113,6 +113,7 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 		"agora": `{?}`, "agora.clock": `{"clock": {?}}`, "common.instruction": `{"prompt": {?}}`,
 		"agent": `{?}`, "agent.limits": `{"limits": {?}}`, "agent.goal": `{"goals": [{?}]}`, "agent.pricing": `{"pricing": {?}}`,
 		"agent.ware": `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
+		"agent.tier": `{"catalog": [{"tiers": [{?}]}]}`, "agent.shipping": `{"shipping": {?}}`,
 		"states": `{?}`, "states.state": state(`?`), "states.transition": `{"transitions": [{?}]}`,
 		"states.callback": state(`"on_exit": {?}`), "states.computation": state(`"on_exit": {"compute": {?}}`),
 		"states.selector": state(`"on_exit": {"compute": {"value_selectors": {?}}}`),

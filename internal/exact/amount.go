@@ -19,8 +19,12 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// maxAmounts is the most prices that a topic may hold: one for each line of the largest offer, and their total.
-const maxAmounts = agora.MaxItems + 1
+const (
+	// maxLines is the most lines of an offer that a topic can be relied on to name. A larger one is bought by its id.
+	maxLines = 50
+	// maxAmounts is the most prices that a topic may hold: one for each line, and their total.
+	maxAmounts = maxLines + 1
+)
 
 // amount is a price in a topic.
 type amount struct {

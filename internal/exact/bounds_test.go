@@ -11,7 +11,7 @@ import (
 // bundle returns an offer with the most lines, and a topic that names them backwards, each after some words.
 func bundle(id int, before string) (offer agora.Offer, topic string) {
 	offer = agora.Offer{ID: fmt.Sprint("o", id), Seller: "Moe"}
-	parts := make([]string, agora.MaxItems)
+	parts := make([]string, maxLines)
 	for i := range parts {
 		name := fmt.Sprintf("size %d screw", id*100+i)
 		offer.Items = append(offer.Items, agora.Item{Item: name, Quantity: 1})
@@ -20,7 +20,7 @@ func bundle(id int, before string) (offer agora.Offer, topic string) {
 	return offer, strings.Join(parts, ", ")
 }
 
-func TestTheLargestOfferCanBeNamedInAnyOrder(t *testing.T) {
+func TestALargeOfferCanBeNamedInAnyOrder(t *testing.T) {
 	if offer, topic := bundle(1, "the "); !isNamed(offer, topic) {
 		t.Error("the topic does not name the offer")
 	}

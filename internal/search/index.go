@@ -29,6 +29,12 @@ type Listing interface {
 	Ware(i int) Ware
 }
 
+// Coded is a Listing whose wares also have codes, which are found only as they are.
+type Coded interface {
+	// Codes returns those of a ware. An empty one stands for none.
+	Codes(i int) [2]string
+}
+
 // Ware holds the names of one line of a catalog.
 type Ware struct {
 	Item, Variant string

@@ -102,8 +102,25 @@ func (q *Query) Named(item, variant string) []Entry {
 	if variant != "" {
 		key = withVariant(key, prose.NameKey(variant))
 	}
+	return q.filed(key, func(p *part) hashTable { return p.byName })
+}
+
+// Coded returns, in order, the first entry of each ware that may have a code. The caller must check them.
+func (q *Query) Coded(code string) []Entry {
+	return q.filed(code, func(p *part) hashTable { return p.byCode })
+}
+
+// Union merges two lists of entries that are in order.
+func Union(a, b []Entry) []Entry {
+	if len(b) == 0 {
+		return a
+	}
+	return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(a, b)), Entry.compare))
+}
+
+func (q *Query) filed(key string, in func(*part) hashTable) []Entry {
 	return q.collect(func(p *part) (ids []int32) {
-		for id := range p.byName.get(key) {
+		for id := range in(p).get(key) {
 			if !q.steps.spend(resultSteps) {
 				break
 			}

@@ -19,6 +19,7 @@ type segment struct {
 	byTerms  hashTable // names, by their terms
 	byJoined hashTable // names of several words, by the term of the name without its spaces
 	byName   hashTable // names, by prose.NameKey, with and without their variant
+	byCode   hashTable // the first entries of wares, by their codes
 }
 
 // Seller is a listing within an index.
@@ -123,6 +124,7 @@ func newSegment(listings []Listing) *segment {
 	b.postings = b.terms.build()
 	b.vocabulary = newVocabulary(b.words.build(), b.postings.keys)
 	b.byTerms, b.byJoined, b.byName = b.byTerms.sorted(), b.byJoined.sorted(), b.byName.sorted()
+	b.byCode = b.byCode.sorted()
 	return b.segment
 }
 
@@ -131,6 +133,7 @@ func (b *segmentBuilder) addListing(seller int32, listing Listing) {
 	b.entries = append(b.entries, entry{seller: seller, ware: NoWare, size: int32(len(about))})
 	for i := range listing.Len() {
 		ware := listing.Ware(i)
+		b.addCodes(listing, i)
 		variantWords := Words(ware.Variant)
 		b.addWords(seller, variantWords)
 		variant := b.postShared(variantWords)
@@ -142,6 +145,19 @@ func (b *segmentBuilder) addListing(seller int32, listing Listing) {
 				b.byName.add(withVariant(nameKey, variantKey), b.nextEntry())
 			}
 			b.addName(entry{seller: seller, ware: int32(i), name: int32(name)}, Words(ware.name(name)), variant)
+		}
+	}
+}
+
+func (b *segmentBuilder) addCodes(listing Listing, ware int) {
+	coded, ok := listing.(Coded)
+	if !ok {
+		return
+	}
+	codes := coded.Codes(ware)
+	for _, code := range slices.Compact(codes[:]) {
+		if code != "" {
+			b.byCode.add(code, b.nextEntry())
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package timing waits in a way that a context can end.
+// Package timing reads and writes durations, and waits in a way that a context can end.
 package timing
 
 import (

@@ -55,6 +55,7 @@ func newRegistry() huma.Registry {
 	registry.RegisterTypeAlias(reflect.TypeFor[decimal.Decimal](), reflect.TypeFor[decimalText]())
 	registry.RegisterTypeAlias(reflect.TypeFor[agora.Budget](), reflect.TypeFor[budgetText]())
 	registry.RegisterTypeAlias(reflect.TypeFor[engine.Status](), reflect.TypeFor[statusText]())
+	registry.RegisterTypeAlias(reflect.TypeFor[agora.LeadTime](), reflect.TypeFor[string]())
 	registry.RegisterTypeAlias(reflect.TypeFor[engine.Duration](), reflect.TypeFor[string]())
 	registry.RegisterTypeAlias(reflect.TypeFor[agora.ApprovalStatus](), reflect.TypeFor[approvalStatusText]())
 	return registry

@@ -168,7 +168,7 @@ func TestTheMostGainKeepsToAMaxPrice(t *testing.T) {
 
 func TestNoOrderHasMoreItemsThanAnOfferCan(t *testing.T) {
 	p := Problem{Budget: 999}
-	for i := range 70 {
+	for i := range agora.MaxItems + 20 {
 		source := selling(fmt.Sprint("link ", i), 1, 1, 1)
 		source.Venue = "shop"
 		p.Goals = append(p.Goals, oneOf(1, fmt.Sprint("link ", i), "link 0"))
