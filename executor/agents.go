@@ -106,7 +106,7 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	if known, err := e.Agent(ctx, agentName, agoraName); err == nil {
 		agentName = known.Name
 	}
-	who, faults := e.workspace.ParseAgent(m.Config, agentName, file)
+	who, faults := e.workspace.ParseAgent(m.Config(), agentName, file)
 	if len(faults) > 0 {
 		return a, false, agora.Errorf(agora.CodeInvalid, "%v", faults)
 	}

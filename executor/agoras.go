@@ -57,9 +57,9 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		rules := t.Rules
 		a = Agora{
-			Name: m.Config.Name, ID: agora.ID(m.Config.Name), Title: rules.Title, Currency: rules.Currency.String(),
+			Name: m.Config().Name, ID: agora.ID(m.Config().Name), Title: rules.Title, Currency: rules.Currency.String(),
 			Timezone: rules.Zone.String(), Directory: rules.Directory, Clock: &Clock{t.Now, rules.Simulated()},
-			LastEvent: t.LastEvent(), Flow: new(m.Config.Flow.Spec()),
+			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()),
 		}
 		return nil
 	})
@@ -115,7 +115,7 @@ func (e *Executor) Reset(ctx context.Context, agoraName string) error {
 			return nil
 		})
 		if err == nil && done {
-			e.evaluator.Tools.ClearAll(m.Config.Name)
+			e.evaluator.Tools.ClearAll(m.Config().Name)
 		}
 		return err
 	})

@@ -26,7 +26,7 @@ func (e *Executor) Conversation(ctx context.Context, agentName, agoraName string
 	if err != nil {
 		return Summary{}, err
 	}
-	unlock, err := e.calls.Lock(ctx, m.Config.Name+"/"+agora.ID(agentName))
+	unlock, err := e.calls.Lock(ctx, m.Config().Name+"/"+agora.ID(agentName))
 	if err != nil {
 		return Summary{}, err
 	}
@@ -35,7 +35,7 @@ func (e *Executor) Conversation(ctx context.Context, agentName, agoraName string
 	if err != nil {
 		return Summary{}, err
 	}
-	return await(ctx, m, c, func(c *engine.Conversation) bool { return m.Config.Rules.Simulated() && c.Timers().Pulls })
+	return await(ctx, m, c, func(c *engine.Conversation) bool { return m.Config().Rules.Simulated() && c.Timers().Pulls })
 }
 
 // Start has a buyer's conversation run to its end in the background, also after

@@ -87,7 +87,7 @@ func (e *Executor) asAgent(ctx context.Context, agentName, agoraName string, wor
 		return err
 	}
 	return e.scheduler.Do(ctx, func(ctx context.Context) error {
-		mind := e.evaluator.Mind(m.Config, who.Name, who.Model, "")
+		mind := e.evaluator.Mind(m.Config(), who.Name, who.Model, "")
 		defer mind.Bill.Claim()
 		return work(ctx, m, who.Name, mind)
 	})

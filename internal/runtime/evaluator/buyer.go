@@ -61,7 +61,7 @@ func (j buyerJob) bring(ctx context.Context, event func() engine.Event) error {
 }
 
 func (j buyerJob) mind(model string) think.Mind {
-	return j.Mind(j.Market.Config, j.Buyer.Agent, model, j.Name())
+	return j.Mind(j.Market.Config(), j.Buyer.Agent, model, j.Name())
 }
 
 func (j buyerJob) plan(ctx context.Context, brief exchange.Brief) (engine.Evaluated, error) {

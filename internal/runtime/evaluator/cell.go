@@ -38,7 +38,7 @@ func UseTool(ctx context.Context, m *scheduler.Market, key *scheduler.Key, name 
 }
 
 func (c *cell) counter(kernels map[string]string) *think.Counter {
-	return &think.Counter{Rules: c.market.Config.Rules, Kernels: kernels, View: c.view, Ask: c.ask}
+	return &think.Counter{Rules: c.market.Config().Rules, Kernels: kernels, View: c.view, Ask: c.ask}
 }
 
 func (c *cell) view(ctx context.Context) (view agent.View, err error) {

@@ -63,7 +63,7 @@ func (e *Evaluator) instruct(ctx context.Context, m *scheduler.Market, name stri
 	defer recoverUserCode(m.Log.With("agent", name), "Instructions", &err)
 	instructions := brief.Instructions
 	if e.Instructions != nil {
-		instructions = e.Instructions(name, m.Config.Name).Or(instructions)
+		instructions = e.Instructions(name, m.Config().Name).Or(instructions)
 	}
 	return instructions.Resolve(ctx, brief.State)
 }

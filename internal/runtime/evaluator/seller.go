@@ -32,7 +32,7 @@ func (j sellerJob) run(ctx context.Context) error {
 		return err
 	}
 	if limited && !j.InLockstep() {
-		unlock, err := j.answering.Lock(ctx, j.Market.Config.Name+"/"+agora.ID(j.Asked.Seller))
+		unlock, err := j.answering.Lock(ctx, j.Market.Config().Name+"/"+agora.ID(j.Asked.Seller))
 		if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func (j sellerJob) answer(ctx context.Context) error {
 		brief, err = t.Views.Seller(asked)
 		return err
 	})
-	result, mind := exchange.SellerReply{Reply: think.NoOffer()}, j.Mind(j.Market.Config, asked.Seller, brief.Model, j.Name())
+	result, mind := exchange.SellerReply{Reply: think.NoOffer()}, j.Mind(j.Market.Config(), asked.Seller, brief.Model, j.Name())
 	switch {
 	case err != nil && agora.CodeOf(err) == "":
 		return err

@@ -55,7 +55,7 @@ func (m *Market) Receive(ctx context.Context, agentID string, payload []byte, ar
 		arrival = m.Arrive()
 		defer arrival.Done()
 	}
-	incoming := m.exchange.ReadIncoming(agentID, payload)
+	incoming := m.Exchange().ReadIncoming(agentID, payload)
 	incoming.Arrived = arrival.at
 	if question := incoming.ReplyTo(); question != "" {
 		// The replies to a QUERY to "*" are all one buyer's doing, so they have one share between them.

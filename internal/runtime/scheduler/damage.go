@@ -28,7 +28,7 @@ func (m *Market) aroundDamage(ctx context.Context, attempt func() error) error {
 func (m *Market) setAside(ctx context.Context, damage *store.Damage) error {
 	var done bool
 	err := m.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
-		outcome, changed := m.exchange.SetAside(tx, m.scheduler.store.Now(), damage)
+		outcome, changed := m.Exchange().SetAside(tx, m.scheduler.store.Now(), damage)
 		done = changed
 		return outcome, nil
 	})

@@ -23,8 +23,8 @@ type Files struct {
 	stale  *staleFiles
 }
 
-func newFiles(m *Market) *Files {
-	return &Files{m, m.scheduler.store.Files(m.Config.Name), newStaleFiles()}
+func newFiles(m *Market, agoraName string) *Files {
+	return &Files{m, m.scheduler.store.Files(agoraName), newStaleFiles()}
 }
 
 func (f *Files) run() {

@@ -14,7 +14,7 @@ func (s *Scheduler) shareWork() {
 	s.workers.start(s.leases.run)
 	s.workers.start(func() {
 		s.store.Listen(s.background, func(agoraID string) {
-			for id, m := range s.markets {
+			for id, m := range s.Markets() {
 				if id == agoraID || agoraID == "" {
 					m.follower.news.raise()
 				}
@@ -26,9 +26,6 @@ func (s *Scheduler) shareWork() {
 			_ = s.store.SetClock(s.background) // the last setting will do
 		}
 	})
-	for _, m := range s.markets {
-		s.workers.start(m.follower.run)
-	}
 }
 
 // follower acts on what other servers commit, as Market.committed does on this one's.
@@ -71,7 +68,7 @@ func (f *follower) readNews(ctx context.Context) error {
 		id := agora.ID(change.Agent)
 		f.through = change.Seq
 		if change.Gone {
-			m.scheduler.runner.Forget(m.Config.Name, id)
+			m.scheduler.runner.Forget(m.Config().Name, id)
 		}
 		m.Files.stale.add(change.Ended, id)
 		m.signalConversation(id, false)

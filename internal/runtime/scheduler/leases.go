@@ -99,7 +99,7 @@ func (l *leases) renewAndClaim(ctx context.Context, held []store.Job, queues []s
 	if len(held) == 0 {
 		l.renewed = time.Now()
 	}
-	queues = slices.DeleteFunc(queues, func(q store.Queue) bool { return s.markets[q.Agora] == nil || l.room(q.Model, held) <= 0 })
+	queues = slices.DeleteFunc(queues, func(q store.Queue) bool { return s.Markets()[q.Agora] == nil || l.room(q.Model, held) <= 0 })
 	renew := time.Since(l.renewed) >= s.beat()
 	if !renew && len(queues) == 0 {
 		return nil, nil
@@ -131,7 +131,7 @@ func (l *leases) room(modelName string, held []store.Job) int {
 
 // start does nothing for a job that has passed to another server, or is no longer wanted.
 func (l *leases) start(ctx context.Context, lease store.Job) error {
-	m := l.scheduler.markets[lease.Agora]
+	m := l.scheduler.Markets()[lease.Agora]
 	j := &Job{Market: m, lease: &lease}
 	err := m.aroundDamage(ctx, func() error {
 		return l.scheduler.read(ctx, func(tx *store.Tx) error {

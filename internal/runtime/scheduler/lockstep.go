@@ -71,7 +71,7 @@ func (l *lockstep) commit(ctx context.Context, job *Job, change txChange) error 
 
 // rank draws a job's place in its round. In arrival order, a quick seller is quick for everyone.
 func (l *lockstep) rank(job *Job) string {
-	market := l.market.exchange
+	market := l.market.Exchange()
 	var delay string
 	if job.Asked != nil && market.Config.Rules.ArrivalOrder {
 		delay = fmt.Sprintf("%016x%s", market.Order.Delay(job.Asked.Seller), agora.ID(job.Asked.Seller))

@@ -3,6 +3,8 @@ package scheduler
 import (
 	"context"
 	"log/slog"
+	"maps"
+	"sync/atomic"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
@@ -15,11 +17,11 @@ import (
 type Market struct {
 	// Writer is for turns that are no agent's in particular.
 	Writer
-	Config *config.Agora
-	Files  *Files
-	Log    *slog.Logger
+	Files *Files
+	Log   *slog.Logger
 
-	exchange  *exchange.Market
+	// exchange is replaced by a reload.
+	exchange  atomic.Pointer[exchange.Market]
 	id        string
 	scheduler *Scheduler
 	changes   keyed.Signal
@@ -30,14 +32,13 @@ type Market struct {
 	follower  *follower // nil unless the database is shared
 }
 
-// Open adds an agora, once its stored data is known to fit its configuration.
+// Open adds an agora, once its stored data is known to fit its configuration. The caller must not run two at once.
 func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error {
 	name := settings.Config.Name
-	m := &Market{Config: settings.Config, Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
+	m := &Market{Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
 	m.Writer = Writer{market: m}
-	m.Files, m.timers = newFiles(m), &timers{market: m, alarm: newAlarm()}
-	settings.Lockstep = s.options.Lockstep && s.leases == nil
-	m.exchange = exchange.New(settings, m.Files.stored.CheckAbsent)
+	m.Files, m.timers = newFiles(m, name), &timers{market: m, alarm: newAlarm()}
+	m.exchange.Store(m.newExchange(settings))
 	if s.leases != nil {
 		m.follower = &follower{market: m, news: make(wakeUp, 1)}
 	} else if s.options.Lockstep {
@@ -54,19 +55,52 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	if differs {
 		m.Log.Warn("the configuration is not that of the last server to start on this database: restart every server that still runs with that one")
 	}
-	s.markets[m.id] = m
-	if s.options.Passive {
-		return nil
+	if !s.options.Passive {
+		if err := m.loadRoster(ctx, m.Exchange()); err != nil {
+			return err
+		}
 	}
-	// Otherwise the first message would have the writer index every catalog.
-	return s.store.Read(ctx, func(tx *store.Tx) error {
-		m.look(tx).Roster.Load()
+	markets := maps.Clone(s.Markets())
+	markets[m.id] = m
+	s.markets.Store(&markets)
+	if s.started {
+		m.start()
+	}
+	return nil
+}
+
+func (m *Market) newExchange(settings exchange.Settings) *exchange.Market {
+	settings.Lockstep = m.scheduler.options.Lockstep && m.scheduler.leases == nil
+	return exchange.New(settings, m.Files.stored.CheckAbsent)
+}
+
+// loadRoster indexes every catalog on a snapshot. Otherwise the first message would have the writer do that.
+func (m *Market) loadRoster(ctx context.Context, market *exchange.Market) error {
+	return m.scheduler.read(ctx, func(tx *store.Tx) error {
+		market.Look(tx, m.scheduler.store.Now()).Roster.Load()
 		return nil
 	})
 }
 
+// start takes up the agora's stored work. A crash may have left any work undone, and any file behind.
+func (m *Market) start() {
+	s := m.scheduler
+	m.timers.recoverSoon(0)
+	if s.options.Passive {
+		return
+	}
+	s.workers.start(m.timers.run)
+	s.workers.start(m.Files.run)
+	if m.follower != nil {
+		s.workers.start(m.follower.run)
+	}
+}
+
 // Exchange returns the agora's rules at work, for what needs no transaction.
-func (m *Market) Exchange() *exchange.Market { return m.exchange }
+func (m *Market) Exchange() *exchange.Market { return m.exchange.Load() }
+
+// Config returns the configuration that is in force now. Within a turn, use the turn's own.
+func (m *Market) Config() *config.Agora { return m.Exchange().Config }
 
 // Shared reports whether other servers may write to the agora too.
 func (m *Market) Shared() bool { return m.follower != nil }
@@ -79,7 +113,7 @@ func (m *Market) Read(ctx context.Context, read func(*exchange.Turn) error) erro
 }
 
 func (m *Market) look(tx *store.Tx) *exchange.Turn {
-	return m.exchange.Look(tx, m.scheduler.store.Now())
+	return m.Exchange().Look(tx, m.scheduler.store.Now())
 }
 
 // Delivered takes a message and all earlier ones out of the outbox. Nothing follows from that.
@@ -101,17 +135,17 @@ func (m *Market) committed(outcome exchange.Outcome) {
 	}
 	for _, id := range outcome.Cleared {
 		m.jobs.keep(id, nil)
-		m.scheduler.runner.Forget(m.Config.Name, id)
+		m.scheduler.runner.Forget(m.Config().Name, id)
 		m.signalConversation(id, false)
 	}
 	for _, id := range outcome.Deleted {
-		m.scheduler.runner.Forget(m.Config.Name, id)
+		m.scheduler.runner.Forget(m.Config().Name, id)
 	}
 	for id, c := range outcome.Latest() {
 		if leases == nil && !m.scheduler.options.Passive {
 			m.dispatch(c)
 		}
-		m.timers.ringBy(m.exchange.AlarmFor(c.Timers()))
+		m.timers.ringBy(m.Exchange().AlarmFor(c.Timers()))
 		if c.Yielded() {
 			m.Files.stale.addWithin(yieldedFileLag, id)
 		} else {

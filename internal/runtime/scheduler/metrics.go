@@ -31,7 +31,7 @@ func (m *Market) observe(outcome exchange.Outcome) {
 func (s *Scheduler) Backlogs() (agoras []metrics.Backlog, writes int64) {
 	ctx, cancel := context.WithTimeout(s.background, store.ProbeTimeout)
 	defer cancel()
-	for id, m := range s.markets {
+	for id, m := range s.Markets() {
 		files, lag := m.Files.stale.behind()
 		backlog := metrics.Backlog{Agora: id, Queues: map[string]int64{"files": files}, FileLag: lag}
 		var busy, outgoing int64

@@ -20,6 +20,7 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -54,7 +55,9 @@ type Scheduler struct {
 	options Options
 	store   *store.Store
 	runner  Runner
-	markets map[string]*Market
+	// markets is replaced whole when an agora is added.
+	markets atomic.Pointer[map[string]*Market]
+	started bool
 	leases  *leases // nil unless the database is shared
 	keys    keyed.Mutex
 
@@ -65,7 +68,8 @@ type Scheduler struct {
 
 // New returns a scheduler with no agoras. Its background work has the values of ctx, and does not end with it.
 func New(ctx context.Context, s *store.Store, runner Runner, options Options) *Scheduler {
-	scheduler := &Scheduler{options: options, store: s, runner: runner, markets: map[string]*Market{}}
+	scheduler := &Scheduler{options: options, store: s, runner: runner}
+	scheduler.markets.Store(&map[string]*Market{})
 	scheduler.background, scheduler.stop = context.WithCancel(context.WithoutCancel(ctx))
 	if s.Shared() {
 		scheduler.leases = newLeases(scheduler)
@@ -74,24 +78,20 @@ func New(ctx context.Context, s *store.Store, runner Runner, options Options) *S
 }
 
 // Markets returns the agoras that are served, by id. The caller must not change the map.
-func (s *Scheduler) Markets() map[string]*Market { return s.markets }
+func (s *Scheduler) Markets() map[string]*Market { return *s.markets.Load() }
 
 func (s *Scheduler) sortedMarkets() []*Market {
-	return slices.SortedFunc(maps.Values(s.markets), func(a, b *Market) int { return strings.Compare(a.id, b.id) })
+	return slices.SortedFunc(maps.Values(s.Markets()), func(a, b *Market) int { return strings.Compare(a.id, b.id) })
 }
 
-// Start takes up the work that is stored. No agora can be opened afterwards.
+// Start takes up the work that is stored. An agora that is opened afterwards starts at once.
 func (s *Scheduler) Start() {
-	for _, m := range s.markets {
-		// A crash may have left any work undone, and any file behind.
-		m.timers.recoverSoon(0)
+	s.started = true
+	for _, m := range s.Markets() {
+		m.start()
 	}
 	if s.options.Passive {
 		return
-	}
-	for _, m := range s.markets {
-		s.workers.start(m.timers.run)
-		s.workers.start(m.Files.run)
 	}
 	s.workers.start(s.keepPruned)
 	if s.leases != nil {
