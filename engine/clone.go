@@ -34,6 +34,7 @@ func (c *Conversation) Snapshot() *Conversation {
 	if c.Round != nil {
 		d.Round = new(*c.Round)
 		d.Round.Pending, d.Round.Awaited = slices.Clone(c.Round.Pending), slices.Clip(c.Round.Awaited)
+		d.Round.Closed = slices.Clone(c.Round.Closed)
 	}
 	return &d
 }

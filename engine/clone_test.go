@@ -19,6 +19,9 @@ func visit(value reflect.Value, path string, container func(reflect.Value, strin
 	if slices.Contains(neverEdited, path) {
 		return
 	}
+	if strings.Count(path, ".") > 8 {
+		panic("a type that contains itself must be in neverEdited: " + path)
+	}
 	switch value.Kind() {
 	case reflect.Struct:
 		for field, member := range value.Fields() {

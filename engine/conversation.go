@@ -116,21 +116,14 @@ type Round struct {
 	// Unsure says that the agent must see an answer before it buys, waits or leaves.
 	Unsure  bool      `json:"unsure,omitempty"`
 	Awaited []Awaited `json:"awaited,omitempty"`
+	// Closed has a bit for each question in a long Awaited that is over and has yet to be removed.
+	Closed []byte `json:"closed,omitempty"`
 	// Until is the end of a WAIT, which may lie past the deadline.
 	Until    time.Time `json:"until,omitzero"`
 	Leaving  bool      `json:"leaving,omitempty"`
 	Fruitful bool      `json:"fruitful,omitempty"`
 	// Yield is set while the plan rests between two transactions.
 	Yield *Yield `json:"yield,omitempty"`
-}
-
-// Awaited is a question that a seller has yet to answer.
-type Awaited struct {
-	Seller   string        `json:"seller"`
-	Question agora.Message `json:"question"`
-	// ReplyBy is the real time by which a remote seller must answer. A hosted one,
-	// whose model has to be asked, has none.
-	ReplyBy time.Time `json:"replyBy,omitzero"`
 }
 
 // Usage is what a conversation has used up.
@@ -159,51 +152,6 @@ func (c *Conversation) WantsPlan() bool {
 // A simulated clock must stand still meanwhile.
 func (c *Conversation) Busy() bool {
 	return c.WantsPlan() || c.Yielded() || c.live() && (c.awaiting() || len(c.Inquiries) > 0)
-}
-
-// HostedQuestions returns what the caller must put to sellers' models.
-func (c *Conversation) HostedQuestions() (questions []Awaited) {
-	if !c.live() {
-		return nil
-	}
-	for a := range c.awaited {
-		if a.ReplyBy.IsZero() {
-			questions = append(questions, *a)
-		}
-	}
-	return questions
-}
-
-// Awaits returns the open question with an id that was put to a seller.
-func (c *Conversation) Awaits(seller, questionID string) (Awaited, bool) {
-	for a := range c.awaited {
-		if a.Seller == seller && a.Question.ID == questionID {
-			return *a, true
-		}
-	}
-	return Awaited{}, false
-}
-
-// awaited visits the plan's open questions and then those of cells. They must not be changed.
-func (c *Conversation) awaited(visit func(*Awaited) bool) {
-	var planned []Awaited
-	if c.Round != nil {
-		planned = c.Round.Awaited
-	}
-	for _, list := range [][]Awaited{planned, c.Inquiries} {
-		for i := range list {
-			if !visit(&list[i]) {
-				return
-			}
-		}
-	}
-}
-
-func (c *Conversation) stopAwaiting(over func(*Awaited) bool) {
-	c.Inquiries = without(c.Inquiries, over)
-	if c.Round != nil {
-		c.Round.Awaited = without(c.Round.Awaited, over)
-	}
 }
 
 // OpenOffers returns the offers that can still be bought.

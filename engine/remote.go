@@ -64,5 +64,10 @@ func (c *Conversation) Outstanding(r Request, last bool) bool {
 	if y := c.Round.Yield; y != nil && y.Question != nil && y.Question.ID == r.ID {
 		return true
 	}
-	return slices.ContainsFunc(c.Round.Awaited, func(a Awaited) bool { return a.Question.ID == r.ID })
+	for a := range c.awaited {
+		if a.Question.ID == r.ID {
+			return true
+		}
+	}
+	return false
 }
