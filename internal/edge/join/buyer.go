@@ -9,6 +9,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/wording"
 )
 
@@ -115,20 +116,8 @@ func (b *buyer) sleepUntil(ctx context.Context, wake time.Time) error {
 
 // step applies an event, and carries out the actions that follow from it.
 func (b *buyer) step(ctx context.Context, event engine.Event) error {
-	for at := b.clock.moment(); ; {
-		effects, err := b.Agora.Flow.Step(b.conversation, at, event)
-		b.record(effects.Entries)
-		if err != nil || effects.Send == nil {
-			return err
-		}
-		if event, err = b.route(ctx, *effects.Send); err != nil {
-			return err
-		}
-		// The engine must see a WAIT begin before it sees its end.
-		if effects.Send.Action != agora.ActionWait {
-			at = b.clock.moment()
-		}
-	}
+	router := &remoteRouter{ctx: ctx, buyer: b, at: b.clock.moment()}
+	return exchange.RunSteps(b.Agora.Flow, b.conversation, event, router)
 }
 
 func (b *buyer) record(entries []engine.Entry) {

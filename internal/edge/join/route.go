@@ -18,6 +18,29 @@ const whilePaused = 2 * time.Second
 
 var errMissionOver = errors.New("the market has ended the mission")
 
+// remoteRouter gives the server's step loop a market that is reached by messages. It lives for one event.
+type remoteRouter struct {
+	ctx   context.Context
+	buyer *buyer
+	at    engine.Moment
+}
+
+func (r *remoteRouter) Moment() engine.Moment { return r.at }
+
+func (r *remoteRouter) Keep(effects engine.Effects) error {
+	r.buyer.record(effects.Entries)
+	return nil
+}
+
+func (r *remoteRouter) Route(action agent.Proposal) (engine.Routed, error) {
+	routed, err := r.buyer.route(r.ctx, action)
+	// The engine must see a WAIT begin before it sees its end.
+	if action.Action != agora.ActionWait {
+		r.at = r.buyer.clock.moment()
+	}
+	return routed, err
+}
+
 // route has the market carry out one action of a plan.
 func (b *buyer) route(ctx context.Context, action agent.Proposal) (engine.Routed, error) {
 	sent := action.Message

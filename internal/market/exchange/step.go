@@ -6,7 +6,6 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
-	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -42,30 +41,15 @@ func (t Conversations) stepFrom(before observation, c *engine.Conversation, even
 	return nil
 }
 
-// run passes a conversation between the engine and the market until it has nothing more to send.
-func (t Conversations) run(c *engine.Conversation, event engine.Event) (entries []engine.Entry, err error) {
+// run returns the entries that an event, and all that follows from it, adds to a conversation.
+func (t Conversations) run(c *engine.Conversation, event engine.Event) ([]engine.Entry, error) {
 	flow, err := t.Flow(c)
 	if err != nil {
 		return nil, err
 	}
-	for {
-		effects, err := flow.Step(c, t.Moment, event)
-		if err == nil && len(effects.Void) > 0 {
-			err = t.processes.tellAll(c.Mission, process.MissionEnded{})
-		}
-		entries = append(entries, effects.Entries...)
-		if err != nil || effects.Send == nil {
-			return entries, err
-		}
-		routed, err := route(t.Turn, c, *effects.Send, true)
-		if err != nil {
-			return nil, err
-		}
-		event = routed
-		if c.Remote {
-			c.Requests = append(c.Requests, requestFor(effects.Send.Message, routed.Message))
-		}
-	}
+	router := &turnRouter{turn: t.Turn, buyer: c}
+	err = RunSteps(flow, c, event, router)
+	return router.entries, err
 }
 
 // explainUnlisted adds to the reason of a finished conversation what only the directory knows of its open goals.
