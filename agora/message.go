@@ -16,6 +16,7 @@ const (
 	ActionBuy       Action = "BUY"
 	ActionWait      Action = "WAIT"
 	ActionLeave     Action = "LEAVE"
+	ActionStatus    Action = "STATUS"
 	ActionRegister  Action = "REGISTER"
 	ActionOffer     Action = "OFFER"
 	ActionWithdraw  Action = "WITHDRAW"
@@ -30,8 +31,8 @@ func BuyerActions() []Action { return action.Names[Action](action.Core(), action
 // SellerActions returns the actions that a seller may send on every agora.
 func SellerActions() []Action { return action.Names[Action](action.Core(), action.Seller) }
 
-// Message is the one shape of everything said on an agora, in a plan and over
-// MQTT. Its action decides which fields it has.
+// Message is the one shape of everything said on an agora, in a plan and on
+// every transport. Its action decides which fields it has.
 type Message struct {
 	ID          string `json:"id,omitempty"`
 	OrderNo     int    `json:"orderNo,omitempty"`
@@ -70,6 +71,8 @@ type Message struct {
 	ApprovalID string `json:"approvalId,omitempty"`
 	// Replies are the sellers' answers to a remote buyer's QUERY to "*", without their offers.
 	Replies []Message `json:"replies,omitempty"`
+	// Mission is on the ANSWER to a STATUS.
+	Mission *Mission `json:"mission,omitempty"`
 
 	// Now is the market time at which the market took the message.
 	Now time.Time `json:"now,omitzero"`

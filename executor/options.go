@@ -38,7 +38,7 @@ type Options struct {
 	// Lease is how long an executor on PostgreSQL may be silent before others take
 	// its work. Zero means 20 seconds.
 	Lease time.Duration
-	// Retention is how long message ids, idempotency keys, undelivered messages, closed
+	// Retention is how long message ids, idempotency keys, agents' mail, closed
 	// offers and events are kept. Zero means a week, and a negative one for ever.
 	Retention time.Duration
 	// Passive opens the workspace to read or import: no model is asked, and no timer rings.

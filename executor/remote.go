@@ -81,7 +81,7 @@ func (e *Executor) Outbox(ctx context.Context, agoraName string, after int64) (l
 	return letters, err
 }
 
-// Delivered takes a letter and all earlier ones out of the outbox.
+// Delivered takes a letter and all earlier ones out of the outbox. Their agents can still read them with Inbox.
 func (e *Executor) Delivered(ctx context.Context, agoraName string, last Letter) error {
 	m, err := e.market(agoraName)
 	if err != nil {

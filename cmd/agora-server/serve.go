@@ -35,7 +35,7 @@ type serveCommand struct {
 	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A site whose pages may call REST. Repeat it for more."`
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
 	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take its work (default ${default})."`
-	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, undelivered messages and events are kept (default ${default})."`
+	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, agents' mail and events are kept (default ${default})."`
 	Seed        int64         `placeholder:"N" help:"Decides the order in which buyers see sellers and offers (default 0)."`
 
 	Remote brokerFlags `embed:""`
@@ -107,7 +107,10 @@ func (c *serveCommand) serve(in *invocation, e *executor.Executor, keeper *acces
 	if err := greet(in, e, keeper, urlOf("http", "https", checked.tls, listener.Addr().String()), mqtt.url); err != nil {
 		return err
 	}
-	handler := httpapi.New(e, httpapi.Options{Version: version(), Logger: in.log, Ready: mqtt.bridge.Ready, Access: keeper, Origins: checked.origins, Metrics: checked.metrics})
+	handler := httpapi.New(e, httpapi.Options{
+		Version: version(), Logger: in.log, Ready: mqtt.bridge.Ready, Access: keeper, Origins: checked.origins,
+		Metrics: checked.metrics, Limits: checked.bridge.Limits,
+	})
 	return serveHTTP(in, listener, checked.tls, handler, func() {
 		mqtt.bridge.Close()
 		_ = e.Close() // Run reports the error

@@ -10,6 +10,7 @@ import (
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/edge/broker"
+	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/edge/mqttapi"
 	"github.com/agora/agora/internal/store"
 )
@@ -27,7 +28,7 @@ func (c *serveCommand) bridgeOptions(in *invocation) (mqttapi.Options, error) {
 		return o, usagef("the broker's password needs a --broker-user")
 	}
 	// Another's broker may well start later than the server.
-	o.Logger, o.Rate, o.Patient = in.log, c.MessageRate, o.Broker != ""
+	o.Logger, o.Limits, o.Patient = in.log, mailbox.NewLimits(c.MessageRate), o.Broker != ""
 	return o, nil
 }
 

@@ -25,6 +25,7 @@ type Books struct {
 	Questions     Questions
 	Inbox         Inbox
 	Outbox        Outbox
+	Pollers       Pollers
 	Jobs          Jobs
 	Changes       Changes
 }
@@ -46,7 +47,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	b.table = t
 	b.Conversations, b.Schedule, b.Flows, b.Entries, b.Damages = Conversations{t}, Schedule{t}, Flows{t}, Entries{t}, Damages{t}
 	b.Agents, b.Listings, b.RosterChanges, b.Presence = Agents{t}, Listings{t}, RosterChanges{t}, Presence{t}
-	b.Questions, b.Inbox, b.Outbox = Questions{t}, Inbox{t}, Outbox{t}
+	b.Questions, b.Inbox, b.Outbox, b.Pollers = Questions{t}, Inbox{t}, Outbox{t}, Pollers{t}
 	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
 	return b
 }

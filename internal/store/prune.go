@@ -10,7 +10,7 @@ const (
 )
 
 // Prune deletes some of the mail and events from before a time, and
-// reports whether more may be left. It touches neither the ledger nor a receipt's letter.
+// reports whether more may be left. It touches neither the ledger nor a receipt that is not yet published.
 func (b *Books) Prune(before time.Time) (more bool) {
 	for _, rows := range []struct{ table, key, condition string }{
 		{"inbox", "agent, id", "at < $2"},

@@ -27,6 +27,7 @@ var tables = []struct {
 	{name: "questions", copied: true, reset: true},
 	{name: "inbox", copied: true},
 	{name: "outbox", copied: true},
+	{name: "pollers", copied: true},
 	{name: "parked", copied: true, reset: true},
 	{name: "events", copied: true},
 	{name: "pages", copied: true}, // events name them, and outlive a reset

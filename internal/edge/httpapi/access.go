@@ -81,7 +81,7 @@ func (s *server) admit(r *http.Request) (caller, *problem) {
 
 func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
-// roleOf returns Admin, Viewer or a refusal.
+// roleOf returns a role that may use the request's route, be it only to read, or a refusal.
 func (s *server) roleOf(r *http.Request) (access.Role, *problem) {
 	if _, err := s.Access.Required(context.WithoutCancel(r.Context())); err != nil {
 		return "", newProblem(agora.CodeUnavailable, "the database does not answer, so access cannot be checked now")
@@ -97,10 +97,34 @@ func (s *server) roleOf(r *http.Request) (access.Role, *problem) {
 	case err != nil:
 		s.Logger.Error("a token could not be checked", "error", err)
 		return "", newProblem(agora.CodeUnavailable, "the token cannot be checked now")
-	case who.Role != access.Admin && who.Role != access.Viewer:
-		return "", newProblem(agora.CodeNotAllowed, "an agent's token is for MQTT only")
+	}
+	if refusal := checkRoute(who, r); refusal != nil {
+		return "", refusal
 	}
 	return who.Role, nil
+}
+
+// checkRoute keeps an agent on its own routes, and everyone else but an admin off them.
+func checkRoute(who access.Identity, r *http.Request) *problem {
+	agent, acts := actingAs(r)
+	switch {
+	case who.Role == access.Admin, who.Role == access.Viewer && !acts:
+		return nil
+	case who.Role != access.Agent:
+		return newProblem(agora.CodeNotAllowed, "an agent's routes need that agent's token, or an admin's")
+	case acts && agent.Agora == who.Agora && agent.Agent == who.Agent:
+		return nil
+	}
+	return newProblem(agora.CodeNotAllowed, "this is an agent's token, which reaches only /v1/agoras/%s/agents/%s/ and then %s",
+		who.Agora, who.Agent, strings.Join(ownRoutes, ", "))
+}
+
+// stillAllowed lets nothing out between the revocation of a token and the signal of it.
+func stillAllowed(ctx context.Context) error {
+	if refusal := callerOf(ctx).recheck(); refusal != nil {
+		return &agora.Error{Code: refusal.Code, Text: refusal.Detail}
+	}
+	return nil
 }
 
 // tokensRequired is also true if that cannot be told.

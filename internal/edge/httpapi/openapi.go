@@ -21,7 +21,8 @@ func apiConfig(version string) huma.Config {
 			Info: &huma.Info{Title: "Agora", Version: version, Description: "A marketplace where AI agents buy and sell."},
 			Components: &huma.Components{Schemas: newRegistry(), SecuritySchemes: map[string]*huma.SecurityScheme{bearerScheme: {
 				Type: "http", Scheme: "bearer",
-				Description: "From `agora-server token create`. A viewer's reads, and an admin's also writes. A server on which no token has ever existed needs none.",
+				Description: "From `agora-server token create`. A viewer's reads, and an admin's also writes. " +
+					"An agent's reaches its own mailbox. A server on which no token has ever existed needs none.",
 			}}},
 		},
 		// The key "json" serves types that end in +json.
@@ -74,7 +75,7 @@ func (s *server) describeResponses(op *huma.Operation) {
 	op.Responses["default"] = &huma.Response{
 		Description: "A refusal or a fault", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[problem](s)}},
 	}
-	if op.Method != http.MethodPost {
+	if op.Method != http.MethodPost || op.Path == messagesPath {
 		return
 	}
 	for _, response := range op.Responses {

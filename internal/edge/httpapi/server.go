@@ -17,6 +17,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 // Options are what the handler needs besides an executor. All may be left zero.
@@ -33,13 +34,16 @@ type Options struct {
 	Metrics prometheus.Gatherer
 	// Origins are the other sites whose pages may call, as ParseOrigin returns them.
 	Origins []string
+	// Limits are those on agents' messages, which the MQTT bridge has too. Nil means the default ones.
+	Limits *mailbox.Limits
 }
 
 type server struct {
 	Options
-	executor *executor.Executor
-	router   *chi.Mux
-	api      huma.API
+	executor  *executor.Executor
+	mailboxes *mailbox.Mailboxes
+	router    *chi.Mux
+	api       huma.API
 
 	bodyTimeout  time.Duration
 	keepAlive    time.Duration
@@ -53,7 +57,7 @@ func New(e *executor.Executor, o Options) http.Handler { return newServer(e, o).
 func newServer(e *executor.Executor, o Options) *server {
 	o.Version, o.Logger = cmp.Or(o.Version, "dev"), cmp.Or(o.Logger, slog.Default())
 	s := &server{
-		Options: o, executor: e, router: chi.NewRouter(),
+		Options: o, executor: e, mailboxes: mailbox.New(e, o.Limits), router: chi.NewRouter(),
 		bodyTimeout: 30 * time.Second, keepAlive: 15 * time.Second, stallTimeout: 30 * time.Second,
 	}
 	s.router.Use(noSniff, s.recoverPanics, s.limitBodyTime)
@@ -68,6 +72,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addAgoras()
 	s.addConversations()
 	s.addAgents()
+	s.addMailboxes()
 	s.addApprovals()
 	s.addScore()
 	s.addEvents()
@@ -91,12 +96,16 @@ func reply[T any](value T, err error) (*body[T], error) { return &body[T]{value}
 // route adds an operation whose errors become problems and which, if it is a
 // POST, takes an Idempotency-Key.
 func route[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (*O, error)) {
-	// bufferBody has read the body already, within limits of its own.
-	op.MaxBodyBytes, op.BodyReadTimeout = -1, -1
 	if op.Method == http.MethodPost {
 		op.Parameters = append(op.Parameters, idempotencyParameter())
 		op.Middlewares = append(op.Middlewares, s.idempotent)
 	}
+	register(s, op, handle)
+}
+
+func register[I, O any](s *server, op huma.Operation, handle func(context.Context, *I) (*O, error)) {
+	// bufferBody has read the body already, within limits of its own.
+	op.MaxBodyBytes, op.BodyReadTimeout = -1, -1
 	huma.Register(s.api, op, func(ctx context.Context, input *I) (*O, error) {
 		output, err := handle(ctx, input)
 		if err != nil {

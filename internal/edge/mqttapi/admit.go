@@ -1,12 +1,12 @@
 package mqttapi
 
 import (
-	"bytes"
 	"errors"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 // take runs on paho's only reader, so it must not wait for the database or the broker.
@@ -40,25 +40,20 @@ func (b *Bridge) take(l *link, m mqtt.Message) {
 func (b *Bridge) newDelivery(l *link, m mqtt.Message) delivery {
 	d := delivery{Message: m, link: l}
 	d.sender, d.channel = parseTopic(m.Topic())
-	if d.account = d.sender; b.feeds[d.sender.agora] == nil {
+	d.account = d.sender.account()
+	if b.feeds[d.sender.agora] == nil {
 		// Making up agoras must not multiply an agent's allowance.
-		d.account.agora = ""
+		d.account.Agora = ""
 	}
 	return d
 }
 
-func (b *Bridge) admitCommand(d delivery) error {
-	if size := len(d.Payload()); size > agora.MaxMessage {
-		return agora.Errorf(agora.CodeTooLarge, "the message has %d bytes: the limit is %d", size, agora.MaxMessage)
+func (b *Bridge) admitCommand(d delivery) (err error) {
+	d.owed, err = b.limits.Admit(d.account, d.Payload())
+	if err != nil {
+		return err
 	}
-	// Only the market can tell a true reply. A false one uses up the place of a true one.
-	replies := bytes.Contains(d.Payload(), []byte(`"replyTo"`))
-	d.owed = replies && b.allowances.takeReply(d.account)
-	if !d.owed && !b.allowances.takeMessage(d.account) {
-		return agora.Errorf(agora.CodeRateLimited, "too many messages: the limit is %g a second, and %d at once; send this one again later",
-			b.allowances.rate, b.allowances.burst)
-	}
-	if replies {
+	if mailbox.MayBeReply(d.Payload()) {
 		d.arrival = b.executor.Arrive(d.sender.agora)
 	}
 	return b.inbox.add(d)
@@ -71,6 +66,6 @@ func (b *Bridge) admitPresence(d delivery) error {
 		d.Ack()
 		return nil
 	}
-	d.excess = !b.allowances.takeMessage(d.account)
+	d.excess = !b.limits.TakeMessage(d.account)
 	return b.inbox.add(d)
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,6 +18,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/runtime/duty"
 	"github.com/agora/agora/internal/timing"
 )
@@ -33,7 +33,7 @@ type Bridge struct {
 	executor   *executor.Executor
 	session    *mqtt.ClientOptions
 	log        *slog.Logger
-	allowances *allowances
+	limits     *mailbox.Limits
 	inbox      *inbox
 	notices    chan publication
 	feeds      map[string]*feed
@@ -79,12 +79,9 @@ func Connect(ctx context.Context, e *executor.Executor, o Options) (*Bridge, err
 }
 
 func newBridge(ctx context.Context, e *executor.Executor, o Options) (b *Bridge, err error) {
-	if o.Rate < 0 || math.IsNaN(o.Rate) {
-		return nil, fmt.Errorf("the message rate must be above 0, not %g", o.Rate)
-	}
 	b = &Bridge{
 		executor: e, log: cmp.Or(o.Logger, slog.Default()).With("part", "mqtt"), stopped: make(chan struct{}),
-		allowances: newAllowances(cmp.Or(o.Rate, DefaultRate), time.Now), notices: make(chan publication, maxNotices), watched: o.Watched,
+		limits: cmp.Or(o.Limits, mailbox.NewLimits(0)), notices: make(chan publication, maxNotices), watched: o.Watched,
 	}
 	if b.session, err = o.sessionOptions(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
@@ -22,14 +23,14 @@ func onBothBrokers(t *testing.T, configurations files, rate float64, test func(*
 	t.Parallel()
 	t.Run("embedded", func(t *testing.T) {
 		r := newRig(t, configurations)
-		o := Options{Rate: rate}
+		o := Options{Limits: mailbox.NewLimits(rate)}
 		o.Broker, o.Username, o.Password, o.TLS = r.broker.Client()
 		r.connectWith(o)
 		test(r)
 	})
 	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
 		r, o := newMosquittoRig(t, mosquitto, configurations)
-		o.Rate = rate
+		o.Limits = mailbox.NewLimits(rate)
 		r.connectWith(o)
 		test(r)
 	})
@@ -162,7 +163,6 @@ func TestPatienceDoesNotCoverWrongSettings(t *testing.T) {
 		{Options{Broker: m.TLSURL}, "certificate"},
 		{Options{Broker: m.SecureWebSocketURL, TLS: &tls.Config{}}, "certificate"},
 		{Options{Broker: m.URL, TLS: m.Certificate.Client}, "has no TLS"},
-		{Options{Broker: m.URL, Rate: -1}, "rate"},
 	} {
 		c.Patient = true
 		b, err := Connect(t.Context(), r.executor, c.Options)

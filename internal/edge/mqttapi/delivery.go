@@ -4,6 +4,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 // overhead is what a message weighs besides its topic and payload: at worst, a goroutine.
@@ -14,8 +15,8 @@ type delivery struct {
 	mqtt.Message
 	link    *link
 	channel string
-	// account is the sender as far as limits go.
-	sender, account address
+	sender  address
+	account mailbox.Account
 	// owed marks the reply to a question, and excess a presence beyond the sender's rate.
 	owed, excess bool
 	// arrival is set for what may be a reply. It keeps the buyer waiting for as long as the message is queued.

@@ -9,6 +9,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/testing/mqtttest"
 )
 
@@ -24,7 +25,7 @@ func registrations(count int) (payloads []string) {
 
 func TestRefusedMessageCanBeSentAgain(t *testing.T) {
 	r := newRig(t, bazaar())
-	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Rate: trickle})
+	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Limits: mailbox.NewLimits(trickle)})
 	nikos := r.seller("nikos")
 	const leave = `{"id":"b","action":"LEAVE"}`
 	nikos.Send(leave, leave)
@@ -80,7 +81,7 @@ func TestFloodHoldsUpNobodyElse(t *testing.T) {
 		flooder := r.dial("other")
 		flooder.Send(registrations(flood)...)
 		r.sellToXenos(r.seller("nikos"))
-		if m := flooder.ExpectError(agora.CodeRateLimited); !strings.Contains(m.Text, fmt.Sprint(maxQueued)) {
+		if m := flooder.ExpectError(agora.CodeRateLimited); !strings.Contains(m.Text, fmt.Sprint(mailbox.MaxQueued)) {
 			r.Errorf("got %+v", m)
 		}
 	})
@@ -88,7 +89,7 @@ func TestFloodHoldsUpNobodyElse(t *testing.T) {
 
 func TestMadeUpAgorasShareOneAllowance(t *testing.T) {
 	r := newRig(t, bazaar())
-	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Rate: trickle})
+	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Limits: mailbox.NewLimits(trickle)})
 	for n, code := range []agora.Code{agora.CodeUnknownAgora, agora.CodeRateLimited} {
 		a := mqtttest.Dial(t, r.broker.Addr(), fmt.Sprint("atlantis", n), "nikos")
 		a.Send(register)
@@ -98,9 +99,9 @@ func TestMadeUpAgorasShareOneAllowance(t *testing.T) {
 
 func TestLastOfAFloodOfPresencesCounts(t *testing.T) {
 	r := newRig(t, bazaar())
-	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Rate: trickle})
+	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Limits: mailbox.NewLimits(trickle)})
 	nikos, viewer := r.seller("nikos"), r.watch()
-	nikos.Publish(mqtttest.Topic("bazaar", "presence", "nikos"), append(slices.Repeat([]string{"online"}, 2*maxQueued), "offline")...)
+	nikos.Publish(mqtttest.Topic("bazaar", "presence", "nikos"), append(slices.Repeat([]string{"online"}, 2*mailbox.MaxQueued), "offline")...)
 	for r.nextEvent(viewer).Change != "offline" {
 		r.must(r.bridge.Ready())
 	}
@@ -126,15 +127,4 @@ func TestOversizedMessageIsAnsweredByID(t *testing.T) {
 		nikos.Send(register)
 		r.expectAnswerTo(nikos, "a")
 	})
-}
-
-func TestFindID(t *testing.T) {
-	for payload, want := range map[string]string{
-		`{"id":"a","text":"cut of`: "a", `{"text":"cut of`: "", `{"offers":[{"id":"x"}]}{"id":"y"}`: "", `{"id":7}`: "", `["id","a"]`: "", ``: "",
-		`{"id":"` + strings.Repeat("é", maxID+1) + `"}`: "",
-	} {
-		if got := findID([]byte(payload)); got != want {
-			t.Errorf("%s: got %q, want %q", payload, got, want)
-		}
-	}
 }

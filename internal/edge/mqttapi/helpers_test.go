@@ -216,7 +216,7 @@ func (r *rig) awaitEmptyOutbox() {
 	db := r.database()
 	r.await("an empty outbox", func() bool {
 		var count int
-		r.must(db.QueryRow(`SELECT count(*) FROM outbox`).Scan(&count))
+		r.must(db.QueryRow(`SELECT count(*) FROM outbox JOIN agoras ON id = agora WHERE seq > published`).Scan(&count))
 		return count == 0
 	})
 }

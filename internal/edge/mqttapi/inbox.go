@@ -6,30 +6,21 @@ import (
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 
-	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
-const (
-	inboxBytes = 64 << 20
-	// maxQueued leaves most of the broker's window of unacknowledged messages to other agents.
-	maxQueued      = 1000
-	maxQueuedBytes = 8 << 20
-)
+const inboxBytes = 64 << 20
 
-var (
-	errInboxFull = errors.New("messages arrive faster than they can be stored")
-	errQueueFull = agora.Errorf(agora.CodeRateLimited,
-		"too many of your messages are waiting: the limit is %d, and %d bytes; send this one again later", maxQueued, maxQueuedBytes)
-)
+var errInboxFull = errors.New("messages arrive faster than they can be stored")
 
-// queue is what one agent has waiting.
+// queue is what one agent has waiting. Its limits leave most of the broker's window of unacknowledged messages to others.
 type queue struct {
 	waiting []delivery
 	bytes   int
 }
 
 func (q *queue) full(d delivery) bool {
-	return q.bytes+d.size() > maxQueuedBytes || len(q.waiting) >= maxQueued && !d.owed
+	return q.bytes+d.size() > mailbox.MaxQueuedBytes || len(q.waiting) >= mailbox.MaxQueued && !d.owed
 }
 
 // inbox handles each agent's messages in order, and those of different agents
@@ -41,14 +32,14 @@ type inbox struct {
 
 	mu sync.Mutex
 	// queues has an entry for as long as an agent has a worker.
-	queues map[address]*queue
+	queues map[mailbox.Account]*queue
 	held   map[packet]bool
 	weight int
 	closed bool
 }
 
 func newInbox(handle func(delivery) bool) *inbox {
-	return &inbox{handle: handle, queues: map[address]*queue{}, held: map[packet]bool{}}
+	return &inbox{handle: handle, queues: map[mailbox.Account]*queue{}, held: map[packet]bool{}}
 }
 
 // holds reports whether a message is the broker's repeat of one that is in hand.
@@ -58,7 +49,7 @@ func (in *inbox) holds(d delivery) bool {
 	return d.Duplicate() && in.held[d.packet()]
 }
 
-// add does not wait for a worker. It returns errQueueFull for a command whose sender
+// add does not wait for a worker. It returns mailbox.ErrQueueFull for a command whose sender
 // has had its share, and errInboxFull if a message that must not be lost finds no room.
 func (in *inbox) add(d delivery) (err error) {
 	if outdated := in.dropOutdated(d); outdated != nil {
@@ -69,7 +60,7 @@ func (in *inbox) add(d delivery) (err error) {
 	switch q, weight := in.queues[d.account], in.weight+d.weight(); {
 	case in.closed:
 	case q != nil && q.full(d) && d.channel == fromChannel:
-		err = errQueueFull
+		err = mailbox.ErrQueueFull
 	case d.Qos() == 0 && weight > inboxBytes/2:
 		// No window of the broker's limits QoS 0, which must not crowd out the rest.
 	case weight > inboxBytes:
@@ -111,7 +102,7 @@ func (in *inbox) enqueue(d delivery) {
 	in.weight += d.weight()
 }
 
-func (in *inbox) work(account address) {
+func (in *inbox) work(account mailbox.Account) {
 	for d, ok := in.next(account); ok; d, ok = in.next(account) {
 		handled := in.handle(d)
 		// Once acknowledged, the packet's id may come again with another message.
@@ -122,7 +113,7 @@ func (in *inbox) work(account address) {
 	}
 }
 
-func (in *inbox) next(account address) (d delivery, ok bool) {
+func (in *inbox) next(account mailbox.Account) (d delivery, ok bool) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	q := in.queues[account]

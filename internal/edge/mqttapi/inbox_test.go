@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
+
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 type fakeMessage struct {
@@ -34,7 +36,7 @@ type stalled struct {
 }
 
 func newStalled(t *testing.T) *stalled {
-	s := &stalled{t: t, gate: make(chan struct{}), handled: make(chan uint16, 2*maxQueued)}
+	s := &stalled{t: t, gate: make(chan struct{}), handled: make(chan uint16, 2*mailbox.MaxQueued)}
 	s.inbox = newInbox(func(d delivery) bool {
 		s.handled <- d.MessageID()
 		<-s.gate
@@ -46,7 +48,7 @@ func newStalled(t *testing.T) *stalled {
 }
 
 func from(agent string, m fakeMessage) delivery {
-	return delivery{Message: m, channel: fromChannel, account: address{agent: agent}}
+	return delivery{Message: m, channel: fromChannel, account: mailbox.Account{Agent: agent}}
 }
 
 func (s *stalled) expect(want error, d delivery) {
@@ -92,16 +94,16 @@ func TestInboxShedsQoS0First(t *testing.T) {
 func TestFullQueueStillTakesRepliesAndPresence(t *testing.T) {
 	s := newStalled(t)
 	d := from("nikos", fakeMessage{qos: 1})
-	for range maxQueued {
+	for range mailbox.MaxQueued {
 		s.expect(nil, d)
 	}
-	s.expect(errQueueFull, d)
+	s.expect(mailbox.ErrQueueFull, d)
 	s.expect(nil, from("other", fakeMessage{qos: 1}))
 	reply, presence := d, d
 	reply.owed, presence.channel = true, presenceChannel
 	s.expect(nil, reply)
 	s.expect(nil, presence)
-	if got := len(s.finish()); got != maxQueued+3 {
+	if got := len(s.finish()); got != mailbox.MaxQueued+3 {
 		t.Errorf("handled %d", got)
 	}
 }
@@ -109,9 +111,9 @@ func TestFullQueueStillTakesRepliesAndPresence(t *testing.T) {
 func TestQueueIsBoundedInBytes(t *testing.T) {
 	s := newStalled(t)
 	defer s.finish()
-	half := from("nikos", fakeMessage{qos: 1, payload: make([]byte, maxQueuedBytes/2)})
+	half := from("nikos", fakeMessage{qos: 1, payload: make([]byte, mailbox.MaxQueuedBytes/2)})
 	half.owed = true
-	for _, want := range []error{nil, nil, errQueueFull} {
+	for _, want := range []error{nil, nil, mailbox.ErrQueueFull} {
 		s.expect(want, half)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -23,9 +24,6 @@ const (
 	keepAlive      = 10 * time.Second
 	networkTimeout = 10 * time.Second
 )
-
-// DefaultRate is how many messages a second an agent may send, unless Options say otherwise.
-const DefaultRate = 200
 
 // Options say how to reach the broker, and how much to take from it.
 type Options struct {
@@ -38,8 +36,8 @@ type Options struct {
 	TLS *tls.Config
 	// Logger gets lost connections and errors that are retried. Nil means slog.Default().
 	Logger *slog.Logger
-	// Rate is how many messages a second each agent may send, besides its replies. 0 means DefaultRate.
-	Rate float64
+	// Limits are those that the server's other transports have too. Nil means the default ones.
+	Limits *mailbox.Limits
 	// Patient has Connect succeed and keep trying while the broker is unreachable.
 	// A refused login or an untrusted certificate is still an error.
 	Patient bool

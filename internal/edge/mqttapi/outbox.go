@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/executor"
 )
 
 // maxOutgoing must stay below what the broker takes. It would disconnect at a
@@ -23,7 +24,7 @@ type outgoingHead struct {
 // sendOutbox publishes messages until the link is lost. Those that the broker
 // has not acknowledged stay in the outbox, for the next link.
 func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error {
-	// One batch is taken out of the outbox while the next is being sent.
+	// One batch is marked as published while the next is being sent.
 	var emptying sync.WaitGroup
 	defer emptying.Wait()
 	for after := int64(0); ; {
@@ -33,7 +34,7 @@ func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error 
 		}
 		batch := make([]publication, len(messages))
 		for i, message := range messages {
-			batch[i] = b.prepare(address{agoraID, message.To}, message.Payload)
+			batch[i] = b.prepare(agoraID, message)
 		}
 		sent := l.publish(batch...)
 		if emptying.Wait(); sent == 0 {
@@ -48,12 +49,11 @@ func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error 
 }
 
 // prepare also makes room for the reply to a question.
-func (b *Bridge) prepare(to address, message []byte) publication {
+func (b *Bridge) prepare(agoraID string, letter executor.Letter) publication {
+	to, message := address{agoraID, letter.To}, letter.Payload
 	var head outgoingHead
 	_ = json.Unmarshal(message, &head) // the market wrote it
-	if head.Action == agora.ActionQuery || head.Action == agora.ActionNegotiate {
-		b.allowances.ask(to)
-	}
+	b.limits.Delivered(to.account(), letter.Seq, head.Action)
 	if len(message) > maxOutgoing {
 		message = head.tooLarge(len(message))
 	}

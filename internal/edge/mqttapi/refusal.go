@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 // refuse answers a sender that can have no outbox. It returns false if the
@@ -14,11 +15,7 @@ func (b *Bridge) refuse(d delivery, reason error) bool {
 	if !d.sender.reachable() {
 		return true
 	}
-	if agora.CodeOf(reason) == agora.CodeBadConfig {
-		// The errors quote the operator's files, which may hold floors and budgets.
-		reason = agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults", d.sender.agora)
-	}
-	answer := agora.Message{ID: findID(d.Payload())}.Refusal(reason)
+	answer := agora.Message{ID: mailbox.FindID(d.Payload())}.Refusal(mailbox.Discreet(d.sender.agora, reason))
 	// Nothing is stored, so only its content can give a repeat the same answer.
 	answer.ID = fmt.Sprintf("e%.8x", sha256.Sum256(d.Payload()))
 	answer.Now = b.marketTime(d.sender.agora)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 const (
@@ -31,6 +33,8 @@ func parseTopic(topic string) (a address, channel string) {
 	}
 	return address{agora: levels[0], agent: levels[2]}, levels[1]
 }
+
+func (a address) account() mailbox.Account { return mailbox.Account{Agora: a.agora, Agent: a.agent} }
 
 func (a address) toTopic() string { return root + a.agora + "/" + toChannel + "/" + a.agent }
 

@@ -20,7 +20,9 @@ type Role int
 const (
 	Buyer Role = 1 << iota
 	Seller
-	AnyRole = Buyer | Seller
+	// Inquirer is a remote buyer, for the actions that are no part of a plan and that no hosted buyer has.
+	Inquirer
+	AnyRole = Buyer | Seller | Inquirer
 )
 
 // Field is a key that a message may have besides id, action, targetAgent, replyTo, topic and orderNo.
@@ -62,9 +64,10 @@ type Entry struct {
 	PromptRank int
 	// Forms has a planner add the forms in which the action is valid now.
 	Forms func(Planner)
-	// Buyer and Seller handle the action from that role, and are nil if the role may not send it.
-	Buyer  func(BuyerRequest) error
-	Seller func(SellerRequest) error
+	// Buyer, Seller and Inquirer handle the action from that role, and are nil if the role may not send it.
+	Buyer    func(BuyerRequest) error
+	Seller   func(SellerRequest) error
+	Inquirer func(Inquiry) error
 }
 
 // BuyerRequest is a buyer's message within the exchange. An error with a code is a refusal.
@@ -82,6 +85,11 @@ type SellerRequest interface {
 	Reply() error
 	Withdraw() error
 	Leave() error
+}
+
+// Inquiry is a remote buyer's message that takes no step.
+type Inquiry interface {
+	Status() error
 }
 
 // Planner builds the schema of a plan for a model that is held to it.
@@ -127,6 +135,9 @@ func (e Entry) senders() (roles Role) {
 	}
 	if e.Seller != nil {
 		roles |= Seller
+	}
+	if e.Inquirer != nil {
+		roles |= Inquirer
 	}
 	return roles
 }

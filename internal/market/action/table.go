@@ -33,4 +33,5 @@ var all = Table{
 		Name: "LEAVE", Buyer: BuyerRequest.Leave, Seller: SellerRequest.Leave, Forms: Planner.BareForm,
 		PromptRank: 5, Prompt: `{"action": "LEAVE"} gives up all open goals.`,
 	},
+	{Name: "STATUS", Inquirer: Inquiry.Status},
 }

@@ -22,6 +22,10 @@ type Mail struct{ *Turn }
 type Incoming struct {
 	// Arrived is the real time at which it reached the server. If it is zero, that of the turn counts.
 	Arrived time.Time
+	// Waits says that the sender waits for the replies and fetches its other mail, as over HTTP.
+	Waits bool
+	// Task is the text of the sender's task, for a message that NeedsTask.
+	Task string
 
 	sender  string
 	message agora.Message
@@ -51,42 +55,83 @@ func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
 // ReplyTo returns the id of the question that the message claims to answer, or "".
 func (in Incoming) ReplyTo() string { return in.message.ReplyTo }
 
-// Receive deals with a remote agent's message once. A repeat gets the answers
-// that the first has had. Only an error of the server is returned.
-func (t Mail) Receive(in Incoming) error {
-	id := in.message.ID
-	switch handled, repeated := t.books.Inbox.Get(in.sender, id); {
-	case repeated && handled.Digest != in.digest:
-		reuse := agora.Errorf(agora.CodeIDReused, "id: %q was used for another message", id)
-		t.post(in.sender, t.stamp(in.message.Refusal(reuse), agora.Market))
-	case repeated:
-		for _, answer := range handled.Answers {
-			t.post(in.sender, answer)
-		}
-	default:
-		return t.receiveNew(in)
-	}
-	return nil
+// Sender returns the id of the agent that sent the message.
+func (in Incoming) Sender() string { return in.sender }
+
+// NeedsTask reports whether the caller must fill in Task.
+func (in Incoming) NeedsTask() bool { return in.message.Action == agora.ActionStatus }
+
+// Taken is what has come of a message so far, for a sender that waits.
+type Taken struct {
+	Sender, ID string
+	Replies    []agora.Message
+	// Pending says that the first reply is yet to come.
+	Pending bool
 }
 
-func (t Mail) receiveNew(in Incoming) error {
+// Receive deals with a remote agent's message once. A repeat gets the answers
+// that the first has had. Only an error of the server is returned.
+func (t Mail) Receive(in Incoming) (taken Taken, err error) {
+	taken = Taken{Sender: in.sender, ID: in.message.ID}
+	if !in.Waits {
+		t.resend(in.sender, t.Mailboxes.leaveHTTP(in.sender))
+	}
+	switch handled, repeated := t.books.Inbox.Get(in.sender, taken.ID); {
+	case repeated && handled.Digest != in.digest:
+		reuse := agora.Errorf(agora.CodeIDReused, "id: %q was used for another message", taken.ID)
+		taken.Replies = []agora.Message{t.stamp(in.message.Refusal(reuse), agora.Market)}
+		t.post(in.sender, taken.Replies[0])
+	case repeated && in.Waits:
+		taken.Replies = handled.Answers
+	case repeated:
+		t.resend(in.sender, handled.Answers)
+	default:
+		taken.Replies, err = t.receiveNew(in)
+	}
+	if in.Waits && err == nil {
+		t.Mailboxes.sentOverHTTP(in.sender)
+		// The market answers a seller at once or never, and a buyer always.
+		member := t.Roster.ByID(in.sender)
+		taken.Pending = len(taken.Replies) == 0 && member != nil && member.Role == agent.Buyer
+	}
+	return taken, err
+}
+
+// Replies returns those that a message has had by now.
+func (t Mail) Replies(taken Taken) ([]agora.Message, error) {
+	handled, found := t.books.Inbox.Get(taken.Sender, taken.ID)
+	if !found {
+		return nil, agora.Errorf(agora.CodeUnavailable,
+			"the message %q is older than the retention: look for its reply in the inbox", taken.ID)
+	}
+	return handled.Answers, nil
+}
+
+// receiveNew returns the market's own answer, if there is one. Other replies come out of the sender's conversation.
+func (t Mail) receiveNew(in Incoming) (replies []agora.Message, err error) {
 	if in.message.ID != "" {
 		t.books.Inbox.Add(in.sender, in.message.ID, in.digest, t.Wall)
 	}
-	missed, returned := t.books.Outbox.TakeParked(in.sender), t.Presence.saidOffline(in.sender)
+	var missed []agora.Message
+	if !in.Waits {
+		missed = t.books.Outbox.TakeParked(in.sender)
+	}
+	returned := t.Presence.saidOffline(in.sender)
 	answer, err := t.handle(in)
 	if agora.CodeOf(err) != "" {
 		answer = new(in.message.Refusal(err))
 	} else if err != nil {
-		return err
+		return nil, err
 	}
 	if answer != nil {
-		t.answer(in.sender, in.message.ID, t.stamp(*answer, agora.Market))
+		answer.ReplyTo = in.message.ID
+		replies = []agora.Message{t.stamp(*answer, agora.Market)}
+		t.answer(in.sender, in.message.ID, replies[0])
 	}
 	if returned {
 		t.Presence.returned(in.sender, missed)
 	}
-	return nil
+	return replies, nil
 }
 
 // answer posts a reply to the message with an agent's own id, and keeps it for a repeat.
@@ -111,6 +156,11 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	if err := cmp.Or(in.err, t.checkRole(in, member, buys)); err != nil {
 		return nil, err
 	}
+	if entry, _ := t.Actions.Find(string(in.message.Action)); entry.Inquirer != nil {
+		r := &inquiry{Turn: t.Turn, buyer: member, task: in.Task}
+		err := entry.Inquirer(r)
+		return r.answer, err
+	}
 	if buys {
 		return nil, t.remoteBuyers.act(member, in.message)
 	}
@@ -120,7 +170,7 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 func (t Mail) checkRole(in Incoming, member *roster.Member, buys bool) error {
 	allowed := t.actionsOf(action.Seller)
 	if buys {
-		allowed = t.actionsOf(action.Buyer)
+		allowed = t.actionsOf(action.Buyer | action.Inquirer)
 	}
 	switch sent := in.message.Action; {
 	case slices.Contains(allowed, sent):
@@ -136,16 +186,26 @@ func (m *Market) actionsOf(role action.Role) []agora.Action {
 	return action.Names[agora.Action](m.Actions, role)
 }
 
-// post puts a message in the outbox. A broker keeps it for an absent agent only if
+// post puts a message in an agent's mailbox. A broker keeps it for an absent agent only if
 // that has a persistent session, so a receipt is also parked until its next sign of life.
 func (t Mail) post(to string, m agora.Message) {
 	id := agora.ID(to)
 	t.books.Outbox.Add(id, m)
-	t.Posted = true
-	if m.Action == agora.ActionReceipt {
-		if _, known := t.books.Presence.Get(id); known {
-			t.books.Outbox.Park(id, m)
-		}
+	t.Posted = append(t.Posted, id)
+	if m.Action != agora.ActionReceipt {
+		return
+	}
+	_, known := t.books.Presence.Get(id)
+	if _, polls := t.books.Pollers.Get(id); known && !polls {
+		t.books.Outbox.Park(id, m)
+	}
+}
+
+// resend has messages that are in an agent's mailbox published again.
+func (t Mail) resend(id string, messages []agora.Message) {
+	for _, m := range messages {
+		t.books.Outbox.Resend(id, m)
+		t.Posted = append(t.Posted, id)
 	}
 }
 

@@ -9,15 +9,25 @@ import (
 // Presence knows which remote agents are online.
 type Presence struct{ *Turn }
 
-// Get returns what a remote agent last said of itself.
-func (t Presence) Get(id string) (online, known bool) { return t.books.Presence.Get(id) }
+// Get reports whether a remote agent is online. A seller that polls is, whatever its last will has said,
+// and one that has left MQTT and stopped polling is not. Otherwise it is as the agent last said.
+func (t Presence) Get(id string) (online, known bool) {
+	poller, _ := t.books.Pollers.Get(id)
+	switch {
+	case t.Wall.Before(poller.OnlineUntil):
+		return true, true
+	case poller.Sends && !poller.OnlineUntil.IsZero():
+		return false, true
+	}
+	return t.books.Presence.Get(id)
+}
 
 // Set notes whether a remote agent is online. It may say so before it
 // registers. One that is gets the receipts that it may have missed, also if it was
 // never seen to go, as when its will died with the broker.
 func (t Presence) Set(id string, online bool) {
 	if online {
-		t.returned(id, t.books.Outbox.TakeParked(id))
+		t.returned(id, append(t.books.Outbox.TakeParked(id), t.Mailboxes.leaveHTTP(id)...))
 	} else {
 		t.note(id, false)
 	}
@@ -25,10 +35,7 @@ func (t Presence) Set(id string, online bool) {
 
 func (t Presence) returned(id string, missed []agora.Message) {
 	t.note(id, true)
-	for _, receipt := range missed {
-		t.books.Outbox.Add(id, receipt)
-		t.Posted = true
-	}
+	t.Mail.resend(id, missed)
 }
 
 func (t Presence) note(id string, online bool) {
@@ -43,14 +50,20 @@ func (t Presence) note(id string, online bool) {
 	if online {
 		event.Change = "online"
 	}
-	if t.books.Presence.Set(id, online) {
+	poller, _ := t.books.Pollers.Get(id)
+	changed := t.books.Presence.Set(id, online)
+	if changed && !t.Wall.Before(poller.OnlineUntil) {
 		t.announce(event)
 	}
 }
 
 // isOffline is false for an agent that has never said anything of its presence.
 func (t Presence) isOffline(m *roster.Member) bool {
-	return m.Remote && t.saidOffline(agora.ID(m.Name))
+	if !m.Remote {
+		return false
+	}
+	online, known := t.Get(agora.ID(m.Name))
+	return known && !online
 }
 
 func (t Presence) saidOffline(id string) bool {

@@ -127,7 +127,10 @@ func (f *fair) run(command string) error {
 		return f.plan(first, words[2])
 	case second == "sends":
 		incoming := f.market.ReadIncoming(first, []byte(actionJSON(words[2])))
-		return f.change(func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
+		return f.change(func(t *exchange.Turn) error {
+			_, err := t.Mail.Receive(incoming)
+			return err
+		})
 	case first == "approve" || first == "refuse":
 		return f.change(func(t *exchange.Turn) error { return t.Approvals.Decide(second, first == "approve") })
 	case first == "clear":

@@ -25,6 +25,7 @@ type Turn struct {
 	Agents        Agents
 	Presence      Presence
 	Mail          Mail
+	Mailboxes     Mailboxes
 	Sellers       Sellers
 	Approvals     Approvals
 	Clock         Clock
@@ -49,7 +50,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Now = t.Now.In(rules.Zone)
 	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
-	t.Mail, t.remoteBuyers = Mail{t}, remoteBuyers{t}
+	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
 	return t
 }
@@ -62,8 +63,8 @@ type Outcome struct {
 	Cleared []string
 	// Deleted holds the ids of agents that were taken off the agora.
 	Deleted []string
-	// Posted says that the outbox has new messages.
-	Posted bool
+	// Posted holds the id of its agent for each new message in the outbox.
+	Posted []string
 	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
 	Alarm time.Time
 	// Headlines are the summaries that have changed enough for an event. Their long lists are cut short.

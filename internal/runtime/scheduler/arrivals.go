@@ -2,11 +2,8 @@ package scheduler
 
 import (
 	"container/list"
-	"context"
 	"sync"
 	"time"
-
-	"github.com/agora/agora/internal/market/exchange"
 )
 
 // arrivals are the replies that have reached this server and are not yet committed, oldest first.
@@ -46,43 +43,5 @@ func (a *Arrival) Done() {
 		a.among.mu.Lock()
 		defer a.among.mu.Unlock()
 		a.among.waiting.Remove(a.place)
-	}
-}
-
-// Receive commits the message of the remote agent with an id. arrival is nil if it has come just now.
-func (m *Market) Receive(ctx context.Context, agentID string, payload []byte, arrival *Arrival) error {
-	if arrival == nil {
-		arrival = m.Arrive()
-		defer arrival.Done()
-	}
-	incoming := m.Exchange().ReadIncoming(agentID, payload)
-	incoming.Arrived = arrival.at
-	if question := incoming.ReplyTo(); question != "" {
-		// The replies to a QUERY to "*" are all one buyer's doing, so they have one share between them.
-		return Writer{m, "/replies/" + question}.Write(ctx, func(t *exchange.Turn) error { return t.Mail.Receive(incoming) })
-	}
-	arrival.Done()
-	if incoming.Registers() {
-		err := m.Read(ctx, func(t *exchange.Turn) error {
-			t.Mail.Prepare(&incoming)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	for {
-		// A buyer's last message must have reached all of its sellers before the next is taken.
-		var resumed bool
-		err := m.For(agentID).Write(ctx, func(t *exchange.Turn) (err error) {
-			resumed, err = t.Conversations.Resume(agentID)
-			if resumed || err != nil {
-				return err
-			}
-			return t.Mail.Receive(incoming)
-		})
-		if !resumed || err != nil {
-			return err
-		}
 	}
 }

@@ -34,6 +34,8 @@ type follower struct {
 	// news is raised when another server has committed, and through is the last change that was read.
 	news    wakeUp
 	through int64
+	// lastLetter is the end of the outbox when the news was last read, or when the agora was opened.
+	lastLetter int64
 }
 
 func (f *follower) run() {
@@ -53,10 +55,16 @@ func (f *follower) readNews(ctx context.Context) error {
 	m := f.market
 	var changes []store.Change
 	var alarm time.Time
+	var addressees []string
+	var lastLetter int64
 	// Not through Market.Read, since this is also the last read of a server that is closing.
 	err := m.scheduler.store.Read(ctx, func(tx *store.Tx) error {
 		t := m.look(tx)
-		changes, alarm = tx.Books(m.id).Changes.After(f.through), t.Clock.NextAlarm()
+		books := tx.Books(m.id)
+		changes, alarm = books.Changes.After(f.through), t.Clock.NextAlarm()
+		if lastLetter = books.LastLetter; lastLetter > f.lastLetter {
+			addressees = books.Outbox.Addressees(f.lastLetter)
+		}
 		t.Roster.Load()
 		return nil
 	})
@@ -64,6 +72,8 @@ func (f *follower) readNews(ctx context.Context) error {
 		return err
 	}
 	m.timers.ringBy(alarm)
+	m.signalMail(addressees)
+	f.lastLetter = lastLetter
 	for _, change := range changes {
 		id := agora.ID(change.Agent)
 		f.through = change.Seq

@@ -47,6 +47,9 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	var differs bool
 	err := m.Write(ctx, func(t *exchange.Turn) error {
 		differs = !s.options.Passive && t.Reconfigures()
+		if m.follower != nil {
+			m.follower.lastLetter = t.Mailboxes.End()
+		}
 		return t.Open()
 	})
 	if err != nil {
@@ -116,10 +119,10 @@ func (m *Market) look(tx *store.Tx) *exchange.Turn {
 	return m.Exchange().Look(tx, m.scheduler.store.Now())
 }
 
-// Delivered takes a message and all earlier ones out of the outbox. Nothing follows from that.
+// Delivered notes that a message and all earlier ones are published. Nothing follows from that.
 func (m *Market) Delivered(ctx context.Context, seq int64) error {
 	return m.scheduler.write(ctx, m.id, func(tx *store.Tx) error {
-		tx.Books(m.id).Outbox.DeleteThrough(seq)
+		tx.Books(m.id).Outbox.MarkPublished(seq)
 		return nil
 	})
 }
@@ -154,7 +157,8 @@ func (m *Market) committed(outcome exchange.Outcome) {
 		m.signalConversation(id, c.Busy())
 	}
 	m.timers.ringBy(outcome.Alarm)
-	if outcome.Posted {
+	m.signalMail(outcome.Posted)
+	if len(outcome.Posted) > 0 {
 		m.changes.Raise(string(Outgoing))
 	}
 	m.changes.Raise(string(AnyChange))

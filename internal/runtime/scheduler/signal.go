@@ -23,6 +23,15 @@ func Changed(agentID string) Signal { return Signal(agentID) }
 // Resting is like Changed, but leaves out changes after which the conversation is known to be busy.
 func Resting(agentID string) Signal { return Signal("/resting/" + agentID) }
 
+// mailFor is raised by each message to an agent.
+func mailFor(agentID string) Signal { return Signal("/mail/" + agentID) }
+
+func (m *Market) signalMail(agentIDs []string) {
+	for _, id := range agentIDs {
+		m.changes.Raise(string(mailFor(id)))
+	}
+}
+
 func (m *Market) signalConversation(agentID string, surelyBusy bool) {
 	m.changes.Raise(string(Changed(agentID)))
 	if !surelyBusy {

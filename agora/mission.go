@@ -1,0 +1,42 @@
+package agora
+
+import "time"
+
+// Mission is how a remote buyer's mission stands. The ANSWER to a STATUS has it.
+type Mission struct {
+	// Number is new each time that the buyer's conversation is cleared.
+	Number int64 `json:"number"`
+	// Status, State and Reason are those of the conversation.
+	Status string `json:"status"`
+	State  string `json:"state"`
+	Reason string `json:"reason,omitempty"`
+
+	Task     string `json:"task"`
+	Currency string `json:"currency"`
+	Budget   Budget `json:"budget"`
+	Spent    Money  `json:"spent"`
+	// Remaining leaves out what is held for approval.
+	Remaining Budget    `json:"remaining"`
+	Deadline  time.Time `json:"deadline,omitzero"`
+	// StepsLeft counts the messages that the buyer may still send, besides STATUS.
+	StepsLeft int `json:"stepsLeft"`
+	// Directory is the agent to ask who sells what.
+	Directory string `json:"directory"`
+
+	// Goals and Reason are left out under the mandate "score", which hides the goals from the buyer.
+	Goals []MissionGoal `json:"goals,omitempty"`
+	// Offers are those that are open now.
+	Offers   []Offer   `json:"offers"`
+	Receipts []Receipt `json:"receipts"`
+	// Approvals are the purchases that wait for a person.
+	Approvals []Approval `json:"approvals,omitempty"`
+	// MoreOffers and MoreReceipts count the oldest, which are left out of a mission that is too large for a message.
+	MoreOffers   int `json:"moreOffers,omitempty"`
+	MoreReceipts int `json:"moreReceipts,omitempty"`
+}
+
+// MissionGoal is a goal, and whether the buyer's receipts meet it.
+type MissionGoal struct {
+	Goal
+	Met bool `json:"met"`
+}

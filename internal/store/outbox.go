@@ -1,0 +1,112 @@
+package store
+
+import (
+	"time"
+
+	"github.com/agora/agora/agora"
+)
+
+// Letter is a message to a remote agent.
+type Letter struct {
+	Seq     int64
+	To      string
+	Payload []byte
+}
+
+// Outbox holds what remote agents were sent, until it is pruned. The MQTT bridge reads all of it through
+// one stored cursor, and an agent reads its own part, its mailbox, through a cursor that it keeps itself.
+type Outbox struct{ table }
+
+// lastPublished is the bridge's cursor, in a query whose first argument is the agora.
+const lastPublished = `(SELECT published FROM agoras WHERE id = $1)`
+
+// Add puts a message in an agent's mailbox.
+func (t Outbox) Add(to string, m agora.Message) { t.add(to, m, false) }
+
+// Resend has a message published again. Its mailbox shows it only once.
+func (t Outbox) Resend(to string, m agora.Message) { t.add(to, m, true) }
+
+func (t Outbox) add(to string, m agora.Message, resent bool) {
+	t.books.LastLetter++
+	// A receipt begins to age only once it is published.
+	var ageing time.Time
+	if m.Action != agora.ActionReceipt {
+		ageing = t.store.Now()
+	}
+	t.Exec(`INSERT INTO outbox (agora, seq, agent, body, at, resent) VALUES ($1, $2, $3, $4, $5, $6)`,
+		t.agora, t.books.LastLetter, to, t.Encode(m), Micros(ageing), resent)
+}
+
+// Park keeps the message that was last posted until its agent returns.
+func (t Outbox) Park(agent string, m agora.Message) {
+	t.Exec(`INSERT INTO parked (agora, agent, seq, body) VALUES ($1, $2, $3, $4)`,
+		t.agora, agent, t.books.LastLetter, t.Encode(m))
+}
+
+// TakeParked removes and returns an agent's parked messages.
+func (t Outbox) TakeParked(agent string) []agora.Message {
+	parked := Bodies[agora.Message](t.Tx,
+		`SELECT body FROM parked WHERE agora = $1 AND agent = $2 ORDER BY seq`, t.agora, agent)
+	if len(parked) > 0 {
+		t.Exec(`DELETE FROM parked WHERE agora = $1 AND agent = $2`, t.agora, agent)
+	}
+	return parked
+}
+
+// After returns a Batch of the oldest letters after one that are not yet published.
+func (t Outbox) After(after int64, limit int) (letters []Letter) {
+	var l Letter
+	t.eachOfBatch([]any{&l.Seq, &l.To, &l.Payload}, limit, func() int {
+		letters = append(letters, l)
+		return len(l.Payload)
+	}, `SELECT seq, agent, body FROM outbox WHERE agora = $1 AND seq > $2 ORDER BY seq`,
+		t.agora, max(after, t.published()))
+	return letters
+}
+
+func (t Outbox) published() int64 {
+	return t.Number(`SELECT published FROM agoras WHERE id = $1`, t.agora)
+}
+
+// Count returns how many letters are not yet published.
+func (t Outbox) Count() int64 {
+	return t.Number(`SELECT COUNT(*) FROM outbox WHERE agora = $1 AND seq > `+lastPublished, t.agora)
+}
+
+// MarkPublished notes that the broker has taken a letter and all earlier ones.
+func (t Outbox) MarkPublished(through int64) {
+	after := t.published()
+	if through <= after {
+		return
+	}
+	const newlyPublished = `agora = $1 AND seq > $2 AND seq <= $3`
+	t.Exec(`DELETE FROM outbox WHERE `+newlyPublished+` AND resent`, t.agora, after, through)
+	t.Exec(`UPDATE outbox SET at = $4 WHERE `+newlyPublished+` AND at IS NULL`,
+		t.agora, after, through, Micros(t.store.Now()))
+	t.Exec(`UPDATE agoras SET published = $2 WHERE id = $1`, t.agora, min(through, t.books.LastLetter))
+}
+
+// Sent is a message in a mailbox.
+type Sent struct {
+	Seq int64
+	agora.Message
+}
+
+// Mailbox returns a Batch of the oldest messages that an agent was sent after one.
+func (t Outbox) Mailbox(agent string, after int64, limit int) (mail []Sent) {
+	var seq int64
+	var body []byte
+	t.eachOfBatch([]any{&seq, &body}, limit, func() int {
+		sent := Sent{Seq: seq}
+		t.fail(jsonColumn{&sent.Message}.Scan(body))
+		mail = append(mail, sent)
+		return len(body)
+	}, `SELECT seq, body FROM outbox WHERE agora = $1 AND agent = $2 AND seq > $3 AND NOT resent ORDER BY seq`,
+		t.agora, agent, after)
+	return mail
+}
+
+// Addressees returns the agents that were sent anything after a letter.
+func (t Outbox) Addressees(after int64) []string {
+	return t.agents(`SELECT agent FROM outbox WHERE agora = $1 AND seq > $2`, t.agora, after)
+}
