@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	ann    = heraklion + "/agents/Ann"
+	buyer  = heraklion + "/agents/Ann"
 	nikos  = heraklion + "/agents/nikos"
 	status = `{"id": "s", "action": "STATUS"}`
 )
@@ -26,14 +26,14 @@ func startWithAnn(t *testing.T) *site {
 
 func TestASaleOverREST(t *testing.T) {
 	s := startWithAnn(t)
-	s.post(ann+"/messages", status).is(200, `"replyTo":"s"`, `"budget":"20.00"`, `"offers":[]`, `"stepsLeft":1000`)
+	s.post(buyer+"/messages", status).is(200, `"replyTo":"s"`, `"budget":"20.00"`, `"offers":[]`, `"stepsLeft":1000`)
 	s.post(nikos+"/messages", `{"id": "r", "action": "REGISTER", "catalog": [{"item": "figs"}]}`).is(200, "directory")
 	cursor := decode[inbox](s.get(nikos+"/inbox").is(200, `"replyTo":"r"`)).Next
 	s.get(nikos+"/inbox?cursor="+cursor).is(200, `"items":[]`, `"next":"`+cursor+`"`)
 
 	asked := make(chan answer)
 	go func() {
-		asked <- s.post(ann+"/messages", `{"id": "q", "action": "QUERY", "targetAgent": "*", "topic": "4 figs"}`)
+		asked <- s.post(buyer+"/messages", `{"id": "q", "action": "QUERY", "targetAgent": "*", "topic": "4 figs"}`)
 	}()
 	mail := decode[inbox](s.get(nikos+"/inbox?wait=60&cursor="+cursor).is(200, `"QUERY"`))
 	s.post(nikos+"/messages", fmt.Sprintf(`{"id": "o", "action": "OFFER", "replyTo": %q,
@@ -41,12 +41,12 @@ func TestASaleOverREST(t *testing.T) {
 	(<-asked).is(200, `"replyTo":"q"`, `"offerId":"o1"`)
 
 	const buy = `{"id": "b", "action": "BUY", "offerId": "o1"}`
-	first := s.post(ann+"/messages", buy).is(200, `"RECEIPT"`)
-	equal(t, "the repeat", s.post(ann+"/messages", buy).body, first.body)
-	s.post(ann+"/messages", `{"id": "b", "action": "LEAVE"}`).is(200, `"id_reused"`)
+	first := s.post(buyer+"/messages", buy).is(200, `"RECEIPT"`)
+	equal(t, "the repeat", s.post(buyer+"/messages", buy).body, first.body)
+	s.post(buyer+"/messages", `{"id": "b", "action": "LEAVE"}`).is(200, `"id_reused"`)
 	s.get(nikos+"/inbox?cursor="+mail.Next).is(200, `"RECEIPT"`)
-	s.post(ann+"/messages", `{"id": "t", "action": "STATUS"}`).is(200, `"remaining":"18.50"`, `"met":true`, `"finished"`)
-	equal(t, "receipts in the buyer's inbox", strings.Count(s.get(ann+"/inbox").body, `"RECEIPT"`), 1)
+	s.post(buyer+"/messages", `{"id": "t", "action": "STATUS"}`).is(200, `"remaining":"18.50"`, `"met":true`, `"finished"`)
+	equal(t, "receipts in the buyer's inbox", strings.Count(s.get(buyer+"/inbox").body, `"RECEIPT"`), 1)
 }
 
 func TestABadMessageGetsAnErrorAndABadRequestAProblem(t *testing.T) {
@@ -57,14 +57,14 @@ func TestABadMessageGetsAnErrorAndABadRequestAProblem(t *testing.T) {
 		`{"id": "b", "action": "REGISTER"}`:                          agora.CodeNotAllowed,
 		`{"id": "c", "topic": "` + strings.Repeat("a", 1<<18) + `"}`: agora.CodeTooLarge,
 	} {
-		s.post(ann+"/messages", message).is(200, `"ERROR"`, `"code":"`+string(code)+`"`, `"now"`)
+		s.post(buyer+"/messages", message).is(200, `"ERROR"`, `"code":"`+string(code)+`"`, `"now"`)
 	}
 	s.post(heraklion+"/agents/Xenos/messages", status).is(200, `"name_taken"`)
 	s.post(nikos+"/messages", status).is(200, `"not_allowed"`)
 	s.post("/v1/agoras/nowhere/agents/ann/messages", status).refuses(404, agora.CodeUnknownAgora, "nowhere")
-	s.get(ann+"/inbox?cursor=m1").refuses(422, agora.CodeInvalid, "cursor")
-	s.get(ann+"/inbox?wait=-1").refuses(422, agora.CodeInvalid, "wait")
-	s.get(ann+"/inbox?cursor=999&wait=0.01").is(200, `"items":[]`, `"next":"8"`)
+	s.get(buyer+"/inbox?cursor=m1").refuses(422, agora.CodeInvalid, "cursor")
+	s.get(buyer+"/inbox?wait=-1").refuses(422, agora.CodeInvalid, "wait")
+	s.get(buyer+"/inbox?cursor=999&wait=0.01").is(200, `"items":[]`, `"next":"8"`)
 }
 
 func TestAnAgentsTokenReachesItsOwnRoutesOnly(t *testing.T) {
@@ -77,7 +77,7 @@ func TestAnAgentsTokenReachesItsOwnRoutesOnly(t *testing.T) {
 		}
 	}
 	for _, path := range []string{
-		ann + "/inbox", nikos, heraklion + "/receipts", "/v1/agoras/other/agents/nikos/inbox",
+		buyer + "/inbox", nikos, heraklion + "/receipts", "/v1/agoras/other/agents/nikos/inbox",
 		nikos + "%2Finbox", nikos + "%2F..%2Fann/inbox", heraklion + "%2Fagents%2Fnikos%2Finbox%2F/receipts",
 	} {
 		s.get(path, authorization, own).refuses(403, agora.CodeNotAllowed, "agents/nikos/")
@@ -93,7 +93,7 @@ func TestAPollEndsWithItsToken(t *testing.T) {
 	events := s.follow(heraklion+"/events?after=1", authorization, viewer)
 	polled := make(chan answer)
 	go func() { polled <- s.get(nikos+"/inbox?cursor=1&wait=60", authorization, own) }()
-	equal(t, "the event of a first poll", events.next().Change, "online")
+	equal(t, "the event of a first poll", events.next().Type, "agent")
 	s.revoke(own)
 	(<-polled).refuses(401, codeUnauthorized, "revoked")
 }

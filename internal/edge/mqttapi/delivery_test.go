@@ -114,7 +114,7 @@ func TestUnstoredMessageStaysWithTheBroker(t *testing.T) {
 
 func TestOutgoingMessageIsNotRepeatedWhileTheOutboxCannotBeEmptied(t *testing.T) {
 	r := serve(t, bazaar())
-	repair := r.failWrites(`DELETE ON outbox`)
+	repair := r.failWrites(`UPDATE OF published ON agoras`)
 	nikos := r.seller("nikos")
 	r.awaitLog("attempt=2")
 	repair()
