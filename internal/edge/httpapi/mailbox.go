@@ -77,11 +77,12 @@ func (s *server) addMailboxes() {
 		Method: http.MethodPost, Path: messagesPath, OperationID: "sendMessage", Tags: tags,
 		Summary:     "Send a message as an agent, and wait for its reply",
 		Description: "The same id again takes no effect and gets the same replies, so a lost request can be repeated.",
-		RequestBody: &huma.RequestBody{
-			Required: true, Description: "One message, as fromBuyer or fromSeller in message.schema.json describes it.",
-			Content: map[string]*huma.MediaType{jsonType: {Schema: &huma.Schema{Type: huma.TypeObject}}},
-		},
 	}, s.sendMessage)
+	// Had huma seen this earlier, it would refuse a bad body itself.
+	s.api.OpenAPI().Paths[messagesPath].Post.RequestBody = &huma.RequestBody{
+		Required: true, Description: "One message, as fromBuyer or fromSeller in message.schema.json describes it.",
+		Content: map[string]*huma.MediaType{jsonType: {Schema: &huma.Schema{Type: huma.TypeObject}}},
+	}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: inboxPath, OperationID: "readInbox", Tags: tags,
 		Summary:     "List what an agent was sent, oldest first",
