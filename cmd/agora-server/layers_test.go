@@ -29,7 +29,7 @@ var layers = []string{
 	"internal/mind/baseline",
 	"agent",
 	"internal/mind/basket internal/mind/reply internal/exact",
-	"llm internal/cost",
+	"llm internal/pricelist internal/cost",
 	"agora",
 	"internal/search",
 	"internal/dirlock internal/tally",

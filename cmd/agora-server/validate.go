@@ -28,6 +28,7 @@ func (c *validateCommand) Run(in *invocation) error {
 	for _, a := range workspace.Agoras {
 		if len(a.Faults) == 0 {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
+			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
 		}
 	}
@@ -49,6 +50,15 @@ func (c *validateCommand) Run(in *invocation) error {
 		return errNoAgora
 	}
 	return nil
+}
+
+func printPriceLists(in *invocation, a *config.Agora) {
+	for _, list := range a.PriceLists {
+		in.print("  %s: %s", list.Seller, describePriceList(list))
+		for _, note := range list.Notes {
+			in.print("    %s", note)
+		}
+	}
 }
 
 // noteUnlistedGoals reports no error, since a seller may yet register or be put over REST.

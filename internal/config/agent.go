@@ -25,6 +25,8 @@ type agentFile struct {
 	definition *agent.Definition
 	// stateRead is false if a fault hides which variables the agent has.
 	stateRead bool
+	// priceList is filled in if the catalog is in a file.
+	priceList *PriceList
 }
 
 // ParseAgent reads an agent that is not in a file, with the checks that a file
@@ -61,7 +63,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 		return agentFile{}
 	}
 	d := &agent.Definition{Name: name, Role: readRole(o)}
-	f := agentFile{object: o, agora: a, definition: d}
+	f := agentFile{object: o, agora: a, definition: d, priceList: new(PriceList)}
 	d.Remote, _ = o.get("remote").flag()
 	d.Model = w.readAgentModel(o.get("model"), d)
 	d.State, f.stateRead = readState(o.get("state"), reservedVariables(d.Role))

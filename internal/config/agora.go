@@ -23,6 +23,8 @@ type Agora struct {
 	Flow   *engine.Flow
 	// Agents are in the order of their names, letter case aside.
 	Agents []*agent.Definition
+	// PriceLists are the files that sellers' catalogs were read from.
+	PriceLists []PriceList
 	// Folder cannot be left by ".." or a symbolic link.
 	Folder fs.FS
 	// Dir is its path, and empty for an embedded example.
@@ -31,6 +33,8 @@ type Agora struct {
 	// the agora must not be served.
 	Faults Faults
 
+	// unwritten holds the files of an import that is being checked, by their paths in Folder.
+	unwritten Files
 	// assigned holds the variables that the flow sets.
 	assigned map[string]bool
 	// computations are the flow's sequences.
@@ -59,6 +63,9 @@ func (w *Workspace) readAgora(name string) *Agora {
 			a.checkNeeds(read)
 			a.checkScriptIsOwn(read)
 			a.Agents = append(a.Agents, read.definition)
+			if read.priceList.File != "" {
+				a.PriceLists = append(a.PriceLists, *read.priceList)
+			}
 		}
 	}
 	a.Rules.Detailed = len(a.Rules.Rates)+len(a.Rules.Products) > 0 || slices.ContainsFunc(a.Agents, isDetailed)

@@ -1,8 +1,13 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/jsonfile"
+	"github.com/agora/agora/internal/pricelist"
+	"github.com/agora/agora/internal/prose"
 )
 
 const maxRestocks = 100
@@ -22,23 +27,83 @@ func (f agentFile) readShop() {
 	f = f.readTerms()
 	shop := &f.definition.Shop
 	shop.Seller = f.definition.Name
-	var lines []object
-	for _, entry := range f.get("catalog").list(agora.MaxWares) {
-		line, ok := entry.object(wareKeys...)
-		if !ok {
-			continue
-		}
-		ware := f.readWare(line)
-		checkDistinct(line, ware, lines, shop.Catalog)
-		lines, shop.Catalog = append(lines, line), append(shop.Catalog, ware)
-		if pricing, ok := f.readPricing(line, ware); ok {
-			shop.Prices = append(shop.Prices, pricing)
-		}
+	if catalog := f.get("catalog"); catalog.is(jsonfile.Object) {
+		f.readPriceList(catalog)
+	} else {
+		f.readInlineCatalog(catalog)
 	}
 	if len(shop.Prices) < len(shop.Catalog) {
 		shop.Prices = nil
 	}
 	shop.Listing = f.agora.Rules.Products.Join(shop.Listing)
+}
+
+func (f agentFile) readInlineCatalog(v value) {
+	if v.is(jsonfile.List) && len(v.node.Items) > agora.MaxWares {
+		v.fail(`there are %d entries: the limit is %d, or %d in a price list such as {"file": "prices.csv"}`,
+			len(v.node.Items), agora.MaxWares, pricelist.MaxLines)
+		return
+	}
+	var faults Faults
+	v.faults = &faults
+	catalog := f.newCatalog("on line", 0)
+	for _, entry := range v.list(agora.MaxWares) {
+		if line, ok := entry.object(wareKeys...); ok {
+			catalog.add(line)
+		}
+	}
+	*f.faults = append(*f.faults, faults.summarised(1, "line")...)
+}
+
+// catalogReader adds lines to a seller's shop, whether they are in its file or in a price list.
+type catalogReader struct {
+	agentFile
+	// place is how a message points at a line, such as "in row".
+	place string
+	// earlier holds the lines so far, by a key that all lines for one ware share.
+	earlier map[string][]listedLine
+}
+
+type listedLine struct {
+	item, variant string
+	line          int
+}
+
+func (f agentFile) newCatalog(place string, lines int) catalogReader {
+	shop := &f.definition.Shop
+	shop.Catalog, shop.Prices = slices.Grow(shop.Catalog, lines), slices.Grow(shop.Prices, lines)
+	return catalogReader{f, place, make(map[string][]listedLine, lines)}
+}
+
+// add leaves out a line that is at fault.
+func (c catalogReader) add(line object) {
+	before := len(*line.faults)
+	ware := c.readWare(line)
+	c.checkDistinct(line, ware)
+	pricing, priced := c.readPricing(line, ware)
+	if len(*line.faults) > before {
+		return
+	}
+	shop := &c.definition.Shop
+	shop.Catalog = append(shop.Catalog, ware)
+	if priced {
+		shop.Prices = append(shop.Prices, pricing)
+	}
+}
+
+func (c catalogReader) checkDistinct(line object, ware agora.Ware) {
+	if ware.Item.Item == "" || ware.Variant == "" && !line.get("variant").isBlank() {
+		return
+	}
+	key := prose.NameKey(ware.Item.Item) + "\n" + prose.NameKey(ware.Variant) + detailsKey(ware)
+	for _, other := range c.earlier[key] {
+		if agora.SameName(other.item, ware.Item.Item) && agora.SameName(other.variant, ware.Variant) {
+			line.get("item").fail(`%s is listed twice, first %s %d: merge them, or give each a "variant"`,
+				quote(ware.Name()), c.place, other.line)
+			return
+		}
+	}
+	c.earlier[key] = append(c.earlier[key], listedLine{ware.Item.Item, ware.Variant, line.node.Line})
 }
 
 func (f agentFile) readWare(line object) agora.Ware {
@@ -66,20 +131,6 @@ func (f agentFile) readRestock(v value) agora.Restock {
 	o, _ := v.object("at", "stock")
 	stock, _ := o.require("stock").whole(0)
 	return agora.Restock{At: o.require("at").time(agora.ParseTime, f.agora.Rules.Zone), Stock: stock}
-}
-
-func checkDistinct(line object, ware agora.Ware, earlierLines []object, earlier []agora.Ware) {
-	if ware.Item.Item == "" || ware.Variant == "" && !line.get("variant").isBlank() {
-		return
-	}
-	for i, other := range earlier {
-		if agora.SameName(other.Item.Item, ware.Item.Item) && agora.SameName(other.Variant, ware.Variant) &&
-			detailsKey(other) == detailsKey(ware) {
-			line.get("item").fail(`%s is listed twice, first on line %d: merge them, or give each a "variant"`,
-				quote(ware.Name()), earlierLines[i].node.Line)
-			return
-		}
-	}
 }
 
 // detailsKey is the same for wares that no size or code tells apart.

@@ -39,7 +39,7 @@ type Variant struct {
 
 // ReadExperiment reads an experiment's file, for the agoras of this workspace.
 func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
-	data, err := readLimited(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	data, err := readLimited(os.DirFS(filepath.Dir(file)), filepath.Base(file), jsonfile.MaxBytes)
 	if errors.Is(err, fs.ErrInvalid) {
 		err = errSpecialFile
 	}

@@ -108,7 +108,7 @@ func (l listing) optional(wanted string) (value, bool) {
 
 // read returns a file's value, which is not given if it cannot be read.
 func (l listing) read(name string) value {
-	data, err := readLimited(l.fsys, path.Join(l.dir, name))
+	data, err := readLimited(l.fsys, path.Join(l.dir, name), jsonfile.MaxBytes)
 	if err != nil {
 		l.faults.add(l.path(name), "the file cannot be read: %v", wording.Cause(err))
 		return value{}
@@ -117,7 +117,7 @@ func (l listing) read(name string) value {
 }
 
 // readLimited stops one byte past the limit, which is enough for parsing to refuse it.
-func readLimited(fsys fs.FS, name string) ([]byte, error) {
+func readLimited(fsys fs.FS, name string, limit int64) ([]byte, error) {
 	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
 		return nil, errSpecialFile
 	}
@@ -125,6 +125,6 @@ func readLimited(fsys fs.FS, name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, jsonfile.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, limit+1))
 	return data, errors.Join(err, file.Close())
 }

@@ -112,7 +112,8 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 	probes := map[string]string{
 		"agora": `{?}`, "agora.clock": `{"clock": {?}}`, "common.instruction": `{"prompt": {?}}`,
 		"agent": `{?}`, "agent.limits": `{"limits": {?}}`, "agent.goal": `{"goals": [{?}]}`, "agent.pricing": `{"pricing": {?}}`,
-		"agent.ware": `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
+		"agent.priceList": `{"catalog": {?}}`,
+		"agent.ware":      `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
 		"agent.tier": `{"catalog": [{"tiers": [{?}]}]}`, "agent.shipping": `{"shipping": {?}}`,
 		"states": `{?}`, "states.state": state(`?`), "states.transition": `{"transitions": [{?}]}`,
 		"states.callback": state(`"on_exit": {?}`), "states.computation": state(`"on_exit": {"compute": {?}}`),
