@@ -1,4 +1,4 @@
-package score
+package score_test
 
 import (
 	"fmt"
@@ -6,17 +6,19 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/lab/score"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
 // scored runs built-in agents, given as names and files in turn.
-func scored(t *testing.T, agents ...string) Score {
+func scored(t *testing.T, agents ...string) score.Score {
 	t.Helper()
 	files := worktest.Files{"a/agora.JSON": `{"clock": {"start": "2025-03-03"}}`}
 	for pair := range slices.Chunk(agents, 2) {
@@ -29,7 +31,7 @@ func scored(t *testing.T, agents ...string) Score {
 	for _, summary := range must(e.RunAll(t.Context(), "a")) {
 		buyers = append(buyers, must(e.File(t.Context(), summary.Agent, "a")))
 	}
-	return Of(must(config.Load(dir, "")).Agoras[0], buyers)
+	return score.Of(must(config.Load(dir, "")).Agoras[0], buyers)
 }
 
 func must[T any](value T, err error) T {
@@ -69,7 +71,7 @@ func TestScores(t *testing.T) {
 			if s.Bound {
 				got += ", a bound"
 			}
-			if s.Valued != AllValued {
+			if s.Valued != score.AllValued {
 				got += ", " + string(s.Valued) + " valued"
 			}
 			if got != c.want || (s.Share == nil) != (s.Optimum.Minor() == 0) {
@@ -86,7 +88,7 @@ func TestTheOptimumIsThatOfBruteForce(t *testing.T) {
 	for seed := range uint64(300) {
 		a, buyer := randomMarket(rand.New(rand.NewPCG(seed, 0)))
 		want := bruteForce(a.Agents, buyer, nil)
-		if got := Of(a, []engine.File{{Summary: buyer}}); got.Optimum.Minor() != want || got.Bound {
+		if got := score.Of(a, []engine.File{{Summary: buyer}}); got.Optimum.Minor() != want || got.Bound {
 			t.Fatalf("seed %d: got %+v, want %d", seed, got, want)
 		}
 		gainful += int(min(want, 1))
@@ -124,7 +126,7 @@ func bruteForce(sellers []*agent.Definition, buyer engine.Summary, receipts []ag
 	seller := sellers[0]
 	buy := func(nth int, lots int64) (agora.Item, agora.Money) {
 		ware := seller.Shop.Catalog[nth]
-		price, _, _ := seller.LotPrice(agora.Rules{}, nth, ware, 0, never)
+		price, _, _ := seller.LotPrice(agora.Rules{}, nth, ware, 0, time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))
 		return agora.Item{Item: ware.Item.Item, Quantity: lots * ware.Quantity}, must(price.Times(lots))
 	}
 	lots := func(nth int) int64 { return *seller.Shop.Catalog[nth].Stock / seller.Shop.Catalog[nth].Quantity }
