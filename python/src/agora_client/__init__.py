@@ -1,0 +1,65 @@
+"""Buy and sell on an Agora marketplace.
+
+from agora_client import Buyer, Item
+
+with Buyer() as buyer:  # reads AGORA_AGENT_URL and AGORA_AGENT_TOKEN
+    offers = buyer.get_offers(Item("black olives", quantity=4))
+    buyer.buy(min(offers, key=lambda offer: offer.total))
+"""
+
+from .buyer import Buyer, Offers, Purchase
+from .errors import (
+    AgoraError,
+    ApprovalExpired,
+    ApprovalRefused,
+    Finished,
+    Invalid,
+    Late,
+    NoReply,
+    NotAllowed,
+    OfferClosed,
+    OfferExpired,
+    OutOfStock,
+    OutsideMandate,
+    OverBudget,
+    OverCeiling,
+    RateLimited,
+    Unavailable,
+)
+from .records import Approval, Goal, Item, Listing, Message, Mission, Offer, Receipt, Restock, Shipping, Tier, Ware
+from .seller import Seller
+
+__all__ = [
+    "AgoraError",
+    "Approval",
+    "ApprovalExpired",
+    "ApprovalRefused",
+    "Buyer",
+    "Finished",
+    "Goal",
+    "Invalid",
+    "Item",
+    "Late",
+    "Listing",
+    "Message",
+    "Mission",
+    "NoReply",
+    "NotAllowed",
+    "Offer",
+    "OfferClosed",
+    "OfferExpired",
+    "Offers",
+    "OutOfStock",
+    "OutsideMandate",
+    "OverBudget",
+    "OverCeiling",
+    "Purchase",
+    "RateLimited",
+    "Receipt",
+    "Restock",
+    "Seller",
+    "Shipping",
+    "Tier",
+    "Unavailable",
+    "Ware",
+]

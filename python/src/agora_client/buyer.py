@@ -1,0 +1,142 @@
+"""A buyer's side of the market."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from .agent import Agent, Reader, id_of, raise_error
+from .errors import Finished
+from .records import Approval, Goal, Item, ItemLike, Listing, Message, Mission, Offer, Receipt, listed, unpriced
+from .wire import Amount, Time, given
+
+_LONGEST_TOPIC = 4000
+
+
+class Offers(list[Offer]):
+    """The offers that a question has brought, and what else was said."""
+
+    def __init__(self, answer: Message) -> None:
+        super().__init__(answer.offers)
+        #: The earliest restock of goods that are short.
+        self.available_at = answer.available_at
+        #: Each seller's reply, with its text, prices and terms. A silent one has the code no_reply.
+        self.replies = answer.replies or (answer,)
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """What has come of a buy: a receipt for each offer or, if a person must approve first, an approval_id."""
+
+    receipts: Sequence[Receipt] = ()
+    approval_id: str | None = None
+
+
+class Buyer(Agent):
+    """A remote buyer. Its budget and goals are in its agent file, and the market holds it to them."""
+
+    def status(self) -> Mission:
+        """Return how the mission stands. It costs no step."""
+        answer = self._ask("STATUS").raw
+        return Mission.from_json({**answer["mission"], "now": answer["now"]})
+
+    def search(self, query: str, tags: Sequence[str] | None = None) -> list[Listing]:
+        """Return the sellers that list something and have all of the tags. It shows no prices."""
+        return list(self._ask("QUERY", topic=query, tags=tags).sellers)
+
+    def get_offers(
+        self, items: ItemLike | Iterable[ItemLike], seller: str | None = None, tags: Sequence[str] | None = None
+    ) -> Offers:
+        """Ask one seller, or all that list the items, for an offer of them together.
+
+        A Goal stands for its item or its all_of, and brings its seller_tags. For any_of, ask for each of them.
+        """
+        wanted = listed(items)
+        labels = [*(tags or ()), *(tag for goal in wanted if isinstance(goal, Goal) for tag in goal.seller_tags)]
+        lines = [unpriced(line) for item in wanted for line in _lines_of(item)]
+        if not lines:
+            raise ValueError("name at least one item")
+        # A seller that reads only the topic and the quantity understands these too.
+        described = [line if isinstance(line, Item) else Item.from_json(line) for line in lines]
+        if len(lines) == 1:
+            topic, quantity = _name(described[0]), described[0].quantity
+        else:
+            topic, quantity = ", ".join(f"{line.quantity} × {_name(line)}" for line in described), None
+        question = {"topic": topic[:_LONGEST_TOPIC], "quantity": quantity, "items": lines, "tags": labels or None}
+        return Offers(self._ask("QUERY", target_agent=seller or "*", **question))
+
+    def negotiate(self, offer: Offer | str, total: Amount) -> Offers:
+        """Propose a lower total. A new offer replaces the old one. If there is none, the old one stands."""
+        return Offers(self._ask("NEGOTIATE", offer_id=id_of(offer), total=total))
+
+    def buy(self, offer: Offer | str | Iterable[Offer | str], max_total: Amount | None = None) -> Purchase:
+        """Pay for an offer, or for all or none of several. A purchase that costs over max_total is refused."""
+        named: dict[str, Any]
+        if isinstance(offer, Offer | str):
+            named = {"offer_id": id_of(offer)}
+        else:
+            named = {"offer_ids": [id_of(each) for each in offer]}
+        if not all(named.values()):
+            raise ValueError("name at least one offer")
+        replies = self.send(given(action="BUY", total=max_total, **named))
+        receipts = tuple(reply.receipt for reply in replies if reply.receipt)
+        return Purchase(receipts, None if receipts else replies[0].approval_id)
+
+    def wait(self, until: Time | None = None) -> None:
+        """Wait until a market time, or else the next restock that is known. A simulated clock jumps there.
+
+        The wait ends at the deadline at the latest, with Finished.
+        """
+        self._ask("WAIT", until=until)
+
+    def wait_for_approval(self, purchase: Purchase | Approval | str, timeout: float | None = None) -> Purchase:
+        """Wait for a person's decision on a purchase. Raise ApprovalRefused, ApprovalExpired or TimeoutError."""
+        if isinstance(purchase, Purchase):
+            if purchase.approval_id is None:
+                return purchase
+            purchase = purchase.approval_id
+        approval_id = purchase if isinstance(purchase, str) else purchase.id
+        decision, mail = self._decisions.setdefault(approval_id, []), self._decision_reader.read(timeout)
+        # A basket's last receipt is the one with no more to come.
+        while not decision or decision[-1].more:
+            message = next(mail, None)
+            if message is None:
+                raise TimeoutError(f"nobody has decided on {approval_id} within {timeout} seconds")
+            if message.approval_id and message.code != "held":
+                self._decisions.setdefault(message.approval_id, []).append(message)
+        raise_error(decision[0])
+        return Purchase(tuple(message.receipt for message in decision if message.receipt))
+
+    def leave(self) -> None:
+        """End the mission, and give up its open goals. If it is over already, nothing happens."""
+        try:
+            self._ask("LEAVE")
+        except Finished:
+            return
+
+    @cached_property
+    def _decision_reader(self) -> Reader:
+        return Reader(self._connection)
+
+    @cached_property
+    def _decisions(self) -> dict[str, list[Message]]:
+        """What that reader has found, by approval."""
+        return {}
+
+
+def _lines_of(item: Item | Mapping[str, Any]) -> list[Item | Mapping[str, Any]]:
+    if not isinstance(item, Goal):
+        return [item]
+    if item.any_of:
+        raise ValueError("this goal has alternatives: ask for each of its any_of")
+    if item.amount:
+        raise ValueError(f"this goal is an amount, {item.amount}: search for the sizes, and ask for enough units")
+    if item.all_of:
+        return [line for part in item.all_of for line in _lines_of(part)]
+    return [Item(item.item, item.quantity, variant=item.variant, sku=item.sku, gtin=item.gtin, size=item.size)]
+
+
+def _name(item: Item) -> str:
+    name = item.item or item.sku or item.gtin or ""
+    details = ", ".join(filter(None, [item.variant, item.size]))
+    return f"{name} ({details})" if details else name

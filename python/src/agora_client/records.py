@@ -1,0 +1,217 @@
+"""The objects in messages. Amounts are Decimals, and times are market time unless they say otherwise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from .wire import Record
+
+
+@dataclass(frozen=True)
+class Item(Record):
+    """Some units of one thing. A sku or gtin can stand in place of its name."""
+
+    item: str = ""
+    quantity: int = 1
+    _: KW_ONLY
+    variant: str | None = None
+    sku: str | None = None
+    gtin: str | None = None
+    #: The content of one unit, such as "500 g".
+    size: str | None = None
+    #: These two are on offers and receipts, where they are known.
+    unit_price: Decimal | None = None
+    total: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Tier(Record):
+    """The price of one lot, in a line of at least from_ units."""
+
+    from_: int
+    price: Decimal
+
+
+@dataclass(frozen=True)
+class Restock(Record):
+    """A delivery that adds to a seller's stock."""
+
+    at: datetime
+    stock: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ware(Item):
+    """A line of a catalog or price list. Its quantity is the number of units in one lot."""
+
+    aliases: Sequence[str] = ()
+    #: None is unlimited.
+    stock: int | None = None
+    restock: Sequence[Restock] = ()
+    price: Decimal | None = None
+    tiers: Sequence[Tier] = ()
+    min_order: int | None = None
+    #: Such as "2d".
+    lead_time: str | None = None
+
+
+@dataclass(frozen=True)
+class Shipping(Record):
+    """What a seller charges once for each order, unless the goods come to free_over."""
+
+    fee: Decimal
+    free_over: Decimal | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms(Record):
+    """What a seller asks of every order, in its own currency. rate is what a unit of that costs in the agora's."""
+
+    currency: str | None = None
+    rate: Decimal | None = None
+    lead_time: str | None = None
+    min_total: Decimal | None = None
+    shipping: Shipping | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Terms):
+    """A seller that a search has found, with the lines of its catalog that match."""
+
+    seller: str
+    description: str = ""
+    tags: Sequence[str] = ()
+    items: Sequence[Ware] = field(default=(), metadata={"key": "catalog"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Offer(Record):
+    """A price that binds a seller. shipping is part of total."""
+
+    offer_id: str
+    seller: str
+    items: Sequence[Item]
+    total: Decimal
+    expires: datetime
+    #: The seller will not go lower.
+    final: bool = False
+    round: int = 0
+    seller_tags: Sequence[str] = ()
+    currency: str | None = None
+    shipping: Decimal | None = None
+    delivery_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Record):
+    """A purchase that is paid."""
+
+    id: str
+    buyer: str
+    seller: str
+    offer_id: str
+    items: Sequence[Item]
+    total: Decimal
+    at: datetime | None = None
+    currency: str | None = None
+    shipping: Decimal | None = None
+    delivery_at: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Approval(Record):
+    """A purchase that waits for a person. It expires in real time."""
+
+    id: str
+    seller: str
+    offer_id: str
+    items: Sequence[Item]
+    total: Decimal
+    expires: datetime
+    #: Set for a basket.
+    offers: Sequence[Offer] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal(Item):
+    """What a buyer must get: an item, one of any_of, or all_of from one seller."""
+
+    met: bool = False
+    #: Such as "2.5 kg", in place of a quantity.
+    amount: str | None = None
+    any_of: Sequence[Goal] = ()
+    all_of: Sequence[Goal] = ()
+    seller_tags: Sequence[str] = ()
+    max_price: Decimal | None = None
+    value: Decimal | None = None
+    deliver_by: datetime | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mission(Record):
+    """How a buyer's mission stands. An unlimited budget is Decimal("Infinity")."""
+
+    number: int
+    status: str
+    state: str
+    reason: str = ""
+    task: str
+    currency: str
+    budget: Decimal
+    spent: Decimal
+    remaining: Decimal
+    deadline: datetime | None = None
+    now: datetime
+    steps_left: int
+    #: Empty under the mandate "score", where only the task tells what to buy.
+    goals: Sequence[Goal] = ()
+    offers: Sequence[Offer] = ()
+    receipts: Sequence[Receipt] = ()
+    approvals: Sequence[Approval] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Terms):
+    """What an agent is sent: a question, a reply or a notice. Its action decides which fields it has."""
+
+    id: str = ""
+    action: str
+    sender: str = field(default="", metadata={"key": "from"})
+    reply_to: str | None = None
+    now: datetime | None = None
+    topic: str = ""
+    quantity: int | None = None
+    items: Sequence[Item] = ()
+    tags: Sequence[str] = ()
+    offer_id: str | None = None
+    offer_ids: Sequence[str] = ()
+    total: Decimal | None = None
+    offers: Sequence[Offer] = ()
+    prices: Sequence[Ware] = ()
+    available_at: datetime | None = None
+    sellers: Sequence[Listing] = ()
+    more: int = 0
+    receipt: Receipt | None = None
+    approval_id: str | None = None
+    replies: Sequence[Message] = ()
+    code: str | None = None
+    text: str = ""
+
+
+#: An item as a record, as a dict with the keys of a message, or as just its name.
+ItemLike = Item | Mapping[str, Any] | str
+
+
+def listed(items: ItemLike | Iterable[ItemLike]) -> list[Item | Mapping[str, Any]]:
+    """Return one item, or several, as a list."""
+    several = [items] if isinstance(items, Item | Mapping | str) else items
+    return [Item(item) if isinstance(item, str) else item for item in several]
+
+
+def unpriced(item: Item | Mapping[str, Any]) -> Item | Mapping[str, Any]:
+    """Drop the prices that the market has put on an item, since they are those of an earlier offer."""
+    return replace(item, unit_price=None, total=None) if isinstance(item, Item) and item.raw else item

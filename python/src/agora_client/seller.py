@@ -1,0 +1,97 @@
+"""A seller's side of the market."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from functools import cached_property
+from typing import Any
+
+from .agent import Agent, Reader, id_of
+from .records import ItemLike, Message, Offer, Receipt, Shipping, listed, unpriced
+from .wire import Amount, Time, given
+
+
+class Seller(Agent):
+    """A remote seller. It needs no agent file: register enters it in the directory."""
+
+    def register(
+        self,
+        catalog: ItemLike | Iterable[ItemLike] | None = None,
+        description: str | None = None,
+        tags: Sequence[str] | None = None,
+        *,
+        currency: str | None = None,
+        lead_time: timedelta | str | None = None,
+        min_total: Amount | None = None,
+        shipping: Shipping | Mapping[str, Any] | None = None,
+    ) -> None:
+        """Enter the directory. A catalog replaces the earlier one, and states the stock afresh."""
+        terms = {"currency": currency, "lead_time": lead_time, "min_total": min_total, "shipping": shipping}
+        wares = None if catalog is None else listed(catalog)
+        self._ask("REGISTER", catalog=wares, description=description, tags=tags, **terms)
+
+    def questions(self, wait: float | None = None) -> Iterator[Message]:
+        """Yield each QUERY and NEGOTIATE that can still be answered, as it comes: for ever, or for wait seconds.
+
+        Answer each at once, with make_offer or decline. A buyer waits only for the agora's replyTimeout.
+        """
+        return (message for message in self._questions.read(wait) if message.action in ("QUERY", "NEGOTIATE"))
+
+    def receipts(self, wait: float | None = 0) -> Iterator[Receipt]:
+        """Yield the sales that this method has not yet yielded. A new Seller begins with the oldest that is kept."""
+        return (message.receipt for message in self._receipts.read(wait) if message.receipt)
+
+    def make_offer(
+        self,
+        question: Message | str,
+        items: ItemLike | Iterable[ItemLike],
+        total: Amount,
+        *,
+        final: bool = False,
+        expires: Time | None = None,
+        shipping: Amount | None = None,
+        delivery_at: Time | None = None,
+        currency: str | None = None,
+        text: str | None = None,
+    ) -> Offer:
+        """Answer a question with an offer that the buyer can take without asking again. shipping is part of total."""
+        lines = [unpriced(item) for item in listed(items)]
+        terms = given(final=final, expires=expires, shipping=shipping, delivery_at=delivery_at, currency=currency)
+        return self.make_offers(question, [{"items": lines, "total": total, **terms}], text=text)[0]
+
+    def make_offers(
+        self, question: Message | str, offers: Iterable[Mapping[str, Any]], *, text: str | None = None
+    ) -> list[Offer]:
+        """Answer a question with several offers, each a dict with the keys of an offer in a message."""
+        return list(self._ask("OFFER", reply_to=_id_of_question(question), offers=list(offers), text=text).offers)
+
+    def decline(
+        self,
+        question: Message | str,
+        text: str | None = None,
+        *,
+        available_at: Time | None = None,
+        prices: Iterable[ItemLike] | None = None,
+    ) -> None:
+        """Answer a question without an offer, so that the buyer need not wait. prices bind nobody."""
+        fields = given(text=text, available_at=available_at, prices=None if prices is None else listed(prices))
+        self.send({"action": "ANSWER", "replyTo": _id_of_question(question), **fields})
+
+    def withdraw(self, offer: Offer | str) -> None:
+        """Take back an offer that has not been bought."""
+        self._ask("WITHDRAW", offer_id=id_of(offer))
+
+    def leave(self) -> None:
+        """Leave the directory."""
+        self._ask("LEAVE")
+
+    @cached_property
+    def _questions(self) -> Reader:
+        return Reader(self._connection, only_open=True)
+
+    @cached_property
+    def _receipts(self) -> Reader:
+        return Reader(self._connection, only_open=True)
+
+
+def _id_of_question(question: Message | str) -> str:
+    return question if isinstance(question, str) else question.id
