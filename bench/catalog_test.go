@@ -148,12 +148,12 @@ func tradeWithCatalog(b *testing.B, lines int) map[string]float64 {
 		figures[unit] = milliseconds(cpuTime(b)-cpu) / rounds
 	}
 	timed("search-ms", func() {
-		s.send("Remo", `"action":"QUERY","topic":"acorn steel bolts"`)
+		s.send("remo", `"action":"QUERY","topic":"acorn steel bolts"`)
 		s.await("remo", agora.ActionAnswer)
 	})
 	timed("offer-and-buy-ms", func() {
-		s.send("Remo", `"action":"QUERY","targetAgent":"Moe","items":[{"item":"acorn steel bolt 17","quantity":2}]`)
-		s.send("Remo", `"action":"BUY","offerId":%q`, s.await("remo", agora.ActionOffer).Offers[0].ID)
+		s.send("remo", `"action":"QUERY","targetAgent":"Moe","items":[{"item":"acorn steel bolt 17","quantity":2}]`)
+		s.send("remo", `"action":"BUY","offerId":%q`, s.await("remo", agora.ActionOffer).Offers[0].ID)
 		s.await("remo", agora.ActionReceipt)
 	})
 	timed("listing-ms", func() {
@@ -163,7 +163,7 @@ func tradeWithCatalog(b *testing.B, lines int) map[string]float64 {
 		must(b, err)
 		figures["listing-KB"] = float64(len(body)) / 1024
 	})
-	s.send("Remo", `"action":"QUERY","targetAgent":"Ida","topic":"steel"`)
+	s.send("remo", `"action":"QUERY","targetAgent":"Ida","topic":"steel"`)
 	s.await("remo", agora.ActionAnswer)
 	figures["prompt-KB"] = float64(m.bytes.Load()) / float64(m.calls.Load()) / 1024
 	must(b, s.Close())
