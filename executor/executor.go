@@ -49,7 +49,7 @@ var ErrDatabase = store.ErrFailed
 // running. An agora whose configuration has faults is listed but not served.
 // Without Options.Database, only one process at a time can have a workspace open.
 func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
-	workspace, err := config.Load(dir, options.BuyerModel)
+	workspace, err := config.LoadWithRemote(dir, options.BuyerModel, options.Remote)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,8 @@ type Options struct {
 	// Instructions may replace parts of an agent's prompt, such as with a Go
 	// function. The parts that it leaves zero stay as configured.
 	Instructions func(agentName, agoraName string) agent.Instructions
+	// Remote picks agents that are remote for this executor, whatever their files say.
+	Remote func(agentName, agoraName string) bool
 	// Seed decides the order in which buyers see sellers and offers.
 	Seed int64
 	// HoldClockOnFault stops a simulated clock while a model's fault has a

@@ -13,6 +13,7 @@ const module = "github.com/agora/agora/"
 var layers = []string{
 	"cmd/agora-server examples/shop scripts/play bench bench/host internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest internal/testing/codetest internal/testing/chaos",
 	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/lab internal/audit",
+	"internal/edge/mcp",
 	"internal/edge/mailbox",
 	"web internal/lab/magentic internal/lab/report internal/lab/replay",
 	"executor",

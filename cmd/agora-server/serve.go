@@ -152,6 +152,7 @@ func greet(in *invocation, e *executor.Executor, keeper *access.Keeper, restURL,
 	in.note(terms, program)
 	in.note("  Page  %s", restURL)
 	in.note("  REST  %s  (described at /openapi.json)", restURL)
+	in.note("  MCP   %s/v1/agoras/{agora}/agents/{agent}/mcp", restURL)
 	in.note("  MQTT  %s", mqttURL)
 	in.note("Try: curl %s%s/v1/agoras/%s/agents", header, restURL, url.PathEscape(served[0]))
 	return nil

@@ -25,6 +25,8 @@ type agentFile struct {
 	definition *agent.Definition
 	// stateRead is false if a fault hides which variables the agent has.
 	stateRead bool
+	// madeRemote says that the file is that of a hosted agent. It keeps the mandate that it would have had.
+	madeRemote bool
 	// priceList is filled in if the catalog is in a file.
 	priceList *PriceList
 }
@@ -65,6 +67,8 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 	d := &agent.Definition{Name: name, Role: readRole(o)}
 	f := agentFile{object: o, agora: a, definition: d, priceList: new(PriceList)}
 	d.Remote, _ = o.get("remote").flag()
+	f.madeRemote = !d.Remote && w.remote != nil && w.remote(name, a.Name)
+	d.Remote = d.Remote || f.madeRemote
 	d.Model = w.readAgentModel(o.get("model"), d)
 	d.State, f.stateRead = readState(o.get("state"), reservedVariables(d.Role))
 	d.System, d.Task = f.readOwnInstruction("system"), f.readOwnInstruction("task")

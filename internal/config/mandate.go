@@ -27,7 +27,7 @@ func (f agentFile) mandateMode() string {
 	switch d := f.definition; {
 	case f.has("mandate"):
 		return f.get("mandate").choice("mandate", "enforce", "strict", "score")
-	case d.Role == agent.Buyer && !baseline.NeedsNoModel(d.Model) && !d.Remote:
+	case d.Role == agent.Buyer && !baseline.NeedsNoModel(d.Model) && (!d.Remote || f.madeRemote):
 		return "strict"
 	}
 	return "enforce"

@@ -42,6 +42,7 @@ type Workspace struct {
 
 	dir           string // Source on disk, unless Embedded
 	modelOverride string
+	remote        func(agentName, agoraName string) bool
 	// brokenModels names the entries at fault; allModelsBroken is for a file that cannot be read.
 	brokenModels    []string
 	allModelsBroken bool
@@ -52,6 +53,11 @@ type Workspace struct {
 // A modelOverride replaces the model of every buyer that is not remote, and is
 // not looked up.
 func Load(dir, modelOverride string) (*Workspace, error) {
+	return LoadWithRemote(dir, modelOverride, nil)
+}
+
+// LoadWithRemote is like Load, but the agents that remote picks are remote whatever their files say.
+func LoadWithRemote(dir, modelOverride string, remote func(agentName, agoraName string) bool) (*Workspace, error) {
 	folder, err := filepath.Abs(filepath.Join(dir, configurationsDir))
 	if err != nil {
 		return nil, err
@@ -59,7 +65,7 @@ func Load(dir, modelOverride string) (*Workspace, error) {
 	if _, err := os.ReadDir(filepath.Dir(folder)); err != nil {
 		return nil, fmt.Errorf("the workspace %s cannot be read: %w", dir, wording.Cause(err))
 	}
-	w := &Workspace{Source: os.DirFS(folder), dir: folder, modelOverride: modelOverride}
+	w := &Workspace{Source: os.DirFS(folder), dir: folder, modelOverride: modelOverride, remote: remote}
 	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
 		w.Embedded, w.Source = true, configurations.Examples
 	}

@@ -31,7 +31,7 @@ func (s *server) shareWithListedOrigins(next http.Handler) http.Handler {
 	return cors.New(cors.Options{
 		AllowOriginFunc: s.isListedOrigin,
 		AllowedMethods:  []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete},
-		AllowedHeaders:  []string{"Authorization", "Content-Type", keyHeader, "Last-Event-ID"},
+		AllowedHeaders:  append([]string{"Authorization", "Content-Type", keyHeader, "Last-Event-ID"}, mcpHeaders...),
 		ExposedHeaders:  []string{replayedHeader, "Allow", challengeHeader},
 		MaxAge:          preflightSeconds,
 	}).Handler(next)

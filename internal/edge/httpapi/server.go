@@ -73,6 +73,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addConversations()
 	s.addAgents()
 	s.addMailboxes()
+	s.addMCP()
 	s.addApprovals()
 	s.addScore()
 	s.addEvents()

@@ -1,0 +1,58 @@
+package httpapi
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/edge/mcp"
+)
+
+const (
+	mcpPath = agentPath + "/mcp"
+	// maxBatch keeps one request from starting thousands of calls. Only the protocol's version 2025-03-26 has batches.
+	maxBatch = 20
+)
+
+// mcpHeaders are those that the protocol has a client send.
+var mcpHeaders = []string{"Mcp-Protocol-Version", "Mcp-Session-Id", "Mcp-Method", "Mcp-Name"}
+
+func (s *server) addMCP() {
+	servers := mcp.New(s.executor, s.mailboxes, s.Version, s.Logger)
+	s.router.Post(mcpPath, func(w http.ResponseWriter, r *http.Request) {
+		agent, _ := actingAs(r)
+		err := checkBatch(contentOf(r))
+		if err == nil {
+			err = servers.Serve(w, r, agent.Agora, agent.Agent)
+		}
+		if err != nil {
+			s.problemOf(r.Context(), "speakMCP", err).write(w)
+		}
+	})
+	jsonRPC := map[string]*huma.MediaType{jsonType: {Schema: &huma.Schema{Type: huma.TypeObject}}}
+	inPath := func(name string) *huma.Param {
+		return &huma.Param{Name: name, In: "path", Required: true, Schema: &huma.Schema{Type: huma.TypeString}}
+	}
+	s.api.OpenAPI().AddOperation(&huma.Operation{
+		Method: http.MethodPost, Path: mcpPath, OperationID: "speakMCP", Tags: []string{"mailboxes"},
+		Summary:     "Use an agent's tools over MCP",
+		Description: "Streamable HTTP of the Model Context Protocol, without sessions. Give this URL to an MCP client.",
+		Parameters:  []*huma.Param{inPath("agora"), inPath("agent")},
+		RequestBody: &huma.RequestBody{Required: true, Description: "A JSON-RPC message.", Content: jsonRPC},
+		Responses: map[string]*huma.Response{
+			"200": {Description: "The JSON-RPC response.", Content: jsonRPC},
+			"202": {Description: "A notification was taken."},
+		},
+	})
+}
+
+func checkBatch(content []byte) error {
+	var batch []json.RawMessage
+	if bytes.HasPrefix(bytes.TrimSpace(content), []byte("[")) && json.Unmarshal(content, &batch) == nil && len(batch) > maxBatch {
+		return agora.Errorf(agora.CodeTooLarge, "the batch has %d messages: the limit is %d", len(batch), maxBatch)
+	}
+	return nil
+}
