@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import cache
 from typing import Any, Self, get_args, get_origin, get_type_hints
 
 Amount = Decimal | int | str
@@ -28,11 +27,15 @@ class Record:
         return cls(**known, raw=data)
 
 
-@cache
-def _layout(record: type) -> list[tuple[str, str, Any]]:
+_layouts: dict[type[Record], list[tuple[str, str, Any]]] = {}
+
+
+def _layout(record: type[Record]) -> list[tuple[str, str, Any]]:
     """Return the name, key and type of each field."""
-    kinds = get_type_hints(record)
-    return [(f.name, f.metadata.get("key", key_of(f.name)), kinds[f.name]) for f in fields(record) if f.name != "raw"]
+    if record not in _layouts:
+        kinds, own = get_type_hints(record), [f for f in fields(record) if f.name != "raw"]
+        _layouts[record] = [(f.name, f.metadata.get("key", key_of(f.name)), kinds[f.name]) for f in own]
+    return _layouts[record]
 
 
 def key_of(name: str) -> str:
