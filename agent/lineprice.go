@@ -6,27 +6,38 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/cost"
 )
 
 // LinePrice is what a number of lots of one ware costs.
 type LinePrice struct {
-	// Lot is the price of one lot, to six decimals. Total is worked out from the exact price.
+	// Lot is the price of one lot, to six decimals, in the seller's currency. Total is worked out from the exact price.
 	Lot agora.Money
 	// Total is the list price of the line, and Floor the least that the seller takes for it.
+	// Both are in the agora's currency.
 	Total, Floor agora.Money
 }
 
-// PriceLine prices units of a ware, rounded up to whole lots. The ware is the
+// PriceLine prices units of a ware, rounded up to whole lots and the minimum order. The ware is the
 // nth of the seller's catalog as it stands now. The seller's Pricing is not applied.
 func (d *Definition) PriceLine(
 	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
 ) (LinePrice, error) {
-	lots := lotsFor(max(units, 1), ware.Quantity)
-	each, err := d.lotRates(rules, nth, ware, lots*ware.Quantity, now, nil)
+	units = ware.Orderable(units)
+	each, err := d.lotRates(rules, nth, ware, units, now, nil)
 	if err != nil {
 		return LinePrice{}, err
 	}
-	return each.line(rules.Currency, lots)
+	return d.linePrice(rules, each, units/ware.Quantity)
+}
+
+func (d *Definition) linePrice(rules agora.Rules, each lotRates, lots int64) (LinePrice, error) {
+	tariff, err := cost.NewTariff(rules, d.Shop.Terms)
+	if err != nil {
+		return LinePrice{}, err
+	}
+	line, err := each.line(tariff, lots)
+	return LinePrice{line.lot, line.amount.Due, line.floor}, err
 }
 
 // lotRates are the price and the floor of one lot, before any rounding.
@@ -44,37 +55,27 @@ func (r lotRates) asking() decimal.Decimal {
 	return decimal.Max(r.price, *r.floor)
 }
 
-// line is the one place where prices become amounts to pay. The total is rounded half up, and the floor up.
-func (r lotRates) line(currency agora.Currency, lots int64) (line LinePrice, err error) {
-	line.Lot, err = currency.RoundPrice(r.asking(), agora.PriceDecimals)
+// pricedLine is a LinePrice with its total in both currencies.
+type pricedLine struct {
+	lot, floor agora.Money
+	amount     cost.Amount
+}
+
+// line turns prices into amounts to pay. The total is rounded half up, and the floor up.
+func (r lotRates) line(tariff cost.Tariff, lots int64) (line pricedLine, err error) {
+	line.lot, err = tariff.Own.RoundPrice(r.asking(), agora.PriceDecimals)
 	if err != nil {
 		return line, err
 	}
-	line.Total, err = roundLine(currency, currency.Round, r.price, lots)
-	line.Floor = line.Total
+	line.amount, err = tariff.Line(r.price, lots)
+	line.floor = line.amount.Due
 	if err != nil || r.floor == nil {
 		return line, err
 	}
-	line.Floor, err = roundLine(currency, currency.RoundUp, *r.floor, lots)
-	if line.Total.Compare(line.Floor) < 0 {
-		line.Total = line.Floor
+	floor, err := tariff.Floor(*r.floor, lots)
+	line.floor = floor.Due
+	if line.amount.Due.Compare(floor.Due) < 0 {
+		line.amount = floor
 	}
 	return line, err
-}
-
-type rounding func(decimal.Decimal) (agora.Money, error)
-
-// roundLine returns what lots cost, which is at least one minor unit unless they are free.
-func roundLine(currency agora.Currency, round rounding, each decimal.Decimal, lots int64) (agora.Money, error) {
-	// A quotient is cut off after many digits, and 3 × (20 / 3) must not be rounded up to 20.01.
-	const divisionNoise = 12
-	exact := each.Mul(decimal.NewFromInt(lots))
-	if exact.Exponent() < -divisionNoise {
-		exact = exact.Round(divisionNoise)
-	}
-	total, err := round(exact)
-	if err == nil && total.Minor() == 0 && each.IsPositive() {
-		return currency.FromMinor(1), nil
-	}
-	return total, err
 }

@@ -71,8 +71,8 @@ func TestAScriptsPriceIsRoundedOnlyInTheTotal(t *testing.T) {
 		stall.Reprice = func(json.RawMessage) (agora.Money, error) {
 			return ReadPrice(json.RawMessage(result), stall.Rules.Currency)
 		}
-		if priced, err := stall.price(0, 10_000); err != nil || priced.Total.String() != want {
-			t.Errorf("10,000 at %s cost %s, %v; want %s", result, priced.Total, err, want)
+		if priced, err := stall.price(0, 10_000); err != nil || priced.amount.Due.String() != want {
+			t.Errorf("10,000 at %s cost %s, %v; want %s", result, priced.amount.Due, err, want)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (d *Definition) LotPrice(rules agora.Rules, nth int, ware agora.Ware, units
 	if err != nil {
 		return price, floor, err
 	}
-	line, err := each.line(rules.Currency, 1)
+	line, err := d.linePrice(rules, each, 1)
 	return line.Total, line.Floor, err
 }
 
@@ -115,6 +115,10 @@ func (d *Definition) lotRates(
 	if err != nil {
 		return lotRates{}, fmt.Errorf("price: %w", err)
 	}
+	tier, inTier := ware.TierFor(units)
+	if inTier {
+		price = tier.Price.Decimal()
+	}
 	if pricing.Floor == nil {
 		return lotRates{price: price}, nil
 	}
@@ -124,6 +128,10 @@ func (d *Definition) lotRates(
 	floor, err := pricing.Floor.compute(scope, rules.Currency)
 	if err != nil {
 		return lotRates{}, fmt.Errorf("floor: %w", err)
+	}
+	if inTier && floor.GreaterThanOrEqual(price) {
+		// A tier is a published price, which a floor that was set for smaller orders does not raise.
+		return lotRates{price: price}, nil
 	}
 	return lotRates{price, &floor}, nil
 }

@@ -30,8 +30,8 @@ func (s Stall) quoteFor(ware agora.Ware, units int64, list agora.Money) json.Raw
 const scriptDecimals = 9
 
 // lotRates applies the seller's pricing. A floor is worked out from the list price, so the rule cannot move it.
-func (s Stall) lotRates(nth int, units int64) (lotRates, error) {
-	each, err := s.Seller.lotRates(s.Rules, nth, s.Wares[nth], units, s.Question.Now, s.work)
+func (s Stall) lotRates(nth int, ware agora.Ware, units int64) (lotRates, error) {
+	each, err := s.Seller.lotRates(s.Rules, nth, ware, units, s.Question.Now, s.work)
 	if err != nil || s.Reprice == nil {
 		return each, err
 	}
@@ -39,7 +39,7 @@ func (s Stall) lotRates(nth int, units int64) (lotRates, error) {
 	if err != nil {
 		return each, err
 	}
-	price, err := s.Reprice(s.quoteFor(s.Wares[nth], units, list))
+	price, err := s.Reprice(s.quoteFor(ware, units, list))
 	each.price = price.Decimal()
 	return each, err
 }

@@ -1,12 +1,14 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/expr"
+	"github.com/agora/agora/internal/wording"
 )
 
 // BuiltinReply returns the built-in seller's answer: offers at list price for
@@ -20,100 +22,118 @@ func (s Stall) BuiltinReply() agora.Message {
 	if len(asked) == 0 {
 		return answer("I do not sell that. I have: %s.", strings.Join(s.wareNames(), ", "))
 	}
-	reply := s.quote(asked)
+	reply := agora.Message{Action: agora.ActionAnswer, Terms: s.Rules.WithRate(s.Seller.Shop.Terms)}
+	orders, remarks := s.quote(asked, &reply)
 	if len(s.Question.Items) > 1 {
-		reply.Offers = s.bundle(asked)
+		orders = s.bundle()
 	}
-	if len(reply.Offers) > 0 {
-		reply.Action = agora.ActionOffer
-	} else if reply.Text == "" {
+	for _, order := range orders {
+		if order.BelowMinTotal {
+			remarks = append(remarks, s.minTotal())
+			continue
+		}
+		reply.Action, reply.Offers = agora.ActionOffer, append(reply.Offers, order.listOffer())
+	}
+	reply.Text = wording.Shorten(strings.Join(slices.Compact(remarks), " "), agora.MaxText-1)
+	if len(reply.Offers) == 0 && reply.Text == "" {
 		reply.Text = "I do not have enough for all of that."
 	}
 	return reply
+}
+
+func (s Stall) minTotal() string {
+	terms := s.Seller.Shop.Terms
+	return fmt.Sprintf("I take only orders whose goods come to at least %s %s: ask for more, or for several items together.",
+		terms.MinTotal, cmp.Or(terms.Currency, s.Rules.Currency.String()))
 }
 
 func answer(format string, args ...any) agora.Message {
 	return agora.Message{Action: agora.ActionAnswer, Text: fmt.Sprintf(format, args...)}
 }
 
-// quote offers each ware, or as many whole lots of it as are left.
-func (s Stall) quote(asked []agora.WareMatch) agora.Message {
-	reply := agora.Message{Action: agora.ActionAnswer}
-	var remarks []string
+// quote adds each ware to a reply's prices, and bills it, or as many whole lots of it as are left.
+func (s Stall) quote(asked []agora.WareMatch, reply *agora.Message) (orders []bill, remarks []string) {
 	for _, match := range asked {
 		ware := s.Wares[match.Index]
 		priced, err := s.price(match.Index, match.Quantity)
 		if err == nil && !ware.Has(priced.item.Quantity) {
 			remarks = append(remarks, s.shortage(ware))
 			reply.AvailableAt = agora.Earliest(reply.AvailableAt, ware.NextRestock())
-			reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.Lot, For: priced.item.Quantity})
-			if !ware.Has(ware.Quantity) {
+			reply.Prices = append(reply.Prices, s.listed(priced))
+			if !ware.Has(ware.Orderable(1)) {
 				continue
 			}
 			priced, err = s.price(match.Index, *ware.Stock/ware.Quantity*ware.Quantity)
+		}
+		var order bill
+		if err == nil {
+			order, err = s.billFor(priced)
 		}
 		// The error of a formula could quote it, and a floor is private.
 		if err != nil {
 			remarks = append(remarks, fmt.Sprintf("I cannot name a price for that many of %s.", ware.Name()))
 			continue
 		}
-		reply.Prices = append(reply.Prices, agora.Quote{Ware: ware, Price: priced.Lot, For: priced.item.Quantity})
-		reply.Offers = append(reply.Offers, agora.Offer{
-			Items: []agora.Item{priced.item}, Total: priced.Total, Final: priced.Total.Equal(priced.Floor),
-		})
+		reply.Prices, orders = append(reply.Prices, s.listed(priced)), append(orders, order)
 	}
-	reply.Text = strings.Join(slices.Compact(remarks), " ")
-	return reply
+	reply.Prices = reply.Prices[:min(len(reply.Prices), agora.MaxQuotes)]
+	return orders, remarks
 }
 
-// bundle makes one offer for all the items asked, if all are in stock.
-func (s Stall) bundle(asked []agora.WareMatch) []agora.Offer {
+// bundle makes one order of all the items asked, if all are in stock.
+func (s Stall) bundle() []bill {
 	var items []agora.Item
+	var wares []int
 	for _, wanted := range s.Question.Items {
-		item, ok := s.pick(wanted, asked)
+		nth, ok := s.pick(wanted)
 		if !ok {
 			return nil
 		}
-		if same := slices.IndexFunc(items, func(other agora.Item) bool { return other.Key() == item.Key() }); same >= 0 {
+		item := s.Wares[nth].Item
+		item.Quantity *= lotsFor(max(wanted.Quantity, 1), item.Quantity)
+		if same := slices.Index(wares, nth); same >= 0 {
 			items[same].Quantity += item.Quantity
 		} else {
-			items = append(items, item)
+			items, wares = append(items, item), append(wares, nth)
 		}
 	}
-	total, floor, err := s.priceItems(items)
+	for i, nth := range wares {
+		items[i].Quantity = s.Wares[nth].Orderable(items[i].Quantity)
+	}
+	order, err := s.priceItems(items)
 	if err != nil {
 		return nil
 	}
-	return []agora.Offer{{Items: items, Total: total, Final: total.Equal(floor)}}
+	return []bill{order}
 }
 
 // pick returns the very ware that is wanted, or else the cheapest that will do.
-func (s Stall) pick(wanted agora.Item, asked []agora.WareMatch) (agora.Item, bool) {
+func (s Stall) pick(wanted agora.Item) (nth int, ok bool) {
 	var best *pricedItem
-	for _, match := range asked {
-		ware := s.Wares[match.Index]
-		if !ware.Is(wanted) {
-			continue
-		}
-		priced, err := s.price(match.Index, wanted.Quantity)
-		switch {
-		case err != nil || !ware.Has(priced.item.Quantity):
-		case ware.Key() == wanted.Key():
-			return priced.item, true
-		case best == nil || priced.Total.Compare(best.Total) < 0:
-			best = &priced
+	for _, seller := range s.Index.Search(agora.Message{Items: []agora.Item{wanted}}) {
+		for _, match := range seller.Wares[:min(len(seller.Wares), agora.MaxOffers)] {
+			ware := s.Wares[match.Index]
+			priced, err := s.price(match.Index, wanted.Quantity)
+			switch {
+			case err != nil || !ware.Has(priced.item.Quantity):
+			case ware.Key() == wanted.Key():
+				return match.Index, true
+			case best == nil || priced.amount.Due.Compare(best.amount.Due) < 0:
+				best = &priced
+			}
 		}
 	}
 	if best == nil {
-		return agora.Item{}, false
+		return 0, false
 	}
-	return best.item, true
+	return best.nth, true
 }
 
 // concede comes down in equal steps, to reach the floor in the last round. A bid
 // that is as good as this round's price is accepted.
 func (s Stall) concede(standing agora.Offer) agora.Message {
-	list, floor, err := s.priceItems(standing.Items)
+	order, err := s.priceItems(standing.Items)
+	list, floor := order.Total, order.floor
 	switch {
 	case agora.CodeOf(err) == agora.CodeOutOfStock:
 		return answer("I cannot offer that any more: %v.", err)
@@ -128,6 +148,7 @@ func (s Stall) concede(standing agora.Offer) agora.Message {
 		ask = s.Question.Total.Minor()
 	}
 	total := s.Rules.Currency.FromMinor(min(ask, standing.Total.Minor()))
-	offer := agora.Offer{Items: standing.Items, Total: total, Final: accepted || round == rounds}
+	offer := order.offerAt(total)
+	offer.Final = accepted || round == rounds
 	return agora.Message{Action: agora.ActionOffer, Offers: []agora.Offer{offer}}
 }

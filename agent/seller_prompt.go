@@ -57,7 +57,7 @@ func (s Stall) wareLines() (lines []string) {
 			line += fmt.Sprintf(", variant %q", ware.Variant)
 		}
 		line += fmt.Sprintf(", in lots of %d. For a quantity of %d your price is %s and your lowest price is %s.",
-			ware.Quantity, priced.item.Quantity, priced.Total, priced.Floor)
+			ware.Quantity, priced.item.Quantity, priced.amount.Due, priced.floor)
 		if ware.Stock != nil {
 			line += fmt.Sprintf(" In stock: %d.", *ware.Stock)
 		}

@@ -90,20 +90,30 @@ func (s Stall) itemsMeant(topic string) []agora.Item {
 	if len(asked) != 1 {
 		return nil
 	}
-	item := s.Wares[asked[0].Index].Item
-	item.Quantity *= lotsFor(max(asked[0].Quantity, 1), item.Quantity)
-	return []agora.Item{item}
+	ware := s.Wares[asked[0].Index]
+	ware.Quantity = ware.Orderable(asked[0].Quantity)
+	return []agora.Item{ware.Item}
 }
 
+// check takes a model's total for that of the goods, and adds the shipping to it.
 func (s Stall) check(offer *agora.Offer) error {
-	list, floor, err := s.priceItems(offer.Items)
+	order, err := s.priceItems(offer.Items)
 	if err != nil {
 		return err
 	}
-	if offer.Total.Compare(floor) < 0 {
-		return fmt.Errorf("%s for %s is below your lowest price, %s", offer.Total, agora.ListItems(offer.Items), floor)
+	total := offer.Total.Add(order.Shipping)
+	switch {
+	case order.BelowMinTotal:
+		return fmt.Errorf("%s is below your minimum total: decline, and say so", agora.ListItems(offer.Items))
+	case offer.Currency != "" && offer.Currency != s.Rules.Currency.String():
+		return fmt.Errorf("the total must be in %s", s.Rules.Currency)
+	case total.Compare(order.floor) < 0:
+		return fmt.Errorf("%s for %s is below your lowest price, %s",
+			offer.Total, agora.ListItems(offer.Items), order.floor.Sub(order.Shipping))
 	}
-	offer.Final = offer.Final || list.Equal(floor) && offer.Total.Equal(floor)
+	checked := order.offerAt(total)
+	checked.Expires, checked.Final = offer.Expires, offer.Final || order.Total.Equal(order.floor) && total.Equal(order.floor)
+	*offer = checked
 	return nil
 }
 
@@ -113,19 +123,31 @@ func (s Stall) finish(answer agora.Message) agora.Message {
 	var floors []agora.Money
 	for _, match := range s.shown() {
 		for _, units := range []int64{match.Quantity, 1} {
-			if priced, err := s.price(match.Index, units); err == nil && !priced.Floor.Equal(priced.Total) {
-				floors = append(floors, priced.Floor)
+			if priced, err := s.price(match.Index, units); err == nil && !priced.floor.Equal(priced.amount.Due) {
+				floors = append(floors, priced.floor)
 			}
 		}
 	}
 	for _, match := range s.asked() {
-		if ware := s.Wares[match.Index]; !ware.Has(max(match.Quantity, ware.Quantity)) {
+		if ware := s.Wares[match.Index]; !ware.Has(max(match.Quantity, ware.Orderable(1))) {
 			answer.AvailableAt = agora.Earliest(answer.AvailableAt, ware.NextRestock())
 		}
 	}
+	if s.Rules.Detailed || s.Seller.Shop.Terms != (agora.Terms{}) {
+		// A buyer needs the list to reckon with tiers and minimums.
+		s.quote(s.asked(), &answer)
+	}
 	answer.Text = s.Rules.Currency.Replace(answer.Text, agora.Withheld, func(m agora.Mention) bool {
-		offered := slices.ContainsFunc(answer.Offers, func(o agora.Offer) bool { return o.Total.Equal(m.Amount) })
+		offered := slices.ContainsFunc(answer.Offers, func(o agora.Offer) bool { return goodsTotal(o).Equal(m.Amount) })
 		return !offered && slices.ContainsFunc(floors, m.Amount.Equal)
 	})
 	return answer
+}
+
+// goodsTotal returns an offer's total without its shipping.
+func goodsTotal(offer agora.Offer) agora.Money {
+	if offer.Shipping == nil {
+		return offer.Total
+	}
+	return offer.Total.Sub(*offer.Shipping)
 }

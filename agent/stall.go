@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/shopspring/decimal"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/expr"
@@ -37,48 +40,76 @@ type Stall struct {
 
 // pricedItem is whole lots of one ware, with their price.
 type pricedItem struct {
+	nth  int
 	item agora.Item
-	LinePrice
+	pricedLine
+	// unitPrice is in the agora's currency.
+	unitPrice agora.Money
 }
 
-// price rounds units up to whole lots and prices them.
-func (s Stall) price(nth int, units int64) (priced pricedItem, err error) {
-	priced.item = s.Wares[nth].Item
-	lots := lotsFor(max(units, 1), priced.item.Quantity)
-	priced.item.Quantity *= lots
-	each, err := s.lotRates(nth, priced.item.Quantity)
-	if err == nil {
-		err = agora.CheckQuantity(priced.item.Quantity)
+// price rounds units up to whole lots and the minimum order, and prices them.
+func (s Stall) price(nth int, units int64) (pricedItem, error) {
+	return s.priceAs(nth, s.Wares[nth], units)
+}
+
+func (s Stall) priceAs(nth int, ware agora.Ware, units int64) (pricedItem, error) {
+	priced := pricedItem{nth: nth, item: ware.Item}
+	priced.item.Quantity = ware.Orderable(units)
+	each, err := s.lotRates(nth, ware, priced.item.Quantity)
+	tariff, noRate := s.tariff()
+	err = cmp.Or(err, noRate, agora.CheckQuantity(priced.item.Quantity))
+	if err != nil {
+		return priced, err
 	}
+	priced.pricedLine, err = each.line(tariff, priced.item.Quantity/ware.Quantity)
 	if err == nil {
-		priced.LinePrice, err = each.line(s.Rules.Currency, lots)
+		unit := tariff.Exactly(each.asking()).Div(decimal.NewFromInt(ware.Quantity))
+		priced.unitPrice, err = s.Rules.Currency.RoundPrice(unit, agora.PriceDecimals)
 	}
 	return priced, err
 }
 
-// priceItems returns the list price and the floor of items that are in stock.
-func (s Stall) priceItems(items []agora.Item) (total, floor agora.Money, err error) {
-	taken := map[int]int64{}
-	for _, item := range items {
-		nth, err := s.Seller.Shop.Find(item)
+// listed returns the line of the price list that goes with a priced item. With tiers, it has the price below them.
+func (s Stall) listed(priced pricedItem) agora.Quote {
+	ware := s.Wares[priced.nth]
+	quote := agora.Quote{Ware: ware, Price: priced.lot, For: priced.item.Quantity}
+	if len(ware.Tiers) == 0 {
+		return quote
+	}
+	ware.Tiers = nil
+	if least, err := s.priceAs(priced.nth, ware, 1); err == nil {
+		quote.Price, quote.For = least.lot, 0
+	}
+	return quote
+}
+
+// priceItems returns the bill for items that are in stock.
+func (s Stall) priceItems(items []agora.Item) (bill, error) {
+	taken, lines := map[int]int64{}, make([]pricedItem, len(items))
+	for i, item := range items {
+		nth, err := s.Index.Find(item)
 		if err != nil {
-			return total, floor, err
+			return bill{}, err
 		}
 		ware := s.Wares[nth]
-		if taken[nth] += item.Quantity; !ware.Has(taken[nth]) {
-			return total, floor, agora.Errorf(agora.CodeOutOfStock, "my stock of %[2]s is down to %[1]d", *ware.Stock, ware.Name())
+		taken[nth] += item.Quantity
+		switch {
+		case !ware.Has(taken[nth]):
+			return bill{}, agora.Errorf(agora.CodeOutOfStock, "my stock of %[2]s is down to %[1]d", *ware.Stock, ware.Name())
+		case item.Quantity%ware.Quantity != 0:
+			return bill{}, agora.Errorf(agora.CodeInvalid, "%s is sold in lots of %d", ware.Name(), ware.Quantity)
+		case item.Quantity < ware.MinOrder:
+			return bill{}, agora.Errorf(agora.CodeInvalid, "the minimum order of %s is %d", ware.Name(), ware.MinOrder)
 		}
-		if item.Quantity%ware.Quantity != 0 {
-			return total, floor, agora.Errorf(agora.CodeInvalid, "%s is sold in lots of %d", ware.Name(), ware.Quantity)
-		}
-		priced, err := s.price(nth, item.Quantity)
+		lines[i], err = s.price(nth, item.Quantity)
 		if err != nil {
-			return total, floor, err
+			return bill{}, err
 		}
-		total, floor = total.Add(priced.Total), floor.Add(priced.Floor)
+		// The item keeps its own words, such as a variant of a ware that is listed without one.
+		item.UnitPrice, item.Total = nil, nil
+		lines[i].item = item
 	}
-	_, err = total.Times(1)
-	return total, floor, err
+	return s.billFor(lines...)
 }
 
 // asked returns the wares that the question is about.
@@ -95,7 +126,11 @@ func (s Stall) asked() []agora.WareMatch {
 	case len(found[0].Wares) == 0: // asked by its description or a tag
 		return s.firstWares()
 	}
-	return found[0].Wares[:min(len(found[0].Wares), agora.MaxOffers)]
+	most := agora.MaxOffers
+	if len(query.Items) > 1 {
+		most = agora.MaxQuotes
+	}
+	return found[0].Wares[:min(len(found[0].Wares), most)]
 }
 
 func (s Stall) firstWares() (wares []agora.WareMatch) {

@@ -14,6 +14,7 @@ const (
 	MaxText    = 4000
 	MaxItems   = 200 // in one query or offer
 	MaxOffers  = 50  // in one message
+	MaxQuotes  = 500 // lines of a price list in one message
 	maxOffered = 200 // items in all the offers of one message
 	MaxMessage = 256 << 10
 )
@@ -76,12 +77,13 @@ func SortTiers(tiers []Tier) error {
 	return nil
 }
 
-// Detailed reports whether a listing has terms, or a ware with a code, size, minimum order, tier or lead time.
+// Detailed reports whether a listing has terms, or a ware with details.
 func (l Listing) Detailed() bool {
-	return l.Terms != Terms{} || slices.ContainsFunc(l.Catalog, Ware.detailed)
+	return l.Terms != Terms{} || slices.ContainsFunc(l.Catalog, Ware.Detailed)
 }
 
-func (w Ware) detailed() bool {
+// Detailed reports whether a ware has a code, size, minimum order, tier or lead time.
+func (w Ware) Detailed() bool {
 	return w.isDetailed() || w.MinOrder > 0 || len(w.Tiers) > 0 || w.LeadTime != nil
 }
 

@@ -69,6 +69,9 @@ func (m *Message) readFields(f fields) {
 	for _, field := range entry.Required {
 		f.require(string(field))
 	}
+	if slices.Contains(entry.Fields, action.Currency) {
+		f, m.Currency = f.in()
+	}
 	for _, field := range entry.Fields {
 		fieldReaders[field](m, f)
 	}
@@ -87,7 +90,11 @@ var fieldReaders = map[action.Field]func(*Message, fields){
 	action.Offers:      (*Message).readOffers,
 	action.Text:        func(m *Message, f fields) { m.Text = f.text("text", MaxText) },
 	action.AvailableAt: func(m *Message, f fields) { m.AvailableAt = f.time("availableAt", ParseTime) },
-	action.Prices:      func(m *Message, f fields) { m.Prices = objects(f, "prices", MaxOffers, readQuote) },
+	action.Prices:      func(m *Message, f fields) { m.Prices = objects(f, "prices", MaxQuotes, readQuote) },
+	action.Currency:    func(*Message, fields) {}, // it is read first, since the amounts depend on it
+	action.LeadTime:    func(m *Message, f fields) { m.LeadTime = f.leadTime() },
+	action.MinTotal:    func(m *Message, f fields) { m.MinTotal = f.money("minTotal") },
+	action.Shipping:    func(m *Message, f fields) { m.Shipping = f.shipping() },
 }
 
 func (m *Message) readCatalog(f fields) {
@@ -110,16 +117,19 @@ func readQuote(f fields) Quote {
 
 func readItem(f fields) Item {
 	item := Item{Item: f.label("item"), Variant: f.label("variant"), Quantity: f.quantity(1)}
-	if item.Item == "" {
+	item.SKU, item.GTIN, item.Size = f.code("sku"), f.gtin(), f.measure("size")
+	if item.Item == "" && item.SKU == "" && item.GTIN == "" {
 		f.fail("item", invalid("this field is required"))
 	}
 	return item
 }
 
 func readWare(f fields) Ware {
-	f.refuseNearMisses("item", "variant", "quantity", "aliases", "stock", "restock")
+	f.refuseNearMisses("item", "variant", "quantity", "aliases", "stock", "restock", "gtin", "minOrder", "tiers", "leadTime")
+	f.require("item")
 	ware := Ware{Item: readItem(f), Stock: f.stock(), Restocks: objects(f, "restock", MaxLabels, readRestock)}
 	ware.Aliases = f.labels("aliases")
+	ware.MinOrder, ware.Tiers, ware.LeadTime = f.count("minOrder"), f.tiers(), f.leadTime()
 	// A remote seller names its prices in offers, but a malformed one is still a fault.
 	f.price()
 	if ware.Stock == nil && len(ware.Restocks) > 0 {
@@ -141,9 +151,11 @@ func readRestock(f fields) Restock {
 }
 
 func readOffer(f fields) Offer {
+	f, currency := f.in()
 	offer := Offer{
-		Items: objects(f, "items", MaxItems, readItem), Total: f.requiredMoney("total"),
+		Items: objects(f, "items", MaxItems, readOfferedItem), Total: f.requiredMoney("total"),
 		Expires: f.time("expires", ParseDeadline), Final: f.flag("final"),
+		Delivery: Delivery{Currency: currency, Shipping: f.money("shipping"), DeliveryAt: f.time("deliveryAt", ParseDeadline)},
 	}
 	if len(offer.Items) == 0 {
 		f.fail("items", invalid("an offer needs at least one item"))
@@ -167,13 +179,21 @@ func (r Rules) DecodeGoal(data []byte) (Goal, error) {
 
 func readGoal(f fields) Goal {
 	goal := Goal{AnyOf: objects(f, "anyOf", MaxWays, readGoal), AllOf: objects(f, "allOf", MaxItems, readGoal), SellerTags: f.labels("sellerTags")}
+	goal.DeliverBy = f.time("deliverBy", ParseDeadline)
 	switch {
 	case len(goal.AnyOf)+len(goal.AllOf) == 0:
 		item := readItem(f)
 		goal.Item, goal.Variant, goal.Quantity = item.Item, item.Variant, item.Quantity
+		goal.SKU, goal.GTIN, goal.Size, goal.Amount = item.SKU, item.GTIN, item.Size, f.measure("amount")
+		if goal.Amount != "" && goal.Quantity > 1 {
+			f.fail("amount", invalid("a goal has only one of quantity and amount"))
+		}
+		if goal.Amount != "" {
+			goal.Quantity = 0
+		}
 	case len(goal.AnyOf) > 0 && len(goal.AllOf) > 0 || f.label("item") != "":
 		f.fail("item", invalid("a goal has only one of item, anyOf and allOf"))
-	case len(goal.AnyOf) == 1 && len(goal.SellerTags) == 0:
+	case len(goal.AnyOf) == 1 && len(goal.SellerTags) == 0 && goal.DeliverBy.IsZero():
 		return goal.AnyOf[0]
 	}
 	return goal

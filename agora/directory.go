@@ -33,6 +33,8 @@ func (l *indexedListing) Ware(i int) search.Ware {
 	return search.Ware{Item: ware.Item.Item, Variant: ware.Variant, Aliases: ware.Aliases}
 }
 
+func (l *indexedListing) Detailed() bool { return (*Listing)(l).Detailed() }
+
 func (l *indexedListing) Codes(i int) [2]string {
 	ware := &l.Catalog[i]
 	return [2]string{codeKey(ware.SKU), codeKey(ware.GTIN)}

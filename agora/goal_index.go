@@ -1,8 +1,11 @@
 package agora
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/agora/agora/internal/gtin"
+	"github.com/agora/agora/internal/measure"
 	"github.com/agora/agora/internal/prose"
 	"github.com/agora/agora/internal/tally"
 )
@@ -11,7 +14,8 @@ import (
 type goalIndex struct {
 	tally.Goals
 	goals  []Goal
-	byName map[string][]*wantedItem // by prose.NameKey
+	needs  []Need
+	byName map[string][]*wantedItem // by nameKey
 }
 
 // wantedItem is the needs that ask for the same thing in the same words.
@@ -29,12 +33,16 @@ func newGoalIndex(goals []Goal) *goalIndex {
 		for w, way := range goal.Ways() {
 			numbered := tally.Way{Together: way.Together}
 			for _, need := range way.Needs {
-				if _, known := keys[need.Item.Item]; !known {
-					keys[need.Item.Item] = prose.NameKey(need.Item.Item)
+				name := cmp.Or(need.Item.Item, need.SKU, need.GTIN)
+				if _, known := keys[name]; !known {
+					keys[name] = nameKey(name)
 				}
-				x.file(need, keys[need.Item.Item], len(x.Needs))
+				x.file(need, keys[name], len(x.Needs))
 				numbered.Needs = append(numbered.Needs, len(x.Needs))
-				x.Needs = append(x.Needs, tally.Need{WayAt: tally.WayAt{Goal: g, Way: w}, Units: need.Quantity})
+				x.Needs = append(x.Needs, tally.Need{
+					WayAt: tally.WayAt{Goal: g, Way: w}, Units: need.Quantity, Amount: measure.Of(need.Amount),
+				})
+				x.needs = append(x.needs, need)
 			}
 			for _, ceiling := range ceilings[w] {
 				if _, known := numbers[ceiling]; !known {
@@ -49,9 +57,16 @@ func newGoalIndex(goals []Goal) *goalIndex {
 	return x
 }
 
+// nameKey is the same for names and codes that may be equal.
+func nameKey(name string) string { return cmp.Or(gtin.Key(name), prose.NameKey(name)) }
+
+func (n Need) wording() [6]string {
+	return [6]string{n.Item.Item, n.Variant, n.SKU, n.GTIN, n.Size, n.Amount}
+}
+
 func (x *goalIndex) file(need Need, key string, position int) {
 	for _, w := range x.byName[key] {
-		if w.Item.Item == need.Item.Item && w.Variant == need.Variant && slices.Equal(w.SellerTags, need.SellerTags) {
+		if w.wording() == need.wording() && slices.Equal(w.SellerTags, need.SellerTags) {
 			w.positions = append(w.positions, position)
 			return
 		}
@@ -60,8 +75,11 @@ func (x *goalIndex) file(need Need, key string, position int) {
 }
 
 func (x *goalIndex) takers(item Item, sellerTags []string) (needs []int) {
-	for _, name := range append([]string{item.Item}, item.Aliases...) {
-		for _, w := range x.byName[prose.NameKey(name)] {
+	for _, name := range append([]string{item.Item, item.SKU, item.GTIN}, item.Aliases...) {
+		if name == "" {
+			continue
+		}
+		for _, w := range x.byName[nameKey(name)] {
 			if w.Takes(item, sellerTags) {
 				needs = append(needs, w.positions...)
 			}
@@ -71,10 +89,15 @@ func (x *goalIndex) takers(item Item, sellerTags []string) (needs []int) {
 	return slices.Compact(needs)
 }
 
-func (x *goalIndex) purchase(items []Item, sellerTags []string, total Money) tally.Purchase {
-	p := tally.Purchase{Total: max(total.Minor(), 0)}
-	for _, item := range items {
-		p.Lines = append(p.Lines, tally.Line{Units: max(item.Quantity, 0), Needs: x.takers(item, sellerTags)})
+func (x *goalIndex) purchase(r Receipt) tally.Purchase {
+	p := tally.Purchase{Total: max(r.Total.Minor(), 0), Itemized: true}
+	for _, item := range r.Items {
+		needs := slices.DeleteFunc(x.takers(item, r.SellerTags), func(n int) bool { return !x.needs[n].InTime(r.arrival()) })
+		line := tally.Line{Units: max(item.Quantity, 0), Needs: needs, Size: measure.Of(item.Size)}
+		if item.Total != nil {
+			line.Total = max(item.Total.Minor(), 0)
+		}
+		p.Lines, p.Itemized = append(p.Lines, line), p.Itemized && item.Total != nil
 	}
 	return p
 }

@@ -43,12 +43,12 @@ func (i Item) Name() string {
 	case i.Variant == "" || i.Size == "":
 		return fmt.Sprintf("%s (%s)", name, i.Variant+i.Size)
 	}
-	return fmt.Sprintf("%s (%s, %s)", name, i.Variant, i.Size)
+	return fmt.Sprintf("%s (%s / %s)", name, i.Variant, i.Size)
 }
 
 // label is the name, and a code that tells it apart.
 func (i Item) label() string {
-	if code := cmp.Or(i.SKU, i.GTIN); code != "" && i.Item != "" {
+	if code := cmp.Or(i.SKU, i.GTIN); code != "" && i.Item != "" && i.Item != code {
 		return fmt.Sprintf("%s [%s]", i.Name(), code)
 	}
 	return i.Name()
@@ -67,7 +67,7 @@ func (i Item) Is(wanted Item) bool {
 	case wanted.GTIN != "" && !gtin.Same(i.GTIN, wanted.GTIN) && !i.hasAlias(wanted.GTIN, gtin.Same):
 		return false
 	}
-	byCodeAlone := wanted.Item == "" && wanted.SKU+wanted.GTIN != ""
+	byCodeAlone := wanted.SKU+wanted.GTIN != "" && (wanted.Item == "" || wanted.Item == cmp.Or(wanted.SKU, wanted.GTIN))
 	named := byCodeAlone || SameName(i.Item, wanted.Item) || i.hasAlias(wanted.Item, SameName) || i.hasCode(wanted.Item)
 	return named && (wanted.Size == "" || sameSize(i.Size, wanted.Size))
 }

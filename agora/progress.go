@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agora/agora/internal/tally"
 )
@@ -43,17 +44,17 @@ func NewTally(goals []Goal, receipts []Receipt) *Tally {
 func (t *Tally) Of(receipts []Receipt) *Tally {
 	purchases := make([]tally.Purchase, len(receipts))
 	for i, r := range receipts {
-		purchases[i] = t.index.purchase(r.Items, r.SellerTags, r.Total)
+		purchases[i] = t.index.purchase(r)
 	}
 	return &Tally{t.index, tally.New(&t.index.Goals, purchases)}
 }
 
 func (t *Tally) offered(o Offer) tally.Purchase {
-	return t.index.purchase(o.Items, o.SellerTags, o.Total)
+	return t.index.purchase(o.Receipt(time.Time{}))
 }
 
 // Takers returns the needs that an item from a seller with certain tags can fill. Needs are numbered from 0 in the
-// order of the goals, of their Ways, and of those ways' Needs.
+// order of the goals, of their Ways, and of those ways' Needs. Whether it arrives in time is left to [Need.InTime].
 func (t *Tally) Takers(item Item, sellerTags []string) []int { return t.index.takers(item, sellerTags) }
 
 // GoalCount is what receipts have achieved.
@@ -73,7 +74,7 @@ func (t *Tally) Count() GoalCount { return GoalCount(t.counts.Count()) }
 func (t *Tally) Serves(offer Offer) bool { return t.counts.Serves(t.offered(offer)) }
 
 // CheckNeeded refuses an offer with a line that serves no open goal, or that exceeds the need by a whole lot or more.
-// lots holds the size of each line's lot. Without them, each line counts as one lot.
+// lots holds each line's [Ware.Step]. Without them, each line counts as one lot.
 func (t *Tally) CheckNeeded(offer Offer, lots []int64) error {
 	if len(lots) != len(offer.Items) {
 		lots = nil
@@ -102,6 +103,24 @@ func (t *Tally) CheckNeeded(offer Offer, lots []int64) error {
 		offer.ID, item)
 }
 
+// CheckDelivery refuses an offer with a line that an open goal asks for, but that arrives too late for every goal.
+func (t *Tally) CheckDelivery(offer Offer) error {
+	if !slices.ContainsFunc(t.index.needs, func(n Need) bool { return !n.InTime(offer.DeliveryAt) }) {
+		return nil
+	}
+	met := t.Count().Met
+	for _, item := range offer.Items {
+		open := slices.DeleteFunc(t.Takers(item, offer.SellerTags), func(n int) bool { return met[t.index.Needs[n].Goal] })
+		inTime := func(n int) bool { return t.index.needs[n].InTime(offer.DeliveryAt) }
+		if len(open) > 0 && !slices.ContainsFunc(open, inTime) {
+			need := t.index.needs[open[0]]
+			return Errorf(CodeOutsideMandate, "the offer %s arrives on %s, and %s must be delivered by %s: find a faster seller",
+				offer.ID, deadlineText(offer.DeliveryAt.In(need.DeliverBy.Location())), need, deadlineText(need.DeliverBy))
+		}
+	}
+	return nil
+}
+
 // CheckCeilings refuses an offer with which a goal would cost more than its MaxPrice. The error names that goal.
 func (t *Tally) CheckCeilings(offer Offer) error {
 	const mostNamed = 3
@@ -114,7 +133,7 @@ func (t *Tally) CheckCeilings(offer Offer) error {
 		goals = append(goals, fmt.Sprintf("%q", t.index.goals[at.Goal].String()))
 	}
 	advice := "haggle, or find a cheaper offer"
-	if len(offer.Items) > 1 {
+	if len(offer.Items) > 1 && offer.Items[0].Total == nil {
 		advice = "its whole total counts, so haggle, or ask for its items one by one"
 	}
 	return Errorf(CodeOverCeiling, "with the offer %s for %s, more than the maxPrice would be paid toward %s: %s",

@@ -71,7 +71,7 @@ func (l lookup) search(phrases []phrase, given int64, r search.Rigour) []Match {
 		if len(phrases) == 1 {
 			quantity = cmp.Or(given, p.quantity)
 		}
-		l.addPhrase(found, l.Resolve(p.words), quantity, r)
+		l.addPhrase(found, p, quantity, r)
 	}
 	return found.sorted(0)
 }
@@ -90,9 +90,20 @@ func (l lookup) everyone(quantity int64) (all []Match) {
 
 // addPhrase adds the best entries, then looks for more things among the words
 // that they leave over, as in "olives red bull tickets".
-func (l lookup) addPhrase(found matches, terms []search.Term, quantity int64, r search.Rigour) {
+func (l lookup) addPhrase(found matches, p phrase, quantity int64, r search.Rigour) {
+	if len(p.words) == 0 {
+		for entries := range bySeller(l.coded(p.code)) {
+			match := found.add(entries, quantity)
+			match.Things, match.exact = match.Things+1, true
+		}
+		return
+	}
+	terms := l.Resolve(p.words)
 	for first := true; len(terms) > 0; first = false {
 		best, leftover := l.Best(terms, r, first)
+		if first {
+			best = p.narrow(best)
+		}
 		if len(best) == 0 {
 			return
 		}

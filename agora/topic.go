@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agora/agora/internal/measure"
 	"github.com/agora/agora/internal/prose"
 	"github.com/agora/agora/internal/search"
 )
@@ -26,6 +27,9 @@ type phrase struct {
 	counted  bool // the phrase names a quantity
 	// unclear says which of its numbers could not be read. It is nil if nothing that is listed fits the phrase.
 	unclear error
+	// code and size narrow what the words find. A code needs no words.
+	code string
+	size measure.Measure
 }
 
 var errTooMuchWork = errors.New("reading it against all that is listed takes too much work")
@@ -41,7 +45,7 @@ func (l lookup) readTopic(topic string) (phrases []phrase) {
 		}
 	}
 	for _, part := range parts {
-		if p := l.readPhrase(part); len(p.words) > 0 {
+		if p := l.readPhrase(part); len(p.words) > 0 || p.code != "" {
 			phrases = append(phrases, p)
 		}
 	}
@@ -66,7 +70,7 @@ func splitTopic(topic string) (parts []string) {
 	return parts
 }
 
-func (l lookup) readPhrase(text string) phrase {
+func (l lookup) readWords(text string) phrase {
 	p := phrase{words: l.goodsWords(text)}
 	if l.IsName(p.words) || !prose.HasNumber(text) {
 		return p

@@ -87,9 +87,9 @@ func (c *Conversation) Committed() (receipts []agora.Receipt, spent agora.Money)
 	receipts, spent = slices.Clip(c.Receipts), c.Spent
 	for _, hold := range c.Holds {
 		for _, o := range hold.Offers() {
-			receipts = append(receipts, agora.Receipt{
-				ID: hold.ApprovalID, Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags,
-			})
+			receipt := o.Receipt(time.Time{})
+			receipt.ID = hold.ApprovalID
+			receipts = append(receipts, receipt)
 			spent = spent.Add(o.Total)
 		}
 	}

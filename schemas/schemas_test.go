@@ -64,7 +64,7 @@ func atLimits(excess int) []string {
 		`{"action":"LEAVE","id":` + text(128+excess) + `}`,
 		message("ANSWER", `"replyTo":`+text(128+excess)),
 		message("ANSWER", `"replyTo":"m1","text":`+text(agora.MaxText+excess)),
-		message("ANSWER", `"replyTo":"m1","prices":`+list(`{"item":"i%d","price":1}`, agora.MaxOffers+excess)),
+		message("ANSWER", `"replyTo":"m1","prices":`+list(`{"item":"i%d","price":1}`, agora.MaxQuotes+excess)),
 		message("QUERY", `"topic":`+text(agora.MaxText+excess)),
 		message("QUERY", fmt.Sprint(`"quantity":`, agora.MaxQuantity+excess)),
 		message("QUERY", fmt.Sprint(`"quantity":`, 1-excess)),

@@ -171,7 +171,7 @@ func amountInWords(tokens []prose.Token) string {
 func blankNames(topic string, items []agora.Item) string {
 	blanked, folded := []byte(topic), foldCase(topic)
 	for _, item := range items {
-		for _, name := range append([]string{item.Item, item.Variant}, item.Aliases...) {
+		for _, name := range slices.Concat([]string{item.Item, item.Variant}, item.Aliases, detailsOf(item)) {
 			wanted := foldCase(wording.Valid(name))
 			if strings.Trim(name, "0123456789.,") == "" || !bytes.Contains(folded, wanted) || !prose.HasNumber(name) {
 				continue

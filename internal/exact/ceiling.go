@@ -2,6 +2,7 @@ package exact
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/prose"
@@ -63,8 +64,17 @@ func goodsOf(items []agora.Item) prose.Goods {
 	goods := prose.Goods{Has: func(string) bool { return true }}
 	for _, item := range items {
 		goods.Names = append(append(goods.Names, item.Item, item.Variant), item.Aliases...)
+		goods.Names = append(goods.Names, detailsOf(item)...)
 	}
 	return goods
+}
+
+// detailsOf returns an item's size and codes, but not a SKU that a price could be mistaken for.
+func detailsOf(item agora.Item) []string {
+	if strings.Trim(item.SKU, "0123456789.,") == "" {
+		item.SKU = ""
+	}
+	return slices.DeleteFunc([]string{item.Size, item.SKU, item.GTIN}, func(detail string) bool { return detail == "" })
 }
 
 func overCeiling(offer agora.Offer, ceiling agora.Money) error {

@@ -33,6 +33,8 @@ type Listing interface {
 type Coded interface {
 	// Codes returns those of a ware. An empty one stands for none.
 	Codes(i int) [2]string
+	// Detailed reports whether any ware has a code, or something else for which a caller reads topics more closely.
+	Detailed() bool
 }
 
 // Ware holds the names of one line of a catalog.
@@ -70,6 +72,11 @@ func New(listings []Listing) *Index {
 		return &Index{}
 	}
 	return &Index{[]part{{segment: newSegment(listings)}}}
+}
+
+// Detailed reports whether a listing is or was so. It spares a caller work that would find nothing.
+func (x *Index) Detailed() bool {
+	return slices.ContainsFunc(x.parts, func(p part) bool { return p.detailed })
 }
 
 // With returns an index that also has the sellers of another, in place of any with the same ids.

@@ -10,9 +10,10 @@ import (
 
 // segment is the index of a fixed list of sellers.
 type segment struct {
-	sellers []Seller
-	entries []entry // by seller, then by ware, then by name
-	weight  int     // of all sellers
+	sellers  []Seller
+	entries  []entry // by seller, then by ware, then by name
+	weight   int     // of all sellers
+	detailed bool    // any of the listings is
 
 	postings table // by term
 	vocabulary
@@ -129,6 +130,9 @@ func newSegment(listings []Listing) *segment {
 }
 
 func (b *segmentBuilder) addListing(seller int32, listing Listing) {
+	if coded, ok := listing.(Coded); ok && coded.Detailed() {
+		b.detailed = true
+	}
 	about := b.postShared(Words(listing.About()))
 	b.entries = append(b.entries, entry{seller: seller, ware: NoWare, size: int32(len(about))})
 	for i := range listing.Len() {

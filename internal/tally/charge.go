@@ -114,22 +114,21 @@ func (g *Goals) unlimited(at WayAt) bool { return len(g.way(at).Ceilings) == 0 }
 
 // charge puts the total of each purchase on the ways that its goods go to, and returns those that it does not fit.
 //
-// The units of a purchase with one line all cost the same, so each way bears its own. Surplus units fall on any of
-// them. Nobody can say what one line among several costs, so that total falls wholly on the ways with a ceiling.
+// The units of a line with a known total all cost the same, so each way bears its own. Surplus units fall on any of
+// them. Where nobody can say what one line among several costs, their total falls wholly on the ways with a ceiling.
 func (h *holdings) charge(group []int, uses [][]use) []WayAt {
 	a := accounts{h.Goals, slices.Clone(h.Ceilings)}
 	var shared []Payment
-	for _, lines := range h.purchasesOf(group) {
-		purchase := h.purchases[h.purchase[lines[0]]]
-		rest := Payment{Total: purchase.Total}
-		for _, line := range lines {
+	for _, bill := range h.billsOf(group, uses) {
+		rest := Payment{Total: bill.total}
+		for _, line := range bill.lines {
 			for _, at := range h.bearers(line, uses[line]) {
 				rest.Ways = appendNew(rest.Ways, at)
 			}
 		}
-		if len(purchase.Lines) == 1 {
-			for _, u := range uses[lines[0]] {
-				own := part(purchase.Total, u.units, purchase.Lines[0].Units)
+		if bill.single {
+			for _, u := range uses[bill.lines[0]] {
+				own := part(bill.total, u.units, h.units[bill.lines[0]])
 				if !a.debit(u.WayAt, own) {
 					return []WayAt{u.WayAt}
 				}
@@ -145,6 +144,34 @@ func (h *holdings) charge(group []int, uses [][]use) []WayAt {
 		}
 	}
 	return a.spread(shared)
+}
+
+// bill is a total that is paid for some lines. It is single if it is known to be that of one line.
+type bill struct {
+	lines  []int
+	total  int64
+	single bool
+}
+
+// billsOf returns a bill for each purchase, or for each line of an itemized one. Shipping, and the lines that no goal
+// bears, are then shared among the others by their totals.
+func (h *holdings) billsOf(group []int, uses [][]use) (bills []bill) {
+	for _, lines := range h.purchasesOf(group) {
+		purchase := h.purchases[h.purchase[lines[0]]]
+		if !purchase.Itemized {
+			bills = append(bills, bill{lines, purchase.Total, len(purchase.Lines) == 1})
+			continue
+		}
+		lines = slices.DeleteFunc(lines, func(line int) bool { return len(h.bearers(line, uses[line])) == 0 })
+		weights := make([]int64, len(lines))
+		for i, line := range lines {
+			weights[i] = h.totals[line]
+		}
+		for i, total := range allot.Share(purchase.Total, weights) {
+			bills = append(bills, bill{lines[i : i+1], total, true})
+		}
+	}
+	return bills
 }
 
 // bearers returns the ways that use a line. One that nobody uses was still bought toward the ways that could, unless

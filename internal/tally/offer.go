@@ -114,7 +114,7 @@ func (t *Tally) Excess(offer Purchase, spare []int64) (line int, found bool) {
 	goals := allot.New(slices.Repeat([]int64{1}, len(u.Ways)))
 	var taken []WayAt
 	for i, line := range offer.Lines {
-		meets, ways := u.above(i, max(line.Units-spare[i], 0))
+		meets, ways := u.above(i, max(line.Units-spare[i], 0)*u.portions[u.first+i])
 		if meets || slices.ContainsFunc(ways, func(at WayAt) bool { return slices.Contains(taken, at) }) {
 			continue
 		}
@@ -135,7 +135,7 @@ func (t *Tally) Excess(offer Purchase, spare []int64) (line int, found bool) {
 func (t *Tally) Needed(offer Purchase, line int) int64 {
 	u := t.usage(offer)
 	return int64(sort.Search(int(offer.Lines[line].Units), func(units int) bool {
-		meets, ways := u.above(line, int64(units))
+		meets, ways := u.above(line, int64(units)*u.portions[u.first+line])
 		return !meets && len(ways) == 0
 	}))
 }
@@ -155,7 +155,7 @@ func (t *Tally) usage(offer Purchase) usage {
 	return usage{h, goals, len(met), len(h.units) - len(offer.Lines)}
 }
 
-// above tells what a line's units beyond some number do: meet another goal, or else advance some ways.
+// above tells what a line's portions beyond some number do: meet another goal, or else advance some ways.
 func (u usage) above(line int, units int64) (meets bool, ways []WayAt) {
 	before := slices.Clone(u.units)
 	before[u.first+line] = units
@@ -212,14 +212,15 @@ func (u usage) completed(line int, met []claim, before []int64) (ways []WayAt) {
 func fit(units []int64, claims []claim) bool {
 	var wanted int64
 	for _, c := range claims {
-		for _, demand := range c.demands {
-			wanted += demand.Units
-		}
+		wanted += c.wanted()
 	}
 	return draw(allot.New(units), claims...) == wanted
 }
 
 // comesInParts reports whether goods can bring a goal closer without meeting it.
 func (g *Goals) comesInParts(goal int) bool {
-	return slices.ContainsFunc(g.Ways[goal], func(way Way) bool { return !way.Together && g.Needs[way.Needs[0]].Units > 1 })
+	return slices.ContainsFunc(g.Ways[goal], func(way Way) bool {
+		need := g.Needs[way.Needs[0]]
+		return !way.Together && (need.Units > 1 || !need.Amount.IsZero())
+	})
 }

@@ -28,7 +28,7 @@ func (h *holdings) share(group []int) sharing {
 		return first
 	}
 	met, exact = h.most(h.generousFirst(group), h.units, func(at WayAt, line int) bool {
-		return h.unitPrice(line) <= h.allowance(at)
+		return h.priceFor(at, line) <= h.allowance(at)
 	})
 	if second := h.charged(group, met, exact); second.passed == nil {
 		return second
@@ -59,10 +59,13 @@ func (g *Goals) allowance(at WayAt) float64 {
 
 func (h *holdings) unitPrice(line int) float64 {
 	purchase, units := h.purchases[h.purchase[line]], int64(0)
+	if purchase.Itemized && len(purchase.Lines) > 1 {
+		return float64(h.totals[line]) / float64(h.units[line])
+	}
 	for _, l := range purchase.Lines {
 		units += l.Units
 	}
-	return float64(purchase.Total) / float64(units)
+	return float64(purchase.Total) / float64(units) / float64(h.portions[line])
 }
 
 func (g *Goals) generousFirst(goals []int) []int {
@@ -95,7 +98,7 @@ func (h *holdings) giveOut(group []int, met []claim) (claims []claim, uses [][]u
 			continue
 		}
 		if c, found := h.bestPart(goal, plan); found {
-			c.whole = draw(plan, h.dearestFirst(c)) == c.demands[0].Units
+			c.whole = draw(plan, h.dearestFirst(c)) == c.wanted()
 			claims = append(claims, c)
 		}
 	}
@@ -139,7 +142,7 @@ func (h *holdings) bestPart(goal int, plan *allot.Plan) (best claim, found bool)
 			continue
 		}
 		c := h.claimOn(WayAt{goal, w}, anyLine)
-		if part := float64(draw(plan.Clone(), c)) / float64(c.demands[0].Units); part > furthest {
+		if part := float64(draw(plan.Clone(), c)) / float64(c.wanted()); part > furthest {
 			best, furthest, found = c, part, true
 		}
 	}

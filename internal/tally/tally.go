@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agora/agora/internal/allot"
+	"github.com/agora/agora/internal/measure"
 )
 
 // The steps of an integer program that one count may take, and that all questions about offers may take after it.
@@ -38,18 +39,24 @@ type WayAt struct{ Goal, Way int }
 type Need struct {
 	WayAt
 	Units int64
+	// Amount, if there is one, stands in place of Units. The lines that fill it must have sizes of its dimension.
+	Amount measure.Measure
 }
 
 // Purchase is a receipt, a hold or an offer.
 type Purchase struct {
 	Lines []Line
 	Total int64
+	// Itemized says that each line has its Total. The rest of the purchase's is shipping.
+	Itemized bool
 }
 
 // Line is units that can fill some needs.
 type Line struct {
 	Units int64
 	Needs []int
+	Size  measure.Measure
+	Total int64
 }
 
 // Tally is purchases held against goals. It is not safe for concurrent use.
@@ -93,8 +100,10 @@ type holdings struct {
 	*Goals
 	purchases []Purchase
 	work      *int
-	// These are by line.
+	// These are by line. units counts portions, and portions says how many of them make a unit.
 	units    []int64
+	portions []int64
+	totals   []int64
 	purchase []int
 	fills    [][]int
 	// from holds the lines that can fill each need.
@@ -104,14 +113,18 @@ type holdings struct {
 func (t *Tally) holdings(work *int, offers ...Purchase) *holdings {
 	h := &holdings{Goals: t.goals, purchases: append(t.purchases, offers...), work: work}
 	h.from = make([][]int, len(h.Needs))
+	var lines []Line
 	for p, purchase := range h.purchases {
 		for _, line := range purchase.Lines {
 			for _, need := range line.Needs {
 				h.from[need] = append(h.from[need], len(h.units))
 			}
 			h.units, h.purchase, h.fills = append(h.units, line.Units), append(h.purchase, p), append(h.fills, line.Needs)
+			h.totals = append(h.totals, line.Total)
 		}
+		lines = append(lines, purchase.Lines...)
 	}
+	h.measureOut(lines)
 	return h
 }
 
@@ -160,12 +173,23 @@ type claim struct {
 
 // claimOn returns a way's claim on the lines that pass a filter.
 func (h *holdings) claimOn(at WayAt, usable func(line int) bool) claim {
+	return h.packedClaim(at, usable, packing{units: h.units})
+}
+
+func (h *holdings) packedClaim(at WayAt, usable func(line int) bool, p packing) claim {
 	c := claim{WayAt: at}
 	for _, need := range h.way(at).Needs {
 		from := slices.DeleteFunc(slices.Clone(h.from[need]), func(line int) bool { return !usable(line) })
-		c.demands = append(c.demands, allot.Demand{Units: h.Needs[need].Units, From: from})
+		c.demands = append(c.demands, h.demands(h.Needs[need], from, p)...)
 	}
 	return c
+}
+
+func (c claim) wanted() (units int64) {
+	for _, demand := range c.demands {
+		units += demand.Units
+	}
+	return units
 }
 
 func anyLine(int) bool { return true }
@@ -193,15 +217,20 @@ func unfiltered(WayAt, int) bool { return true }
 func (h *holdings) claimsOf(goal int, units []int64, usable filter) (claims []claim) {
 	for w, way := range h.Ways[goal] {
 		at, lines := WayAt{goal, w}, h.from[way.Needs[0]]
+		add := func(usable func(line int) bool) {
+			for skipped := range h.packings(at) {
+				claims = append(claims, h.packedClaim(at, usable, packing{units, skipped}))
+			}
+		}
 		if len(lines) > 0 && !way.Together {
-			claims = append(claims, h.claimOn(at, func(line int) bool { return usable(at, line) }))
+			add(func(line int) bool { return usable(at, line) })
 			continue
 		}
 		var tried []int
 		for _, first := range lines {
 			if p := h.purchase[first]; !slices.Contains(tried, p) {
 				tried = append(tried, p)
-				claims = append(claims, h.claimOn(at, func(line int) bool { return h.purchase[line] == p && usable(at, line) }))
+				add(func(line int) bool { return h.purchase[line] == p && usable(at, line) })
 			}
 		}
 	}
@@ -224,7 +253,7 @@ func (h *holdings) most(goals []int, units []int64, usable filter) (met []claim,
 			met = append(met, claims[i][option])
 		}
 	}
-	return met, exact
+	return met, exact && (len(met) == len(goals) || !slices.ContainsFunc(goals, h.choosesSizes))
 }
 
 // draw gives claims what they can get of the units, the earlier ones first. It returns what they got in all.

@@ -48,7 +48,10 @@ func (s *seller) lookUp(ctx context.Context) (listed bool, now time.Time, err er
 // register lists the wares with the stock that is left. No price goes with them.
 func (s *seller) register(ctx context.Context, now time.Time) error {
 	shop := s.Agent.Shop
-	listing := agora.Message{ID: s.post.newID(), Action: agora.ActionRegister, Description: shop.Description, Tags: shop.Tags, Catalog: shop.Catalog}
+	listing := agora.Message{
+		ID: s.post.newID(), Action: agora.ActionRegister, Description: shop.Description, Tags: shop.Tags,
+		Catalog: shop.Catalog, Terms: shop.Terms,
+	}
 	if len(s.sales.Sold) > 0 {
 		listing.Catalog = s.sales.wares(now)
 	}

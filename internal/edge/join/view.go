@@ -31,16 +31,16 @@ func (b *buyer) view(at engine.Moment) agent.View {
 // lotsByOffer reads the lot sizes of offers from their sellers' price lists.
 func lotsByOffer(offers []agora.Offer, talk []agent.Line) map[string][]int64 {
 	type ware struct{ seller, key string }
-	sizes := map[ware]int64{}
+	listed := map[ware]agora.Ware{}
 	for _, line := range talk {
 		for _, quote := range line.Prices {
-			sizes[ware{line.From, quote.Key()}] = quote.Quantity
+			listed[ware{line.From, quote.Key()}] = quote.Ware
 		}
 	}
 	lots := map[string][]int64{}
 	for _, offer := range offers {
 		for _, item := range offer.Items {
-			lots[offer.ID] = append(lots[offer.ID], max(sizes[ware{offer.Seller, item.Key()}], 1))
+			lots[offer.ID] = append(lots[offer.ID], listed[ware{offer.Seller, item.Key()}].Step(item.Quantity))
 		}
 	}
 	return lots

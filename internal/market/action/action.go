@@ -44,6 +44,10 @@ const (
 	Text        Field = "text"
 	AvailableAt Field = "availableAt"
 	Prices      Field = "prices"
+	Currency    Field = "currency"
+	LeadTime    Field = "leadTime"
+	MinTotal    Field = "minTotal"
+	Shipping    Field = "shipping"
 )
 
 // Feature is something that an agora can turn on.

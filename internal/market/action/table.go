@@ -25,10 +25,13 @@ var all = Table{
 		Name: "WAIT", Fields: []Field{Until}, Buyer: BuyerRequest.Wait, Forms: Planner.WaitForms,
 		PromptRank: 4, Prompt: `{"action": "WAIT", "topic": "<date>"} sleeps until a restock. Offers expire meanwhile, so BUY first.`,
 	},
-	{Name: "REGISTER", Fields: []Field{Description, Tags, Catalog}, CheckSpelling: true, Seller: SellerRequest.Register},
-	{Name: "OFFER", Fields: []Field{Offers, Text, AvailableAt, Prices}, Seller: SellerRequest.Reply},
+	{
+		Name: "REGISTER", Fields: []Field{Description, Tags, Catalog, Currency, LeadTime, MinTotal, Shipping},
+		CheckSpelling: true, Seller: SellerRequest.Register,
+	},
+	{Name: "OFFER", Fields: []Field{Offers, Text, AvailableAt, Prices, Currency}, Seller: SellerRequest.Reply},
 	{Name: "WITHDRAW", Fields: []Field{OfferID}, Required: []Field{OfferID}, Seller: SellerRequest.Withdraw},
-	{Name: "ANSWER", Fields: []Field{Text, AvailableAt, Prices}, Seller: SellerRequest.Reply},
+	{Name: "ANSWER", Fields: []Field{Text, AvailableAt, Prices, Currency}, Seller: SellerRequest.Reply},
 	{
 		Name: "LEAVE", Buyer: BuyerRequest.Leave, Seller: SellerRequest.Leave, Forms: Planner.BareForm,
 		PromptRank: 5, Prompt: `{"action": "LEAVE"} gives up all open goals.`,

@@ -82,5 +82,14 @@ func (t Approvals) obstacle(approval process.Approval) string {
 		// A pause keeps the deadline from ending the mission, and so from voiding the hold.
 		return "the deadline of " + c.Agent + " has passed"
 	}
+	for _, hold := range c.Holds {
+		for _, offer := range hold.Offers() {
+			offer.Delivery = offer.Receipt(t.Now).Delivery
+			bound := hold.ApprovalID == approval.ID && !c.Mandate.ScoreOnly
+			if bound && agora.NewTally(c.Mandate.Goals, c.Receipts).CheckDelivery(offer) != nil {
+				return "the goods of " + offer.ID + " can no longer arrive in time"
+			}
+		}
+	}
 	return ""
 }

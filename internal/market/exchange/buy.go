@@ -49,6 +49,7 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 		r.work.add(actionWork + (len(committed)+len(offers)-1+len(buyer.Mandate.Goals))/readsPerUnit)
 		seller, err := r.sellerOf(offer)
 		if err == nil && affordable {
+			offer.Delivery = receipts[i].Delivery
 			// Each offer is judged as if all the others were paid, so their order makes no difference.
 			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
 		}
@@ -68,20 +69,19 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 
 // receiptFor returns the receipt that buying an offer would give, without its id.
 func (r *request) receiptFor(offer agora.Offer) agora.Receipt {
-	return agora.Receipt{
-		Buyer: r.buyer.Agent, Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
-		SellerTags: offer.SellerTags, At: r.Now,
-	}
+	receipt := offer.Receipt(r.Now)
+	receipt.Buyer = r.buyer.Agent
+	return receipt
 }
 
 // waresOf returns the catalog line of each of an offer's items.
 func waresOf(offer agora.Offer, seller *roster.Member) (wares []agora.Ware, err error) {
 	for _, item := range offer.Items {
-		nth, err := seller.Listing.Find(item)
+		ware, err := seller.Find(item)
 		if err != nil {
 			return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %v", offer.ID, err)
 		}
-		wares = append(wares, seller.Listing.Catalog[nth])
+		wares = append(wares, ware)
 	}
 	return wares, nil
 }

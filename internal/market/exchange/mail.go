@@ -31,13 +31,14 @@ type Incoming struct {
 	message agora.Message
 	err     error
 	digest  string
+	payload []byte
 
 	prepared *roster.Registration
 }
 
 // ReadIncoming reads what the agent with an id has published.
 func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
-	in := Incoming{sender: sender}
+	in := Incoming{sender: sender, payload: payload}
 	// The action is checked against the sender's role once that is known.
 	in.message, in.err = m.Config.Rules.DecodeMessage(payload, m.actionsOf(action.AnyRole))
 	if in.message.ID == "" {
@@ -152,6 +153,7 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	if in.sender == agora.Market || in.sender == agora.ID(t.Rules.Directory) || member != nil && !member.Remote {
 		return nil, agora.Errorf(agora.CodeNameTaken, "the name %q belongs to an agent that this server runs", in.sender)
 	}
+	t.readInOwnCurrency(&in, member)
 	buys := member != nil && member.Role == agent.Buyer
 	if err := cmp.Or(in.err, t.checkRole(in, member, buys)); err != nil {
 		return nil, err
@@ -165,6 +167,20 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 		return nil, t.remoteBuyers.act(member, in.message)
 	}
 	return sell(t.Turn, member, in)
+}
+
+// readInOwnCurrency reads a message again if its sender, who may be nil, prices in another currency than the agora's.
+// Who that is was not known before the transaction.
+func (t Mail) readInOwnCurrency(in *Incoming, member *roster.Member) {
+	if member == nil || in.message.ID == "" || in.message.Currency != "" || in.Registers() {
+		return
+	}
+	rules := t.Rules
+	own, err := agora.ParseCurrency(cmp.Or(member.Listing, &member.Shop.Listing).Currency)
+	if err == nil && own.String() != rules.Currency.String() {
+		rules.Currency = own
+		in.message, in.err = rules.DecodeMessage(in.payload, t.actionsOf(action.AnyRole))
+	}
 }
 
 func (t Mail) checkRole(in Incoming, member *roster.Member, buys bool) error {

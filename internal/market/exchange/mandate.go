@@ -21,6 +21,9 @@ func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.
 		return agora.Errorf(agora.CodeOverCeiling,
 			"the offer %s for %s costs more than you may still pay for these goods", offer.ID, offer.Total)
 	}
+	if err := tally.CheckDelivery(offer); err != nil {
+		return err
+	}
 	if mandate.Strict {
 		if err := tally.CheckNeeded(offer, seller.Lots(offer)); err != nil {
 			return err

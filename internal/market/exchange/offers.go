@@ -29,8 +29,17 @@ func (t Sellers) acceptAfter(
 ) (agora.Message, error) {
 	var offers []agora.Offer
 	needs, strict := needsOf(buyer), buyer.Mandate.Strict
+	terms, err := t.termsFor(seller, reply)
+	if err != nil {
+		return agora.Message{}, err
+	}
+	detailed := t.Rules.Detailed || seller.Detailed() || slices.ContainsFunc(buyer.Mandate.Goals, agora.Goal.Detailed)
 	for _, offer := range reply.Offers {
-		checked, err := t.checkOffer(seller, offer, needs, strict)
+		offer.Currency = cmp.Or(offer.Currency, reply.Currency)
+		checked, wares, err := t.checkOffer(seller, offer, needs, strict)
+		if err == nil && (detailed || statesTerms(offer)) {
+			err = t.applyTerms(&checked, wares, seller, question.Action == agora.ActionNegotiate)
+		}
 		if err != nil {
 			return agora.Message{}, err
 		}
@@ -50,40 +59,64 @@ func (t Sellers) acceptAfter(
 		}
 		t.Ledger.Offers.Add(offer, buyer.Agent, buyer.Mission, t.Wall)
 	}
+	if seller.Remote && detailed {
+		reply.Prices = withDetails(seller, reply.Prices)
+	}
 	if strict {
-		reply.Prices = seller.VouchedPrices(reply.Prices)
+		reply.Prices = seller.VouchedPrices(reply.Prices, t.Rules.Products)
 	}
 	return t.stamp(agora.Message{
 		Action: reply.Action, TargetAgent: buyer.Agent, ReplyTo: question.ID, Tags: seller.Listing.Tags,
-		Offers: offers, Prices: reply.Prices, Text: reply.Text, AvailableAt: reply.AvailableAt,
+		Offers: offers, Prices: reply.Prices, Text: reply.Text, AvailableAt: reply.AvailableAt, Terms: terms,
 	}, seller.Name), nil
 }
 
 // checkOffer spells the items as the catalog does, and adds what only the market may say.
 // Of the seller's tags and aliases it adds those that bear on the buyer's goals, since
 // all of them, on every item, would let a small message fill the database.
-func (t Sellers) checkOffer(seller *roster.Member, offer agora.Offer, needs []agora.Need, strict bool) (agora.Offer, error) {
-	checked := agora.Offer{
+func (t Sellers) checkOffer(
+	seller *roster.Member, offer agora.Offer, needs []agora.Need, strict bool,
+) (checked agora.Offer, wares []agora.Ware, err error) {
+	checked = agora.Offer{
 		Seller: seller.Name, SellerTags: agora.WantedTags(seller.Listing.Tags, needs), Total: offer.Total, Final: offer.Final,
-		Expires: agora.Earliest(offer.Expires, t.Now.Add(t.Rules.OfferTTL)),
+		Expires: agora.Earliest(offer.Expires, t.Now.Add(t.Rules.OfferTTL)), Delivery: offer.Delivery,
 	}
 	if checked.ExpiredAt(t.Now) {
-		return checked, agora.Errorf(agora.CodeOfferExpired, "expires: %s is past, since market time is %s", offer.Expires.Format(time.RFC3339), t.Now.Format(time.RFC3339))
+		return checked, nil, agora.Errorf(agora.CodeOfferExpired, "expires: %s is past, since market time is %s", offer.Expires.Format(time.RFC3339), t.Now.Format(time.RFC3339))
 	}
 	for _, item := range offer.Items {
-		nth, err := seller.Listing.Find(item)
+		ware, err := seller.Find(item)
 		if err != nil {
-			return checked, err
+			return checked, nil, err
 		}
-		listed := seller.Listing.Catalog[nth].Item
+		listed := ware.Item
+		listed.UnitPrice, listed.Total = item.UnitPrice, item.Total
 		listed.Quantity, listed.Variant = item.Quantity, cmp.Or(listed.Variant, item.Variant)
 		if strict {
-			listed.Aliases = seller.VouchedAliases(listed)
+			listed = seller.Vouched(listed, t.Rules.Products)
 		}
 		listed.Aliases = agora.WantedAliases(listed.Aliases, needs)
-		checked.Items = append(checked.Items, listed)
+		checked.Items, wares = append(checked.Items, listed), append(wares, ware)
 	}
-	return checked, nil
+	return checked, wares, nil
+}
+
+// withDetails completes a remote seller's prices from its catalog, which is what its offers will be stamped from.
+func withDetails(seller *roster.Member, prices []agora.Quote) []agora.Quote {
+	prices = slices.Clone(prices)
+	for i := range prices {
+		quote := &prices[i]
+		ware, err := seller.Find(quote.Item)
+		if err != nil {
+			continue
+		}
+		quote.SKU, quote.GTIN, quote.Size, quote.Aliases = ware.SKU, ware.GTIN, ware.Size, ware.Aliases
+		quote.MinOrder, quote.LeadTime = max(quote.MinOrder, ware.MinOrder), cmp.Or(quote.LeadTime, ware.LeadTime)
+		if quote.Tiers == nil {
+			quote.Tiers = ware.Tiers
+		}
+	}
+	return prices
 }
 
 func needsOf(buyer *engine.Conversation) (needs []agora.Need) {

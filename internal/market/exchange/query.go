@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,6 +21,7 @@ const (
 // Query asks the directory, one seller, or every seller that matches.
 func (r *request) Query() (err error) {
 	m := &r.Message
+	m.Items = withNames(m.Items)
 	switch agora.ID(m.TargetAgent) {
 	case "", agora.ID(r.Rules.Directory):
 		// The directory only searches, so it needs no count.
@@ -47,6 +49,15 @@ func (r *request) Query() (err error) {
 	}
 	m.TargetAgent = seller.Name
 	return r.ask(seller)
+}
+
+// withNames lets a code stand for the name of an item that has none, since every item that a seller is sent has one.
+func withNames(items []agora.Item) []agora.Item {
+	items = slices.Clone(items)
+	for i, item := range items {
+		items[i].Item = cmp.Or(item.Item, item.SKU, item.GTIN)
+	}
+	return items
 }
 
 // quantityAt reads the quantity that the buyer asks for. The names in a directory explain other numbers in its topic.

@@ -70,6 +70,10 @@ func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
 	question := r.Message
 	question.OrderNo, question.ReplyTo, question.TargetAgent = 0, "", seller.Name
 	question.Topic, question.Offers = r.withoutMaxPrices(r.withoutBudget(question.Topic)), standing
+	if question.Total != nil && seller.Listing.Currency != "" {
+		// A bid is in the agora's currency, which this seller may not expect.
+		question.Currency = r.Rules.Currency.String()
+	}
 	awaited := engine.Awaited{Seller: seller.Name, Question: question}
 	switch {
 	case r.Presence.isOffline(seller):

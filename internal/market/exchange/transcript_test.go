@@ -209,13 +209,29 @@ func describe(m agora.Message) string {
 		parts = append(parts, "bidding "+m.Total.String())
 	}
 	for _, offer := range m.Offers {
-		parts = append(parts, fmt.Sprintf("[%s: %s for %s]", offer.ID, agora.ListItems(offer.Items), offer.Total))
+		parts = append(parts, fmt.Sprintf("[%s: %s]", offer.ID, describeOrder(offer.Receipt(time.Time{}))))
 	}
 	if r := m.Receipt; r != nil {
-		parts = append(parts, fmt.Sprintf("%s: %s for %s", r.ID, agora.ListItems(r.Items), r.Total))
+		parts = append(parts, fmt.Sprintf("%s: %s", r.ID, describeOrder(*r)))
 	}
 	if m.Receipt != nil && len(m.OfferIDs) > 0 {
 		parts = append(parts, fmt.Sprintf("(of %v, %d more)", m.OfferIDs, m.More))
 	}
 	return strings.Join(strings.Fields(strings.Join(append(parts, m.Text), " ")), " ")
+}
+
+func describeOrder(r agora.Receipt) string {
+	var lines []string
+	for _, item := range r.Items {
+		line := item.String()
+		if item.Total != nil {
+			line += fmt.Sprintf(" at %s = %s", item.UnitPrice, item.Total)
+		}
+		lines = append(lines, line)
+	}
+	text := fmt.Sprintf("%s for %s", strings.Join(lines, " + "), r.Total)
+	if r.Currency != "" {
+		text += fmt.Sprintf(" %s with %s shipping, on %s", r.Currency, r.Shipping, r.DeliveryAt.Format("Mon 15:04"))
+	}
+	return text
 }

@@ -39,7 +39,7 @@ func (l Ledger) Reserve(reason Reason, legs ...Leg) error {
 func (l Ledger) Post(reason Reason, at time.Time) ([]agora.Receipt, error) {
 	legs, err := l.end(reason, Posted)
 	for i := range legs {
-		legs[i].Receipt.At = at
+		legs[i].Receipt = legs[i].Receipt.PaidAt(at)
 	}
 	return l.post(legs), err
 }

@@ -20,7 +20,7 @@ func (r *Roster) Put(who *agent.Definition, file []byte) (added bool, err error)
 	id := agora.ID(who.Name)
 	old, member := r.ByID(id), newMember(who, FromREST, nil)
 	if old != nil && old.Remote && old.Listing != nil && who.Remote && who.Role == agent.Seller {
-		member = registered(member, *old.Listing)
+		member = r.cache.registered(member, *old.Stated)
 	} else {
 		r.books.Listings.Delete(id)
 	}
@@ -47,7 +47,7 @@ type Registration struct {
 // Prepare indexes a listing. That takes long for a large catalog, and may be done on a snapshot.
 func (r *Roster) Prepare(listing agora.Listing) *Registration {
 	before := r.ByID(agora.ID(listing.Seller))
-	after := registered(before, listing)
+	after := r.cache.registered(before, listing)
 	if after.isLarge() {
 		after.Index()
 	}

@@ -30,7 +30,7 @@ func (c *Cache) load(books *store.Books) *version {
 		byID[agora.ID(record.Name)] = c.storedMember(record)
 	}
 	for _, listing := range books.Listings.All() {
-		byID[agora.ID(listing.Seller)] = registered(byID[agora.ID(listing.Seller)], listing)
+		byID[agora.ID(listing.Seller)] = c.registered(byID[agora.ID(listing.Seller)], listing)
 	}
 	maps.DeleteFunc(byID, func(_ string, m *Member) bool { return m == nil })
 	return newVersion(books.Roster, slices.Collect(maps.Values(byID)))
@@ -44,7 +44,7 @@ func (c *Cache) loadMember(books *store.Books, id string) (m *Member) {
 		m = newMember(who, FromFile, nil)
 	}
 	if listing, listed := books.Listings.Get(id); listed {
-		m = registered(m, listing)
+		m = c.registered(m, listing)
 	}
 	return m
 }

@@ -24,9 +24,12 @@ type Member struct {
 	Source Source
 	// Listing is nil for a buyer, and for a remote seller that has not registered.
 	Listing *agora.Listing
+	// Stated is what a remote seller has registered. Its Listing is that under the agora's products and verified tags.
+	Stated *agora.Listing
 	// Fault says why an agent that was put over REST no longer fits the configuration.
 	Fault        error
 	id, likeness string
+	detailed     bool
 	index        func() *agora.Directory
 }
 
@@ -38,6 +41,7 @@ func newMember(who *agent.Definition, source Source, registered *agora.Listing) 
 			m.Listing = registered
 		}
 	}
+	m.detailed = m.Listing != nil && m.Listing.Detailed()
 	m.index = sync.OnceValue(m.newIndex)
 	return m
 }
@@ -67,51 +71,52 @@ func (m *Member) segment() *agora.Directory {
 }
 
 // registered returns a member, which may be nil, with the listing that it sent.
-func registered(m *Member, listing agora.Listing) *Member {
+func (c *Cache) registered(m *Member, stated agora.Listing) *Member {
 	switch {
 	case m == nil:
-		return newMember(&agent.Definition{Name: listing.Seller, Role: agent.Seller, Remote: true}, FromRegister, &listing)
+		m = &Member{Definition: &agent.Definition{Name: stated.Seller, Role: agent.Seller, Remote: true}, Source: FromRegister}
 	case m.Fault != nil:
 		return m
 	}
-	listing.Seller = m.Name
-	return newMember(m.Definition, m.Source, &listing)
+	stated.Seller = m.Name
+	listing := c.Config.Rules.Products.Join(stated)
+	// The seller may have registered before the agora verified a tag.
+	if unearned := m.Unearned(listing.Tags, c.Config.Rules); len(unearned) > 0 {
+		listing.Tags = slices.DeleteFunc(slices.Clone(listing.Tags), func(tag string) bool { return slices.Contains(unearned, tag) })
+	}
+	m = newMember(m.Definition, m.Source, &listing)
+	m.Stated = &stated
+	return m
 }
 
 // Index returns a directory of a listed seller alone.
 func (m *Member) Index() *agora.Directory { return m.index() }
 
-// Lots returns the size of a lot for each line of a seller's offer, or nil if the catalog has lost one of them.
+// Find returns the ware that an item of a listed seller is taken from.
+func (m *Member) Find(item agora.Item) (agora.Ware, error) {
+	const mostRead = 32
+	find := m.Listing.Find
+	if len(m.Listing.Catalog) > mostRead {
+		find = m.Index().Find
+	}
+	nth, err := find(item)
+	if err != nil {
+		return agora.Ware{}, err
+	}
+	return m.Listing.Catalog[nth], nil
+}
+
+// Detailed reports whether a listed seller has terms, or wares with details.
+func (m *Member) Detailed() bool { return m.detailed }
+
+// Lots returns the [agora.Ware.Step] of each line of a seller's offer, or nil if the catalog has lost one of them.
 func (m *Member) Lots(offer agora.Offer) (lots []int64) {
 	for _, item := range offer.Items {
-		nth, err := m.Listing.Find(item)
+		ware, err := m.Find(item)
 		if err != nil {
 			return nil
 		}
-		lots = append(lots, max(m.Listing.Catalog[nth].Quantity, 1))
+		lots = append(lots, ware.Step(item.Quantity))
 	}
 	return lots
-}
-
-// VouchedAliases returns the aliases that the operator has given an item in the seller's agent file.
-func (m *Member) VouchedAliases(item agora.Item) []string {
-	if !m.Remote {
-		return item.Aliases
-	}
-	var aliases []string
-	for _, ware := range m.Shop.Catalog {
-		if (agora.Item{Item: item.Item, Variant: item.Variant}).Is(ware.Item) {
-			aliases = append(aliases, ware.Aliases...)
-		}
-	}
-	return aliases
-}
-
-// VouchedPrices keeps a buyer from planning on an alias that would not count.
-func (m *Member) VouchedPrices(prices []agora.Quote) []agora.Quote {
-	prices = slices.Clone(prices)
-	for i := range prices {
-		prices[i].Aliases = m.VouchedAliases(prices[i].Item)
-	}
-	return prices
 }
