@@ -47,10 +47,7 @@ func (e *Executor) SetPresence(ctx context.Context, agentID, agoraID string, onl
 	if err != nil {
 		return err
 	}
-	return m.For(agentID).Write(ctx, func(t *exchange.Turn) error {
-		t.Presence.Set(agentID, online)
-		return nil
-	})
+	return m.SetPresence(ctx, agentID, online)
 }
 
 // remoteMarket insists on ids, since answers are sent to nothing else.

@@ -25,12 +25,24 @@ type experimentCommand struct {
 	Parallel  int    `placeholder:"N" help:"How many runs go on at once, instead of the file's parallel."`
 	MaxTokens int    `placeholder:"N" help:"The cap on the tokens of all runs together, instead of the file's maxTokens."`
 
-	Tools toolFlags `embed:""`
+	Require []string `sep:"none" placeholder:"EXPRESSION" help:"Exit with 1 unless this holds for every group of runs, such as '$$share >= 0.9'. It can read $$share, $$success, $$spent, $$calls and $$tokens. Repeat it for more."`
+	Resume  bool     `group:"Outside agents" help:"Keep the complete runs with outside agents. Without it they are run again, since their programs may have changed."`
+
+	Outside outsideFlags `embed:""`
+	Tools   toolFlags    `embed:""`
 }
 
 func (c *experimentCommand) Run(in *invocation) error {
 	if c.Parallel < 0 || c.MaxTokens < 0 {
 		return usagef("--parallel and --max-tokens cannot be negative")
+	}
+	outsiders, err := c.Outside.parse()
+	if err != nil {
+		return err
+	}
+	requirements, err := c.requirements()
+	if err != nil {
+		return err
 	}
 	workspace, err := in.load(in.dir, "")
 	if err != nil {
@@ -42,9 +54,12 @@ func (c *experimentCommand) Run(in *invocation) error {
 	}
 	grid.Parallel, grid.MaxTokens = cmp.Or(c.Parallel, grid.Parallel), cmp.Or(c.MaxTokens, grid.MaxTokens)
 	dir := cmp.Or(c.Out, filepath.Join(in.dir, "runs", strings.TrimSuffix(filepath.Base(c.File), filepath.Ext(c.File))))
-	experiment, err := lab.NewExperiment(workspace, grid, dir)
+	experiment, err := lab.NewExperiment(workspace, grid, dir, outsiders)
 	if err != nil {
 		return err
+	}
+	if !c.Resume {
+		experiment.ForgetOutsiders()
 	}
 	ended, stop := showProgress(in, experiment)
 	err = experiment.Run(in.ctx, executor.Options{Tools: c.Tools.options(), Logger: in.batchLog()}, ended)
@@ -55,7 +70,45 @@ func (c *experimentCommand) Run(in *invocation) error {
 		return err
 	}
 	in.print("\nThe report is %s, with the tables beside it.", filepath.Join(dir, report.PageFile))
-	return whyIncomplete(in, experiment, grid.MaxTokens)
+	incomplete := whyIncomplete(in, experiment, grid.MaxTokens)
+	if incomplete != nil && outsiders.Any() && !c.Resume {
+		incomplete = fmt.Errorf("%w, if you add --resume", incomplete)
+	}
+	results := experiment.Results()
+	return errors.Join(incomplete, failedAgents(results, dir), unmet(results, requirements))
+}
+
+func (c *experimentCommand) requirements() (all []report.Requirement, _ error) {
+	for _, source := range c.Require {
+		requirement, err := report.ParseRequirement(source)
+		if err != nil {
+			return nil, usagef("--require %q: %w", source, err)
+		}
+		all = append(all, requirement)
+	}
+	return all, nil
+}
+
+func unmet(results report.Results, requirements []report.Requirement) (err error) {
+	for _, requirement := range requirements {
+		var lines []string
+		for _, line := range results.Unmet(requirement) {
+			lines = append(lines, transcript.Printable(line))
+		}
+		if len(lines) > 0 {
+			err = errors.Join(err, fmt.Errorf("%s does not hold for:\n  %s", requirement, strings.Join(lines, "\n  ")))
+		}
+	}
+	return err
+}
+
+func failedAgents(results report.Results, dir string) error {
+	failing := slices.DeleteFunc(slices.Clone(results.Runs), func(r report.Run) bool { return len(r.FailedAgents()) == 0 })
+	if len(failing) == 0 {
+		return nil
+	}
+	return fmt.Errorf("outside agents failed in %d of %s; the first:\n%w", len(failing), wording.Count(len(results.Runs), "run"),
+		agentFailure(filepath.Join(dir, failing[0].Dir), failing[0].FailedAgents()[0]))
 }
 
 // showProgress draws a bar on a terminal, and elsewhere writes a line for each run.
@@ -68,7 +121,11 @@ func showProgress(in *invocation, experiment *lab.Experiment) (ended func(report
 	if file, ok := in.err.(*os.File); done == total || !ok || !term.IsTerminal(int(file.Fd())) {
 		return func(run report.Run) {
 			done++
-			in.note("[%d/%d] %s: %s", done, total, filepath.Base(run.Dir), run.Status)
+			status := string(run.Status)
+			if failed := run.FailedAgents(); len(failed) > 0 {
+				status = transcript.Printable(failed[0].String())
+			}
+			in.note("[%d/%d] %s: %s", done, total, filepath.Base(run.Dir), status)
 		}, func() {}
 	}
 	bar := progressbar.NewOptions(total-done, progressbar.OptionSetWriter(in.err), progressbar.OptionShowCount(),

@@ -11,11 +11,13 @@ const module = "github.com/agora/agora/"
 
 // layers is the table of docs/architecture.md, with test helpers and scripts on top.
 var layers = []string{
-	"cmd/agora-server examples/shop scripts/play bench bench/host internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest internal/testing/codetest internal/testing/chaos",
-	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/lab internal/audit",
+	"cmd/agora-server examples/shop scripts/play bench bench/host internal/testing/agenttest internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest internal/testing/codetest internal/testing/chaos",
+	"internal/lab",
+	"internal/lab/outside",
+	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/audit",
 	"internal/edge/mcp",
 	"internal/edge/mailbox",
-	"web internal/lab/magentic internal/lab/report internal/lab/replay",
+	"web internal/lab/outside/process internal/lab/magentic internal/lab/report internal/lab/replay",
 	"executor",
 	"internal/lab/score",
 	"internal/runtime/evaluator",

@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/agora/agora/internal/testing/agenttest"
 	"github.com/agora/agora/internal/testing/llmtest"
 )
 
@@ -21,6 +22,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 var binary string
 
 func TestMain(m *testing.M) {
+	agenttest.Main()
 	dir, err := os.MkdirTemp("", "agora-bin")
 	if err != nil {
 		panic(err)
@@ -38,7 +40,7 @@ func TestMain(m *testing.M) {
 
 // TestCommands runs the scripts in testdata. "agora N ARGS…" runs the binary and
 // expects the exit status N. $MODEL_URL is a model that leaves at once, and
-// $BROKEN_URL one that refuses its key.
+// $BROKEN_URL one that refuses its key. $ACTOR is an outside agent, before its script.
 func TestCommands(t *testing.T) {
 	leaving := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{
 		Calls: []llmtest.Call{{Name: "submit_plan", Arguments: `{"actions":[{"action":"LEAVE","topic":"\u001b[2Jbye\nXenos: success"}]}`}},
@@ -49,6 +51,7 @@ func TestCommands(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("MODEL_URL", leaving.URL)
 			env.Setenv("BROKEN_URL", broken.URL)
+			env.Setenv("ACTOR", agenttest.Command(""))
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"agora": runBinary},

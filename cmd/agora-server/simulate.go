@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/lab"
+	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/internal/lab/score"
 	"github.com/agora/agora/internal/wording"
 )
@@ -22,8 +24,9 @@ type simulateCommand struct {
 	Seed  *int64 `placeholder:"N" help:"Decides the order in which plans are applied and buyers see sellers and offers (default 0)."`
 	JSON  bool   `help:"Print the results as JSON instead of a transcript."`
 
-	Flags modelFlags `embed:""`
-	Tools toolFlags  `embed:""`
+	Flags   modelFlags   `embed:""`
+	Outside outsideFlags `embed:""`
+	Tools   toolFlags    `embed:""`
 }
 
 func (c *simulateCommand) Run(in *invocation) (err error) {
@@ -43,13 +46,16 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 	} else {
 		result, err = run.tell(in.ctx, market, in.out)
 	}
+	if in.ctx.Err() != nil && len(run.Outside) > 0 {
+		return errors.New("interrupted; the outside agents are stopped")
+	}
 	if in.ctx.Err() != nil {
 		return fmt.Errorf("interrupted; resume with: %s", run.resumeCommand())
 	}
 	if err == nil && c.JSON {
 		err = in.printJSON(result)
 	}
-	return cmp.Or(err, run.unfinished(result.Buyers))
+	return cmp.Or(err, errors.Join(run.failedAgents(), run.unfinished(result.Buyers)))
 }
 
 type simulationResult struct {
@@ -57,6 +63,8 @@ type simulationResult struct {
 	Buyers []executor.Summary `json:"buyers"`
 	// Sellers are those that have used a model, which alone have conversations.
 	Sellers []executor.Summary `json:"sellers,omitempty"`
+	// Agents are the outside agents.
+	Agents []report.Agent `json:"agents,omitempty"`
 	score.Score
 }
 
@@ -65,7 +73,7 @@ func (r *simulation) play(ctx context.Context, market *lab.Market) (simulationRe
 		return simulationResult{}, err
 	}
 	buyers, sellers, err := market.Files(ctx)
-	return simulationResult{r.Dir, summaries(buyers), summaries(sellers), score.Of(r.config, buyers)}, err
+	return simulationResult{r.Dir, summaries(buyers), summaries(sellers), r.Agents, r.Score(r.config, buyers)}, err
 }
 
 func summaries(files []executor.File) (all []executor.Summary) {
@@ -92,17 +100,42 @@ func (r *simulation) tell(ctx context.Context, market *lab.Market, out io.Writer
 	return result, story.End(ctx, result.Buyers, result.Sellers, result.Score)
 }
 
+// mostNamed is how many agents an error tells of.
+const mostNamed = 5
+
+func (r *simulation) failedAgents() error {
+	var reasons []error
+	for _, a := range r.Agents {
+		if a.Failed() {
+			reasons = append(reasons, agentFailure(r.Dir, a))
+		}
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s failed:\n%w",
+		wording.Count(len(reasons), "outside agent"), errors.Join(reasons[:min(len(reasons), mostNamed)]...))
+}
+
+func (r *simulation) hasFailed(name string) bool {
+	return slices.ContainsFunc(r.Agents, func(a report.Agent) bool { return a.Name == name && a.Failed() })
+}
+
 func (r *simulation) unfinished(buyers []executor.Summary) error {
-	const mostNamed = 5
 	var reasons []error
 	for _, buyer := range buyers {
-		if buyer.Status != engine.Finished {
+		if buyer.Status != engine.Finished && !r.hasFailed(buyer.Agent) {
 			reasons = append(reasons, fmt.Errorf("  %s is %s: %s", buyer.Agent, buyer.Status, transcript.Printable(buyer.Reason)))
 		}
 	}
 	if len(reasons) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s could not finish:\n%w\nThe run has its own copy of the configurations, in %s. Resume it with: %s",
-		wording.Count(len(reasons), "buyer"), errors.Join(reasons[:min(len(reasons), mostNamed)]...), r.Dir, r.resumeCommand())
+	err := fmt.Errorf("%s could not finish:\n%w",
+		wording.Count(len(reasons), "buyer"), errors.Join(reasons[:min(len(reasons), mostNamed)]...))
+	if len(r.Outside) > 0 {
+		return err
+	}
+	return fmt.Errorf("%w\nThe run has its own copy of the configurations, in %s. Resume it with: %s",
+		err, r.Dir, r.resumeCommand())
 }

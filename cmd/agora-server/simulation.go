@@ -28,6 +28,10 @@ type simulation struct {
 
 // prepare makes the run's folder, or finds it made.
 func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
+	outsiders, err := c.Outside.parse()
+	if err != nil {
+		return nil, err
+	}
 	if c.Out != "" {
 		switch found, err := lab.Find(c.Out); {
 		case err == nil:
@@ -40,7 +44,7 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 		}
 	}
 	run := &simulation{Run: &lab.Run{Dir: c.Out, Agora: c.Agora, Seed: *cmp.Or(c.Seed, new(int64)), Choice: lab.Choice(c.Flags)}}
-	workspace, err := run.check(in, in.dir)
+	files, err := run.begin(in, outsiders)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +53,7 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 			return nil, err
 		}
 	}
-	if _, err := workspace.CopyTo(run.Dir, run.Agora); err != nil {
+	if _, err := files.AddTo(run.Dir); err != nil {
 		return nil, usagef("--out: %w", err)
 	}
 	in.note("The run is kept in %s.", run.Dir)
@@ -58,6 +62,10 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 
 func (c *simulateCommand) resume(in *invocation, run *simulation) (*simulation, error) {
 	switch {
+	case len(c.Outside.Agent) > 0:
+		return nil, usagef("--out: %s holds a run already, and outside agents need a new one: name another folder", c.Out)
+	case run.IsCutShort():
+		return nil, usagef("--out: %s was cut short, and a run with outside agents cannot be resumed", c.Out)
 	case c.Agora != "" && agora.ID(c.Agora) != agora.ID(run.Agora):
 		return nil, usagef("--out: %s is a run of the agora %s, not of %s", c.Out, run.Agora, c.Agora)
 	case c.Seed != nil && *c.Seed != run.Seed:
@@ -65,25 +73,63 @@ func (c *simulateCommand) resume(in *invocation, run *simulation) (*simulation, 
 	}
 	run.Choice = lab.Choice(c.Flags).Over(run.Choice)
 	in.note("Resuming the run in %s.", run.Dir)
-	_, err := run.check(in, run.Dir)
-	return run, err
-}
-
-// check finds the run's agora and model in a workspace.
-func (r *simulation) check(in *invocation, dir string) (*config.Workspace, error) {
-	workspace, err := in.load(dir, r.Model)
+	workspace, _, err := run.find(in, run.Dir)
 	if err != nil {
 		return nil, err
+	}
+	return run, run.check(in, workspace)
+}
+
+// begin returns the files of a new run.
+func (r *simulation) begin(in *invocation, outsiders lab.Outsiders) (config.Files, error) {
+	workspace, a, err := r.find(in, in.dir)
+	if err != nil {
+		return nil, err
+	}
+	if outsiders.Any() && len(a.Faults) == 0 {
+		files, workspace, err := r.Admit(workspace, a, outsiders)
+		if err != nil {
+			return nil, err
+		}
+		return files, r.check(in, workspace)
+	}
+	if err := r.check(in, workspace); err != nil {
+		return nil, err
+	}
+	files, err := workspace.Vary(a.Name, nil)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return files, nil
+}
+
+// find finds the run's agora in a workspace.
+func (r *simulation) find(in *invocation, dir string) (*config.Workspace, *config.Agora, error) {
+	workspace, err := in.load(dir, r.Model)
+	if err != nil {
+		return nil, nil, err
 	}
 	a, err := chooseAgora(workspace, r.Agora)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	r.Agora = a.Name
-	if r.config, r.options, err = r.Check(workspace); err == nil && len(workspace.ModelFaults) > 0 {
+	return workspace, a, nil
+}
+
+// check refuses a run that cannot be made, and warns of what it will lack.
+func (r *simulation) check(in *invocation, workspace *config.Workspace) (err error) {
+	r.config, r.options, err = r.Check(workspace)
+	if err != nil {
+		return err
+	}
+	if len(workspace.ModelFaults) > 0 {
 		in.note("%v", workspace.ModelFaults)
 	}
-	return workspace, err
+	for _, name := range r.Absent(r.config) {
+		in.warn("%s is remote and has no command, so it takes no part. Run it with --agent '%[1]s=COMMAND'.", name)
+	}
+	return nil
 }
 
 func chooseAgora(workspace *config.Workspace, name string) (*config.Agora, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/lab/outside"
 	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/llm"
@@ -29,6 +31,7 @@ const resultFile = "result.JSON"
 type Experiment struct {
 	grid      *config.Experiment
 	dir       string
+	limits    outside.Limits
 	trials    []*trial
 	allowance *allowance
 	slots     map[string]*semaphore.Weighted
@@ -42,12 +45,15 @@ type trial struct {
 }
 
 // NewExperiment checks a grid, and finds what its folder holds of it already.
-func NewExperiment(workspace *config.Workspace, grid *config.Experiment, dir string) (*Experiment, error) {
-	all, err := cells(workspace, grid)
+func NewExperiment(workspace *config.Workspace, grid *config.Experiment, dir string, o Outsiders) (*Experiment, error) {
+	all, err := cells(workspace, grid, o)
 	if err != nil {
 		return nil, err
 	}
-	e := &Experiment{grid: grid, dir: dir, allowance: &allowance{limit: grid.MaxTokens}, slots: map[string]*semaphore.Weighted{}}
+	e := &Experiment{
+		grid: grid, dir: dir, limits: o.limits,
+		allowance: &allowance{limit: grid.MaxTokens}, slots: map[string]*semaphore.Weighted{},
+	}
 	for _, c := range all {
 		for name, model := range c.models {
 			if m, err := llm.New(model); err == nil {
@@ -69,6 +75,7 @@ func NewExperiment(workspace *config.Workspace, grid *config.Experiment, dir str
 func (e *Experiment) add(c *cell, seed int64) error {
 	folder := path.Join("runs", fmt.Sprintf("%s-seed%d", c.name, seed))
 	t := &trial{cell: c, run: Run{Dir: filepath.Join(e.dir, folder), Agora: c.agora.Name, Seed: seed, Choice: Choice{Model: c.model}, InExperiment: true}}
+	t.run.admit(c.outside, e.limits)
 	// A result that is missing or damaged is worked out again from the run.
 	var saved savedResult
 	if data, err := os.ReadFile(filepath.Join(t.run.Dir, resultFile)); err == nil && json.Unmarshal(data, &saved) == nil && saved.sound() {
@@ -76,7 +83,7 @@ func (e *Experiment) add(c *cell, seed int64) error {
 	} else {
 		t.result = report.Run{Status: report.Unfinished}
 	}
-	t.result.Key = report.Key{Agora: c.agora.Name, Model: cmp.Or(c.model, ownModels), Variant: c.variant.Label, Seed: seed}
+	t.result.Key = report.Key{Agora: c.agora.Name, Model: c.label(), Variant: c.variant.Label, Seed: seed}
 	t.result.Dir, t.result.Overrides = folder, map[string]any{}
 	for _, o := range c.variant.Overrides {
 		t.result.Overrides[o.Path] = o.Value
@@ -96,6 +103,15 @@ type savedResult struct {
 
 func (s savedResult) sound() bool {
 	return s.Format == format && s.Measures != nil && len(s.ByChance) == len(s.ByArrivalRank) && (s.Status != report.Complete || s.Welfare != nil)
+}
+
+// ForgetOutsiders has the runs with outside agents done again, since nobody can tell whether a program has changed.
+func (e *Experiment) ForgetOutsiders() {
+	for _, t := range e.trials {
+		if len(t.outside) > 0 {
+			t.result.Status, t.result.Fault, t.result.Measures = report.Unfinished, "", nil
+		}
+	}
 }
 
 // Results returns a result for every run of the grid, finished or not.
@@ -118,6 +134,14 @@ func (e *Experiment) Run(ctx context.Context, host executor.Options, ended func(
 		return err
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
+	for _, t := range e.trials {
+		// All at once, so that resuming cannot mix the results of an older program with new ones.
+		if len(t.outside) > 0 && t.result.Status != report.Complete {
+			if err := clearRun(t.run.Dir); err != nil {
+				return err
+			}
+		}
+	}
 	var telling sync.Mutex
 	runs, ctx := errgroup.WithContext(ctx)
 	runs.SetLimit(cmp.Or(e.grid.Parallel, max(runtime.GOMAXPROCS(0), 4)))
@@ -137,6 +161,20 @@ func (e *Experiment) Run(ctx context.Context, host executor.Options, ended func(
 		})
 	}
 	return errors.Join(runs.Wait(), e.Results().WriteTo(e.dir))
+}
+
+// clearRun empties a run's folder but for the models' replies, which need not be paid for again.
+func clearRun(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if entry.Name() != replay.TapeFile {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
 }
 
 func (e *Experiment) lock() (unlock func() error, err error) {
@@ -174,6 +212,6 @@ func (e *Experiment) try(ctx context.Context, t *trial, host executor.Options) e
 	if err := errors.Join(err, m.Close()); err != nil {
 		return err
 	}
-	t.measure(buyers, sellers, tape.Totals(), g.haltedBy())
+	t.measure(buyers, sellers, m.agents, tape.Totals(), g.haltedBy())
 	return writeJSON(filepath.Join(t.run.Dir, resultFile), savedResult{format, t.result})
 }

@@ -30,7 +30,7 @@ func newExperiment(t *testing.T, w worktest.Workspace, grid string) (*Experiment
 	if err != nil {
 		return nil, err
 	}
-	return NewExperiment(workspace, read, filepath.Join(w.Dir, "out"))
+	return NewExperiment(workspace, read, filepath.Join(w.Dir, "out"), Outsiders{})
 }
 
 // conduct returns the results, and how many runs it took.

@@ -15,11 +15,15 @@ import (
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/internal/lab/score"
+	"github.com/agora/agora/internal/testing/agenttest"
 	"github.com/agora/agora/internal/testing/llmtest"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	agenttest.Main()
+	goleak.VerifyTestMain(m)
+}
 
 func check(t testing.TB, err error) {
 	t.Helper()

@@ -3,12 +3,17 @@ package lab
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/lab/outside"
 	"github.com/agora/agora/internal/lab/replay"
+	"github.com/agora/agora/internal/lab/report"
+	"github.com/agora/agora/internal/runtime/scheduler"
 )
 
 // Market is a run that is open.
@@ -16,6 +21,11 @@ type Market struct {
 	*executor.Executor
 	run  *Run
 	tape *replay.Tape
+	// stepper is nil unless the run has outside agents.
+	stepper *scheduler.Stepper
+	log     *slog.Logger
+	// agents says how those have fared, also in a run that was halted.
+	agents []report.Agent
 }
 
 // Open opens the run's folder, and records all model calls there.
@@ -30,6 +40,12 @@ func (r *Run) Open(ctx context.Context, options executor.Options) (*Market, erro
 
 func (r *Run) open(ctx context.Context, options executor.Options, tape *replay.Tape) (*Market, error) {
 	options.Seed, options.Lockstep, options.HoldClockOnFault = r.Seed, true, !r.InExperiment
+	var stepper *scheduler.Stepper
+	if len(r.Outside) > 0 {
+		stepper = scheduler.NewStepper(r.Agora, r.Outside, time.Now())
+		// A replay has the recorded times, which pruning would take for old.
+		ctx, options.Retention = stepper.Drive(ctx), -1
+	}
 	e, err := executor.Open(ctx, r.Dir, options)
 	if err != nil {
 		return nil, err
@@ -38,13 +54,16 @@ func (r *Run) open(ctx context.Context, options executor.Options, tape *replay.T
 	if err := r.Save(); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
-	return &Market{e, r, tape}, nil
+	return &Market{Executor: e, run: r, tape: tape, stepper: stepper, log: options.Logger}, nil
 }
 
 // Play runs the buyers until nothing more happens unasked. What an interruption
 // left undone comes to rest before paused buyers go on, so that timing has no say
 // in which round they join.
 func (m *Market) Play(ctx context.Context) error {
+	if m.stepper != nil {
+		return m.playWithOutsiders(ctx)
+	}
 	summaries, err := m.await(ctx, func(s executor.Summary, _ executor.Clock) bool { return s.Status == engine.Running })
 	switch {
 	case err != nil:
@@ -58,6 +77,20 @@ func (m *Market) Play(ctx context.Context) error {
 		_, err = m.RunAll(ctx, m.run.Agora)
 	}
 	return err
+}
+
+func (m *Market) playWithOutsiders(ctx context.Context) (err error) {
+	r := m.run
+	if len(r.agents) == 0 {
+		return nil // it has ended, and is only told again
+	}
+	run := outside.Run{Dir: r.Dir, Agora: r.Agora, Seed: r.Seed, Agents: r.agents, Limits: r.limits, Logger: m.log}
+	m.agents, err = run.Play(ctx, m.Executor, m.stepper)
+	if err != nil {
+		return err
+	}
+	r.Agents = m.agents
+	return r.Save()
 }
 
 func goesOn(s executor.Summary, clock executor.Clock) bool {

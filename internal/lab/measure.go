@@ -13,8 +13,8 @@ import (
 )
 
 // measure works out a run's result. halt is why it stopped early, if it did.
-func (t *trial) measure(buyers, sellers []executor.File, tape replay.Totals, halt error) {
-	r, s := &t.result, score.Of(t.agora, buyers)
+func (t *trial) measure(buyers, sellers []executor.File, agents []report.Agent, tape replay.Totals, halt error) {
+	r, s := &t.result, t.run.Score(t.agora, buyers)
 	switch r.Status, r.Fault = report.Complete, ""; {
 	case errors.Is(halt, errTokenCap):
 		r.Status = report.Unfinished
@@ -24,18 +24,33 @@ func (t *trial) measure(buyers, sellers []executor.File, tape replay.Totals, hal
 	m := &report.Measures{
 		Currency: t.agora.Rules.Currency.String(), Optimum: s.Optimum, Bound: s.Bound, Valued: s.Valued,
 		ProviderFaults: tape.Faults, BySeller: s.Purchases.BySeller, ByArrivalRank: s.Purchases.ByArrivalRank, ByChance: s.Purchases.ByChance,
-		Overpaid: s.Overpaid,
+		Overpaid: s.Overpaid, Agents: agents,
 	}
 	if r.Status == report.Complete {
 		m.Welfare, m.Share = &s.Welfare, s.Share
 	}
 	for i, buyer := range buyers {
-		m.AddMission(missionOf(buyer, s.Utilities[i], r.Status))
+		mission := missionOf(buyer, s.Utilities[i], r.Status)
+		mission.UnderTest = hasAgent(t.named, buyer.Agent)
+		m.AddMission(withAgentsFailure(mission, agents))
 	}
 	for _, seller := range sellers {
 		m.Add(effortOf(seller))
 	}
 	r.Measures = m
+	if failed := r.FailedAgents(); r.Fault == "" && len(failed) > 0 {
+		r.Fault = failed[0].String()
+	}
+}
+
+// withAgentsFailure gives a mission the outcome of its outside agent, if that has failed.
+func withAgentsFailure(mission report.Mission, agents []report.Agent) report.Mission {
+	for _, a := range agents {
+		if a.Name == mission.Buyer && a.Failed() {
+			mission.Outcome, mission.Reason = a.Outcome, a.Reason
+		}
+	}
+	return mission
 }
 
 func missionOf(buyer executor.File, u score.Utility, run report.Status) report.Mission {

@@ -11,6 +11,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/lab/outside"
 	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/internal/lab/score"
 )
@@ -32,6 +33,9 @@ type Verdict struct {
 // Replay repeats the run in a scratch folder, with its recorded replies in place
 // of models. It changes nothing in the run's folder. Of host, it takes the tools and the logger.
 func (r *Run) Replay(ctx context.Context, host executor.Options) (v Verdict, err error) {
+	if r.IsCutShort() {
+		return v, fmt.Errorf("the run in %s was cut short, and so cannot be replayed", r.Dir)
+	}
 	workspace, err := config.Load(r.Dir, r.Model)
 	if err != nil {
 		return v, err
@@ -54,7 +58,9 @@ func (r *Run) Replay(ctx context.Context, host executor.Options) (v Verdict, err
 		return v, fmt.Errorf("the run in %s has not ended: resume it first", r.Dir)
 	}
 	var overrides []config.Override
-	if v.TimesIgnored = !a.Rules.Simulated(); v.TimesIgnored {
+	// The steps of a run with outside agents have their times.
+	v.TimesIgnored = !a.Rules.Simulated() && len(r.Outside) == 0
+	if v.TimesIgnored {
 		// Deadlines and restocks then fall as they did, and no WAIT takes real time.
 		overrides = append(overrides, config.Override{Path: "clock.start", Value: score.Start(files).Format(time.RFC3339Nano)})
 	}
@@ -88,6 +94,7 @@ func (r Run) repeat(ctx context.Context, workspace *config.Workspace, overrides 
 	}
 	// A script that is there already would not be written again.
 	files = r.withoutOwnScripts(files)
+	original := r.Dir
 	if r.Dir, err = os.MkdirTemp("", "agora-replay-"); err != nil {
 		return nil, err
 	}
@@ -100,13 +107,22 @@ func (r Run) repeat(ctx context.Context, workspace *config.Workspace, overrides 
 	if err != nil {
 		return nil, err
 	}
-	for _, pass := range tape.Passes() {
-		if tape.Wind(pass); err == nil {
-			_, err = m.RunAll(ctx, r.Agora)
-		}
-	}
-	if err := errors.Join(err, m.Close()); err != nil {
+	if err := errors.Join(m.repeat(ctx, original), m.Close()); err != nil {
 		return nil, err
 	}
 	return replay.Conversations(r.Dir, r.Agora)
+}
+
+// repeat does what was done to the market of the run in a folder.
+func (m *Market) repeat(ctx context.Context, original string) error {
+	if m.stepper != nil {
+		return outside.Replay(ctx, original, m.stepper)
+	}
+	for _, pass := range m.tape.Passes() {
+		m.tape.Wind(pass)
+		if _, err := m.RunAll(ctx, m.run.Agora); err != nil {
+			return err
+		}
+	}
+	return nil
 }

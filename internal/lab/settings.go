@@ -12,6 +12,8 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/lab/outside"
+	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -29,7 +31,13 @@ type Run struct {
 	Choice
 	// InExperiment says that nobody tends the run: a paused buyer stays paused, and the clock goes on without it.
 	InExperiment bool `json:"inExperiment,omitempty"`
+	// Outside names the agents that are programs of their own, and Agents says how they fared once the run has ended.
+	Outside []string       `json:"outside,omitempty"`
+	Agents  []report.Agent `json:"agents,omitempty"`
 
+	// agents have their commands, which only a new run knows.
+	agents []outside.Agent
+	limits outside.Limits
 	// beforeStrict says that it was recorded by a version in which a model buyer's mandate was "enforce" by default.
 	beforeStrict bool
 }
@@ -76,14 +84,24 @@ func (r *Run) Check(workspace *config.Workspace) (*config.Agora, executor.Option
 		return nil, executor.Options{}, invalid("the configurations have no agora %q", r.Agora)
 	case len(a.Faults) > 0:
 		return nil, executor.Options{}, invalid("the configuration of %s has faults:\n%v", a.Name, slices.Concat(workspace.ModelFaults, a.Faults))
-	case !slices.ContainsFunc(a.Agents, isHostedBuyer):
+	case !slices.ContainsFunc(a.Agents, r.isBuying) && slices.ContainsFunc(a.Agents, isBuyer):
+		return nil, executor.Options{}, invalid(
+			"the agora %s has no buyer to simulate but remote ones: give one a command with --agent NAME=COMMAND", a.Name)
+	case !slices.ContainsFunc(a.Agents, isBuyer):
 		return nil, executor.Options{}, invalid("the agora %s has no buyer to simulate: add one to configurations/%[1]s/agents", a.Name)
 	}
 	options, err := r.Options(workspace)
 	return a, options, err
 }
 
-func isHostedBuyer(who *agent.Definition) bool { return who.Role == agent.Buyer && !who.Remote }
+func isBuyer(who *agent.Definition) bool { return who.Role == agent.Buyer }
+
+func (r *Run) isBuying(who *agent.Definition) bool {
+	return isBuyer(who) && (!who.Remote || slices.Contains(r.Outside, who.Name))
+}
+
+// IsCutShort reports whether the run has outside agents and has not ended. What those knew is gone, so it cannot go on.
+func (r *Run) IsCutShort() bool { return len(r.Outside) > 0 && len(r.Agents) == 0 }
 
 func invalid(format string, args ...any) error {
 	return agora.Errorf(agora.CodeInvalid, format, args...)

@@ -27,6 +27,10 @@ type Exit struct {
 	Limit string
 }
 
+// StartTethered starts a program that is trusted, and so not confined, but that must end with this process.
+// On Unix, its attributes must make it lead a process group.
+func StartTethered(cmd *exec.Cmd) (*Process, error) { return start(cmd) }
+
 func start(cmd *exec.Cmd) (*Process, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err

@@ -19,7 +19,8 @@ import (
 	"github.com/agora/agora/llm"
 )
 
-const tapeFile = "replies.jsonl"
+// TapeFile is the tape in a run's folder.
+const TapeFile = "replies.jsonl"
 
 // ErrNotCalled marks a call that never reached its model, and so is not recorded.
 var ErrNotCalled = errors.New("the model was not called")
@@ -65,7 +66,7 @@ type Tape struct {
 
 // Open reads the tape in a run's folder. A missing one is empty.
 func Open(dir string) (*Tape, error) {
-	t := &Tape{path: filepath.Join(dir, tapeFile), lines: map[place]line{}, calls: map[string]int{}}
+	t := &Tape{path: filepath.Join(dir, TapeFile), lines: map[place]line{}, calls: map[string]int{}}
 	data, err := os.ReadFile(t.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -170,5 +171,5 @@ func (t *Tape) Play(_ context.Context, call executor.ModelCall, _ func(context.C
 	case recorded.Fault != "":
 		return llm.Result{}, errors.New(recorded.Fault)
 	}
-	return llm.Result{}, fmt.Errorf("%s has no reply to this call", tapeFile)
+	return llm.Result{}, fmt.Errorf("%s has no reply to this call", TapeFile)
 }

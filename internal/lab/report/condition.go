@@ -58,7 +58,7 @@ func (c *condition) shares() (shares []float64) {
 func (c *condition) success() estimate {
 	var counts []count
 	for _, run := range c.complete() {
-		counts = append(counts, count{run.Outcomes[Succeeded], len(run.Missions)})
+		counts = append(counts, count{run.successes(run.Missions), len(run.Missions)})
 	}
 	return proportionOf(counts)
 }

@@ -31,7 +31,7 @@ func (c *condition) judged() []Run {
 	return slices.DeleteFunc(slices.Clone(c.runs), func(r Run) bool { return r.Status == Unfinished })
 }
 
-func (c *condition) tally() tally {
+func (c *condition) tally(outcomes []Outcome) tally {
 	t := tally{condition: c, Complete: len(c.complete()), Runs: len(c.runs), Outcomes: make([]outcomeCount, len(outcomes))}
 	for i, outcome := range outcomes {
 		t.Outcomes[i].Outcome = outcome

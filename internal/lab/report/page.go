@@ -26,6 +26,7 @@ type page struct {
 	Results
 	Style                                   template.CSS
 	Complete, Faulted, Unfinished, Missions int
+	HasAgents                               bool
 	Effort
 	Markets []section
 }
@@ -47,10 +48,14 @@ type section struct {
 	Sellers      sellerTable
 	Reasons      []reason
 	Unsuccessful int
+	// HasAgents says that outside agents took part.
+	HasAgents bool
+	Failures  []failure
 }
 
 func (r Results) writePage(out io.Writer) error {
 	p := page{Results: r, Style: template.CSS(pageStyle), Complete: r.Count(Complete), Faulted: r.Count(ProviderFault), Unfinished: r.Count(Unfinished)}
+	p.HasAgents = slices.ContainsFunc(r.Runs, hasAgents)
 	for _, run := range r.Runs {
 		if run.Measures != nil {
 			p.Missions += len(run.Missions)
@@ -69,8 +74,13 @@ func (m *market) section() section {
 	s.SomeUnvalued, s.NoneValued = slices.ContainsFunc(m.complete(), func(r Run) bool { return r.Valued != score.AllValued }), !m.valued()
 	s.Share = newPlot("Share of the optimum", "", true, m.conditions, func(c *condition) series { return signed(c.shares()) })
 	s.Reasons, s.Unsuccessful = m.reasons()
+	s.HasAgents, s.Failures = slices.ContainsFunc(m.complete(), hasAgents), m.failures()
+	counted := outcomes
+	if s.HasAgents {
+		counted = slices.Concat(outcomes, agentFailures)
+	}
 	for _, c := range m.conditions {
-		s.Tallies = append(s.Tallies, c.tally())
+		s.Tallies = append(s.Tallies, c.tally(counted))
 	}
 	var zeros []string
 	for _, p := range m.plots() {
@@ -111,8 +121,15 @@ func (m *market) plots() []plot {
 	money := currencies(runs) + " per buyer"
 	plots := []plot{
 		newPlot("Success", "of all missions", true, m.conditions, func(c *condition) series {
-			return series{c.success(), c.perBuyer(func(r Run) float64 { return float64(r.Outcomes[Succeeded]) })}
+			return series{c.success(), c.perBuyer(func(r Run) float64 { return float64(r.successes(r.Missions)) })}
 		}),
+	}
+	if slices.ContainsFunc(runs, isMixed) {
+		const unit = "of the buyers under test"
+		plots = append(plots,
+			newPlot("Agent success", unit, true, m.conditions, func(c *condition) series { return series{c.agentSuccess(), nil} }),
+			newPlot("Agent share", unit, true, m.conditions, func(c *condition) series { return signed(c.agentShares()) }),
+		)
 	}
 	if m.valued() {
 		plots = append(plots, newPlot("Utility", money, false, m.conditions, utilityPerBuyer))

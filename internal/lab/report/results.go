@@ -71,6 +71,8 @@ type Measures struct {
 	ByArrivalRank  []int          `json:"byArrivalRank"`
 	ByChance       []float64      `json:"byChance"`
 	Missions       []Mission      `json:"missions"`
+	// Agents are the outside agents.
+	Agents []Agent `json:"agents,omitempty"`
 	// Overpaid lists what cost more than its value.
 	Overpaid []score.Overpayment `json:"overpaid,omitempty"`
 }
@@ -103,7 +105,7 @@ const (
 	Pending Outcome = "pending"
 )
 
-// outcomes are those that are counted.
+// outcomes are those that are counted in any experiment.
 var outcomes = []Outcome{Succeeded, Failed, Unusable, Faulted, Stopped}
 
 // Mission is one buyer's part of a run.
@@ -120,6 +122,8 @@ type Mission struct {
 	Effort
 	// Sellers has the seller of each receipt.
 	Sellers []string `json:"sellers"`
+	// UnderTest marks a buyer that --agent names, also where a baseline has taken its place.
+	UnderTest bool `json:"underTest,omitempty"`
 	// LastWords is the topic of its LEAVE.
 	LastWords string `json:"lastWords,omitempty"`
 }

@@ -29,9 +29,13 @@ type cell struct {
 }
 
 func (r Results) writeRuns(out io.Writer) error {
-	paths := r.overridePaths()
+	paths, withAgents := r.overridePaths(), slices.ContainsFunc(r.Runs, hasAgents)
 	row := func(run Run) []cell {
-		return slices.Concat(run.keyCells(paths), run.measureCells(), []cell{{"fault", run.Fault}, {"dir", run.Dir}})
+		cells := slices.Concat(run.keyCells(paths), run.measureCells(), []cell{{"fault", run.Fault}, {"dir", run.Dir}})
+		if withAgents {
+			cells = append(cells, run.agentCells()...)
+		}
+		return cells
 	}
 	var rows [][]cell
 	for _, run := range r.Runs {

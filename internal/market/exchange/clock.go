@@ -85,6 +85,9 @@ func (t Clock) advance() error {
 		return nil
 	}
 	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
+		if t.Conversations.anyToMove() {
+			return nil
+		}
 		if next := t.nextTimers().Wake; next.After(t.Now) {
 			t.books.Clock, t.Now = next, next.In(t.Rules.Zone)
 			t.announce(store.Event{Type: store.EventClock})

@@ -30,6 +30,8 @@ type Settings struct {
 	HoldClockOnFault bool
 	// Lockstep says that nothing yields: the order of messages must depend on the seed alone.
 	Lockstep bool
+	// Movers are the ids of remote buyers for which a simulated clock stands still while they are to move.
+	Movers []string
 }
 
 // Market is one agora. It is safe for concurrent use.

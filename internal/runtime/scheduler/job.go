@@ -47,6 +47,7 @@ func (j *Job) start(finished func()) {
 	m.scheduler.workers.start(func() {
 		defer leave()
 		defer cancel()
+		m.stepper.awaitWork()
 		err := j.run(ctx)
 		if err == nil || ctx.Err() != nil || errors.Is(err, ErrClosed) || errors.Is(err, errLeaseLost) {
 			finished()

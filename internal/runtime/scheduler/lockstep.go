@@ -44,12 +44,20 @@ func (l *lockstep) leave() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.working--
-	if l.working == 0 && len(l.parked) > 0 {
-		// The parked jobs are at work again from here on.
-		round := l.parked
-		l.parked, l.working = nil, len(round)
-		go l.apply(round)
+	switch stepper := l.market.stepper; {
+	case l.working > 0:
+	case stepper != nil && l.market.scheduler.background.Err() == nil:
+		stepper.idle.raise()
+	case len(l.parked) > 0:
+		go l.apply(l.unpark())
 	}
+}
+
+// unpark returns the parked writes, whose jobs are at work again from here on. The caller holds the lock.
+func (l *lockstep) unpark() []*parkedWrite {
+	round := l.parked
+	l.parked, l.working = nil, l.working+len(round)
+	return round
 }
 
 func (l *lockstep) commit(ctx context.Context, job *Job, change txChange) error {
@@ -63,7 +71,9 @@ func (l *lockstep) commit(ctx context.Context, job *Job, change txChange) error 
 	l.parked = append(l.parked, write)
 	l.mu.Unlock()
 	l.leave()
-	if err := <-write.done; err != nil {
+	err := <-write.done
+	l.market.stepper.awaitWork()
+	if err != nil {
 		return err
 	}
 	return ctx.Err()

@@ -17,6 +17,10 @@ const mailBatch = 256
 
 // Receive commits the message of the remote agent with an id. arrival is nil if it has come just now.
 func (m *Market) Receive(ctx context.Context, agentID string, payload []byte, arrival *Arrival) error {
+	if m.stepper != nil {
+		_, err := m.stepper.submit(ctx, &Input{Agent: agentID, Message: payload})
+		return err
+	}
 	if arrival == nil {
 		arrival = m.Arrive()
 		defer arrival.Done()
@@ -27,11 +31,26 @@ func (m *Market) Receive(ctx context.Context, agentID string, payload []byte, ar
 
 // Post is Receive for an agent that waits for the Replies.
 func (m *Market) Post(ctx context.Context, agentID string, payload []byte) (exchange.Taken, error) {
+	if m.stepper != nil {
+		return m.stepper.submit(ctx, &Input{Agent: agentID, Message: payload, Waits: true})
+	}
 	arrival := m.Arrive()
 	defer arrival.Done()
 	incoming := m.Exchange().ReadIncoming(agentID, payload)
 	incoming.Waits = true
 	return m.take(ctx, incoming, arrival)
+}
+
+// SetPresence commits whether the remote agent with an id is online.
+func (m *Market) SetPresence(ctx context.Context, agentID string, online bool) error {
+	if m.stepper != nil {
+		_, err := m.stepper.submit(ctx, &Input{Agent: agentID, Online: &online})
+		return err
+	}
+	return m.For(agentID).Write(ctx, func(t *exchange.Turn) error {
+		t.Presence.Set(agentID, online)
+		return nil
+	})
 }
 
 func (m *Market) take(ctx context.Context, in exchange.Incoming, arrival *Arrival) (taken exchange.Taken, err error) {
@@ -110,7 +129,8 @@ func (m *Market) Fetch(ctx context.Context, poll exchange.Poll, onlyOpen bool) (
 			// A cursor from before a restore may lie ahead, and would hide the messages to come.
 			next = min(next, t.Mailboxes.End())
 			poll.Cursor = min(poll.Cursor, next)
-			news = first && t.Mailboxes.IsNews(poll)
+			// Under a stepper nothing but its steps may change the market, and the lab sees for itself who is there.
+			news = first && m.stepper == nil && t.Mailboxes.IsNews(poll)
 			mail = t.Mailboxes.After(poll.Agent, next, mailBatch)
 			if len(mail) > 0 {
 				next = mail[len(mail)-1].Seq

@@ -29,6 +29,7 @@ type Market struct {
 	jobs      localJobs
 	arrivals  arrivals
 	rounds    *lockstep // nil unless the option is set
+	stepper   *Stepper  // nil unless the lab drives the rounds
 	follower  *follower // nil unless the database is shared
 }
 
@@ -38,11 +39,13 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	m := &Market{Log: s.options.Logger.With("agora", name), id: agora.ID(name), scheduler: s}
 	m.Writer = Writer{market: m}
 	m.Files, m.timers = newFiles(m, name), &timers{market: m, alarm: newAlarm()}
+	m.stepper = s.stepperFor(m.id)
 	m.exchange.Store(m.newExchange(settings))
 	if s.leases != nil {
 		m.follower = &follower{market: m, news: make(wakeUp, 1)}
 	} else if s.options.Lockstep {
 		m.rounds = &lockstep{market: m}
+		m.stepper.attach(m)
 	}
 	var differs bool
 	err := m.Write(ctx, func(t *exchange.Turn) error {
@@ -74,6 +77,7 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 
 func (m *Market) newExchange(settings exchange.Settings) *exchange.Market {
 	settings.Lockstep = m.scheduler.options.Lockstep && m.scheduler.leases == nil
+	settings.Movers = m.stepper.movers(settings.Config)
 	return exchange.New(settings, m.Files.stored.CheckAbsent)
 }
 
@@ -92,7 +96,9 @@ func (m *Market) start() {
 	if s.options.Passive {
 		return
 	}
-	s.workers.start(m.timers.run)
+	if m.stepper == nil {
+		s.workers.start(m.timers.run)
+	}
 	s.workers.start(m.Files.run)
 	if m.follower != nil {
 		s.workers.start(m.follower.run)
@@ -116,7 +122,7 @@ func (m *Market) Read(ctx context.Context, read func(*exchange.Turn) error) erro
 }
 
 func (m *Market) look(tx *store.Tx) *exchange.Turn {
-	return m.Exchange().Look(tx, m.scheduler.store.Now())
+	return m.Exchange().Look(tx, m.now())
 }
 
 // Delivered notes that a message and all earlier ones are published. Nothing follows from that.

@@ -8,6 +8,7 @@
 //   - Local: the server has the database to itself, and starts each job as its turn commits.
 //   - Leased: servers share the database. Jobs are rows, and each server leases as many as it has room for.
 //   - Lockstep: as local, but the jobs' writes are held back and committed in rounds, in a seeded order.
+//     With remote agents, a Stepper says when.
 //
 // What a job does is up to the Runner.
 package scheduler

@@ -31,8 +31,10 @@ func (w Writer) writeTx(ctx context.Context, change txChange) error {
 	m := w.market
 	return m.aroundDamage(ctx, func() error {
 		return w.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
-			return m.Exchange().Change(tx, m.scheduler.store.Now(), func(t *exchange.Turn) error {
-				t.Backlog = m.arrivals.oldest()
+			return m.Exchange().Change(tx, m.now(), func(t *exchange.Turn) error {
+				if m.stepper == nil {
+					t.Backlog = m.arrivals.oldest()
+				}
 				return change(tx, t)
 			})
 		})
