@@ -106,7 +106,8 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	if known, err := e.Agent(ctx, agentName, agoraName); err == nil {
 		agentName = known.Name
 	}
-	who, faults := e.workspace.ParseAgent(m.Config(), agentName, file)
+	current := m.Exchange()
+	who, faults := current.Workspace.ParseAgent(current.Config, agentName, file)
 	if len(faults) > 0 {
 		return a, false, agora.Errorf(agora.CodeInvalid, "%v", faults)
 	}
@@ -139,4 +140,29 @@ func (e *Executor) DeleteAgent(ctx context.Context, agentName, agoraName string)
 		return err
 	}
 	return m.Write(ctx, func(t *exchange.Turn) error { return t.Agents.Delete(agentName) })
+}
+
+// DeleteOverride undoes every PutAgent and DeleteAgent of an agent, so that it is again what its file
+// said at the last start or Reload. One without a file is removed.
+func (e *Executor) DeleteOverride(ctx context.Context, agentName, agoraName string) error {
+	m, err := e.marketOf(agentName, agoraName)
+	if err != nil {
+		return err
+	}
+	return m.Write(ctx, func(t *exchange.Turn) error { return t.Agents.Restore(agentName) })
+}
+
+// Recount takes the stock in a seller's catalog as what it has now, so that its earlier sales are no longer
+// subtracted. It is for a price list that was exported after those sales. What is held stays reserved.
+func (e *Executor) Recount(ctx context.Context, agentName, agoraName string) error {
+	m, err := e.marketOf(agentName, agoraName)
+	if err != nil {
+		return err
+	}
+	return m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) error {
+		if !first {
+			return nil
+		}
+		return t.Agents.Recount(agentName)
+	})
 }

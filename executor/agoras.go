@@ -2,6 +2,9 @@ package executor
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -34,17 +37,21 @@ type Clock struct {
 // Agoras returns all agoras of the workspace, in the order of their ids.
 func (e *Executor) Agoras(ctx context.Context) ([]Agora, error) {
 	agoras := []Agora{}
-	for _, a := range e.workspace.Agoras {
-		if fault := e.broken[agora.ID(a.Name)]; fault != nil {
-			agoras = append(agoras, Agora{Name: a.Name, ID: agora.ID(a.Name), Fault: fault.Error()})
-			continue
+	// In this order, since a reload serves an agora before it drops its fault.
+	broken, markets := *e.unserved.Load(), e.scheduler.Markets()
+	for id, a := range broken {
+		if markets[id] == nil {
+			agoras = append(agoras, Agora{Name: a.name, ID: id, Fault: a.fault.Error()})
 		}
-		served, err := e.Agora(ctx, a.Name)
+	}
+	for _, id := range slices.Sorted(maps.Keys(markets)) {
+		served, err := e.Agora(ctx, id)
 		if err != nil {
 			return nil, err
 		}
 		agoras = append(agoras, served)
 	}
+	slices.SortFunc(agoras, func(a, b Agora) int { return strings.Compare(a.ID, b.ID) })
 	return agoras, nil
 }
 

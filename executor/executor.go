@@ -16,6 +16,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
@@ -30,15 +31,22 @@ import (
 
 // Executor is an open workspace. It is safe for concurrent use.
 type Executor struct {
-	workspace *config.Workspace
+	dir       string
+	options   Options
 	store     *store.Store
 	scheduler *scheduler.Scheduler
 	evaluator *evaluator.Evaluator
-	// broken holds, by id, why an agora is not served.
-	broken map[string]error
+	// unserved holds, by id, the agoras with faults. A reload replaces it whole.
+	unserved atomic.Pointer[map[string]unserved]
+	reloads  reloads
 	// calls has a lock for each conversation that a caller is taking one plan further.
 	calls keyed.Mutex
 	close func() error
+}
+
+type unserved struct {
+	name  string
+	fault error
 }
 
 // ErrDatabase is wrapped by every fault of the database, such as a full disk or a lost
@@ -62,9 +70,11 @@ func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
 		return nil, err
 	}
 	e := &Executor{
-		workspace: workspace, broken: map[string]error{},
+		dir: dir, options: options,
 		evaluator: &evaluator.Evaluator{Models: models, Instructions: options.Instructions},
 	}
+	e.unserved.Store(&map[string]unserved{})
+	e.reloads.embedded = workspace.Embedded
 	e.store, err = store.Open(ctx, store.Place{Workspace: dir, Database: options.Database, Lease: options.Lease})
 	if err != nil {
 		return nil, err
@@ -73,7 +83,7 @@ func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
 		Lockstep: options.Lockstep, Passive: options.Passive, Retention: options.Retention, Metrics: counts, Logger: options.Logger,
 	})
 	e.close = sync.OnceValue(e.shutDown)
-	err = e.start(ctx, dir, options)
+	err = e.start(ctx, workspace)
 	if err == nil && options.Metrics != nil {
 		err = counts.Register(options.Metrics, e.scheduler.Backlogs)
 	}
@@ -83,27 +93,43 @@ func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
 	return e, nil
 }
 
-func (e *Executor) start(ctx context.Context, dir string, options Options) (err error) {
-	e.evaluator.Tools, err = openTools(dir, e.workspace, options)
+func (e *Executor) start(ctx context.Context, workspace *config.Workspace) error {
+	// A reload that another server asks for meanwhile waits for the start.
+	unlock, err := e.reloads.mu.Lock(ctx, "")
 	if err != nil {
 		return err
 	}
-	for _, a := range e.workspace.Agoras {
-		if err := e.openAgora(ctx, a, options); agora.CodeOf(err) == agora.CodeBadConfig {
-			e.broken[agora.ID(a.Name)] = err
+	defer unlock()
+	e.evaluator.Tools, err = openTools(e.dir, workspace, e.options)
+	if err != nil {
+		return err
+	}
+	if err := e.joinPeers(ctx); err != nil {
+		return err
+	}
+	broken := map[string]unserved{}
+	for _, a := range workspace.Agoras {
+		if err := e.openAgora(ctx, workspace, a); agora.CodeOf(err) == agora.CodeBadConfig {
+			broken[agora.ID(a.Name)] = unserved{a.Name, err}
 		} else if err != nil {
 			return err
 		}
 	}
+	e.unserved.Store(&broken)
 	e.scheduler.Start()
+	e.reloads.started = true
 	return nil
 }
 
-func (e *Executor) openAgora(ctx context.Context, a *config.Agora, options Options) error {
+func (e *Executor) openAgora(ctx context.Context, workspace *config.Workspace, a *config.Agora) error {
 	if len(a.Faults) > 0 {
 		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults:\n%v", a.Name, a.Faults)
 	}
-	return e.scheduler.Open(ctx, exchange.Settings{Workspace: e.workspace, Config: a, Seed: options.Seed, HoldClockOnFault: options.HoldClockOnFault})
+	return e.scheduler.Open(ctx, e.settings(workspace, a))
+}
+
+func (e *Executor) settings(workspace *config.Workspace, a *config.Agora) exchange.Settings {
+	return exchange.Settings{Workspace: workspace, Config: a, Seed: e.options.Seed, HoldClockOnFault: e.options.HoldClockOnFault}
 }
 
 // Close stops all work, brings the conversation files up to date and releases
@@ -116,7 +142,7 @@ func (e *Executor) shutDown() error {
 		e.evaluator.Tools.Close()
 	}
 	err := e.scheduler.Flush()
-	if err == nil && len(e.scheduler.Markets()) == len(e.workspace.Agoras) {
+	if err == nil && e.reloads.started && len(*e.unserved.Load()) == 0 {
 		err = e.store.NoteFilesCurrent()
 	}
 	e.evaluator.Models.Close()
@@ -134,8 +160,8 @@ func (e *Executor) market(name string) (*scheduler.Market, error) {
 	if m, ok := markets[agora.ID(name)]; ok {
 		return m, nil
 	}
-	if err, ok := e.broken[agora.ID(name)]; ok {
-		return nil, err
+	if broken, ok := (*e.unserved.Load())[agora.ID(name)]; ok {
+		return nil, broken.fault
 	}
 	return nil, agora.Errorf(agora.CodeUnknownAgora, "there is no agora %q%s", name, spell.Hint(name, slices.Sorted(maps.Keys(markets))))
 }

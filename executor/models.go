@@ -29,17 +29,21 @@ type ModelCall struct {
 // limit calls. next makes the real call. An error or a panic pauses the conversation.
 type Interceptor func(ctx context.Context, call ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error)
 
-func openModels(workspace *config.Workspace, options Options, counts *metrics.Metrics) (*evaluator.Models, error) {
+func modelConfigs(workspace *config.Workspace, options Options) map[string]llm.Config {
 	configs := map[string]llm.Config{}
 	maps.Copy(configs, workspace.Models)
 	maps.Copy(configs, options.Models)
+	return configs
+}
+
+func openModels(workspace *config.Workspace, options Options, counts *metrics.Metrics) (*evaluator.Models, error) {
 	how := evaluator.ModelOptions{Lockstep: options.Lockstep, Metrics: counts, Logger: options.Logger}
 	if options.Intercept != nil {
 		how.Intercept = func(ctx context.Context, call evaluator.Call, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
 			return options.Intercept(ctx, ModelCall(call), next)
 		}
 	}
-	models, err := evaluator.OpenModels(configs, how)
+	models, err := evaluator.OpenModels(modelConfigs(workspace, options), how)
 	if name := options.BuyerModel; err == nil && name != "" && !baseline.NeedsNoModel(name) {
 		_, err = models.Find(name)
 	}

@@ -61,6 +61,8 @@ func (c *serveCommand) Run(in *invocation) (err error) {
 	if err != nil {
 		return err
 	}
+	hangUps, stop := watchHangUps()
+	defer stop()
 	e, err := c.open(in, checked.metrics)
 	if err != nil {
 		return err
@@ -72,6 +74,7 @@ func (c *serveCommand) Run(in *invocation) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, keeper.Close()) }()
+	go reloadOn(in.ctx, in, e, hangUps)
 	return c.serve(in, e, keeper, checked)
 }
 

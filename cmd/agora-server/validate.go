@@ -32,6 +32,7 @@ func (c *validateCommand) Run(in *invocation) error {
 			noteUnlistedGoals(in, a)
 		}
 	}
+	noteHiddenFiles(in, workspace.Agoras)
 	if faults := workspace.Faults(); len(faults) > 0 {
 		return usagef("the configurations have %s:\n%v", wording.Count(len(faults), "fault"), faults)
 	}

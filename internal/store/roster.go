@@ -35,6 +35,11 @@ func (t Agents) Save(r AgentRecord) {
 		ON CONFLICT (agora, id) DO UPDATE SET name = excluded.name, body = excluded.body`, t.agora, agora.ID(r.Name), r.Name, file)
 }
 
+// Delete removes the record of an agent, so that its file counts again.
+func (t Agents) Delete(id string) {
+	t.Exec(`DELETE FROM agents WHERE agora = $1 AND id = $2`, t.agora, id)
+}
+
 // Listings are what remote sellers have registered.
 type Listings struct{ table }
 

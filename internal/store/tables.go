@@ -38,6 +38,7 @@ var tables = []struct {
 	{name: "changes"},
 	{name: "roster_changes"},
 	{name: "duties"},
+	{name: "servers"},
 }
 
 func copiedTables() (names []string) {

@@ -74,6 +74,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addAgents()
 	s.addMailboxes()
 	s.addMCP()
+	s.addReload()
 	s.addApprovals()
 	s.addScore()
 	s.addEvents()

@@ -41,7 +41,7 @@ func (b *Bridge) newDelivery(l *link, m mqtt.Message) delivery {
 	d := delivery{Message: m, link: l}
 	d.sender, d.channel = parseTopic(m.Topic())
 	d.account = d.sender.account()
-	if b.feeds[d.sender.agora] == nil {
+	if b.feed(d.sender.agora) == nil {
 		// Making up agoras must not multiply an agent's allowance.
 		d.account.Agora = ""
 	}

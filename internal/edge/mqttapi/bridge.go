@@ -30,13 +30,14 @@ var errClosed = errors.New("the MQTT bridge is closed")
 
 // Bridge carries messages between an executor and a broker.
 type Bridge struct {
-	executor   *executor.Executor
-	session    *mqtt.ClientOptions
-	log        *slog.Logger
-	limits     *mailbox.Limits
-	inbox      *inbox
-	notices    chan publication
-	feeds      map[string]*feed
+	executor *executor.Executor
+	session  *mqtt.ClientOptions
+	log      *slog.Logger
+	limits   *mailbox.Limits
+	inbox    *inbox
+	notices  chan publication
+	// feeds is replaced whole when a reload adds an agora.
+	feeds      atomic.Pointer[map[string]*feed]
 	watched    func(agoraID string) bool
 	turnedAway *prometheus.CounterVec
 	// duties is nil for a server that has the broker to itself, and seat is then unused.
@@ -89,7 +90,8 @@ func newBridge(ctx context.Context, e *executor.Executor, o Options) (b *Bridge,
 	if o.Shared == nil && strings.Contains(b.session.Username, SeatPlaceholder) {
 		return nil, fmt.Errorf("%s in the broker's user name is only for servers that share a database", SeatPlaceholder)
 	}
-	if b.feeds, err = feedsFromNow(ctx, e); err != nil {
+	b.feeds.Store(&map[string]*feed{})
+	if _, err = b.addFeeds(ctx); err != nil {
 		return nil, err
 	}
 	b.working, b.stopWork = context.WithCancel(context.WithoutCancel(ctx))
@@ -172,13 +174,17 @@ func (b *Bridge) publishOver(l *link) {
 	ctx, cancel := l.bound(b.open)
 	defer cancel()
 	var publishers sync.WaitGroup
-	for _, f := range b.feeds {
-		if b.duties == nil {
-			publishers.Go(func() { b.publishFeed(ctx, l, f, func(int64) {}) })
-		} else {
-			publishers.Go(func() { b.repeat(ctx, "take turns at publishing", func() error { return b.publishOnDuty(ctx, l, f) }) })
+	publish := func(feeds map[string]*feed) {
+		for _, f := range feeds {
+			if b.duties == nil {
+				publishers.Go(func() { b.publishFeed(ctx, l, f, func(int64) {}) })
+			} else {
+				publishers.Go(func() { b.repeat(ctx, "take turns at publishing", func() error { return b.publishOnDuty(ctx, l, f) }) })
+			}
 		}
 	}
+	publish(*b.feeds.Load())
+	publishers.Go(func() { b.followAgoras(ctx, publish) })
 	if b.duties != nil {
 		publishers.Go(func() {
 			b.repeat(ctx, "take over the session of a server that is gone", func() error { return b.emptySeats(ctx) })

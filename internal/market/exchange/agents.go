@@ -14,14 +14,53 @@ type Agents struct{ *Turn }
 // Put adds or replaces an agent, given its file and what that defines. It
 // reports whether the agent is new. What a seller has sold still counts against its stock.
 func (t Agents) Put(who *agent.Definition, file []byte) (added bool, err error) {
-	if c := t.books.Conversations.Get(agora.ID(who.Name)); c != nil && !isOwn(c, who) {
-		return false, agora.Errorf(agora.CodeConflict, `%s has a conversation: clear that before changing "role" or "remote"`, who.Name)
+	if err := t.checkKeepsRole(who); err != nil {
+		return false, err
 	}
 	added, err = t.Roster.Put(who, file)
 	if err == nil {
 		t.announceAgent(who.Name, "put")
 	}
 	return added, err
+}
+
+func (t Agents) checkKeepsRole(who *agent.Definition) error {
+	if c := t.books.Conversations.Get(agora.ID(who.Name)); c != nil && !isOwn(c, who) {
+		return agora.Errorf(agora.CodeConflict, `%s has a conversation: clear that before changing "role" or "remote"`, who.Name)
+	}
+	return nil
+}
+
+// Restore undoes every Put and Delete of an agent, so that it is what its file says. Without a file, it is removed.
+func (t Agents) Restore(name string) error {
+	id := agora.ID(name)
+	file := t.Roster.File(id)
+	switch {
+	case !t.Roster.Overridden(id):
+		_, err := t.Roster.Member(name)
+		return err
+	case file != nil:
+		if err := t.checkKeepsRole(file); err != nil {
+			return err
+		}
+		t.announceAgent(file.Name, "put")
+	case t.Roster.ByID(id) != nil:
+		if err := t.Delete(name); err != nil {
+			return err
+		}
+	}
+	t.Roster.Restore(id)
+	return nil
+}
+
+// Recount takes what a seller's catalog says as its stock from now on. What is held stays reserved.
+func (t Agents) Recount(name string) error {
+	seller, err := t.Roster.ListedSeller(name)
+	if err == nil {
+		t.Ledger.Stock.Restart(agora.ID(seller.Name))
+		t.announceAgent(seller.Name, "put")
+	}
+	return err
 }
 
 // Delete removes an agent. Its conversation is paused and kept, and what that waits to have approved is released.

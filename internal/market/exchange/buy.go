@@ -47,18 +47,15 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 	}
 	for i, offer := range offers {
 		r.work.add(actionWork + (len(committed)+len(offers)-1+len(buyer.Mandate.Goals))/readsPerUnit)
-		seller, err := r.sellerOf(offer)
+		seller, wares, err := r.Sellers.supplying(offer)
 		if err == nil && affordable {
 			offer.Delivery = receipts[i].Delivery
 			// Each offer is judged as if all the others were paid, so their order makes no difference.
 			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
 		}
 		legs[i] = ledger.Leg{
-			Receipt: receipts[i], Mission: buyer.Mission,
+			Receipt: receipts[i], Wares: wares, Mission: buyer.Mission,
 			Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
-		}
-		if err == nil {
-			legs[i].Wares, err = waresOf(offer, seller)
 		}
 		if err != nil {
 			return nil, &ledger.LegError{OfferID: offer.ID, Cause: err}

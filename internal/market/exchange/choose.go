@@ -50,11 +50,11 @@ func (r *request) offerByID() (agora.Offer, error) {
 // addressTo completes the buyer's message with the offer that it is about, and returns its seller.
 func (r *request) addressTo(offer agora.Offer) (*roster.Member, error) {
 	r.Message.OfferID, r.Message.TargetAgent = offer.ID, offer.Seller
-	return r.sellerOf(offer)
+	return r.Sellers.sellerOf(offer)
 }
 
-func (r *request) sellerOf(offer agora.Offer) (*roster.Member, error) {
-	seller, err := r.Roster.ListedSeller(offer.Seller)
+func (t Sellers) sellerOf(offer agora.Offer) (*roster.Member, error) {
+	seller, err := t.Roster.ListedSeller(offer.Seller)
 	if err != nil {
 		return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %s has left the market", offer.ID, offer.Seller)
 	}

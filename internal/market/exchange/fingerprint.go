@@ -13,22 +13,46 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/expr"
+	"github.com/agora/agora/internal/store"
 )
 
 // Reconfigures notes this server's rules, prompt, flow and agents in a shared
 // database, and reports whether the last server to start had others.
-func (t *Turn) Reconfigures() bool {
-	if !t.books.Shared() {
+func (t *Turn) Reconfigures() bool { return t.noteFingerprint(t.books) }
+
+func (m *Market) noteFingerprint(books *store.Books) (differs bool) {
+	if !books.Shared() {
 		return false
 	}
-	own := fingerprint(t.Config)
-	return t.books.Swap("fingerprint/"+agora.ID(t.Config.Name), own) != own
+	own := m.Fingerprint()
+	return books.Swap("fingerprint/"+agora.ID(m.Config.Name), own) != own
+}
+
+// digests tell two configurations, and their agents, apart.
+type digests struct {
+	whole  string
+	agents map[string]int64
+}
+
+// Digest is the same on servers that have the same configuration.
+func (m *Market) Digest() string { return m.digests().whole }
+
+func digestsOf(a *config.Agora) digests {
+	agents := make(map[string]int64, len(a.Agents))
+	for _, who := range a.Agents {
+		agents[who.Name] = hashOf(who)
+	}
+	return digests{fmt.Sprintf("%016x", uint64(hashOf([]any{a.Rules, a.Prompt, a.Flow.ID(), agents}))), agents}
 }
 
 // fingerprint is derived from every field, exported or not, so that it cannot miss a new one.
 func fingerprint(a *config.Agora) int64 {
+	return hashOf([]any{a.Rules, a.Prompt, a.Flow.ID(), a.Agents})
+}
+
+func hashOf(value any) int64 {
 	digest := fnv.New64a()
-	writeValue(digest, reflect.ValueOf([]any{a.Rules, a.Prompt, a.Flow.ID(), a.Agents}))
+	writeValue(digest, reflect.ValueOf(value))
 	return int64(digest.Sum64())
 }
 

@@ -40,9 +40,12 @@ type Market struct {
 	Order Order
 	// Actions are those that this agora's agents may send.
 	Actions action.Table
+	// Fingerprint takes long for a large catalog, so its first call should not be the writer's.
+	Fingerprint func() int64
 
 	// checkAbsent refuses an agent whose conversation file exists, as a conversation begins.
 	checkAbsent func(name string) error
+	digests     func() digests
 	roster      roster.Cache
 	buyers      atomic.Pointer[hostedBuyers]
 	flows       sync.Map // *engine.Flow by id, for conversations that began under an earlier one
@@ -53,6 +56,8 @@ func New(settings Settings, checkAbsent func(name string) error) *Market {
 	rules := settings.Config.Rules
 	return &Market{
 		Settings: settings, Order: NewOrder(settings.Seed, rules), Actions: action.All().Enabled(),
+		Fingerprint: sync.OnceValue(func() int64 { return fingerprint(settings.Config) }),
+		digests:     sync.OnceValue(func() digests { return digestsOf(settings.Config) }),
 		checkAbsent: checkAbsent, roster: roster.Cache{Workspace: settings.Workspace, Config: settings.Config},
 	}
 }

@@ -25,7 +25,7 @@ func (j buyerJob) run(ctx context.Context) error {
 		return j.compute(ctx)
 	}
 	if len(c.ToolCalls) == 0 {
-		leave, err := j.Models.admissions[c.Model].enter(ctx, c.Agora+"/"+c.Agent)
+		leave, err := j.Models.all()[c.Model].admission.enter(ctx, c.Agora+"/"+c.Agent)
 		if err != nil {
 			return err
 		}

@@ -38,7 +38,7 @@ func (e *Evaluator) Run(ctx context.Context, job *scheduler.Job) error {
 
 // Capacity returns how many calls a model may have in flight, or 0 for what is no model.
 func (e *Evaluator) Capacity(name string) int {
-	if model := e.Models.byName[name]; model != nil {
+	if model := e.Models.all()[name]; model.Model != nil {
 		return model.Config().MaxInFlight
 	}
 	return 0

@@ -4,7 +4,9 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"reflect"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/agora/agora/agent"
@@ -35,41 +37,68 @@ type ModelOptions struct {
 
 // Models are a workspace's models, by the names of their configurations.
 type Models struct {
-	options    ModelOptions
-	byName     map[string]*llm.Model
-	admissions map[string]*admission
+	options ModelOptions
+	// byName is replaced whole by Update.
+	byName atomic.Pointer[map[string]openModel]
+}
+
+type openModel struct {
+	*llm.Model
+	given     llm.Config
+	admission *admission
 }
 
 // OpenModels checks the configurations, and calls no model.
 func OpenModels(configs map[string]llm.Config, options ModelOptions) (*Models, error) {
-	ms := &Models{options, map[string]*llm.Model{}, map[string]*admission{}}
+	ms := &Models{options: options}
+	ms.byName.Store(&map[string]openModel{})
+	return ms, ms.Update(configs)
+}
+
+// Update adds and replaces models, all or none. One that is left out stays, since a conversation may still use it.
+// The caller must not run two at once.
+func (ms *Models) Update(configs map[string]llm.Config) error {
+	old := ms.all()
+	updated := maps.Clone(old)
 	for name, config := range configs {
+		if known, found := old[name]; found && reflect.DeepEqual(known.given, config) {
+			continue
+		}
 		model, err := llm.New(config)
 		if err != nil {
-			return nil, agora.Errorf(agora.CodeBadConfig, "the model %s: %v", name, err)
+			return agora.Errorf(agora.CodeBadConfig, "the model %s: %v", name, err)
 		}
-		ms.byName[name] = model
-		if !options.Lockstep {
-			ms.admissions[name] = newAdmission(model.Config().MaxInFlight)
+		opened := openModel{Model: model, given: config}
+		if !ms.options.Lockstep {
+			opened.admission = newAdmission(model.Config().MaxInFlight)
+		}
+		updated[name] = opened
+	}
+	ms.byName.Store(&updated)
+	for name, model := range old {
+		if updated[name].Model != model.Model {
+			model.Close() // its calls in flight go on
 		}
 	}
-	return ms, nil
+	return nil
 }
+
+func (ms *Models) all() map[string]openModel { return *ms.byName.Load() }
 
 // Close ends the models' idle connections.
 func (ms *Models) Close() {
-	for _, model := range ms.byName {
+	for _, model := range ms.all() {
 		model.Close()
 	}
 }
 
 // Names returns the models' names in order.
-func (ms *Models) Names() []string { return slices.Sorted(maps.Keys(ms.byName)) }
+func (ms *Models) Names() []string { return slices.Sorted(maps.Keys(ms.all())) }
 
 // Find returns the model with a name.
 func (ms *Models) Find(name string) (*llm.Model, error) {
-	if model, ok := ms.byName[name]; ok {
-		return model, nil
+	if model, ok := ms.all()[name]; ok {
+		return model.Model, nil
 	}
 	if name == agent.Builtin {
 		return nil, agora.Errorf(agora.CodeUnknownModel, "%q is a set of rules and reads no prompt: name a model from models.JSON", name)

@@ -14,6 +14,9 @@ func (s *Scheduler) shareWork() {
 	s.workers.start(s.leases.run)
 	s.workers.start(func() {
 		s.store.Listen(s.background, func(agoraID string) {
+			if s.peers != nil && (agoraID == reloadNews || agoraID == "") {
+				s.peers.news.raise()
+			}
 			for id, m := range s.Markets() {
 				if id == agoraID || agoraID == "" {
 					m.follower.news.raise()

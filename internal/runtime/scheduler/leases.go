@@ -169,6 +169,7 @@ func (l *leases) release() {
 	// If this fails, the leases run out.
 	_ = s.store.Write(labelled(context.Background(), "leases"), store.Unordered, func(tx *store.Tx) error {
 		tx.ReleaseJobs()
+		tx.Retire()
 		tx.Notify("")
 		return nil
 	})

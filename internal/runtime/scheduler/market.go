@@ -47,6 +47,7 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 		m.rounds = &lockstep{market: m}
 		m.stepper.attach(m)
 	}
+	m.prepareFingerprint(m.Exchange())
 	var differs bool
 	err := m.Write(ctx, func(t *exchange.Turn) error {
 		differs = !s.options.Passive && t.Reconfigures()
@@ -59,10 +60,10 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 		return err
 	}
 	if differs {
-		m.Log.Warn("the configuration is not that of the last server to start on this database: restart every server that still runs with that one")
+		m.Log.Warn("the configuration is not that of the last server to start on this database: give all the same files, and reload or restart the others")
 	}
 	if !s.options.Passive {
-		if err := m.loadRoster(ctx, m.Exchange()); err != nil {
+		if err := m.loadRoster(ctx); err != nil {
 			return err
 		}
 	}
@@ -82,9 +83,12 @@ func (m *Market) newExchange(settings exchange.Settings) *exchange.Market {
 }
 
 // loadRoster indexes every catalog on a snapshot. Otherwise the first message would have the writer do that.
-func (m *Market) loadRoster(ctx context.Context, market *exchange.Market) error {
-	return m.scheduler.read(ctx, func(tx *store.Tx) error {
-		market.Look(tx, m.scheduler.store.Now()).Roster.Load()
+func (m *Market) loadRoster(ctx context.Context) error {
+	return m.Read(ctx, func(t *exchange.Turn) error {
+		t.Roster.Load()
+		for _, warning := range t.Roster.HiddenFiles() {
+			m.Log.Warn(warning)
+		}
 		return nil
 	})
 }

@@ -60,6 +60,7 @@ type Scheduler struct {
 	markets atomic.Pointer[map[string]*Market]
 	started bool
 	leases  *leases // nil unless the database is shared
+	peers   *Peers  // nil unless it has joined others
 	keys    keyed.Mutex
 
 	background context.Context

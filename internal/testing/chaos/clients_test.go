@@ -27,6 +27,7 @@ type clients struct {
 	receipts  []agora.Receipt
 	decided   []agora.Approval
 	guests    []string
+	reloads   int
 	// plans counts the requests for one plan of Stepper.
 	plans int
 }
@@ -60,7 +61,9 @@ func (c *clients) act(w *world) {
 		if c.onConversation("pause", who, (*executor.Executor).Pause) {
 			delete(c.runs, who)
 		}
-	case who == "Stepper" || n < 45:
+	case n < 36:
+		c.ask("reload", "files", func(ctx context.Context, e *executor.Executor) (any, error) { return e.Reload(ctx) })
+	case who == "Stepper" || n < 48:
 		c.step(who)
 	default:
 		c.onConversation("run", who, (*executor.Executor).Start)
@@ -139,6 +142,8 @@ func (c *clients) remember(r request, value any) {
 		}
 	case agora.Approval:
 		c.decided = append(c.decided, value)
+	case executor.Reload:
+		c.reloads++
 	case executor.Agent:
 		c.guests = append(c.guests, value.Name)
 	}

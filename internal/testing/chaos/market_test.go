@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agora/agora/executor"
@@ -82,6 +83,8 @@ func (w *world) reply(call executor.ModelCall) llm.Result {
 		text = pick(w, "", "I have bought everything.", `{"actions": [{"action": "BUY", "offerId": "o`, `{"actions": [], "results": ["success"]}`)
 	case call.Agent == "Mia":
 		text = fmt.Sprintf(`{"actions": [{"action": "OFFER", "offers": [{"items": [{"item": "fig", "quantity": %d}], "total": %s}]}]}`, 1+w.IntN(2), pick(w, "0.01", "2.50", "5"))
+	case call.Agent == "Cleo" && w.chance(70):
+		text = `{"actions": [` + basketPlan(offerID.FindAllString(call.Request.Prompt.Memory, -1)) + `]}`
 	default:
 		var actions []string
 		// So long a plan yields, and its offers and open questions fill pages.
@@ -96,6 +99,16 @@ func (w *world) reply(call executor.ModelCall) llm.Result {
 	return llm.Result{Response: text, Content: text, PromptTokens: 100, ResponseTokens: 10}
 }
 
+// basketPlan buys the last two offers together, and asks for a fig and a date again.
+func basketPlan(offers []string) string {
+	const ask = `{"action": "QUERY", "targetAgent": "Moe", "topic": "fig"}, {"action": "QUERY", "targetAgent": "Moe", "topic": "date"}`
+	slices.SortFunc(offers, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(b, a)) })
+	if offers = slices.Compact(offers); len(offers) < 2 {
+		return ask
+	}
+	return fmt.Sprintf(`{"action": "BUY", "offerIds": [%q, %q]}, %s`, offers[0], offers[1], ask)
+}
+
 // action returns the fields of a buyer's message.
 func (w *world) action(offers []string) string {
 	offer := fmt.Sprint("o", 1+w.IntN(12)) // most likely another's
@@ -105,6 +118,8 @@ func (w *world) action(offers []string) string {
 	switch n := w.IntN(100); {
 	case n < 25 || len(offers) == 0 && n < 85:
 		return fmt.Sprintf(`"action": "QUERY", "targetAgent": %q, "topic": %q`, pick(w, "*", "*", "Moe", "Mia", "nikos"), pick(w, "fig", "fig", "2 fig", "date"))
+	case n < 45 && len(offers) > 1:
+		return fmt.Sprintf(`"action": "BUY", "offerIds": [%q, %q]`, offer, pick(w, offers...))
 	case n < 88:
 		return fmt.Sprintf(`"action": "BUY", "offerId": %q`, offer)
 	case n < 94:

@@ -161,10 +161,19 @@ func (w *world) checkBooks() {
 			if m := event.Message; m != nil && m.Action == agora.ActionError {
 				w.counts["refusal "+string(m.Code)]++
 			}
+			if m := event.Message; m != nil && m.Receipt != nil && len(m.OfferIDs) > 1 {
+				w.counts["basket"]++
+				for _, id := range m.OfferIDs {
+					if !slices.ContainsFunc(receipts, func(r agora.Receipt) bool { return r.OfferID == id }) {
+						w.failf("the basket %v was bought without %s", m.OfferIDs, id)
+					}
+				}
+			}
 		}
 		feed, _ := json.Marshal(events)
 		w.note("the events are %x", sha256.Sum256(feed))
 		w.counts["receipt"] += len(receipts)
+		w.counts["reload"] += w.clients.reloads
 		w.counts["hold"] += int(b.LastApproval)
 	})
 	for _, c := range w.conversations() {
