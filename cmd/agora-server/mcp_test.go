@@ -28,6 +28,7 @@ type assistant struct {
 type toolResult struct {
 	Code, Next, State, Spent, ApprovalID string
 	Offers                               []agora.Offer
+	Questions                            []agora.Message
 	Receipts                             []agora.Receipt
 }
 

@@ -43,8 +43,8 @@ func buyerServer(version string) *sdk.Server {
 	}, caller.buy)
 	addTool(server, tool{
 		name: "wait", title: "Wait", effect: adds,
-		description: "Waits until a market time, such as a restock, but never past your deadline. A simulated clock " +
-			"jumps there at once. Open offers may expire meanwhile, so buy first. " +
+		description: "Waits until a market time, such as a restock. A simulated clock jumps there at once. " +
+			"Open offers may expire meanwhile, so buy first. Waiting past your deadline ends the mission. " +
 			"With approvalId it waits for the person's decision instead, and returns the receipts or the refusal.",
 	}, caller.wait)
 	addTool(server, tool{
