@@ -54,9 +54,17 @@ func (c caller) search(ctx context.Context, in searchArguments) (searchResult, e
 }
 
 type item struct {
-	Item     string `json:"item" jsonschema:"The name, as the seller lists it, without a count."`
+	Item     string `json:"item,omitempty" jsonschema:"The name, as the seller lists it, without a count. It is needed unless there is a sku or gtin."`
 	Variant  string `json:"variant,omitempty" jsonschema:"A listed variant, such as a colour or a class."`
 	Quantity count  `json:"quantity,omitzero" jsonschema:"The number of units, not of lots. The default is 1."`
+	codes
+}
+
+// codes tell wares of one name apart.
+type codes struct {
+	SKU  string `json:"sku,omitempty" jsonschema:"The seller's own code, only if it lists one."`
+	GTIN string `json:"gtin,omitempty" jsonschema:"The number under the barcode, only if it is listed."`
+	Size string `json:"size,omitempty" jsonschema:"The content of one unit, such as 500 g, only if it is listed."`
 }
 
 type offersArguments struct {
@@ -102,7 +110,7 @@ func (c caller) getOffers(ctx context.Context, in offersArguments) (offersResult
 func topicOf(items []item) string {
 	var parts []string
 	for _, i := range items {
-		name := agora.Item{Item: i.Item, Variant: i.Variant}.Name()
+		name := agora.Item{Item: i.Item, Variant: i.Variant, SKU: i.SKU, GTIN: i.GTIN, Size: i.Size}.Name()
 		if len(items) > 1 && !isBlank(i.Quantity.RawMessage) {
 			name = fmt.Sprintf("%s × %s", strings.Trim(string(i.Quantity.RawMessage), `"`), name)
 		}

@@ -50,6 +50,16 @@ type registerArguments struct {
 	Description string   `json:"description,omitempty" jsonschema:"What buyers are told of you."`
 	Tags        []string `json:"tags,omitempty" jsonschema:"Labels by which buyers can pick sellers."`
 	Catalog     []ware   `json:"catalog,omitzero" jsonschema:"All that you sell. Left out, it is that of your agent file, or of your last call."`
+
+	Currency string    `json:"currency,omitempty" jsonschema:"The ISO code of your amounts, only if it is not the agora's."`
+	LeadTime string    `json:"leadTime,omitempty" jsonschema:"How long your goods take to arrive, such as 2d."`
+	MinTotal amount    `json:"minTotal,omitzero" jsonschema:"The least that an order's goods must come to."`
+	Shipping *shipping `json:"shipping,omitempty" jsonschema:"What you charge once for each order."`
+}
+
+type shipping struct {
+	Fee      amount `json:"fee"`
+	FreeOver amount `json:"freeOver,omitzero" jsonschema:"The value of goods from which there is no fee."`
 }
 
 type ware struct {
@@ -60,6 +70,16 @@ type ware struct {
 	Stock    count     `json:"stock,omitzero" jsonschema:"The units that you have. Left out, there is no limit."`
 	Restock  []restock `json:"restock,omitempty" jsonschema:"Deliveries that will add to the stock."`
 	Price    amount    `json:"price,omitzero" jsonschema:"The price of one lot. Buyers see it only in prices."`
+
+	codes
+	MinOrder count  `json:"minOrder,omitzero" jsonschema:"The fewest units in one order."`
+	Tiers    []tier `json:"tiers,omitempty" jsonschema:"Other prices for larger orders."`
+	LeadTime string `json:"leadTime,omitempty" jsonschema:"This line's own time to arrive, such as 5d."`
+}
+
+type tier struct {
+	From  count  `json:"from" jsonschema:"The units from which the price holds, for the whole line."`
+	Price amount `json:"price" jsonschema:"The price of one lot."`
 }
 
 type restock struct {
@@ -87,6 +107,7 @@ type replyArguments struct {
 	Text        string `json:"text,omitempty" jsonschema:"A remark for the buyer."`
 	AvailableAt string `json:"availableAt,omitempty" jsonschema:"The market time at which you will have goods that are short now."`
 	Prices      []ware `json:"prices,omitempty" jsonschema:"Lines of your catalog, each with its price. They bind nobody."`
+	Currency    string `json:"currency,omitempty" jsonschema:"The ISO code of the amounts in this call, only if it is not the agora's."`
 }
 
 func (c caller) decline(ctx context.Context, in replyArguments) (acknowledgement, error) {
@@ -99,10 +120,20 @@ type offerArguments struct {
 }
 
 type offer struct {
-	Items   []item `json:"items" jsonschema:"From your catalog."`
-	Total   amount `json:"total" jsonschema:"The price of all these items together, such as 1.50."`
-	Final   bool   `json:"final,omitempty" jsonschema:"True says that you will not go lower."`
-	Expires string `json:"expires,omitempty" jsonschema:"A market time, to end the offer sooner than the agora would."`
+	Items   []offeredItem `json:"items" jsonschema:"From your catalog."`
+	Total   amount        `json:"total" jsonschema:"The price of all these items together, with any shipping, such as 1.50."`
+	Final   bool          `json:"final,omitempty" jsonschema:"True says that you will not go lower."`
+	Expires string        `json:"expires,omitempty" jsonschema:"A market time, to end the offer sooner than the agora would."`
+
+	Currency   string `json:"currency,omitempty" jsonschema:"The ISO code of this offer's amounts, if it differs from the call's."`
+	Shipping   amount `json:"shipping,omitzero" jsonschema:"The part of total that is for shipping."`
+	DeliveryAt string `json:"deliveryAt,omitempty" jsonschema:"The market time at which the goods arrive."`
+}
+
+type offeredItem struct {
+	item
+	UnitPrice amount `json:"unitPrice,omitzero" jsonschema:"The price of one unit, to show on the receipt."`
+	Total     amount `json:"total,omitzero" jsonschema:"The price of this line, to show on the receipt."`
 }
 
 type offerResult struct {

@@ -46,11 +46,11 @@ func (t remoteBuyers) withListings(answer agora.Message, entries []engine.Entry)
 }
 
 // shownListing has the wares that matched, or the first ones if only the seller did. It leaves
-// out the stock, since a listing has that from before any sale.
+// out prices, which are the seller's to name, and the stock, since a listing has that from before any sale.
 func shownListing(match agora.Match) agora.Listing {
 	shown := agora.Listing{
 		Seller: match.Seller, Description: wording.Shorten(match.Description, descriptionShown),
-		Tags: match.Tags[:min(len(match.Tags), mostTagsShown)],
+		Tags: match.Tags[:min(len(match.Tags), mostTagsShown)], Terms: match.Terms,
 	}
 	var lines []int
 	for _, ware := range match.Wares {
@@ -65,7 +65,7 @@ func shownListing(match agora.Match) agora.Listing {
 	}
 	for _, line := range lines {
 		ware := match.Catalog[line]
-		ware.Aliases, ware.Stock, ware.Restocks = nil, nil, nil
+		ware.Aliases, ware.Stock, ware.Restocks, ware.Tiers = nil, nil, nil, nil
 		shown.Catalog = append(shown.Catalog, ware)
 	}
 	return shown
