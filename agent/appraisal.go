@@ -9,6 +9,7 @@ const (
 	useless     objection = "serves no open goal"
 	excessive   objection = "holds more than your open goals need"
 	overCeiling objection = "more than its goal may cost"
+	tooLate     objection = "too late for its goal"
 )
 
 // appraisal is a view with what the market would say to each open offer, worked out once for a whole prompt.
@@ -26,7 +27,10 @@ func (v View) appraise() *appraisal {
 	}
 	a.tally = agora.NewTally(v.Mandate.Goals, v.Receipts)
 	for _, offer := range v.Offers {
+		offer.Delivery = offer.Receipt(v.Now).Delivery
 		switch {
+		case a.tally.CheckDelivery(offer) != nil:
+			a.objections[offer.ID] = tooLate
 		case !a.tally.Serves(offer):
 			a.objections[offer.ID] = useless
 		case v.Mandate.Strict && a.tally.CheckNeeded(offer, v.Lots[offer.ID]) != nil:

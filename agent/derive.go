@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -61,14 +62,24 @@ The deadline is the day by which the task must be done, or "" if the task names 
 // Request returns what the model is asked.
 func (b Briefing) Request(model llm.Config) llm.Request {
 	item := closed(property{"item", shortText}, property{"quantity", anyCount})
+	if b.Rules.Detailed {
+		name, by := property{"item", shortText}, property{"deliverBy", shortText}
+		item = anyOf(
+			closed(name, property{"quantity", anyCount}, property{"size", shortText}, by),
+			closed(name, property{"amount", shortText}, by),
+		)
+	}
 	choice := closed(property{"anyOf", listOf(item).with("minItems", 1).with("maxItems", maxConstrainedActions)})
 	shape := closed(
 		property{"goals", listOf(anyOf(item, choice)).with("maxItems", 2*maxConstrainedActions)},
 		property{"deadline", shortText},
 	)
 	request := llm.Request{
-		Prompt: llm.Prompt{System: "You turn a shopping task into a list of goals.", Agora: briefingRules, Task: "The task:\n" + b.Task},
-		Reply:  &llm.Function{Name: goalsFunction, Description: "Hand in the task's goals and deadline.", Parameters: shape.raw()},
+		Prompt: llm.Prompt{
+			System: "You turn a shopping task into a list of goals.",
+			Agora:  paragraphs(briefingRules, ifDetailed(b.Rules, briefingDetails)), Task: "The task:\n" + b.Task,
+		},
+		Reply: &llm.Function{Name: goalsFunction, Description: "Hand in the task's goals and deadline.", Parameters: shape.raw()},
 	}
 	closing := "Today is " + Day(b.Now.In(b.Rules.Zone)) + ".\n" + askFor("the goals", b.Problem)
 	if b.Problem != "" {
@@ -98,7 +109,10 @@ func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []strin
 	}
 	derived := m.marked("goals", "model")
 	for i, item := range reading.Items {
-		goal, err := b.Rules.DecodeGoal(item)
+		goal, err := b.Rules.DecodeGoal(withoutDetails(item, b.Rules))
+		if err == nil && isOverdue(goal, b.Now) {
+			err = errors.New("deliverBy: that time is past")
+		}
 		if err != nil {
 			return m, reading.Repairs, fmt.Errorf("goal %d: %w", i+1, err)
 		}
@@ -122,6 +136,12 @@ func (b Briefing) Read(result llm.Result, m Mandate) (_ Mandate, repairs []strin
 	}
 	derived.Draft = nil
 	return derived, reading.Repairs, nil
+}
+
+func isOverdue(goal agora.Goal, now time.Time) bool {
+	return slices.ContainsFunc(goal.Ways(), func(way agora.Way) bool {
+		return slices.ContainsFunc(way.Needs, func(need agora.Need) bool { return !need.InTime(now) })
+	})
 }
 
 func unlistedError(notes []string) error {

@@ -61,7 +61,7 @@ func quote(words string) string {
 func quoteItems(items []agora.Item) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
-		parts[i] = strconv.FormatInt(item.Quantity, 10) + " × " + quote(item.Name())
+		parts[i] = strconv.FormatInt(item.Quantity, 10) + " × " + quote(item.Label())
 	}
 	return strings.Join(parts, " + ")
 }
@@ -126,6 +126,7 @@ func recallReply(m agora.Message, rules agora.Rules) string {
 	if m.Text != "" || len(parts) == 0 {
 		parts = append(parts, "said "+quote(m.Text))
 	}
+	parts = append(parts, describeTerms(m, rules)...)
 	// A long text is cut, and names must not be lost with it.
 	if len(m.Agents) > mostAskedByName {
 		parts = append(parts, "named "+strings.Join(m.Agents, ", "))

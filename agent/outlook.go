@@ -66,6 +66,13 @@ func (o *outlook) noteGoal(goal int, ways []*prospect) {
 func (o *outlook) noteWay(p *prospect) {
 	restock, seller := p.restock()
 	switch deadline := o.Mandate.Deadline; {
+	case len(p.packs) > 0:
+		topics := make([]string, len(p.packs))
+		for i, topic := range p.packs {
+			topics[i] = quote(topic)
+		}
+		o.note(p.goal, "%s is still needed. No offer yet for %s.", p.Needs[0].Amount, strings.Join(topics, " or "))
+		o.unoffered++
 	case len(p.wholeOffers()) > 0:
 	case len(p.offers) > 0:
 		o.note(p.goal, "Only a part of %s is on offer.", quote(p.topics[0]))

@@ -112,10 +112,13 @@ func readActions(result llm.Result) (actions []actionFields, reading reply.Readi
 // actionKeys are those that a model may write.
 var actionKeys = func() []string {
 	keys := []string{"orderNo", "action", "targetAgent", "topic"}
+	// A listing, its terms and a price list are the market's to make for a hosted seller.
+	listed := []action.Field{
+		action.Description, action.Catalog, action.Prices, action.Currency, action.LeadTime, action.MinTotal, action.Shipping,
+	}
 	for _, entry := range action.All() {
 		for _, field := range entry.Fields {
-			// A listing and a price list are the market's to make for a hosted seller.
-			if field != action.Description && field != action.Catalog && field != action.Prices {
+			if !slices.Contains(listed, field) {
 				keys = append(keys, string(field))
 			}
 		}
@@ -152,5 +155,5 @@ func decodeAction(action actionFields, rules agora.Rules, allowed []agora.Action
 	if err != nil {
 		return agora.Message{}, err
 	}
-	return rules.DecodeMessage(data, allowed)
+	return rules.DecodeMessage(withoutDetails(data, rules), allowed)
 }

@@ -21,21 +21,30 @@ const mostTopics = 100
 
 var shortText = anyText.with("maxLength", maxConstrainedText)
 
-// openPlan is the same at every step, so that providers' caches keep hitting.
-var openPlan = object([]property{
-	{"actions", listOf(object([]property{
-		{"orderNo", anyNumber},
-		{"action", enum(agora.BuyerActions()...)},
-		{"targetAgent", anyText},
-		{"topic", anyText},
-		{"offerId", anyText.described("For BUY and NEGOTIATE: the id of an open offer")},
-		{"quantity", anyCount.described("For QUERY: how many units")},
-		{"items", listOf(itemSchema(anyText)).described("For QUERY: several things to be offered together")},
-		{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
-		{"until", anyText.described("For WAIT: a date or time")},
-	}, "offerId", "quantity", "items", "total", "until"))},
-	{"results", listOf(anyText).described("What you have bought so far")},
-}, "results")
+// These are the same at every step, so that providers' caches keep hitting.
+var openPlan, detailedPlan = planOf(itemSchema(anyText)), planOf(detailedItem)
+
+func planOf(item schema) schema {
+	return object([]property{
+		{"actions", listOf(object([]property{
+			{"orderNo", anyNumber},
+			{"action", enum(agora.BuyerActions()...)},
+			{"targetAgent", anyText},
+			{"topic", anyText},
+			{"offerId", anyText.described("For BUY and NEGOTIATE: the id of an open offer")},
+			{"quantity", anyCount.described("For QUERY: how many units")},
+			{"items", listOf(item).described("For QUERY: several things to be offered together")},
+			{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
+			{"until", anyText.described("For WAIT: a date or time")},
+		}, "offerId", "quantity", "items", "total", "until"))},
+		{"results", listOf(anyText).described("What you have bought so far")},
+	}, "results")
+}
+
+var detailedItem = object([]property{
+	{"item", anyText}, {"variant", anyText}, {"sku", anyText}, {"gtin", anyText},
+	{"size", anyText.described(`The content of one unit, such as "500 g"`)}, {"quantity", anyCount},
+}, "item", "variant", "sku", "gtin", "size")
 
 func itemSchema(name schema) schema {
 	return object([]property{{"item", name}, {"variant", anyText}, {"quantity", anyCount}}, "variant")
@@ -45,6 +54,9 @@ func itemSchema(name schema) schema {
 // and offers that are valid now, and no field that costs tokens and decides nothing.
 func (a *appraisal) planTool(mode llm.ReplyMode, prospects []*prospect) *llm.Function {
 	plan := openPlan
+	if a.Rules.Detailed {
+		plan = detailedPlan
+	}
 	if mode == llm.ReplySchema {
 		plan = closed(property{"actions", a.validActions(prospects)})
 	}
@@ -71,7 +83,11 @@ func (a *appraisal) validActions(prospects []*prospect) schema {
 	most := maxConstrainedActions
 	if len(prospects) > 0 {
 		// Enough to act on each way to a goal, to haggle over each offer, and to wait.
-		most = min(most, len(prospects)+len(a.offerIDs(a.mayHaggle))+1)
+		enough := len(prospects) + len(a.offerIDs(a.mayHaggle)) + 1
+		for _, p := range prospects {
+			enough += len(p.packs)
+		}
+		most = min(most, enough)
 	}
 	return listOf(anyOf(choices...)).with("minItems", 1).with("maxItems", most)
 }
@@ -103,9 +119,13 @@ func (p *planner) NegotiateForms() {
 // queryForms admits what an open goal needs, unless the answers to that still stand.
 func (v View) queryForms(prospects []*prospect) (forms [][]property) {
 	anyone := property{"targetAgent", enum(v.targets()...)}
+	items := shortItems
+	if v.Rules.Detailed {
+		items = detailedItems
+	}
 	if !narrows(prospects) {
 		query := []property{anyone, {"topic", shortText}}
-		return [][]property{query, append(query, property{"items", shortItems})}
+		return [][]property{query, append(query, property{"items", items})}
 	}
 	var single, bundles []string
 	for _, p := range prospects {
@@ -114,14 +134,18 @@ func (v View) queryForms(prospects []*prospect) (forms [][]property) {
 		case len(p.Needs) > 1:
 			bundles = append(bundles, p.topics...)
 		default:
-			single = append(single, p.topics...)
+			single = slices.Concat(single, p.topics, p.packs)
 		}
 	}
 	if len(single) > 0 {
 		forms = append(forms, []property{anyone, {"topic", enum(distinct(single)...)}})
 	}
 	if len(bundles) > 0 {
-		forms = append(forms, []property{anyone, {"topic", enum(distinct(bundles)...)}, {"items", shortItems}})
+		forms = append(forms, []property{anyone, {"topic", enum(distinct(bundles)...)}, {"items", items}})
+	}
+	if v.Rules.Detailed && len(prospects) > 1 {
+		// One order for several goals saves shipping, and may be the only way to reach a seller's minimum.
+		forms = append(forms, []property{anyone, {"items", items}})
 	}
 	return forms
 }
@@ -133,6 +157,12 @@ func distinct(texts []string) []string { return slices.Compact(slices.Sorted(sli
 
 var shortItems = listOf(closed(property{"item", shortText}, property{"quantity", anyCount})).
 	with("minItems", 1).with("maxItems", maxConstrainedItems)
+
+var detailedItems = listOf(anyOf(
+	closed(property{"item", shortText}, property{"quantity", anyCount}),
+	closed(property{"item", shortText}, property{"size", shortText}, property{"quantity", anyCount}),
+	closed(property{"sku", shortText}, property{"quantity", anyCount}),
+)).with("minItems", 1).with("maxItems", maxConstrainedItems)
 
 func withOffer(ids []string, more ...property) [][]property {
 	if len(ids) == 0 {

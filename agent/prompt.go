@@ -61,7 +61,7 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 		prompt.System = fmt.Sprintf("You are %s, an agent who shops for a person.", v.Name)
 	}
 	if prompt.Agora == "" {
-		prompt.Agora = buyerRules(v.Rules)
+		prompt.Agora = paragraphs(buyerRules(v.Rules), ifDetailed(v.Rules, buyerDetails))
 	}
 	if prompt.Task == "" {
 		prompt.Task = "Meet all of your goals as cheaply as you can."

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/measure"
 )
 
 // prospect is what the talk tells about one way to meet an open goal. Small
@@ -19,6 +21,8 @@ type prospect struct {
 	goal int
 	// topics word it for a QUERY: what is still missing and, if that is less, all of it.
 	topics []string
+	// packs are the topics that ask for an amount in the sizes on sale, and have not been sent yet.
+	packs []string
 	// surveyed says that the directory or everyone has been asked.
 	surveyed bool
 	// named are its sellers, according to the directory.
@@ -36,7 +40,7 @@ func (a *appraisal) prospects() (prospects []*prospect) {
 	if a.Mandate.ScoreOnly {
 		return nil
 	}
-	bought := a.unitsBought()
+	bought := a.itemsBought()
 	// byNeed holds the prospect of each need, as the tally numbers them, and nil for those of a goal that is met.
 	var byNeed []*prospect
 	for i, goal := range a.Mandate.Goals {
@@ -46,6 +50,9 @@ func (a *appraisal) prospects() (prospects []*prospect) {
 				rest := remainder(way, bought[len(byNeed)])
 				topics := slices.Compact([]string{topicFor(rest), topicFor(way)})
 				p = &prospect{Way: rest, goal: i, topics: topics, answers: map[string]agora.Message{}}
+				if len(rest.Needs) == 1 && rest.Needs[0].Amount != "" {
+					p.packs = a.unaskedPacks(rest.Needs[0])
+				}
 				prospects = append(prospects, p)
 			}
 			byNeed = append(byNeed, slices.Repeat([]*prospect{p}, len(way.Needs))...)
@@ -56,13 +63,13 @@ func (a *appraisal) prospects() (prospects []*prospect) {
 	return prospects
 }
 
-// unitsBought returns, for each need, the units on the receipts that could fill it.
-func (a *appraisal) unitsBought() map[int]int64 {
-	bought := map[int]int64{}
+// itemsBought returns, for each need, the items on the receipts that could fill it.
+func (a *appraisal) itemsBought() map[int][]agora.Item {
+	bought := map[int][]agora.Item{}
 	for _, receipt := range a.Receipts {
 		for _, item := range receipt.Items {
 			for _, need := range a.tally.Takers(item, receipt.SellerTags) {
-				bought[need] += item.Quantity
+				bought[need] = append(bought[need], item)
 			}
 		}
 	}
@@ -70,9 +77,19 @@ func (a *appraisal) unitsBought() map[int]int64 {
 }
 
 // remainder takes off what has been bought. If that leaves nothing, the goods went to another goal.
-func remainder(way agora.Way, bought int64) agora.Way {
-	if need := way.Needs[0]; !way.Together && bought < need.Quantity {
-		need.Quantity -= bought
+func remainder(way agora.Way, bought []agora.Item) agora.Way {
+	need := way.Needs[0]
+	units, amount := need.Quantity, measure.Of(need.Amount)
+	for _, item := range bought {
+		units, amount = units-item.Quantity, amount.Minus(measure.Of(item.Size).Times(item.Quantity))
+	}
+	switch {
+	case way.Together:
+	case !amount.IsZero():
+		need.Amount = amount.String()
+		way.Needs = []agora.Need{need}
+	case need.Amount == "" && units > 0:
+		need.Quantity = units
 		way.Needs = []agora.Need{need}
 	}
 	return way
@@ -81,12 +98,19 @@ func remainder(way agora.Way, bought int64) agora.Way {
 func topicFor(way agora.Way) string {
 	parts := make([]string, len(way.Needs))
 	for i, need := range way.Needs {
-		parts[i] = fmt.Sprint(need.Quantity, " ", need.Name())
+		switch {
+		case need.Amount != "":
+			parts[i] = need.Label() // the number of packs depends on their size
+		case agora.Ware{Item: need.Item}.Detailed():
+			parts[i] = need.Item.String()
+		default:
+			parts[i] = fmt.Sprint(need.Quantity, " ", need.Name())
+		}
 	}
 	return strings.Join(parts, " + ")
 }
 
-// gatherOffers leaves out an offer that is sold out, or that holds more than a strict mandate allows.
+// gatherOffers leaves out an offer that is sold out or too late, or that holds more than a strict mandate allows.
 func (a *appraisal) gatherOffers(byNeed []*prospect) {
 	soldOut := map[string]bool{}
 	for i := range a.Talk {
@@ -95,7 +119,7 @@ func (a *appraisal) gatherOffers(byNeed []*prospect) {
 		}
 	}
 	for _, offer := range a.Offers {
-		if soldOut[offer.ID] || a.objections[offer.ID] == excessive {
+		if soldOut[offer.ID] || a.objections[offer.ID] == excessive || a.objections[offer.ID] == tooLate {
 			continue
 		}
 		seen := map[*prospect]bool{nil: true}
@@ -151,6 +175,7 @@ func queryReader(prospects []*prospect) func(agora.Message) []*prospect {
 	for i, p := range prospects {
 		listings[i].Seller = strconv.Itoa(i)
 		for _, need := range p.Needs {
+			need.Item.Item = cmp.Or(need.Item.Item, need.SKU, need.GTIN)
 			listings[i].Catalog = append(listings[i].Catalog, agora.Ware{Item: need.Item})
 		}
 	}
@@ -174,7 +199,7 @@ func (p *prospect) hasHeard(seller string) bool {
 func (p *prospect) holds(offer agora.Offer, inFull bool) bool {
 	return !slices.ContainsFunc(p.Needs, func(need agora.Need) bool {
 		return !slices.ContainsFunc(offer.Items, func(item agora.Item) bool {
-			return need.Takes(item, offer.SellerTags) && (!inFull || item.Quantity >= need.Quantity)
+			return need.Takes(item, offer.SellerTags) && (!inFull || item.Quantity >= need.Units(item))
 		})
 	})
 }
@@ -232,5 +257,5 @@ func (p *prospect) settled(now time.Time) bool {
 	restock, _ := p.restock()
 	outdated := !restock.IsZero() && !restock.After(now) || p.everOffered(func(o agora.Offer) bool { return o.ExpiredAt(now) })
 	offered := p.surveyed && len(p.unasked()) == 0 && len(p.wholeOffers()) > 0
-	return !outdated && (offered || p.declined() && !restock.IsZero())
+	return !outdated && len(p.packs) == 0 && (offered || p.declined() && !restock.IsZero())
 }

@@ -13,12 +13,13 @@ import (
 // View.Request does for a buyer.
 func (s Stall) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	prompt.System = cmp.Or(prompt.System, paragraphs(fmt.Sprintf("You are %s, a seller.", s.Seller.Name), s.Seller.Shop.Description))
-	prompt.Agora = paragraphs(sellerRules(s.Rules), toolManual(s.Tools, Seller, model.ReplyMode))
+	prompt.Agora = paragraphs(sellerRules(s.Rules), ifDetailed(s.Rules, sellerDetails), toolManual(s.Tools, Seller, model.ReplyMode))
 	prompt.Task = cmp.Or(prompt.Task, "Answer the buyer, and sell at a good price.")
 	request := llm.Request{Prompt: prompt, Reply: s.replyTool(model.ReplyMode), Tools: toolFunctions(s.Tools)}
 	standing := paragraphs(
 		"It is now "+Day(s.Question.Now.In(s.Rules.Zone))+".",
 		list("Your wares:", "You have no wares.", s.wareLines()),
+		s.ownMinimum(),
 		s.Workings.recall(roomFor(request, model)/2),
 		s.question()+"\n"+askFor("your answer", s.Problem),
 	)
@@ -56,6 +57,7 @@ func (s Stall) wareLines() (lines []string) {
 		if ware.Variant != "" {
 			line += fmt.Sprintf(", variant %q", ware.Variant)
 		}
+		line += describeWare(ware)
 		line += fmt.Sprintf(", in lots of %d. For a quantity of %d your price is %s and your lowest price is %s.",
 			ware.Quantity, priced.item.Quantity, priced.amount.Due, priced.floor)
 		if ware.Stock != nil {
@@ -69,25 +71,48 @@ func (s Stall) wareLines() (lines []string) {
 	return lines
 }
 
+// ownMinimum tells the seller's minTotal in the agora's currency, like all its other amounts here.
+func (s Stall) ownMinimum() string {
+	tariff, err := s.tariff()
+	if err != nil || tariff.MinTotal == nil {
+		return ""
+	}
+	least, err := tariff.Convert(*tariff.MinTotal)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("Decline an order whose goods come to less than %s at your prices.", least)
+}
+
 func (s Stall) question() string {
 	text := "The message to answer, from " + s.Question.From + ": " + recallRequest(s.Question, s.Rules)
 	for _, offer := range s.Question.Offers {
 		text += fmt.Sprintf("\nIt is about your offer of %s for %s. This is round %d of at most %d.",
 			quoteItems(offer.Items), offer.Total, offer.Round+1, s.Rules.NegotiationRounds)
+		if goods := goodsTotal(offer); !goods.Equal(offer.Total) {
+			text += fmt.Sprintf(" That total and the buyer's bid include %s shipping; the goods alone were %s.", offer.Shipping, goods)
+		}
 	}
 	return text
 }
 
 var sellerActions = []agora.Action{agora.ActionOffer, agora.ActionAnswer}
 
-var openReply = object([]property{{"actions", listOf(object([]property{
-	{"action", enum(sellerActions...)},
-	{"offers", listOf(object([]property{{"items", listOf(itemSchema(anyText))}, {"total", anyText}}))},
-	{"text", anyText},
-}, "offers", "text"))}})
+var openReply, detailedReply = replyOf(itemSchema(anyText)), replyOf(detailedItem)
+
+func replyOf(item schema) schema {
+	return object([]property{{"actions", listOf(object([]property{
+		{"action", enum(sellerActions...)},
+		{"offers", listOf(object([]property{{"items", listOf(item)}, {"total", anyText}}))},
+		{"text", anyText},
+	}, "offers", "text"))}})
+}
 
 func (s Stall) replyTool(mode llm.ReplyMode) *llm.Function {
 	shape := openReply
+	if s.Rules.Detailed {
+		shape = detailedReply
+	}
 	if mode == llm.ReplySchema {
 		shape = closed(property{"actions", listOf(anyOf(append(s.validReplies(), toolActions(s.Tools)...)...)).with("minItems", 1).with("maxItems", 1)})
 	}
@@ -98,10 +123,13 @@ func (s Stall) validReplies() []schema {
 	declining := closed(property{"action", enum(agora.ActionAnswer)}, property{"text", shortText})
 	var items []schema
 	for _, match := range s.shown() {
-		if ware := s.Wares[match.Index]; ware.Has(ware.Quantity) {
+		if ware := s.Wares[match.Index]; ware.Has(ware.Orderable(1)) {
 			fields := []property{{"item", enum(ware.Item.Item)}, {"variant", enum(ware.Variant)}, {"quantity", anyCount}}
 			if ware.Variant == "" {
 				fields = slices.Delete(fields, 1, 2)
+			}
+			for _, detail := range detailsOf(ware.Item) {
+				fields = append(fields, property{detail[0], enum(detail[1])})
 			}
 			items = append(items, closed(fields...))
 		}
@@ -110,7 +138,8 @@ func (s Stall) validReplies() []schema {
 		return []schema{declining}
 	}
 	some := func(element schema) schema {
-		return listOf(element).with("minItems", 1).with("maxItems", min(len(items), maxConstrainedActions))
+		most := max(maxConstrainedActions, len(s.Question.Items))
+		return listOf(element).with("minItems", 1).with("maxItems", min(len(items), most))
 	}
 	offer := closed(property{"items", some(anyOf(items...))}, property{"total", amountText(s.Rules.Currency)})
 	return []schema{closed(property{"action", enum(agora.ActionOffer)}, property{"offers", some(offer)}, property{"text", shortText}), declining}

@@ -133,7 +133,7 @@ func (s Stall) finish(answer agora.Message) agora.Message {
 			answer.AvailableAt = agora.Earliest(answer.AvailableAt, ware.NextRestock())
 		}
 	}
-	if s.Rules.Detailed || s.Seller.Shop.Terms != (agora.Terms{}) {
+	if s.Rules.Detailed {
 		// A buyer needs the list to reckon with tiers and minimums.
 		s.quote(s.asked(), &answer)
 	}

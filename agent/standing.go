@@ -66,7 +66,7 @@ func (o *outlook) openOfferList() string {
 
 // remarks tells in advance what the market would say to a BUY or NEGOTIATE.
 func (a *appraisal) remarks(offer agora.Offer) string {
-	var remarks []string
+	remarks := describeDelivery(offer.Delivery, a.View)
 	if !a.mayHaggle(offer) {
 		remarks = append(remarks, "final price")
 	}

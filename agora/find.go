@@ -28,7 +28,7 @@ func (d *Directory) Find(item Item) (int, error) {
 		slices.Sort(wares)
 		return listingOf(seller).findAmong(slices.Compact(wares), item)
 	}
-	return 0, Errorf(CodeUnknownItem, "nobody lists %q", item.label())
+	return 0, Errorf(CodeUnknownItem, "nobody lists %q", item.Label())
 }
 
 func (l Listing) findAmong(wares []int, item Item) (int, error) {
@@ -55,7 +55,7 @@ func (l Listing) findAmong(wares []int, item Item) (int, error) {
 		return 0, Errorf(CodeUnknownItem, "%s lists %q only in other variants, such as %q",
 			l.Seller, item.Name(), l.Catalog[named[0]].Variant)
 	}
-	return 0, Errorf(CodeUnknownItem, "%q is not in the catalog of %s", item.label(), l.Seller)
+	return 0, Errorf(CodeUnknownItem, "%q is not in the catalog of %s", item.Label(), l.Seller)
 }
 
 // onlyOne refuses to choose among wares that differ in size or code. A ware's own code goes before that of its product.
@@ -66,7 +66,7 @@ func (l Listing) onlyOne(fitting []int, item Item) (int, error) {
 	}
 	if len(fitting) > 1 && slices.ContainsFunc(fitting, func(i int) bool { return l.Catalog[i].isDetailed() }) {
 		return 0, Errorf(CodeUnknownItem, `%s lists %q as %q and as %q: add its "sku" or "size"`,
-			l.Seller, item.label(), l.Catalog[fitting[0]].label(), l.Catalog[fitting[1]].label())
+			l.Seller, item.Label(), l.Catalog[fitting[0]].Label(), l.Catalog[fitting[1]].Label())
 	}
 	return fitting[0], nil
 }

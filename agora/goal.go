@@ -83,7 +83,7 @@ func (n Need) Units(item Item) int64 {
 
 func (n Need) String() string {
 	if n.Amount != "" {
-		return n.Amount + " of " + n.label()
+		return n.Amount + " of " + n.Label()
 	}
 	return n.Item.String()
 }

@@ -46,15 +46,15 @@ func (i Item) Name() string {
 	return fmt.Sprintf("%s (%s / %s)", name, i.Variant, i.Size)
 }
 
-// label is the name, and a code that tells it apart.
-func (i Item) label() string {
+// Label returns the name, and a code that tells the item from others of that name.
+func (i Item) Label() string {
 	if code := cmp.Or(i.SKU, i.GTIN); code != "" && i.Item != "" && i.Item != code {
 		return fmt.Sprintf("%s [%s]", i.Name(), code)
 	}
 	return i.Name()
 }
 
-func (i Item) String() string { return fmt.Sprintf("%d × %s", i.Quantity, i.label()) }
+func (i Item) String() string { return fmt.Sprintf("%d × %s", i.Quantity, i.Label()) }
 
 // Is reports whether i is the wanted thing: the same item or an alias of it, case and plural aside, and of the wanted
 // variant, size, SKU and GTIN where those are named. A code may also stand in place of the item.

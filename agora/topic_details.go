@@ -16,6 +16,7 @@ import (
 var (
 	sizeInText      = regexp.MustCompile(`(?:^|[\s(/])([.,]?\d[\d.,]*\s?\pL+)\b(?:\s+of\b)?`)
 	bracketedCode   = regexp.MustCompile(`\[([^\[\]]+)\]\W*$`)
+	countAndRest    = regexp.MustCompile(`^\s*(\d+) × (.*\S)\s*$`)
 	wordsBeforeCode = regexp.MustCompile(`(?i)\b(?:sku|gtin|ean|upc)\b:?`)
 )
 
@@ -43,6 +44,9 @@ func (l lookup) cutCode(text string) (rest, code string) {
 	}
 	if whole := strings.TrimSpace(text); len(l.coded(whole)) > 0 {
 		return "", whole
+	}
+	if parts := countAndRest.FindStringSubmatch(text); parts != nil && len(l.coded(parts[2])) > 0 {
+		return parts[1], parts[2]
 	}
 	words := strings.Fields(wordsBeforeCode.ReplaceAllString(text, " "))
 	rest = text

@@ -25,13 +25,15 @@ type Agent struct {
 	// Online is what a remote agent last said on its presence topic.
 	Online *bool `json:"online,omitempty"`
 	// Listed says that a seller is in the directory.
-	Listed      bool          `json:"listed,omitempty"`
-	Description string        `json:"description,omitempty"`
-	Tags        []string      `json:"tags,omitempty"`
-	Catalog     []Ware        `json:"catalog,omitempty"`
-	Budget      *agora.Budget `json:"budget,omitempty"`
-	Deadline    time.Time     `json:"deadline,omitzero"`
-	Goals       []agora.Goal  `json:"goals,omitempty"`
+	Listed      bool     `json:"listed,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Tags        []string `json:"tags,omitempty"`
+	Catalog     []Ware   `json:"catalog,omitempty"`
+	// Terms are a listed seller's. Its prices are in their currency.
+	agora.Terms
+	Budget   *agora.Budget `json:"budget,omitempty"`
+	Deadline time.Time     `json:"deadline,omitzero"`
+	Goals    []agora.Goal  `json:"goals,omitempty"`
 	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -58,6 +60,7 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 		}
 	}
 	if m.Listing != nil {
+		a.Terms = t.Rules.WithRate(m.Listing.Terms)
 		a.Listed, a.Description, a.Tags, a.Catalog = true, m.Listing.Description, m.Listing.Tags, catalog(t, m)
 	}
 	return a

@@ -75,6 +75,12 @@ func noteUnlistedGoals(in *invocation, a *config.Agora) {
 		for _, note := range exact.Unlisted(who.Mandate.Goals, directory) {
 			in.warn("a goal of %s on %s cannot be met with the sellers' files: %s.", who.Name, a.Name, note)
 		}
+		for _, note := range exact.SharedSKUs(who.Mandate.Goals, directory) {
+			in.warn("a goal of %s on %s may take the wrong goods: %s.", who.Name, a.Name, note)
+		}
+	}
+	for _, note := range exact.SharedProductSKUs(a.Rules.Products, directory) {
+		in.warn("a product on %s may join the wrong goods: %s.", a.Name, note)
 	}
 }
 

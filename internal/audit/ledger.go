@@ -52,6 +52,7 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 			a.fault(Money, "the receipt %s says %s for %s, and was booked as %s for %s", id, receipt.Total, receipt.OfferID, a.money(row.Total), row.Offer)
 		}
 		a.checkPaidAsOffered(receipt, row.Mission)
+		a.checkSums(receipt)
 		a.draw(shelves, receipt, draws)
 		m := a.mission(row.Mission)
 		refunded := a.ledger.Refunded[row.Seq]
@@ -86,6 +87,8 @@ func (a *audit) checkPaidAsOffered(receipt agora.Receipt, mission int64) {
 		a.fault(Offer, "the offer %s was for %s, and %s paid %s", offer.ID, offer.Total, receipt.ID, receipt.Total)
 	case row.Mission != mission || offer.Seller != receipt.Seller || agora.ListItems(offer.Items) != agora.ListItems(receipt.Items):
 		a.fault(Offer, "the receipt %s has another buyer, seller or goods than the offer %s", receipt.ID, offer.ID)
+	case !chargedAsOffered(receipt, offer):
+		a.fault(Offer, "the receipt %s has other prices, shipping or delivery than the offer %s", receipt.ID, offer.ID)
 	}
 }
 

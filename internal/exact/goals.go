@@ -1,12 +1,14 @@
 package exact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/measure"
 )
 
 const (
@@ -17,8 +19,9 @@ const (
 // Names returns the items and variants that goals ask for.
 func Names(goals []agora.Goal) (names []string) {
 	for _, goal := range goals {
-		if goal.Item != "" {
+		if goal.NamesGoods() {
 			names = append(names, goal.Item, goal.Variant)
+			names = append(names, detailsOf(agora.Item{SKU: goal.SKU, GTIN: goal.GTIN, Size: cmp.Or(goal.Amount, goal.Size)})...)
 		}
 		names = append(names, Names(goal.AnyOf)...)
 		names = append(names, Names(goal.AllOf)...)
@@ -45,11 +48,11 @@ func Unlisted(goals []agora.Goal, directory *agora.Directory) (notes []string) {
 }
 
 // missingFor returns nothing if the goal can be met with listed goods.
-func missingFor(goal agora.Goal, directory *agora.Directory) (missing []agora.Item) {
-	if goal.Item != "" {
-		item := agora.Item{Item: goal.Item, Variant: goal.Variant}
-		if len(directory.Search(agora.Message{Items: []agora.Item{item}})) == 0 {
-			return []agora.Item{item}
+func missingFor(goal agora.Goal, directory *agora.Directory) (missing []agora.Need) {
+	if goal.NamesGoods() {
+		need := goal.Ways()[0].Needs[0]
+		if !isListed(need, directory) {
+			return []agora.Need{need}
 		}
 	}
 	for _, part := range goal.AllOf {
@@ -65,8 +68,21 @@ func missingFor(goal agora.Goal, directory *agora.Directory) (missing []agora.It
 	return missing
 }
 
-func note(item agora.Item, directory *agora.Directory) string {
-	text := fmt.Sprintf("no seller lists %q", item.Name())
+func isListed(need agora.Need, directory *agora.Directory) bool {
+	for _, match := range directory.Search(agora.Message{Items: []agora.Item{need.Item}}) {
+		measured := func(w agora.WareMatch) bool { return need.Takes(match.Catalog[w.Index].Item, need.SellerTags) }
+		if need.Amount == "" || slices.ContainsFunc(match.Wares, measured) {
+			return true
+		}
+	}
+	return false
+}
+
+func note(item agora.Need, directory *agora.Directory) string {
+	text := fmt.Sprintf("no seller lists %q", item.Label())
+	if item.Amount != "" && isListed(agora.Need{Item: item.Item}, directory) {
+		return fmt.Sprintf(`%s with a "size" that is a %s, as %s is`, text, measure.Of(item.Amount).Dimension(), item.Amount)
+	}
 	near := directory.Near(item.Name(), mostNearNames)
 	if len(near) == 0 {
 		return text

@@ -93,12 +93,11 @@ func (s *Story) message(event executor.Event) (lines []string) {
 		return []string{fmt.Sprintf("    (not run: %s's %s %s)", event.Agent, m.Action, cmp.Or(strings.Join(m.NamedOffers(), ", "), m.Topic))}
 	}
 	for _, offer := range m.Offers {
-		lines = append(lines, fmt.Sprintf("      %s offers %s for %s (%s)", m.From, agora.ListItems(offer.Items), offer.Total, offer.ID))
+		lines = append(lines, "      "+s.offer(m.From, offer))
 	}
 	switch {
 	case m.Receipt != nil:
-		r := m.Receipt
-		return []string{fmt.Sprintf("      Receipt %s: %s pays %s %s for %s", r.ID, r.Buyer, r.Seller, r.Total, agora.ListItems(r.Items))}
+		return []string{"      " + payment(*m.Receipt)}
 	case m.Action == agora.ActionError:
 		return []string{fmt.Sprintf("      Refused (%s): %s", m.Code, m.Text)}
 	case m.Code == agora.CodeHeld:
@@ -114,7 +113,7 @@ func (s *Story) message(event executor.Event) (lines []string) {
 func (s *Story) deed(m agora.Message) string {
 	subject := fmt.Sprintf("%q", m.Topic)
 	if len(m.Items) > 0 {
-		subject = agora.ListItems(m.Items)
+		subject = goods(m.Items)
 	}
 	switch {
 	case m.Action == agora.ActionQuery && m.TargetAgent == s.agora.Directory:

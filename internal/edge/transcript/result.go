@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/lab/score"
@@ -32,7 +31,7 @@ func (s *Story) result(buyer executor.Summary, overpaid []score.Overpayment) {
 		goals = append(goals, fmt.Sprintf("%s (%s)", goal.Goal, mark))
 	}
 	for _, r := range buyer.Receipts {
-		receipts = append(receipts, fmt.Sprintf("%s  %s from %s for %s", r.ID, agora.ListItems(r.Items), r.Seller, r.Total))
+		receipts = append(receipts, s.receipt(r)...)
 	}
 	s.section("Goals", goals...)
 	s.section("Receipts", receipts...)

@@ -82,10 +82,11 @@ func (t Agents) Delete(name string) error {
 	return t.processes.tellAll(c.Mission, process.AgentDeleted{})
 }
 
-// Unlisted names the goals that no seller in the directory lists, each with the nearest listed names.
+// Unlisted names the goals that no seller in the directory lists, each with the nearest listed names,
+// and those whose SKU stands for different goods.
 func (t Agents) Unlisted(goals []agora.Goal) []string {
 	if len(goals) == 0 {
 		return nil
 	}
-	return exact.Unlisted(goals, t.Roster.Directory())
+	return append(exact.Unlisted(goals, t.Roster.Directory()), exact.SharedSKUs(goals, t.Roster.Directory())...)
 }

@@ -35,6 +35,7 @@ func (t remoteBuyers) withListings(answer agora.Message, entries []engine.Entry)
 	room := maxListings
 	for _, seller := range answer.Agents {
 		listing := shownListing(matches[seller])
+		listing.Terms = t.Rules.WithRate(listing.Terms)
 		data, _ := json.Marshal(listing) // it has been read from JSON
 		room -= len(data)
 		if room < 0 {

@@ -28,7 +28,9 @@ func (t Sellers) Wares(seller *roster.Member) []agora.Ware {
 // Stall returns what a hosted seller knows when it answers a question now.
 func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stall {
 	question.Now = t.Now
-	return agent.Stall{Seller: seller.Definition, Rules: t.Rules, Index: seller.Index(), Wares: t.Wares(seller), Question: question}
+	rules := t.Rules
+	rules.Detailed = rules.Detailed || seller.Detailed() // it may have been put over REST
+	return agent.Stall{Seller: seller.Definition, Rules: rules, Index: seller.Index(), Wares: t.Wares(seller), Question: question}
 }
 
 // sold sends a receipt to a seller that has somewhere to keep it.

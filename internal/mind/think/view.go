@@ -2,8 +2,10 @@ package think
 
 import (
 	"math"
+	"slices"
 
 	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/mind/baseline"
 )
@@ -19,6 +21,9 @@ func Recalled(model string) int {
 
 // Standing returns how a buyer's mission stands: its mandate, its purchases and its open offers.
 func Standing(c *engine.Conversation, at engine.Moment) agent.View {
+	// Goals that were put over REST, and sellers that have registered, may have details that the files have not.
+	at.Rules.Detailed = at.Rules.Detailed || slices.ContainsFunc(c.Mandate.Goals, agora.Goal.Detailed) ||
+		slices.ContainsFunc(c.Offers, func(o agora.Offer) bool { return o.Currency != "" })
 	return agent.View{
 		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Met,
 		Receipts: c.Receipts, Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,

@@ -1,0 +1,63 @@
+package exact
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/gtin"
+)
+
+// A SKU is its seller's own, so two sellers may use one for different things. A goal or a product that has nothing but
+// the SKU would take both. They may also be one thing under two names, so these are notes for a person, and no faults.
+
+// SharedSKUs notes the SKUs by which alone some goals name their goods, and that stand for goods of different names.
+func SharedSKUs(goals []agora.Goal, directory *agora.Directory) (notes []string) {
+	for _, goal := range goals {
+		for _, way := range goal.Ways() {
+			for _, need := range way.Needs {
+				if need.SKU == "" || need.Item.Item != "" {
+					continue
+				}
+				query := agora.Message{Items: []agora.Item{need.Item}, Tags: need.SellerTags}
+				if uses := usesOf(need.SKU, directory.Search(query)); uses != "" {
+					notes = append(notes, uses+`, and both count: add the "item" that is meant`)
+				}
+			}
+		}
+	}
+	return slices.Compact(notes)
+}
+
+// SharedProductSKUs does the same for the members of products.
+func SharedProductSKUs(products agora.Products, directory *agora.Directory) (notes []string) {
+	for _, name := range slices.Sorted(maps.Keys(products)) {
+		for _, member := range products[name] {
+			uses := usesOf(member, directory.Search(agora.Message{Items: []agora.Item{{SKU: member}}}))
+			if uses != "" {
+				notes = append(notes, fmt.Sprintf(
+					`%s, and both count as %q: write "SELLER/%s" for each seller that is meant`, uses, name, member))
+			}
+		}
+	}
+	return notes
+}
+
+// usesOf names two wares that have a SKU and neither name nor GTIN in common, or returns "".
+func usesOf(sku string, matches []agora.Match) string {
+	var first *agora.Item
+	var firstSeller string
+	for _, match := range matches {
+		for _, line := range match.Wares {
+			switch item := &match.Catalog[line.Index].Item; {
+			case !(agora.Item{SKU: item.SKU}).Is(agora.Item{SKU: sku}):
+			case first == nil:
+				first, firstSeller = item, match.Seller
+			case !gtin.Same(first.GTIN, item.GTIN) && !agora.SameName(first.Item, item.Item):
+				return fmt.Sprintf("the SKU %q is %q at %s and %q at %s", sku, first.Name(), firstSeller, item.Name(), match.Seller)
+			}
+		}
+	}
+	return ""
+}
