@@ -179,6 +179,10 @@ func (c *cell) identity() (string, error) {
 		parts = append(parts, c.named)
 	}
 	data, err := json.Marshal(parts)
-	model := unfitForFolders.ReplaceAllString(strings.ToLower(cmp.Or(c.model, "own")), "-")
+	model := cmp.Or(c.model, "own")
+	if slices.ContainsFunc(c.outside, isOutsideBuyer) {
+		model = outsideBuyers
+	}
+	model = unfitForFolders.ReplaceAllString(strings.ToLower(model), "-")
 	return fmt.Sprintf("%.40s-%.24s-%.6x", agora.ID(c.agora.Name), model, sha256.Sum256(data)), err
 }
