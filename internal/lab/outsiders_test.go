@@ -125,12 +125,13 @@ func TestTheLimitsEndAnAgentThatKeepsTheMarketWaiting(t *testing.T) {
 		"Ada=hang":          {outside.Limits{Silence: time.Millisecond}, report.Silent},
 		"Eve=ask hang":      {silence, report.Hung},
 		"Eve=ask buy hang":  {silence, report.OK},
+		"Eve=nap":           {total, report.Hung},
 		"Eve=chatter":       {total, report.Hung},
 		"Ada=register hang": {outside.Limits{}, report.Hung},
 	} {
 		t.Run(script, func(t *testing.T) {
 			t.Parallel()
-			w := stall(t, worktest.Files{"fair/agora.JSON": `{"clock": {"start": "2025-03-03"}, "replyTimeout": "50ms"}`})
+			w := stall(t, worktest.Files{"fair/agora.JSON": `{"replyTimeout": "50ms"}`})
 			equal(t, "outcome", playWith(t, w, 1, scripted(t, want.limits, script)).Agents[0].Outcome, want.outcome)
 		})
 	}

@@ -162,6 +162,7 @@ func (d *director) survey(t *exchange.Turn) error {
 			c := t.Conversations.Stored(m.id)
 			m.standing = standing{
 				toMove: t.Conversations.ToMove(m.id), over: c != nil && c.CanAct() != nil, holding: c != nil && c.Holding(),
+				asleep: c != nil && c.Timers().Pulls && !t.Rules.Simulated(),
 			}
 			continue
 		}
@@ -184,6 +185,8 @@ func (d *director) patience() time.Duration {
 	for _, m := range d.members {
 		if m.isAwaited() {
 			shortest = min(shortest, m.patience())
+		} else if m.asleep && !m.isDone() {
+			shortest = min(shortest, m.limits.Total-m.used)
 		}
 	}
 	return shortest
@@ -213,6 +216,8 @@ func (d *director) pass(elapsed time.Duration) {
 	for _, m := range d.members {
 		if m.isAwaited() {
 			m.quiet, m.used = m.quiet+elapsed, m.used+elapsed
+		} else if m.asleep {
+			m.used += elapsed
 		}
 	}
 }

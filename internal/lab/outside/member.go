@@ -47,6 +47,8 @@ type member struct {
 type standing struct {
 	// A buyer is toMove, or waits for the market, or its mission is over. One that is holding waits for a person.
 	toMove, over, holding bool
+	// asleep is for a buyer in a WAIT that takes real time, which counts toward its total.
+	asleep bool
 	// owes is for a seller with an open question.
 	owes bool
 }

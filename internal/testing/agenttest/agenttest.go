@@ -29,6 +29,7 @@ const marker = "be-an-agent"
 //	ask        ask every seller for a fig
 //	buy        buy the cheapest offer of the last reply
 //	wait       wait until 2025-03-05
+//	nap        wait for the default time
 //	leave      send LEAVE
 //	blab       put the token into a message and into both streams
 //	garble     send a message that is not UTF-8
@@ -74,6 +75,8 @@ func (a *actor) do(word string) {
 		a.buy()
 	case "wait":
 		a.send(`"action":"WAIT","until":"2025-03-05T00:00:00Z"`)
+	case "nap":
+		a.send(`"action":"WAIT"`)
 	case "blab":
 		fmt.Println(token)
 		log.Println(token)
