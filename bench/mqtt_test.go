@@ -15,6 +15,10 @@ import (
 
 const inFlight, roundTrips = 100, 100
 
+func figQuery(trip int) string {
+	return fmt.Sprintf(`{"id":"q%d","action":"QUERY","targetAgent":"Moe","topic":"3 figs"}`, trip)
+}
+
 // listen connects a client that hands what comes on a topic to a function.
 func listen(b *testing.B, broker, id, topic string, hear func(mqtt.Client, mqtt.Message)) mqtt.Client {
 	options := mqtt.NewClientOptions().AddBroker(broker).SetClientID(id).SetProtocolVersion(4).SetAutoReconnect(false)
@@ -40,7 +44,7 @@ func exchange(b *testing.B, broker, root, expected string) float64 {
 		buyers.Go(func() error {
 			<-begin
 			for trip := range roundTrips {
-				client.Publish(root+"/from/"+buyerName(n), 1, false, fmt.Sprintf(`{"id":"q%d","action":"QUERY","targetAgent":"Moe","topic":"3 figs"}`, trip))
+				client.Publish(root+"/from/"+buyerName(n), 1, false, figQuery(trip))
 				if answer := <-answers; !strings.Contains(string(answer), expected) {
 					return fmt.Errorf("the answer is %s", answer)
 				}

@@ -23,7 +23,7 @@ type joinCommand struct {
 	Broker    brokerFlags `embed:""`
 	Flags     modelFlags  `embed:""`
 	Tools     toolFlags   `embed:""`
-	SalesFile string      `placeholder:"FILE" help:"Where a seller counts what it has sold, and a buyer what it has bought (default: in the workspace's conversations folder)."`
+	SalesFile string      `placeholder:"FILE" help:"Where a seller counts what it has sold (default: in the workspace's conversations folder)."`
 	Restock   bool        `help:"Have a seller forget what it has sold, and state its full stock afresh."`
 	ReadyFile string      `placeholder:"FILE" help:"A file that exists while a seller runs and has registered, for health checks."`
 }

@@ -3,7 +3,6 @@ package join
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
 
 	"github.com/agora/agora/agent"
@@ -24,7 +23,6 @@ type Outcome struct {
 // hosted buyer's states, deferrals and limits. The market's conversation is the one that counts.
 type buyer struct {
 	Options
-	purchases
 	post         *post
 	conversation *engine.Conversation
 	talk         []agent.Line
@@ -34,10 +32,8 @@ type buyer struct {
 	// notices came unasked, and wait for the plan to end.
 	notices []agora.Message
 	// held are the BUYs that were held, by the id of their approval.
-	held map[string]agora.Message
-	// isBuyer says that the market is known to take this agent for a buyer.
-	isBuyer bool
-	closed  string
+	held   map[string]agora.Message
+	closed string
 }
 
 // Buy runs a buyer's mission to its end.
@@ -51,17 +47,13 @@ func Buy(ctx context.Context, o Options) (Outcome, error) {
 		Options: o, clock: clock{rules: o.Agora.Rules}, held: map[string]agora.Message{},
 		conversation: o.Agora.Flow.Begin(o.Agora.Name, o.Agora.Rules, &own, 1, nil),
 	}
-	b.loadPurchases()
 	err := connect(ctx, o, b.shop)
-	if err == nil {
-		_ = os.Remove(o.SalesFile) // one that stays is found to be of another mission
-	}
 	return Outcome{b.conversation.Summary(), b.closed}, err
 }
 
 func (b *buyer) shop(ctx context.Context, p *post) error {
 	b.post = p
-	err := b.step(ctx, engine.Call{Drive: engine.ToTheEnd})
+	err := b.resume(ctx)
 	for err == nil && !b.conversation.Finished {
 		err = b.advance(ctx)
 	}
@@ -77,8 +69,6 @@ func (b *buyer) shop(ctx context.Context, p *post) error {
 
 func (b *buyer) advance(ctx context.Context) error {
 	switch c := b.conversation; {
-	case len(b.earlier) > 0:
-		return b.countEarlier(ctx)
 	case len(b.notices) > 0:
 		notice := b.notices[0]
 		b.notices = b.notices[1:]
@@ -124,9 +114,6 @@ func (b *buyer) record(entries []engine.Entry) {
 	for _, entry := range entries {
 		if entry.Message != nil {
 			b.talk = append(b.talk, agent.Line{Message: *entry.Message, Deferred: entry.Deferred})
-		}
-		if entry.Message != nil && entry.Message.Receipt != nil {
-			b.savePurchases()
 		}
 	}
 }

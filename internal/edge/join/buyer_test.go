@@ -3,9 +3,9 @@ package join
 import (
 	"context"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/agora/agora/agent"
@@ -106,12 +106,25 @@ func TestARestartedBuyerBuysOnlyWhatItLacks(t *testing.T) {
 	equal(t, "spent", must(m.executor.File(m.ctx, "Xenos", heraklion)).Spent.String(), "13.00")
 }
 
-func TestARestartedBuyerGetsTheReceiptThatItDiedBefore(t *testing.T) {
-	m := interrupted(t)
-	if err := os.WriteFile(m.options("Xenos").SalesFile, []byte("[]"), 0o600); err != nil {
-		t.Fatal(err)
+func TestARestartedBuyerWaitsForItsPendingApproval(t *testing.T) {
+	for approve, want := range map[bool]string{true: "success 12.00", false: "success 14.00"} {
+		t.Run(fmt.Sprint(approve), func(t *testing.T) {
+			w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}]}`)
+			w.Set(file("Joe"), `{"catalog": [{"item": "raki", "price": 12}, {"item": "ouzo", "price": 2}]}`)
+			m := serve(t, w.Set(file("Xenos"), `{"goals": [{"item": "raki"}, {"item": "ouzo"}], "approval": "$seller == 'Moe'"}`))
+			first, stop := context.WithCancel(m.ctx)
+			var running sync.WaitGroup
+			running.Go(func() { _, _ = Buy(first, m.options("Xenos")) })
+			m.awaitLog("waiting for a person", 1)
+			stop()
+			running.Wait()
+
+			finish := m.startBuying(m.options("Xenos"))
+			m.awaitLog("waiting for a person", 2)
+			must(m.executor.Decide(m.ctx, heraklion, "a1", approve))
+			equal(t, "outcome", verdict(finish().Summary), want)
+		})
 	}
-	equal(t, "outcome", verdict(m.buy(m.options("Xenos")).Summary), "success 13.00")
 }
 
 func TestABuyerDoesNotCountThePurchasesOfAClearedMission(t *testing.T) {
@@ -120,9 +133,6 @@ func TestABuyerDoesNotCountThePurchasesOfAClearedMission(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, "outcome", verdict(m.buy(m.options("Xenos")).Summary), "success 40.00")
-	if _, err := os.Stat(m.options("Xenos").SalesFile); err == nil {
-		t.Error("the receipts of a finished mission are still kept")
-	}
 }
 
 func TestAHeldPurchaseDefersTheRestOfThePlan(t *testing.T) {

@@ -31,7 +31,7 @@ func (b *buyer) awaitDecision(ctx context.Context, hold engine.Hold) error {
 	}
 	delete(b.held, hold.ApprovalID)
 	b.clock.set(reply.Now)
-	if err := b.checkWelcome(ctx, buy, reply); err != nil {
+	if err := b.checkWelcome(buy, reply); err != nil {
 		return err
 	}
 	return b.step(ctx, eventOf(reply))

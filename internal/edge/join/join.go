@@ -26,7 +26,7 @@ type Options struct {
 	Bench think.Bench
 	// Client holds the broker's address, the credentials and the client id.
 	Client *mqtt.ClientOptions
-	// SalesFile is where a seller with limited stock keeps count across restarts, and a buyer its receipts.
+	// SalesFile is where a seller with limited stock keeps count across restarts.
 	SalesFile string
 	// Restock has a seller forget what it has sold, and state its full stock afresh.
 	Restock bool

@@ -69,7 +69,7 @@ func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, e
 		}
 		b.clock.set(reply.Now)
 		if reply.Code != agora.CodePaused {
-			return reply, b.checkWelcome(ctx, m, reply)
+			return reply, b.checkWelcome(m, reply)
 		}
 		if !paused {
 			b.Logger.Info("waiting to be run again", "text", reply.Text)
@@ -81,7 +81,7 @@ func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, e
 }
 
 // checkWelcome tells a refusal of the buyer from that of one action, which it can plan around.
-func (b *buyer) checkWelcome(ctx context.Context, sent, reply agora.Message) error {
+func (b *buyer) checkWelcome(sent, reply agora.Message) error {
 	switch reply.Code {
 	case agora.CodeFinished:
 		if sent.Action != agora.ActionLeave || !b.conversation.Finished {
@@ -90,43 +90,19 @@ func (b *buyer) checkWelcome(ctx context.Context, sent, reply agora.Message) err
 		return errMissionOver
 	case agora.CodeNameTaken, agora.CodeUnknownAgora, agora.CodeBadConfig, agora.CodeCleared, agora.CodeForeignFile:
 		return b.turnedAway(reply)
-	case agora.CodeNotAllowed:
-		return b.checkRole(ctx, reply)
 	}
-	return nil
-}
-
-// checkRole finds out whether an action was not allowed in the buyer's state, or not to this agent at all.
-// Only a buyer is not allowed to WITHDRAW, and trying costs it no step.
-func (b *buyer) checkRole(ctx context.Context, refusal agora.Message) error {
-	if b.isBuyer {
-		return nil
-	}
-	reply, err := b.post.withdrawNothing(ctx, b.overhear)
-	if err != nil {
-		return err
-	}
-	if reply.Code != agora.CodeNotAllowed {
-		return b.turnedAway(refusal)
-	}
-	b.isBuyer = true
 	return nil
 }
 
 // overhear takes a message that is not the reply to the current request.
 func (b *buyer) overhear(m agora.Message) error {
 	_, decides := b.held[m.ApprovalID]
-	// A seller's further reply to a question comes without a replyTo. Before the
-	// market's first answer to this process, it may be left over from another mission.
-	corrects := m.ReplyTo == "" && m.From != agora.Market && !b.clock.told.IsZero()
+	// A seller's further reply to a question comes without a replyTo.
+	corrects := m.ReplyTo == "" && m.From != agora.Market
 	switch {
 	case decides:
 		delete(b.held, m.ApprovalID)
 		b.notices = append(b.notices, m)
-	case m.Receipt != nil:
-		for _, part := range unpack(m) {
-			b.noteMissed(*part.Receipt)
-		}
 	case corrects || m.Action == agora.ActionWithdraw:
 		b.notices = append(b.notices, m)
 	}
