@@ -153,8 +153,10 @@ func BenchmarkIdlePollers(b *testing.B) {
 			time.Sleep(quiet)
 			idle, ask := s.cpu()-start, overREST(b, s, buyerName(0), "")
 			for trip := range trips {
-				_, err := ask(figQuery(trip))
-				must(b, err)
+				answer, err := ask(figQuery(trip))
+				if !strings.Contains(answer, `"OFFER"`) {
+					b.Fatal(answer, err)
+				}
 			}
 			report(b, map[string]float64{
 				"%core-idle": 100 * idle.Seconds() / quiet.Seconds(), "cpu-ms/trip": milliseconds(s.cpu()-start-idle) / trips,

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/worktest"
@@ -56,6 +57,9 @@ func goOnFrom(t *testing.T, stored string) {
 	equal(t, "entries", len(p.file("Xenos").Conversation), len(written.Conversation))
 
 	p.next("nikos", "ANSWER r")
+	mail, _, err := p.Inbox(p.ctx, "nikos", "heraklion", executor.Poll{})
+	check(t, err)
+	equal(t, "the inbox", fmt.Sprint(len(mail), mail[0].ReplyTo), "1r")
 	p.send("nikos", `{"id":"r","action":"LEAVE"}`)
 	p.next("nikos", "ERROR r id_reused")
 	nikos, err := p.Agent(p.ctx, "nikos", "heraklion")

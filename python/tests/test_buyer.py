@@ -95,6 +95,14 @@ def test_a_basket_that_is_held_survives_a_restart_of_its_buyer(agora_market):
     assert [receipt.total for receipt in agora_market.receipts()] == [Decimal(8), Decimal("7.50")]
 
 
+def test_a_clear_ends_the_wait_for_an_approval(agora_market):
+    buyer = agora_market.buyer("Ann", budget=20, goals=GOALS, approval="$total > 1")
+    held = buyer.buy(buyer.get_offers("handle")[0])
+    agora_market.request("DELETE", "/conversations/Ann")
+    with pytest.raises(AgoraError, match="conversation_cleared"):
+        buyer.wait_for_approval(held, timeout=0)
+
+
 def test_hidden_goals_are_scored(agora_market):
     buyer = agora_market.buyer(
         "Ann", budget=20, mandate="score", task="A handle.", goals=[{"item": "handle", "value": 10}]

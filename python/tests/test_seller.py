@@ -1,8 +1,9 @@
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 import pytest
 
-from agora_client import AgoraError, Item, Ware
+from agora_client import AgoraError, Item, Shipping, Tier, Ware
 
 pytestmark = pytest.mark.agora(workspace="tests/workshop")
 
@@ -32,6 +33,23 @@ def test_a_sale_after_haggling(buyer, seller, background):
     purchase = buyer.buy(asking.result()[0])
     assert tuple(seller.receipts()) == purchase.receipts
     assert (purchase.receipts[0].total, list(seller.receipts())) == (Decimal(30), [])
+
+
+def test_terms_codes_and_sizes_reach_the_buyer(agora_market, seller, background):
+    buyer = agora_market.buyer("Bea", budget=100, mandate="score", task="Glue.", goals=[{"item": "glue"}])
+    glue = Ware("glue", sku="G-5", size="500 g", min_order=2, tiers=[Tier(10, Decimal("3.50"))])
+    terms = Shipping(Decimal(5), free_over=Decimal(50))
+    seller.register([glue], currency="USD", lead_time=timedelta(days=2), min_total=6, shipping=terms)
+    [listing] = buyer.search("glue")
+    assert (listing.currency, listing.lead_time, listing.min_total, listing.shipping) == ("USD", "2d", 6, terms)
+    assert (listing.items[0].sku, listing.items[0].size, listing.items[0].min_order) == ("G-5", "500 g", 2)
+
+    asking = background(buyer.get_offers, Item(sku="G-5", quantity=2))
+    question, arrival = next(seller.questions()), datetime(2031, 3, 7, tzinfo=UTC)
+    seller.make_offer(question, question.items, 13, shipping=5, delivery_at=arrival)
+    [receipt] = buyer.buy(asking.result()).receipts
+    assert (receipt.currency, receipt.total, receipt.shipping) == ("EUR", Decimal("11.70"), Decimal("4.50"))
+    assert (receipt.items[0].item, receipt.items[0].size, receipt.delivery_at) == ("glue", "500 g", arrival)
 
 
 def test_declining_and_withdrawing(buyer, seller, background):

@@ -30,6 +30,8 @@ func (t Presence) Set(id string, online bool) {
 		t.returned(id, append(t.books.Outbox.TakeParked(id), t.Mailboxes.leaveHTTP(id)...))
 	} else {
 		t.note(id, false)
+		// A poll that is under way must look again, to show that its seller is still there.
+		t.Posted = append(t.Posted, id)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -31,6 +32,9 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 //
 //	NAME plans ACTION; ACTION…   a hosted buyer hands in a plan
 //	NAME sends ACTION            a remote agent publishes a message
+//	NAME posts ACTION            or sends it over HTTP
+//	NAME polls [CURSOR]          it reads its inbox
+//	NAME goes online|offline     it states its presence
 //	approve ID, refuse ID        a person decides
 //	after DURATION               real time passes, and the timers run
 //	clear NAME, delete NAME
@@ -125,8 +129,22 @@ func (f *fair) run(command string) error {
 	switch first, second := words[0], words[1]; {
 	case second == "plans":
 		return f.plan(first, words[2])
-	case second == "sends":
+	case second == "polls":
+		cursor, _ := strconv.ParseInt(words[2], 10, 64)
+		return f.change(func(t *exchange.Turn) error {
+			if poll := (exchange.Poll{Agent: first, Cursor: cursor}); t.Mailboxes.IsNews(poll) {
+				t.Mailboxes.Note(poll)
+			}
+			return nil
+		})
+	case second == "goes":
+		return f.change(func(t *exchange.Turn) error {
+			t.Presence.Set(first, words[2] == "online")
+			return nil
+		})
+	case second == "sends" || second == "posts":
 		incoming := f.market.ReadIncoming(first, []byte(actionJSON(words[2])))
+		incoming.Waits = second == "posts"
 		return f.change(func(t *exchange.Turn) error {
 			_, err := t.Mail.Receive(incoming)
 			return err
@@ -204,6 +222,10 @@ func describe(m agora.Message) string {
 	parts := []string{string(m.Action), string(m.Code), m.Topic, m.OfferID}
 	if m.Action == agora.ActionError {
 		parts = []string{string(m.Action), "(" + string(m.Code) + ")"}
+	}
+	if s := m.Mission; s != nil {
+		parts = append(parts, fmt.Sprintf("%s, %s left, %d steps left; goals: %d, offers: %d, receipts: %d, approvals: %d",
+			s.Status, s.Remaining, s.StepsLeft, len(s.Goals), len(s.Offers), len(s.Receipts), len(s.Approvals)), s.Reason)
 	}
 	if m.Total != nil {
 		parts = append(parts, "bidding "+m.Total.String())

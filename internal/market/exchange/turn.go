@@ -63,7 +63,7 @@ type Outcome struct {
 	Cleared []string
 	// Deleted holds the ids of agents that were taken off the agora.
 	Deleted []string
-	// Posted holds the id of its agent for each new message in the outbox.
+	// Posted holds the id of its agent for each new message in the outbox, and for each last will.
 	Posted []string
 	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
 	Alarm time.Time

@@ -129,8 +129,6 @@ func (m *Market) Fetch(ctx context.Context, poll exchange.Poll, onlyOpen bool) (
 			// A cursor from before a restore may lie ahead, and would hide the messages to come.
 			next = min(next, t.Mailboxes.End())
 			poll.Cursor = min(poll.Cursor, next)
-			// Under a stepper nothing but its steps may change the market, and the lab sees for itself who is there.
-			news = first && m.stepper == nil && t.Mailboxes.IsNews(poll)
 			mail = t.Mailboxes.After(poll.Agent, next, mailBatch)
 			if len(mail) > 0 {
 				next = mail[len(mail)-1].Seq
@@ -139,6 +137,8 @@ func (m *Market) Fetch(ctx context.Context, poll exchange.Poll, onlyOpen bool) (
 				})
 				skipped = len(mail) == 0
 			}
+			// Under a stepper nothing but its steps may change the market, and the lab sees for itself who is there.
+			news = (first || len(mail) == 0) && m.stepper == nil && t.Mailboxes.IsNews(poll)
 			return nil
 		})
 		if news && err == nil {

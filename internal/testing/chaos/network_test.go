@@ -70,7 +70,16 @@ func (n *network) deliver(w *world, l *life) {
 		n.waiting = slices.Delete(n.waiting, i, i+1)
 	}
 	e := l.executor
-	call(w, l, "receive "+p.from+" "+p.payload, func(ctx context.Context) (any, error) { return nil, e.Receive(ctx, p.from, fair, []byte(p.payload)) }, func(_ any, err error) {
+	// Agents keep changing their transport, also between a message and its duplicate.
+	overHTTP := len(n.stored)%3 == 1
+	receive := func(ctx context.Context) (_ any, err error) {
+		if overHTTP {
+			_, err = e.Post(ctx, p.from, fair, []byte(p.payload))
+			return nil, err
+		}
+		return nil, e.Receive(ctx, p.from, fair, []byte(p.payload))
+	}
+	call(w, l, "receive "+p.from+" "+p.payload, receive, func(_ any, err error) {
 		if err != nil {
 			n.waiting = append(n.waiting, p)
 		} else if p.id != "" {

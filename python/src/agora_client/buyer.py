@@ -102,8 +102,7 @@ class Buyer(Agent):
             message = next(mail, None)
             if message is None:
                 raise TimeoutError(f"nobody has decided on {approval_id} within {timeout} seconds")
-            if message.approval_id and message.code != "held":
-                self._decisions.setdefault(message.approval_id, []).append(message)
+            self._note_decision(message)
         raise_error(decision[0])
         return Purchase(tuple(message.receipt for message in decision if message.receipt))
 
@@ -114,13 +113,25 @@ class Buyer(Agent):
         except Finished:
             return
 
+    def _note_decision(self, message: Message) -> None:
+        if message.code == "held" and message.approval_id:
+            self._held[message.reply_to] = message.approval_id
+        # The notice that the conversation was cleared names only the BUY.
+        elif approval_id := message.approval_id or self._held.get(message.reply_to):
+            self._decisions.setdefault(approval_id, []).append(message)
+
+    @cached_property
+    def _held(self) -> dict[str | None, str]:
+        """The approval of each BUY that was held, by the BUY's id."""
+        return {}
+
     @cached_property
     def _decision_reader(self) -> Reader:
         return Reader(self._connection)
 
     @cached_property
     def _decisions(self) -> dict[str, list[Message]]:
-        """What that reader has found, by approval."""
+        """The messages that have ended each approval."""
         return {}
 
 
