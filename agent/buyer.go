@@ -103,7 +103,7 @@ func (b *buyer) canWait() bool {
 func (b *buyer) withoutQueries(wanted trip) Plan {
 	t := b.tripFrom(b.openOffers(), b.Now)
 	if (t.goalsMet < wanted.goalsMet || b.overdraws(t.offers)) && b.expects(agora.ActionQuery) {
-		return b.passOr(b.plan(purchases(wanted.whole)...))
+		return b.passOr(b.plan(wanted.purchasesOf(wanted.whole)...))
 	}
 	if bids := b.bids(t); len(bids) > 0 && !b.expects(agora.ActionQuery) {
 		return b.plan(bids...)

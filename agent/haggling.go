@@ -50,6 +50,9 @@ func (b *buyer) isNegotiable(offer agora.Offer) bool {
 // them all if that leaves the steps for lost races. Otherwise it keeps to the cheapest, and to
 // those for goals that only a lower price can bring within reach.
 func (b *buyer) rivalsToHaggle(t trip, offers []agora.Offer) map[string]bool {
+	if b.landed {
+		offers = b.wholeRivals(t, offers)
+	}
 	rivals := slices.DeleteFunc(slices.Clone(offers), func(o agora.Offer) bool {
 		return slices.ContainsFunc(t.offers, o.Replaces) || !agora.Serves(o, b.Mandate.Goals, b.Receipts)
 	})
@@ -75,6 +78,35 @@ func (b *buyer) rivalsToHaggle(t trip, offers []agora.Offer) map[string]bool {
 		}
 	}
 	return picked
+}
+
+// wholeRivals keeps the cheapest offers that could take the place of a whole order, or serve a goal that is out of
+// reach. Any other would have to be an order of its own.
+func (b *buyer) wholeRivals(t trip, offers []agora.Offer) (rivals []agora.Offer) {
+	tally := agora.NewTally(b.Mandate.Goals, b.receiptsAfter(t.offers))
+	needsFor := func(offer agora.Offer) (needs []int) {
+		for _, item := range offer.Items {
+			needs = append(needs, tally.Takers(item, offer.SellerTags)...)
+		}
+		return needs
+	}
+	var chosen [][]int
+	for _, offer := range t.offers {
+		chosen = append(chosen, needsFor(offer))
+	}
+	for _, offer := range offers {
+		if len(rivals) == mostRivals || offer.Final && offer.Round == 0 {
+			continue
+		}
+		own := needsFor(offer)
+		covers := func(needs []int) bool {
+			return !slices.ContainsFunc(needs, func(need int) bool { return !slices.Contains(own, need) })
+		}
+		if slices.ContainsFunc(chosen, covers) || t.goalsMet < len(b.Met) && tally.Serves(offer) {
+			rivals = append(rivals, offer)
+		}
+	}
+	return rivals
 }
 
 // raceSteps is how many of the buyer's steps are kept for finding goods after others have bought the cheapest.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/wording"
 )
 
 // mostAskedByName is how many sellers get a QUERY each before one to "*" is sent instead.
@@ -22,7 +23,7 @@ func queryFor(items []agora.Item, tags []string) agora.Message {
 	for i, item := range items {
 		parts[i] = item.String()
 	}
-	query.Topic = strings.Join(parts, ", ")
+	query.Topic = wording.Shorten(strings.Join(parts, ", "), agora.MaxText-1)
 	return query
 }
 
@@ -67,6 +68,9 @@ func (b *buyer) unasked(wanted func(goal int) bool) (queries []agora.Message) {
 // survey asks who sells what the goals need and at what price, and follows up the leads that are due.
 func (b *buyer) survey() []agora.Message {
 	queries := b.unasked(func(int) bool { return true })
+	if len(queries) == 0 && b.landed {
+		queries = b.blindOrders()
+	}
 	for _, lead := range b.leads() {
 		if !lead.at.After(b.Now) {
 			queries = append(queries, lead.query)
@@ -101,6 +105,9 @@ func (b *buyer) varyingPrices() map[string]bool {
 // comparisons puts a query about a ware whose prices vary to the other sellers that have named only one
 // price for it. Otherwise each of them would look the cheapest in turn, and take a plan to ask.
 func (b *buyer) comparisons(queries []agora.Message) (more []agora.Message) {
+	if b.landed {
+		return nil
+	}
 	varying := b.varyingPrices()
 	for _, query := range queries {
 		item := query.Items[0]

@@ -5,21 +5,26 @@ import (
 	"slices"
 	"time"
 
+	"github.com/shopspring/decimal"
+
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/cost"
 )
 
 // knowledge is what the built-in buyer has learned from its conversation.
 type knowledge struct {
-	currency agora.Currency
-	sent     map[string]agora.Message // own messages, by id
-	asked    map[question]asking
-	named    map[string]agora.Message // by subject, the directory's answer
-	sellers  []*acquaintance          // in the order in which they were heard
-	byName   map[string]*acquaintance
-	refused  map[string]bool        // offers that the market would not settle
-	haggled  map[string]bool        // offers that have had a counter-offer
-	lastBid  map[string]agora.Money // by offer, the bid that it answered
-	doubted  map[string]bool        // offers that were asked for again after a lost race, and not repeated
+	rules agora.Rules
+	// landed says that the buyer plans by landed cost.
+	landed  bool
+	sent    map[string]agora.Message // own messages, by id
+	asked   map[question]asking
+	named   map[string]agora.Message // by subject, the directory's answer
+	sellers []*acquaintance          // in the order in which they were heard
+	byName  map[string]*acquaintance
+	refused map[string]bool        // offers that the market would not settle
+	haggled map[string]bool        // offers that have had a counter-offer
+	lastBid map[string]agora.Money // by offer, the bid that it answered
+	doubted map[string]bool        // offers that were asked for again after a lost race, and not repeated
 	// unanswered holds, by subject, the sellers that were offline or did not answer.
 	unanswered map[string][]string
 	// lost holds the goods of each BUY that was refused because others had bought them.
@@ -27,6 +32,8 @@ type knowledge struct {
 	askedSinceLoss bool
 	// firstExpiry is the earliest of the offers that were made since the last WAIT.
 	firstExpiry time.Time
+	offeredAt   map[string]time.Time // by offer
+	ordering
 }
 
 // offersLapse reports whether time runs on between plans, so that offers expire although the buyer does not wait.
@@ -58,14 +65,22 @@ type acquaintance struct {
 	// vetoed holds the keys of wares whose purchase a person did not approve.
 	vetoed   []string
 	vetoCode agora.Code
+
+	terms  agora.Terms
+	tariff cost.Tariff
+	// unlistedFee is for shipping that its offers charge and its terms do not name, in minor units.
+	unlistedFee int64
+	// erratic says that it has offered goods dearer or later than it lists them.
+	erratic bool
+	byKey   map[string]*listedWare
 }
 
 func subject(query agora.Message) string { return fmt.Sprint(query.Items, query.Tags) }
 
 func learn(v View) *knowledge {
 	k := &knowledge{
-		currency: v.Rules.Currency,
-		sent:     map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
+		rules: v.Rules, landed: usesDetails(v), offeredAt: map[string]time.Time{},
+		sent: map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
 		refused: map[string]bool{}, haggled: map[string]bool{}, lastBid: map[string]agora.Money{},
 		byName: map[string]*acquaintance{}, unanswered: map[string][]string{}, doubted: map[string]bool{},
 	}
@@ -94,6 +109,7 @@ func (k *knowledge) said(m agora.Message) {
 		q := question{m.TargetAgent, subject(m)}
 		k.asked[q] = asking{times: k.asked[q].times + 1, recent: k.asked[q].recent + 1}
 		k.askedSinceLoss = true
+		k.noteOrder(m)
 	case agora.ActionNegotiate:
 		k.haggled[m.OfferID] = true
 	case agora.ActionWait:
@@ -116,23 +132,44 @@ func (k *knowledge) startAfresh(except string) {
 }
 
 func (k *knowledge) heardMarket(m, cause agora.Message) {
+	k.upset = k.upset || k.rounds > 0
 	switch {
 	case m.Receipt != nil:
 		k.seller(m.Receipt.Seller).sold(*m.Receipt)
 		k.startAfresh("")
+	case m.Action == agora.ActionError && len(cause.OfferIDs) > 0:
+		k.basketRefused(m, cause.OfferIDs)
 	case m.Action == agora.ActionError && cause.Action == agora.ActionBuy:
-		k.refused[cause.OfferID] = true
-		if m.ApprovalID != "" {
-			k.seller(cause.TargetAgent).veto(cause.OfferID, m.Code)
-		} else if m.Code == agora.CodeOutOfStock {
-			k.loseRace(k.seller(cause.TargetAgent), cause.OfferID)
-		}
+		k.offerRefused(m, k.seller(cause.TargetAgent), cause.OfferID)
 	case m.Action == agora.ActionError && cause.Action == agora.ActionQuery && cause.TargetAgent != agora.Everyone:
 		seller := k.seller(cause.TargetAgent)
 		seller.silent, seller.unreachable = true, true
 		k.unanswered[subject(cause)] = append(k.unanswered[subject(cause)], seller.name)
 	case m.Action == agora.ActionError && cause.Action == agora.ActionQuery:
 		k.unanswered[subject(cause)] = append(k.unanswered[subject(cause)], m.Agents...)
+	}
+}
+
+func (k *knowledge) offerRefused(refusal agora.Message, seller *acquaintance, offerID string) {
+	k.refused[offerID] = true
+	if refusal.ApprovalID != "" {
+		seller.veto(offerID, refusal.Code)
+	} else if refusal.Code == agora.CodeOutOfStock {
+		k.loseRace(seller, offerID)
+	}
+}
+
+// basketRefused blames the offer that the market names, or else all of them.
+func (k *knowledge) basketRefused(refusal agora.Message, offerIDs []string) {
+	if refusal.ApprovalID == "" && slices.Contains(offerIDs, refusal.OfferID) {
+		offerIDs = []string{refusal.OfferID}
+	}
+	for _, seller := range k.sellers {
+		for _, offer := range seller.offers {
+			if slices.Contains(offerIDs, offer.ID) {
+				k.offerRefused(refusal, seller, offer.ID)
+			}
+		}
 	}
 }
 
@@ -170,6 +207,7 @@ func (k *knowledge) trustRefusals() {
 
 func (k *knowledge) heardSeller(m, cause agora.Message) {
 	seller := k.seller(m.From)
+	k.noteAnswer(seller, m, cause)
 	if len(m.Offers)+len(m.Prices) > 0 {
 		seller.tags = m.Tags
 	}
@@ -187,13 +225,17 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 		if asked := slices.IndexFunc(cause.Items, quote.Is); quote.For == 0 && asked >= 0 {
 			quote.For = cause.Items[asked].Quantity
 		}
-		seller.quoted(quote, k.currency, m.Now)
+		seller.quoted(quote, k.rules.Currency, m.Now)
 		// To list what was asked as in stock, and not offer it, is as good as silence.
-		if len(m.Offers) == 0 && len(cause.Items) == 1 && quote.Is(cause.Items[0]) && quote.Has(quote.Quantity) {
-			seller.silent = true
+		if len(m.Offers) == 0 && len(cause.Items) == 1 && quote.Is(cause.Items[0]) && quote.Has(quote.Orderable(1)) {
+			seller.silent = seller.silent || m.MinTotal == nil
 		}
 	}
+	if k.landed && cause.Action == agora.ActionQuery {
+		k.heardTerms(seller, m, cause)
+	}
 	for _, offer := range m.Offers {
+		k.offeredAt[offer.ID] = m.Now
 		k.firstExpiry = agora.Earliest(k.firstExpiry, offer.Expires)
 		if cause.Total != nil {
 			k.lastBid[offer.ID] = *cause.Total
@@ -209,25 +251,23 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 func (k *knowledge) seller(name string) *acquaintance {
 	seller, known := k.byName[name]
 	if !known {
-		seller = &acquaintance{name: name}
+		seller = &acquaintance{name: name, byKey: map[string]*listedWare{}}
+		seller.tariff, _ = cost.NewTariff(k.rules, agora.Terms{}) // only another currency can fail
 		k.byName[name], k.sellers = seller, append(k.sellers, seller)
 	}
 	return seller
 }
 
-func (a *acquaintance) line(item agora.Item) *listedWare {
-	key := item.Key()
-	if i := slices.IndexFunc(a.prices, func(line *listedWare) bool { return line.key == key }); i >= 0 {
-		return a.prices[i]
-	}
-	return nil
-}
+func (a *acquaintance) line(item agora.Item) *listedWare { return a.byKey[item.Key()] }
 
 func (a *acquaintance) quoted(quote agora.Quote, currency agora.Currency, now time.Time) {
 	line := a.line(quote.Item)
 	if line == nil {
-		line = &listedWare{key: quote.Key(), rates: map[int64]float64{}}
-		a.prices = append(a.prices, line)
+		line = &listedWare{
+			key: quote.Key(), rates: map[int64]float64{},
+			lotPrices: map[int64]decimal.Decimal{}, unitPrices: map[int64]decimal.Decimal{},
+		}
+		a.prices, a.byKey[line.key] = append(a.prices, line), line
 	}
 	line.update(quote, currency, now)
 }

@@ -82,14 +82,21 @@ type way struct {
 
 func (d diagnosis) cheapest(goal agora.Goal, until time.Time, usable func(origin) bool) way {
 	s := d.known.without(func(i int) bool { return d.known.origins[i].seller != nil && !usable(d.known.origins[i]) })
+	return d.cheapestFrom(s, goal, until)
+}
+
+func (d diagnosis) cheapestFrom(s supplies, goal agora.Goal, until time.Time) way {
 	unlimited := agora.Budget{Unlimited: true}.Remaining(agora.Money{}).Minor()
 	best := basket.Solve(basket.Problem{
 		Goals: []agora.Goal{goal}, Sources: s.sources, Budget: unlimited, Now: d.Now, Deadline: until, Receipts: d.bought,
+		Landed: d.landed, Strict: d.landed && d.Mandate.Strict,
 	})
-	w := way{found: len(best.Errands) > 0, cost: d.Rules.Currency.FromMinor(costOf(best, s.sources))}
+	w := way{found: len(best.Errands) > 0, cost: d.Rules.Currency.FromMinor(best.Cost)}
 	for _, errand := range best.Errands {
-		w.at = errand.At
-		for _, purchase := range errand.Purchases {
+		if errand.At.After(w.at) {
+			w.at = errand.At
+		}
+		for _, purchase := range errand.Purchases() {
 			w.from = append(w.from, s.origins[purchase.Source])
 		}
 	}
@@ -117,7 +124,9 @@ func (d diagnosis) cause(nth int) string {
 	} else if silent := d.unanswering(nth); len(silent) > 0 {
 		causes = append(causes, silent)
 	}
-	if best.found {
+	if byTerms := d.termsAtFault(goal, best, usable); len(byTerms) > 0 {
+		causes = append(causes, byTerms...)
+	} else if best.found {
 		causes = append(causes, d.tooDear(best))
 	} else if w := d.cheapest(withoutMaxPrice(goal), deadline, usable); w.found {
 		causes = append(causes, fmt.Sprintf("the cheapest price, %s, is more than its maxPrice allows", w.cost))
@@ -157,6 +166,8 @@ func (d diagnosis) hindrance(best way, inStock bool) string {
 		return "no open offer fits, and " + d.forbidden(agora.ActionQuery)
 	case d.StepsLeft <= 1:
 		return outOfSteps
+	case d.unsure && d.allows(agora.ActionBuy) && d.landed:
+		return "the search for the best orders was cut short, so there may be a way to meet it too"
 	case d.unsure && d.allows(agora.ActionBuy):
 		return "too many goals compete for the same goods to try every way, so there may be one that meets it too"
 	}
@@ -258,6 +269,8 @@ func (d diagnosis) shortage(nth int) string {
 	switch {
 	case !promised.IsZero():
 		return d.restockAt(promised)
+	case listed && d.landed && !d.anyCounts(needs):
+		return "what is listed under its name has no size that adds up to the amount, or no verified code"
 	case stocked:
 		return "too little is in stock"
 	case listed:

@@ -28,6 +28,14 @@ type listedWare struct {
 	rate float64
 	// postponed says that a restock was put off, after which none is believed.
 	postponed bool
+
+	// lotPrices holds the quoted price of one lot in the seller's currency, by number of units.
+	lotPrices map[int64]decimal.Decimal
+	// inferred says that the seller has only made offers. unitPrices then holds their prices for one unit, by number of
+	// units, and offered the latest of those numbers.
+	inferred   bool
+	unitPrices map[int64]decimal.Decimal
+	offered    int64
 }
 
 func (l *listedWare) update(quote agora.Quote, currency agora.Currency, now time.Time) {
@@ -37,6 +45,7 @@ func (l *listedWare) update(quote agora.Quote, currency agora.Currency, now time
 	}
 	l.Quote, l.gone, l.refusedFor, l.rate = quote, 0, 0, inMinorUnits(quote.Price, currency)
 	lots := lotsFor(cmp.Or(quote.For, 1), quote.Quantity)
+	l.lotPrices[lots*quote.Quantity], l.inferred = quote.Price.Decimal(), false
 	if _, ok := totalAt(l.rate, lots); ok {
 		l.rates[lots] = l.rate
 	}

@@ -149,7 +149,7 @@ func (b *buyer) stockChecks() (queries []agora.Message) {
 	// The new offer is at list price, so a haggled one is given up only if that can be paid.
 	for _, offer := range offers {
 		seller := b.seller(offer.Seller)
-		if offer.Round == 0 || b.canPay(offer, seller.listTotal(offer.Items)) {
+		if offer.Round == 0 || !b.landed && b.canPay(offer, seller.listTotal(offer.Items)) {
 			queries = append(queries, order{seller: seller, items: offer.Items}.query())
 		}
 	}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -43,17 +44,24 @@ func once(time.Time) int64 { return 1 }
 
 func (s *supplies) addOwned(receipts []agora.Receipt) {
 	for _, r := range receipts {
-		s.add(basket.Source{Lot: r.Items, Venue: "receipt " + r.ID, Tags: r.SellerTags, Lots: once, Owned: true}, origin{})
+		source := basket.Source{Lot: r.Items, Venue: "receipt " + r.ID, Tags: r.SellerTags, Lots: once, Owned: true}
+		source.Arrives = cmp.Or(r.DeliveryAt, r.At)
+		s.add(source, origin{})
 	}
 }
 
 func (s *supplies) addOffer(seller *acquaintance, o agora.Offer) {
 	source := basket.Source{Lot: o.Items, Venue: "offer " + o.ID, Tags: o.SellerTags, Lots: once, Price: o.Total.Minor()}
+	source.Arrives = o.DeliveryAt
 	s.add(source, origin{seller: seller, offer: o})
 }
 
 // addSeller adds a seller's price list, and the offers that the list does not account for.
 func (s *supplies) addSeller(seller *acquaintance, b *buyer, varying map[string]bool) {
+	if b.landed {
+		s.addSellerWithTerms(seller, b)
+		return
+	}
 	totals := map[*listedWare]map[int64]int64{}
 	for _, line := range seller.prices {
 		totals[line] = line.quotedTotals()
@@ -109,30 +117,27 @@ type order struct {
 	quoted bool
 }
 
-func (s *supplies) orders(errand basket.Errand) (orders []order) {
-	listed := map[*acquaintance]int{}
-	for _, purchase := range errand.Purchases {
-		from := s.origins[purchase.Source]
-		if from.line == nil {
-			orders = append(orders, order{from.seller, from.offer.Items, true})
-			continue
-		}
-		if _, ok := listed[from.seller]; !ok {
-			listed[from.seller] = len(orders)
-			orders = append(orders, order{seller: from.seller, quoted: true})
-		}
-		o, item := &orders[listed[from.seller]], from.line.Item
-		item.Quantity *= purchase.Lots
-		_, quoted := from.line.rates[purchase.Lots]
-		o.items, o.quoted = append(o.items, item), o.quoted && quoted
+func (s *supplies) order(purchases []basket.Purchase) order {
+	first := s.origins[purchases[0].Source]
+	if first.line == nil {
+		return order{first.seller, first.offer.Items, true}
 	}
-	return orders
+	o := order{seller: first.seller, quoted: true}
+	for _, purchase := range purchases {
+		line := s.origins[purchase.Source].line
+		item := line.Item
+		item.Quantity *= purchase.Lots
+		_, quoted := line.rates[purchase.Lots]
+		// Asking again would tell nothing new of a price that has tiers.
+		o.items, o.quoted = append(o.items, item), o.quoted && (quoted || len(line.Tiers) > 0)
+	}
+	return o
 }
 
 func (o order) query() agora.Message {
 	items := slices.Clone(o.items)
 	for i := range items {
-		items[i].Aliases = nil
+		items[i] = bare(items[i])
 	}
 	return addressed(queryFor(items, nil), o.seller.name)
 }

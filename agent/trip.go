@@ -13,8 +13,11 @@ const patience = 3
 
 // trip is a basket turned into things to do.
 type trip struct {
-	offers   []agora.Offer   // to buy now
-	whole    []agora.Offer   // those of them whose goals lack no other offer
+	offers []agora.Offer // to buy now
+	whole  []agora.Offer // those of them whose goals lack no other offer
+	// baskets holds the ids of those that are to be bought together or not at all.
+	baskets  [][]string
+	cost     int64
 	queries  []agora.Message // for offers and prices that are still missing
 	resumeAt time.Time       // when the next purchases can be made
 	later    int             // sets of purchases that cannot be made yet
@@ -26,7 +29,12 @@ type trip struct {
 // bestTrip plans with the restocks until a time, and passes over sellers that do not offer what they listed.
 func (b *buyer) bestTrip(until time.Time) trip {
 	for {
-		t := b.spreadTrip(b.allSupplies(), until)
+		var t trip
+		if b.landed {
+			t = b.landedTrip(until)
+		} else {
+			t = b.spreadTrip(b.allSupplies(), until)
+		}
 		tired := slices.IndexFunc(t.queries, func(q agora.Message) bool {
 			return b.asked[question{q.TargetAgent, subject(q)}].recent >= patience
 		})
@@ -69,16 +77,17 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 	s.addOwned(b.Receipts)
 	best := solve(basket.Problem{
 		Goals: b.Mandate.Goals, Sources: s.sources, Budget: b.remaining().Minor(), Now: b.Now, Deadline: until,
-		Receipts: b.Receipts, Strict: b.Mandate.Strict,
+		Receipts: b.Receipts, Strict: b.Mandate.Strict, Landed: b.landed,
 	})
-	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure}
+	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: best.Cost}
 	for _, errand := range best.Errands {
 		later := errand.At.After(b.Now)
 		if later {
 			t.resumeAt, t.later = agora.Earliest(t.resumeAt, errand.At), t.later+1
 		}
 		offers, queries := len(t.offers), len(t.queries)
-		for _, o := range s.orders(errand) {
+		for _, purchases := range errand.Orders {
+			o := s.order(purchases)
 			offer, open := b.offerFor(o)
 			switch {
 			case !later && open && !slices.ContainsFunc(t.offers, offer.Replaces):
@@ -89,6 +98,9 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 		}
 		if len(t.queries) == queries {
 			t.whole = append(t.whole, t.offers[offers:]...)
+		}
+		if b.landed && len(t.offers) > offers+1 {
+			t.baskets = slices.AppendSeq(t.baskets, slices.Chunk(idsOf(t.offers[offers:]), agora.MaxOffers))
 		}
 	}
 	if b.isRacing() {
@@ -107,22 +119,13 @@ func solve(p basket.Problem) basket.Basket {
 			roomy.Budget++
 		}
 	}
-	if best.GoalsMet == len(p.Goals) || roomy.Budget == p.Budget {
+	if best.GoalsMet == len(p.Goals) || roomy.Budget == p.Budget || p.Landed {
 		return best
 	}
-	if more := basket.Solve(roomy); more.GoalsMet > best.GoalsMet && costOf(more, p.Sources) <= p.Budget {
+	if more := basket.Solve(roomy); more.GoalsMet > best.GoalsMet && more.Cost <= p.Budget {
 		return more
 	}
 	return best
-}
-
-func costOf(b basket.Basket, sources []basket.Source) (cost int64) {
-	for _, errand := range b.Errands {
-		for _, purchase := range errand.Purchases {
-			cost += sources[purchase.Source].Total(purchase.Lots)
-		}
-	}
-	return cost
 }
 
 func (b *buyer) offerFor(o order) (agora.Offer, bool) {
@@ -134,17 +137,39 @@ func (b *buyer) offerFor(o order) (agora.Offer, bool) {
 	return agora.Offer{}, false
 }
 
-func (t trip) purchases() []agora.Message { return purchases(t.offers) }
-
-func purchases(offers []agora.Offer) (buys []agora.Message) {
+func idsOf(offers []agora.Offer) (ids []string) {
 	for _, offer := range offers {
-		buys = append(buys, about(offer, agora.ActionBuy))
+		ids = append(ids, offer.ID)
+	}
+	return ids
+}
+
+func (t trip) purchases() []agora.Message { return t.purchasesOf(t.offers) }
+
+// purchasesOf returns a BUY for each offer, or for each basket of them.
+func (t trip) purchasesOf(offers []agora.Offer) (buys []agora.Message) {
+	for _, offer := range offers {
+		i := slices.IndexFunc(t.baskets, func(ids []string) bool { return slices.Contains(ids, offer.ID) })
+		switch {
+		case i < 0:
+			buys = append(buys, about(offer, agora.ActionBuy))
+		case t.baskets[i][0] == offer.ID:
+			buys = append(buys, agora.Message{Action: agora.ActionBuy, Topic: "all of these or none", OfferIDs: t.baskets[i]})
+		}
+	}
+	if len(buys) > 0 && t.unsure && offers[0].Delivery != (agora.Delivery{}) {
+		buys[0].Topic += " (the cheapest plan found, which is not proven to be the best)"
 	}
 	return buys
 }
 
+// about names no goods where they may have codes and sizes, since the market reads the numbers in a topic.
 func about(offer agora.Offer, action agora.Action) agora.Message {
-	return agora.Message{Action: action, TargetAgent: offer.Seller, Topic: agora.ListItems(offer.Items), OfferID: offer.ID}
+	topic := agora.ListItems(offer.Items)
+	if offer.Delivery != (agora.Delivery{}) {
+		topic = "the whole order"
+	}
+	return agora.Message{Action: action, TargetAgent: offer.Seller, Topic: topic, OfferID: offer.ID}
 }
 
 // receiptsAfter returns the buyer's receipts as they will be once it has bought some offers.

@@ -109,16 +109,22 @@ func (t *Tally) CheckDelivery(offer Offer) error {
 		return nil
 	}
 	met := t.Count().Met
-	for _, item := range offer.Items {
+	for i, item := range offer.Items {
 		open := slices.DeleteFunc(t.Takers(item, offer.SellerTags), func(n int) bool { return met[t.index.Needs[n].Goal] })
 		inTime := func(n int) bool { return t.index.needs[n].InTime(offer.DeliveryAt) }
-		if len(open) > 0 && !slices.ContainsFunc(open, inTime) {
+		if len(open) > 0 && !slices.ContainsFunc(open, inTime) && !t.freesGoods(offer, i) {
 			need := t.index.needs[open[0]]
 			return Errorf(CodeOutsideMandate, "the offer %s arrives on %s, and %s must be delivered by %s: find a faster seller",
 				offer.ID, deadlineText(offer.DeliveryAt.In(need.DeliverBy.Location())), need, deadlineText(need.DeliverBy))
 		}
 	}
 	return nil
+}
+
+// freesGoods reports whether a line of an offer can serve a goal that is met, so that faster goods are left for another.
+func (t *Tally) freesGoods(offer Offer, line int) bool {
+	offer.Items = offer.Items[line : line+1]
+	return t.Serves(offer)
 }
 
 // CheckCeilings refuses an offer with which a goal would cost more than its MaxPrice. The error names that goal.

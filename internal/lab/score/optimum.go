@@ -58,6 +58,7 @@ func (l *listPrices) ware(s shelf) agora.Ware { return l.sellers[s.seller].Shop.
 // best returns a buyer's highest utility if nobody else bought, and notes the goods that this takes.
 func (l *listPrices) best(buyer engine.Summary) (utility agora.Money, bound bool) {
 	problem := basket.Problem{Budget: buyer.Budget.Remaining(agora.Money{}).Minor(), Now: l.start, Deadline: buyer.Deadline}
+	problem.Landed = l.rules.Detailed || slices.ContainsFunc(buyer.Goals, func(g engine.GoalStatus) bool { return g.Detailed() })
 	if !buyer.Deadline.IsZero() && buyer.Deadline.Before(l.start) {
 		return l.rules.Currency.FromMinor(0), false
 	}
@@ -70,7 +71,7 @@ func (l *listPrices) best(buyer engine.Summary) (utility agora.Money, bound bool
 	wanted := l.wanted(problem.Goals)
 	var shelves []shelf
 	for _, s := range slices.SortedFunc(maps.Keys(wanted), compareShelves) {
-		if source, priced := l.source(s, wanted[s]); priced {
+		if source, priced := l.source(s, wanted[s], problem.Landed); priced {
 			problem.Sources, shelves = append(problem.Sources, source), append(shelves, s)
 		}
 	}
@@ -94,7 +95,7 @@ func (l *listPrices) wanted(goals []agora.Goal) map[shelf]int64 {
 			for _, need := range way.Needs {
 				for _, match := range l.directory.Search(agora.Message{Items: []agora.Item{need.Item}, Tags: need.SellerTags}) {
 					for _, ware := range match.Wares {
-						units[shelf{match.Seller, ware.Index}] += need.Quantity
+						units[shelf{match.Seller, ware.Index}] += need.Units(match.Catalog[ware.Index].Item)
 					}
 				}
 			}
@@ -104,10 +105,13 @@ func (l *listPrices) wanted(goals []agora.Goal) map[shelf]int64 {
 }
 
 // source prices a shelf as it stands when it first has stock.
-func (l *listPrices) source(s shelf, units int64) (source basket.Source, priced bool) {
+func (l *listPrices) source(s shelf, units int64, landed bool) (source basket.Source, priced bool) {
 	seller, ware, at := l.sellers[s.seller], l.ware(s), l.start
 	for now := ware.After(0, at); !now.Has(ware.Quantity) && len(now.Restocks) > 0; now = ware.After(0, at) {
 		at = now.NextRestock()
+	}
+	if landed {
+		return l.landedSource(s, units, at)
 	}
 	source = basket.Source{Lot: []agora.Item{ware.Item}, Venue: s.seller, Tags: seller.Shop.Tags, Lots: lotsOf(ware)}
 	for _, restock := range ware.Restocks {

@@ -123,7 +123,10 @@ func bestWorth(goal agora.Goal, receipts []agora.Receipt) (best int64) {
 
 func goalFor(way agora.Way) (all agora.Goal) {
 	for _, need := range way.Needs {
-		all.AllOf = append(all.AllOf, agora.Goal{Item: need.Item.Item, Variant: need.Variant, Quantity: need.Quantity, SellerTags: need.SellerTags})
+		all.AllOf = append(all.AllOf, agora.Goal{
+			Item: need.Item.Item, Variant: need.Variant, Quantity: need.Quantity, SellerTags: need.SellerTags,
+			SKU: need.SKU, GTIN: need.GTIN, Size: need.Size, Amount: need.Amount, DeliverBy: need.DeliverBy,
+		})
 	}
 	if !way.Together {
 		return all.AllOf[0]

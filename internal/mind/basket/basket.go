@@ -16,12 +16,16 @@ type Purchase struct {
 	Lots   int64
 }
 
-// Errand is purchases that are to be made at the same time. Those from one venue go on one receipt.
+// Errand is orders that are to be placed at the same time.
 type Errand struct {
-	Purchases []Purchase
+	// Orders holds the purchases that go on each receipt.
+	Orders [][]Purchase
 	// At is when all of them can be made.
 	At time.Time
 }
+
+// Purchases returns those of all its orders.
+func (e Errand) Purchases() []Purchase { return slices.Concat(e.Orders...) }
 
 // Basket is the best that can be done.
 type Basket struct {
@@ -29,6 +33,8 @@ type Basket struct {
 	GoalsMet int
 	// Unsure says that a search was too large to finish, so that a better basket may exist.
 	Unsure bool
+	// Cost is all that is paid. In a landed problem, no basket meets as many goals for less than LeastCost.
+	Cost, LeastCost int64
 }
 
 // Problem is what a buyer wants and what it knows.
@@ -43,10 +49,15 @@ type Problem struct {
 	Receipts []agora.Receipt
 	// Strict rules out a spare lot, even where it makes an order cheaper.
 	Strict bool
+	// Landed says that the sources' terms count, and the goals' amounts and times of delivery.
+	Landed bool
 }
 
 // Solve returns the best basket within the budget and the goals' maximum prices.
 func Solve(p Problem) Basket {
+	if p.Landed {
+		return solveLanded(p)
+	}
 	groups := p.groups()
 	choosers, counts := make([]*chooser, len(groups)), make([]int, len(groups))
 	var cost int64
@@ -72,7 +83,10 @@ func Solve(p Problem) Basket {
 				purchases = groups[i].withoutSpares(purchases, count)
 			}
 			for _, parcel := range groups[i].parcels(purchases) {
-				basket.Errands = append(basket.Errands, Errand{parcel, at})
+				basket.Errands = append(basket.Errands, Errand{p.byVenue(parcel), at})
+			}
+			for _, purchase := range purchases {
+				basket.Cost += p.Sources[purchase.Source].Total(purchase.Lots)
 			}
 		}
 	}

@@ -26,6 +26,9 @@ type deal struct {
 // MostGain returns the best gain within the budget, the deadline and the goals' maximum
 // prices. worth holds, for each goal, the value of each of its ways.
 func MostGain(p Problem, worth [][]int64) Gain {
+	if p.Landed {
+		return mostGainLanded(p, worth)
+	}
 	var tables [][]deal
 	var bound bool
 	var dearest int64

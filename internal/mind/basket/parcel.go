@@ -68,3 +68,16 @@ func (g group) inseparable(purchases []Purchase) (parcels [][]Purchase) {
 	}
 	return parcels
 }
+
+// byVenue returns the purchases from each venue, in the order of their first.
+func (p *Problem) byVenue(purchases []Purchase) (orders [][]Purchase) {
+	position := map[string]int{}
+	for _, purchase := range purchases {
+		venue := p.Sources[purchase.Source].Venue
+		if _, known := position[venue]; !known {
+			position[venue], orders = len(orders), append(orders, nil)
+		}
+		orders[position[venue]] = append(orders[position[venue]], purchase)
+	}
+	return orders
+}

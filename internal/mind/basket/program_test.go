@@ -34,7 +34,7 @@ func repeat(count int, goal agora.Goal) []agora.Goal { return slices.Repeat([]ag
 func outcome(p Problem, errands ...Errand) (met int, cost int64) {
 	var receipts []agora.Receipt
 	for _, errand := range errands {
-		for _, purchase := range errand.Purchases {
+		for _, purchase := range errand.Purchases() {
 			receipt := group{Problem: &p}.receiptFor([]Purchase{purchase})
 			receipts, cost = append(receipts, receipt), cost+receipt.Total.Minor()
 		}
@@ -109,7 +109,7 @@ func randomProblem(r *rand.Rand) Problem {
 // bestByBruteForce tries every number of lots from every source.
 func bestByBruteForce(p Problem, source int, purchases []Purchase) (met int, cost int64) {
 	if source == len(p.Sources) {
-		return outcome(p, Errand{Purchases: purchases})
+		return outcome(p, Errand{Orders: [][]Purchase{purchases}})
 	}
 	met, cost = bestByBruteForce(p, source+1, purchases)
 	for lots := range p.Sources[source].Lots(time.Time{}) {
@@ -175,7 +175,7 @@ func TestNoOrderHasMoreItemsThanAnOfferCan(t *testing.T) {
 		p.Sources = append(p.Sources, source)
 	}
 	errands := Solve(p).Errands
-	if len(errands) != 2 || len(errands[0].Purchases) != agora.MaxItems || len(errands[1].Purchases) != 20 {
+	if len(errands) != 2 || len(errands[0].Purchases()) != agora.MaxItems || len(errands[1].Purchases()) != 20 {
 		t.Errorf("%v", errands)
 	}
 }

@@ -25,6 +25,7 @@ type Source struct {
 	Totals map[int64]int64
 	// Owned goods cost nothing and need no purchase.
 	Owned bool
+	Terms
 }
 
 // Curve is a price that is finer than a minor unit, or that depends on the quantity.
