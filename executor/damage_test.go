@@ -82,3 +82,21 @@ func TestDamageReleasesItsHoldsAndIsClearedLikeAnyConversation(t *testing.T) {
 	check(t, m.Close())
 	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }
+
+func TestADamagedPageStopsNoFeedAndGoesWithTheClear(t *testing.T) {
+	w := withOliveSellers(scripted(t, plan("QUERY|*|4 black olives")), 20)
+	m := open(t, w)
+	m.call()
+	events := len(m.feed())
+	check(t, m.Close())
+	tamper(t, w.Dir, `UPDATE pages SET body = '[{' WHERE list = 'offers'`)
+
+	m = open(t, w)
+	equal(t, "no event is missing", len(m.feed()) >= events, true)
+	_, err := m.Conversation(m.ctx, "Xenos", "heraklion")
+	contains(t, fmt.Sprint(err), "damaged")
+	check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
+	_, err = m.Activity(m.ctx, "heraklion")
+	check(t, errors.Join(err, m.Close()))
+	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+}

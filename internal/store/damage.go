@@ -91,7 +91,12 @@ func (t Damages) All() (damages []*Damage) {
 
 // Dismiss lets an agent whose conversation was set aside have another.
 func (t Damages) Dismiss(name string) {
-	if t.Exec(`UPDATE damaged SET pending = FALSE WHERE agora = $1 AND agent = $2 AND pending`, t.agora, agora.ID(name)) {
-		t.books.Changes.note(Change{Agent: name, Ended: true, Gone: true})
+	d := t.Of(agora.ID(name))
+	if d == nil {
+		return
 	}
+	t.Exec(`UPDATE damaged SET pending = FALSE WHERE agora = $1 AND agent = $2`, t.agora, d.Agent)
+	t.books.Pages.deleteUnreadable(d.Mission)
+	t.books.Pages.release(d.Mission)
+	t.books.Changes.note(Change{Agent: name, Ended: true, Gone: true})
 }

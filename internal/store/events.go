@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"time"
 
 	"github.com/agora/agora/agent"
@@ -90,7 +91,8 @@ func (t Events) After(after int64, limit int) (events []Event) {
 	return events
 }
 
-// complete reads the pages of an event's summary, and returns their size.
+// complete reads the pages of an event's summary, and returns their size. If one is damaged, the
+// summary goes without its lists, so that the feed goes on.
 func (t Events) complete(e eventBody) (bytes int) {
 	s := e.Summary
 	if s == nil || len(e.ReceiptPages)+len(e.OfferPages) == 0 {
@@ -100,5 +102,8 @@ func (t Events) complete(e eventBody) (bytes int) {
 	offers := pagedList{mission: s.Mission, name: offersList, index: pageIndex{Runs: e.OfferPages}}
 	s.Receipts = readPages(t.books.Pages, &receipts, s.Receipts)
 	s.Offers = readPages(t.books.Pages, &offers, s.Offers)
+	if errors.Is(t.err, errUnreadable) {
+		t.err, s.Receipts, s.Offers = nil, nil, nil
+	}
 	return receipts.bytes() + offers.bytes()
 }

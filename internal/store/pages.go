@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"hash/crc32"
 	"slices"
 )
@@ -145,6 +146,25 @@ func (t Pages) add(list *pagedList, length int, body string) {
 // release leaves a mission's pages to be pruned with the events that there are now.
 func (t Pages) release(mission int64) {
 	t.Exec(`UPDATE pages SET last_event = $3 WHERE agora = $1 AND mission = $2`, t.agora, mission, t.books.LastEvent)
+}
+
+func (t Pages) deleteUnreadable(mission int64) {
+	type key struct {
+		list   string
+		number int64
+	}
+	var unreadable []key
+	var k key
+	var body string
+	t.Each([]any{&k.list, &k.number, &body}, func() {
+		if !json.Valid([]byte(body)) {
+			unreadable = append(unreadable, k)
+		}
+	}, `SELECT list, number, body FROM pages WHERE agora = $1 AND mission = $2`, t.agora, mission)
+	for _, k := range unreadable {
+		t.Exec(`DELETE FROM pages WHERE agora = $1 AND mission = $2 AND list = $3 AND number = $4`,
+			t.agora, mission, k.list, k.number)
+	}
 }
 
 func (t Pages) releaseAll() {
