@@ -128,3 +128,19 @@ func TestOversizedMessageIsAnsweredByID(t *testing.T) {
 		r.expectAnswerTo(nikos, "a")
 	})
 }
+
+func TestAReplyBehindItsSendersOwnMessagesHoldsUpNoTimeout(t *testing.T) {
+	configurations := bazaar()
+	configurations["bazaar/agora.JSON"] = `{"clock":{"start":"2024-05-20T09:00:00Z"},"replyTimeout":"50ms"}`
+	r := serve(t, withModel(t, configurations, []string{askNikos}, "Ann"))
+	r.seller("nikos")
+	busy := newStalled(t)
+	defer busy.finish()
+	reply := from("nikos", fakeMessage{id: 2, qos: 1})
+	reply.owed, reply.arrival = true, r.executor.Arrive("bazaar")
+	busy.expect(nil, reply)
+	r.plan("Ann")()
+	if !r.heard("Ann", agora.CodeNoReply) {
+		t.Error("Ann was not told of the silence")
+	}
+}

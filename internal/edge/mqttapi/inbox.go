@@ -17,6 +17,8 @@ var errInboxFull = errors.New("messages arrive faster than they can be stored")
 type queue struct {
 	waiting []delivery
 	bytes   int
+	// slow says that it has held more than replies since it was last empty, and so may be kept waiting by its own sender.
+	slow bool
 }
 
 func (q *queue) full(d delivery) bool {
@@ -96,6 +98,11 @@ func (in *inbox) enqueue(d delivery) {
 		q = &queue{}
 		in.queues[d.account] = q
 		in.workers.Go(func() { in.work(d.account) })
+	}
+	q.slow = q.slow || d.excess || !d.owed && d.channel == fromChannel
+	if q.slow {
+		// It keeps the time of its arrival, but no buyer's timeout waits for it.
+		d.arrival.Done()
 	}
 	q.waiting, q.bytes = append(q.waiting, d), q.bytes+d.size()
 	in.held[d.packet()] = true
