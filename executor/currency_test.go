@@ -32,6 +32,8 @@ func TestServersWithTwoCurrenciesCannotShareALedger(t *testing.T) {
 		contains(t, err.Error(), "USD", "JPY")
 		_, _, err = other.PutAgent(other.ctx, "Zoe", "heraklion", []byte(`{"budget": 3, "goals": ["raki"]}`))
 		equal(t, "the code", agora.CodeOf(err), agora.CodeBadConfig)
+		equal(t, "why it is not ready", agora.CodeOf(other.Ready(other.ctx)), agora.CodeBadConfig)
+		check(t, trader.Ready(trader.ctx))
 		activity, err := other.Activity(other.ctx, "heraklion")
 		equal(t, "the turnover", fmt.Sprint(activity.Turnover, err), spent+" <nil>")
 

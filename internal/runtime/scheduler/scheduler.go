@@ -26,6 +26,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/keyed"
+	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/runtime/metrics"
 	"github.com/agora/agora/internal/store"
 )
@@ -141,7 +142,14 @@ func (s *Scheduler) Ready(ctx context.Context) error {
 		return ErrClosed
 	}
 	defer s.workers.leave()
-	return s.store.Ready(ctx)
+	err := s.store.Ready(ctx)
+	for _, m := range s.Markets() {
+		// Another server may have fixed the currency since this one started.
+		if err == nil && m.Shared() {
+			err = m.Read(ctx, (*exchange.Turn).CheckCurrency)
+		}
+	}
+	return err
 }
 
 func (s *Scheduler) write(ctx context.Context, lane string, write func(*store.Tx) error) error {
