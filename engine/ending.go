@@ -39,22 +39,29 @@ func (c *Conversation) limitReached() Ending {
 	return ""
 }
 
-func (s *step) end(ending Ending) {
+// dropRound records the actions of a plan that is cut short as deferred.
+func (s *step) dropRound() {
 	if s.Round != nil {
 		for _, action := range s.Round.Pending {
 			action.From = s.Agent
 			s.record(Entry{Agent: s.Agent, Message: &action.Message, Deferred: true})
 		}
 	}
+	s.Round = nil
+}
+
+func (s *step) end(ending Ending) {
+	s.dropRound()
 	s.dropToolCalls()
 	if !s.Ending.isLimit() {
 		s.Ending = ending
 	}
-	s.Round, s.Inquiries, s.Due, s.Firing = nil, nil, false, Ended
+	s.Inquiries, s.Due, s.Firing = nil, false, Ended
 	s.Attempt++
 }
 
 func (s *step) finish() {
+	s.dropRound()
 	s.dropToolCalls()
 	s.Position = Position{State: s.State, Finished: true, Ending: s.Ending, Reason: s.outcome(), Attempt: s.Attempt + 1}
 }

@@ -68,7 +68,7 @@ func (s *step) interrupt(callbacks []Callback) error {
 		}
 	}
 	if s.Due && !s.Holding() {
-		s.Round = nil
+		s.dropRound()
 	}
 	if left {
 		s.Attempt++

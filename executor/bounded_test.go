@@ -57,7 +57,7 @@ func TestAPlanThatYieldsSaysTheSameAsOneThatDoesNot(t *testing.T) {
 func TestARemoteBuyersNextMessageWaitsForItsQueryToReachEveryone(t *testing.T) {
 	p := openPost(t, withOliveSellers(remoteXenos(t), 200))
 	p.send("xenos", `{"id":"1","action":"QUERY","targetAgent":"*","topic":"4 black olives"}`)
-	p.send("xenos", `{"id":"2","action":"QUERY","targetAgent":"Moe","topic":"4 black olives"}`)
+	p.send("xenos", `{"id":"2","action":"QUERY","targetAgent":"Moe","topic":"4 black olives","replyTo":"m1"}`)
 	equal(t, "all have answered", len(p.next("xenos", "OFFER 1").Replies) > 200, true)
 	p.next("xenos", "OFFER 2")
 }
@@ -131,4 +131,32 @@ func TestASellersCallCountsAfterItsBuyerHasGone(t *testing.T) {
 			equal(t, "requests", len(server.Requests()), 1)
 		})
 	}
+}
+
+func TestATriggerComesAfterTheWholeOfAPlanThatYields(t *testing.T) {
+	var queries []string
+	for n := range 10 {
+		queries = append(queries, fmt.Sprintf("QUERY|*|%d black olives", n+1))
+	}
+	m := open(t, withOliveSellers(scripted(t, plan(queries...)), 100).With(worktest.Files{
+		"heraklion/states.JSON": `{"initial": "a", "states": [` + evaluating + `, {"name": "z", "final": true}],
+			"transitions": [["stop", "a", "z"], ["replied", "a", "z"]]}`,
+	}))
+	m.must(m.Start(m.ctx, "Xenos", "heraklion"))
+	m.eventually(func(e executor.Event) bool { return e.Message != nil && e.Message.Action == agora.ActionOffer })
+	expect(t, m.must(m.Trigger(m.ctx, "Xenos", "heraklion", "stop")), "z finished 0.00")
+	answers := 0
+	for _, entry := range m.file("Xenos").Conversation {
+		if entry.Message != nil && entry.Message.From == "s0" {
+			answers++
+		}
+	}
+	equal(t, "answers of one seller", answers, len(queries))
+}
+
+func TestEachCostlySearchOfAPlanHasATurnOfItsOwn(t *testing.T) {
+	const searches = 10
+	unknown := "QUERY||" + strings.Repeat("qwfpgj ", 500)
+	summary := open(t, scripted(t, plan(slices.Repeat([]string{unknown}, searches)...))).call()
+	equal(t, "at least as many transactions as searches", summary.Revision >= searches, true)
 }

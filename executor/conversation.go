@@ -75,11 +75,7 @@ func (e *Executor) Pause(ctx context.Context, agentName, agoraName string) (Summ
 // the present state is ignored.
 func (e *Executor) Trigger(ctx context.Context, agentName, agoraName, trigger string) (Summary, error) {
 	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error {
-		c, err := t.Conversations.Get(agentName)
-		if err != nil {
-			return err
-		}
-		return t.Conversations.Step(c, engine.Fire{Trigger: trigger})
+		return t.Conversations.Trigger(agentName, trigger)
 	})
 }
 

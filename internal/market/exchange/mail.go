@@ -54,7 +54,12 @@ func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
 }
 
 // ReplyTo returns the id of the question that the message claims to answer, or "".
-func (in Incoming) ReplyTo() string { return in.message.ReplyTo }
+func (in Incoming) ReplyTo() string {
+	if in.message.Action != agora.ActionOffer && in.message.Action != agora.ActionAnswer {
+		return ""
+	}
+	return in.message.ReplyTo
+}
 
 // Sender returns the id of the agent that sent the message.
 func (in Incoming) Sender() string { return in.sender }

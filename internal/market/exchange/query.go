@@ -75,6 +75,7 @@ func (r *request) search() []agora.Match {
 	matches := slices.DeleteFunc(r.Roster.Directory().Search(r.Message), func(m agora.Match) bool {
 		return r.Presence.isOffline(r.Roster.ByID(agora.ID(m.Seller)))
 	})
+	r.work.addSearch(r.Message)
 	r.work.add(len(matches) / readsPerUnit)
 	r.Order.rankMatches(r.buyer.Agent, matches)
 	return matches

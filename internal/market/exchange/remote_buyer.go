@@ -16,14 +16,11 @@ type remoteBuyers struct{ *Turn }
 // act runs a remote buyer's message as a plan of one action. relay sends the replies.
 func (t remoteBuyers) act(buyer *roster.Member, m agora.Message) error {
 	c, err := t.Conversations.ongoing(buyer)
-	// Its last message comes first. The scheduler has seen to that, unless another server has taken one since.
-	for err == nil && c.Yielded() {
-		if _, err = t.Conversations.Resume(buyer.Name); err == nil {
-			c, err = t.Conversations.ongoing(buyer)
-		}
-	}
 	if err != nil {
 		return err
+	}
+	if c.Yielded() {
+		return &PlanUnfinished{c.Agent}
 	}
 	// The initial state, or a timer that is due, may end the conversation first.
 	if err := t.Conversations.Step(c, engine.Tick{}); err != nil {

@@ -84,7 +84,8 @@ func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
 		r.books.Questions.Add(agora.ID(seller.Name), store.Question{Message: question, Buyer: r.buyer.Agent, Mission: r.buyer.Mission, ReplyBy: awaited.ReplyBy})
 	case seller.Model == agent.Builtin && seller.Pricing == nil:
 		reply := r.Sellers.Stall(seller, question).BuiltinReply()
-		r.work.add(len(reply.Offers))
+		r.work.addSearch(question)
+		r.work.add(len(reply.Offers) + len(reply.Prices)/readsPerUnit)
 		reply, err := r.Sellers.acceptAfter(r.offersOf(seller), r.buyer, seller, question, reply)
 		r.Replies = append(r.Replies, reply)
 		return err

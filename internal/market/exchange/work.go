@@ -15,6 +15,8 @@ const (
 	stepWork, actionWork = 3, 4
 	// readsPerUnit is how many goals, receipts or matches can be looked through for one unit.
 	readsPerUnit = 8
+	// bytesPerUnit is how much of a topic can be searched for in one unit, if none of its words is known.
+	bytesPerUnit = 16
 )
 
 // work is what a turn has done.
@@ -25,6 +27,9 @@ type work struct {
 
 func (w *work) add(units int)   { w.done += units }
 func (w *work) exhausted() bool { return !w.unbounded && w.done >= turnWork }
+
+// addSearch counts the looking up of what a message asks for, in the directory or in one catalog.
+func (w *work) addSearch(m agora.Message) { w.add(len(m.Topic)/bytesPerUnit + len(m.Items)/2) }
 
 // askEach puts a QUERY to "*" to sellers in order, and yields once the turn has done its share.
 func (r *request) askEach(sellers []string) error {
@@ -50,6 +55,24 @@ func (r *request) askEach(sellers []string) error {
 
 func (r *request) isReachable(seller *roster.Member) bool {
 	return seller != nil && seller.Listing != nil && !r.Presence.isOffline(seller)
+}
+
+// PlanUnfinished undoes a turn that has to come after the rest of an agent's plan, which has yielded.
+// The caller must Resume that plan, and then try again.
+type PlanUnfinished struct{ Agent string }
+
+func (p *PlanUnfinished) Error() string { return "the plan of " + p.Agent + " has yet to be resumed" }
+
+// Trigger fires a trigger from outside, between two plans.
+func (t Conversations) Trigger(name, trigger string) error {
+	c, err := t.Get(name)
+	if err != nil {
+		return err
+	}
+	if c.Yielded() {
+		return &PlanUnfinished{c.Agent}
+	}
+	return t.Step(c, engine.Fire{Trigger: trigger})
 }
 
 // Resume runs the next part of an agent's plan, and reports whether it had one that had yielded.

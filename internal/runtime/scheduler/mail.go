@@ -59,7 +59,7 @@ func (m *Market) take(ctx context.Context, in exchange.Incoming, arrival *Arriva
 		taken, err = t.Mail.Receive(in)
 		return err
 	}
-	if question := in.ReplyTo(); question != "" && !in.NeedsTask() {
+	if question := in.ReplyTo(); question != "" {
 		// The replies to a QUERY to "*" are all one buyer's doing, so they have one share between them.
 		err = Writer{m, "/replies/" + question}.Write(ctx, receive)
 		return taken, err
@@ -73,15 +73,8 @@ func (m *Market) take(ctx context.Context, in exchange.Incoming, arrival *Arriva
 			return nil
 		})
 	}
-	// A buyer's last message must have reached all of its sellers before the next is taken.
-	for resumed := true; resumed && err == nil; {
-		err = m.For(in.Sender()).Write(ctx, func(t *exchange.Turn) (err error) {
-			resumed, err = t.Conversations.Resume(in.Sender())
-			if resumed || err != nil {
-				return err
-			}
-			return receive(t)
-		})
+	if err == nil {
+		err = m.For(in.Sender()).Write(ctx, receive)
 	}
 	return taken, err
 }

@@ -27,7 +27,25 @@ func (w Writer) Write(ctx context.Context, change func(*exchange.Turn) error) er
 // txChange is a change that also needs the scheduler's own tables, such as the leases.
 type txChange func(*store.Tx, *exchange.Turn) error
 
+// writeTx first runs the rest of a plan that the change must not cut short, in turns of its own.
 func (w Writer) writeTx(ctx context.Context, change txChange) error {
+	for {
+		err := w.attempt(ctx, change)
+		unfinished, ok := errors.AsType[*exchange.PlanUnfinished](err)
+		if !ok {
+			return err
+		}
+		err = w.market.For(unfinished.Agent).Write(ctx, func(t *exchange.Turn) error {
+			_, err := t.Conversations.Resume(unfinished.Agent)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (w Writer) attempt(ctx context.Context, change txChange) error {
 	m := w.market
 	return m.aroundDamage(ctx, func() error {
 		return w.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
