@@ -32,7 +32,7 @@ func (s Stall) billFor(lines ...pricedItem) (bill, error) {
 	var amounts []cost.Amount
 	var lead time.Duration
 	for _, line := range lines {
-		ware := s.Wares[line.nth]
+		ware := s.ware(line.nth)
 		amounts, b.floor = append(amounts, line.amount), b.floor.Add(line.floor)
 		lead, detailed = max(lead, tariff.LeadTimeOf(ware)), detailed || ware.Detailed()
 	}

@@ -54,7 +54,7 @@ func answer(format string, args ...any) agora.Message {
 // quote adds each ware to a reply's prices, and bills it, or as many whole lots of it as are left.
 func (s Stall) quote(asked []agora.WareMatch, reply *agora.Message) (orders []bill, remarks []string) {
 	for _, match := range asked {
-		ware := s.Wares[match.Index]
+		ware := s.ware(match.Index)
 		priced, err := s.price(match.Index, match.Quantity)
 		if err == nil && !ware.Has(priced.item.Quantity) {
 			remarks = append(remarks, s.shortage(ware))
@@ -89,7 +89,7 @@ func (s Stall) bundle() []bill {
 		if !ok {
 			return nil
 		}
-		item := s.Wares[nth].Item
+		item := s.ware(nth).Item
 		item.Quantity *= lotsFor(max(wanted.Quantity, 1), item.Quantity)
 		if same := slices.Index(wares, nth); same >= 0 {
 			items[same].Quantity += item.Quantity
@@ -98,7 +98,7 @@ func (s Stall) bundle() []bill {
 		}
 	}
 	for i, nth := range wares {
-		items[i].Quantity = s.Wares[nth].Orderable(items[i].Quantity)
+		items[i].Quantity = s.ware(nth).Orderable(items[i].Quantity)
 	}
 	order, err := s.priceItems(items)
 	if err != nil {
@@ -112,7 +112,7 @@ func (s Stall) pick(wanted agora.Item) (nth int, ok bool) {
 	var best *pricedItem
 	for _, seller := range s.Index.Search(agora.Message{Items: []agora.Item{wanted}}) {
 		for _, match := range seller.Wares[:min(len(seller.Wares), agora.MaxOffers)] {
-			ware := s.Wares[match.Index]
+			ware := s.ware(match.Index)
 			priced, err := s.price(match.Index, wanted.Quantity)
 			switch {
 			case err != nil || !ware.Has(priced.item.Quantity):

@@ -48,7 +48,7 @@ func (s Stall) shown() []agora.WareMatch {
 
 func (s Stall) wareLines() (lines []string) {
 	for _, match := range s.shown() {
-		ware := s.Wares[match.Index]
+		ware := s.ware(match.Index)
 		priced, err := s.price(match.Index, match.Quantity)
 		if err != nil {
 			continue
@@ -123,7 +123,7 @@ func (s Stall) validReplies() []schema {
 	declining := closed(property{"action", enum(agora.ActionAnswer)}, property{"text", shortText})
 	var items []schema
 	for _, match := range s.shown() {
-		if ware := s.Wares[match.Index]; ware.Has(ware.Orderable(1)) {
+		if ware := s.ware(match.Index); ware.Has(ware.Orderable(1)) {
 			fields := []property{{"item", enum(ware.Item.Item)}, {"variant", enum(ware.Variant)}, {"quantity", anyCount}}
 			if ware.Variant == "" {
 				fields = slices.Delete(fields, 1, 2)

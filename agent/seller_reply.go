@@ -90,7 +90,7 @@ func (s Stall) itemsMeant(topic string) []agora.Item {
 	if len(asked) != 1 {
 		return nil
 	}
-	ware := s.Wares[asked[0].Index]
+	ware := s.ware(asked[0].Index)
 	ware.Quantity = ware.Orderable(asked[0].Quantity)
 	return []agora.Item{ware.Item}
 }
@@ -129,7 +129,7 @@ func (s Stall) finish(answer agora.Message) agora.Message {
 		}
 	}
 	for _, match := range s.asked() {
-		if ware := s.Wares[match.Index]; !ware.Has(max(match.Quantity, ware.Orderable(1))) {
+		if ware := s.ware(match.Index); !ware.Has(max(match.Quantity, ware.Orderable(1))) {
 			answer.AvailableAt = agora.Earliest(answer.AvailableAt, ware.NextRestock())
 		}
 	}

@@ -20,8 +20,10 @@ type Stall struct {
 	Rules  agora.Rules
 	// Index is a directory of this seller alone.
 	Index *agora.Directory
-	// Wares is the catalog as it stands now.
+	// Wares is the catalog as it stands now or, if there is Taken, as it is listed.
 	Wares []agora.Ware
+	// Taken holds the units that are sold or held, by the key of their ware. It spares a copy of a long catalog.
+	Taken map[string]int64
 	// Question is a QUERY, or a NEGOTIATE with the offer that it is about.
 	Question agora.Message
 	// Talk is what a model seller has said and heard before, oldest first.
@@ -38,6 +40,15 @@ type Stall struct {
 	work *expr.Budget
 }
 
+// ware returns a line of the catalog as it stands now.
+func (s Stall) ware(nth int) agora.Ware {
+	ware := s.Wares[nth]
+	if s.Taken == nil || ware.Stock == nil {
+		return ware
+	}
+	return ware.After(s.Taken[ware.Key()], s.Question.Now)
+}
+
 // pricedItem is whole lots of one ware, with their price.
 type pricedItem struct {
 	nth  int
@@ -49,7 +60,7 @@ type pricedItem struct {
 
 // price rounds units up to whole lots and the minimum order, and prices them.
 func (s Stall) price(nth int, units int64) (pricedItem, error) {
-	return s.priceAs(nth, s.Wares[nth], units)
+	return s.priceAs(nth, s.ware(nth), units)
 }
 
 func (s Stall) priceAs(nth int, ware agora.Ware, units int64) (pricedItem, error) {
@@ -71,7 +82,7 @@ func (s Stall) priceAs(nth int, ware agora.Ware, units int64) (pricedItem, error
 
 // listed returns the line of the price list that goes with a priced item. With tiers, it has the price below them.
 func (s Stall) listed(priced pricedItem) agora.Quote {
-	ware := s.Wares[priced.nth]
+	ware := s.ware(priced.nth)
 	quote := agora.Quote{Ware: ware, Price: priced.lot, For: priced.item.Quantity}
 	if len(ware.Tiers) == 0 {
 		return quote
@@ -91,7 +102,7 @@ func (s Stall) priceItems(items []agora.Item) (bill, error) {
 		if err != nil {
 			return bill{}, err
 		}
-		ware := s.Wares[nth]
+		ware := s.ware(nth)
 		taken[nth] += item.Quantity
 		switch {
 		case !ware.Has(taken[nth]):
@@ -154,7 +165,7 @@ func (s Stall) shortage(ware agora.Ware) string {
 
 func (s Stall) wareNames() (names []string) {
 	const most = 10
-	for _, ware := range s.Wares {
+	for _, ware := range s.Wares[:min(len(s.Wares), agora.MaxWares)] {
 		if len(names) < most && !slices.Contains(names, ware.Item.Item) {
 			names = append(names, ware.Item.Item)
 		}

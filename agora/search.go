@@ -13,7 +13,7 @@ import (
 type Match struct {
 	Listing
 	// Wares are the catalog lines that fit. There are none if only the seller's
-	// description or tags do.
+	// description or tags do. A topic finds up to MaxWares of them for each thing that it names.
 	Wares []WareMatch
 	// Things counts those of a topic's things that the seller fits, such as 2 for "olives and tickets".
 	Things int
@@ -79,8 +79,9 @@ func (l lookup) search(phrases []phrase, given int64, r search.Rigour) []Match {
 func (l lookup) everyone(quantity int64) (all []Match) {
 	for seller := range l.index.Sellers() {
 		match := Match{Listing: *listingOf(seller), index: seller.Position}
-		match.Wares = slices.Grow(match.Wares, len(match.Catalog))
-		for i := range match.Catalog {
+		count := min(len(match.Catalog), search.MostWares)
+		match.Wares = slices.Grow(match.Wares, count)
+		for i := range count {
 			match.Wares = append(match.Wares, WareMatch{i, quantity})
 		}
 		all = append(all, match)
@@ -166,7 +167,8 @@ type matches map[*search.Seller]*partialMatch
 
 type partialMatch struct {
 	Match
-	rounds int // in how many the seller was found
+	rounds    int  // in how many the seller was found
+	unordered bool // the names of one ware may lie apart
 }
 
 // add takes the entries of one seller in one round.
@@ -178,6 +180,12 @@ func (m matches) add(entries []search.Entry, quantity int64) *partialMatch {
 		m[seller] = match
 	}
 	match.rounds++
+	// Only the first wares get an offer, so in a long price list the names that are most like the query go first.
+	if len(match.Catalog) > MaxWares {
+		entries = slices.Clone(entries)
+		slices.SortStableFunc(entries, func(a, b search.Entry) int { return a.Size() - b.Size() })
+		match.unordered = true
+	}
 	previous := search.NoWare
 	for _, e := range entries {
 		if e.Ware() != previous {
@@ -196,7 +204,7 @@ func (m matches) sorted(rounds int) []Match {
 		if match.rounds < rounds {
 			continue
 		}
-		if match.rounds > 1 {
+		if match.rounds > 1 || match.unordered {
 			match.Wares = distinctWares(match.Wares)
 		}
 		list = append(list, match.Match)

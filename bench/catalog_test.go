@@ -19,6 +19,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -167,7 +168,7 @@ func tradeWithCatalog(b *testing.B, lines int) map[string]float64 {
 	s.await("remo", agora.ActionAnswer)
 	figures["prompt-KB"] = float64(m.bytes.Load()) / float64(m.calls.Load()) / 1024
 	must(b, s.Close())
-	database, err := os.Stat(filepath.Join(s.dir, "data", "agora.db"))
+	database, err := os.Stat(filepath.Join(store.DataDir(s.dir), "agora.db"))
 	must(b, err)
 	figures["database-KB"] = float64(database.Size()) / 1024
 	return figures

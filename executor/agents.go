@@ -34,6 +34,8 @@ type Agent struct {
 	Budget   *agora.Budget `json:"budget,omitempty"`
 	Deadline time.Time     `json:"deadline,omitzero"`
 	Goals    []agora.Goal  `json:"goals,omitempty"`
+	// MoreWares counts the lines after the first 1,000, which Catalog leaves out. [Executor.Catalog] lists them all.
+	MoreWares int `json:"moreWares,omitempty"`
 	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -61,22 +63,11 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 	}
 	if m.Listing != nil {
 		a.Terms = t.Rules.WithRate(m.Listing.Terms)
-		a.Listed, a.Description, a.Tags, a.Catalog = true, m.Listing.Description, m.Listing.Tags, catalog(t, m)
+		a.Listed, a.Description, a.Tags = true, m.Listing.Description, m.Listing.Tags
+		a.Catalog = catalog(t, m, 0, agora.MaxWares)
+		a.MoreWares = len(m.Listing.Catalog) - len(a.Catalog)
 	}
 	return a
-}
-
-func catalog(t *exchange.Turn, seller *roster.Member) (wares []Ware) {
-	for nth, ware := range t.Sellers.Wares(seller) {
-		wares = append(wares, Ware{Ware: ware})
-		if seller.Remote {
-			continue
-		}
-		if line, err := seller.PriceLine(t.Rules, nth, ware, ware.Quantity, t.Now); err == nil {
-			wares[nth].Price = &line.Lot
-		}
-	}
-	return wares
 }
 
 // Agent returns one agent.

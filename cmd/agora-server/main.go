@@ -132,7 +132,10 @@ func (in *invocation) place() store.Place {
 
 // load reads a workspace, and says so if it is the embedded one.
 func (in *invocation) load(dir, buyerModel string) (*config.Workspace, error) {
-	workspace, err := config.Load(dir, buyerModel)
+	return in.loaded(config.Load(dir, buyerModel))
+}
+
+func (in *invocation) loaded(workspace *config.Workspace, err error) (*config.Workspace, error) {
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/edge/mqttapi"
 )
@@ -121,7 +122,7 @@ func (c *serveCommand) serve(in *invocation, e *executor.Executor, keeper *acces
 }
 
 func (c *serveCommand) open(in *invocation, metrics prometheus.Registerer) (*executor.Executor, error) {
-	workspace, err := in.load(in.dir, c.Flags.Model)
+	workspace, err := in.loaded(config.LoadModels(in.dir))
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,8 @@ type agentFile struct {
 	madeRemote bool
 	// priceList is filled in if the catalog is in a file.
 	priceList *PriceList
+	// known is set while a price list is read.
+	known memo
 }
 
 // ParseAgent reads an agent that is not in a file, with the checks that a file

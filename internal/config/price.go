@@ -34,7 +34,7 @@ func (f agentFile) readAmount(v value, builtin []string) (amount, bool) {
 		formula, err := agent.Formula(v.node.Text)
 		return amount{Amount: formula}, v.check(err) && f.checkFormula(v, formula, builtin)
 	}
-	money := f.agora.readPrice(v)
+	money := remembered(f.known, v, f.agora.readPrice)
 	if money == nil {
 		return amount{}, false
 	}

@@ -51,6 +51,7 @@ func (f agentFile) readPriceList(v value) {
 		return
 	}
 	list := pricelist.Read(data, options)
+	f.known = memo{}
 	s := sheet{agentFile: f, list: list, shown: path.Join(configurationsDir, f.agora.Name, f.priceList.File)}
 	s.readLines()
 	*f.priceList = PriceList{

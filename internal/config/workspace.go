@@ -58,6 +58,26 @@ func Load(dir, modelOverride string) (*Workspace, error) {
 
 // LoadWithRemote is like Load, but the agents that remote picks are remote whatever their files say.
 func LoadWithRemote(dir, modelOverride string, remote func(agentName, agoraName string) bool) (*Workspace, error) {
+	w, err := locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	w.modelOverride, w.remote = modelOverride, remote
+	w.read()
+	return w, nil
+}
+
+// LoadModels is Load without the agoras, whose price lists can take seconds to read.
+func LoadModels(dir string) (*Workspace, error) {
+	w, err := locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	w.readModels(list(w.Source, ".", configurationsDir, &w.ModelFaults))
+	return w, nil
+}
+
+func locate(dir string) (*Workspace, error) {
 	folder, err := filepath.Abs(filepath.Join(dir, configurationsDir))
 	if err != nil {
 		return nil, err
@@ -65,11 +85,10 @@ func LoadWithRemote(dir, modelOverride string, remote func(agentName, agoraName 
 	if _, err := os.ReadDir(filepath.Dir(folder)); err != nil {
 		return nil, fmt.Errorf("the workspace %s cannot be read: %w", dir, wording.Cause(err))
 	}
-	w := &Workspace{Source: os.DirFS(folder), dir: folder, modelOverride: modelOverride, remote: remote}
+	w := &Workspace{Source: os.DirFS(folder), dir: folder}
 	if _, err := os.Lstat(folder); errors.Is(err, fs.ErrNotExist) {
 		w.Embedded, w.Source = true, configurations.Examples
 	}
-	w.read()
 	return w, nil
 }
 

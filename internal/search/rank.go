@@ -44,7 +44,7 @@ func (r Rigour) accepts(grade fit, whole bool) bool {
 
 // Best returns, in order, the entries with the highest fit and, within it, the most terms. It also returns the terms
 // that none of them holds. Such leftover terms, which are no whole phrase, only find a ware whose last
-// word is among them.
+// word is among them. A seller has up to MostWares entries, unless its catalog is no longer than that.
 func (q *Query) Best(terms []Term, r Rigour, wholePhrase bool) (best []Entry, leftover []Term) {
 	top, held := 0, uint64(0)
 	found := map[*segment][]int32{}
@@ -66,7 +66,7 @@ func (q *Query) Best(terms []Term, r Rigour, wholePhrase bool) (best []Entry, le
 			ids = append(ids, id)
 		})
 		slices.Sort(ids)
-		found[p.segment] = ids
+		found[p.segment] = p.keepShortest(ids)
 	}
 	if q.steps < 0 {
 		return nil, nil

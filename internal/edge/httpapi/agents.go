@@ -18,6 +18,11 @@ type putAgentRequest struct {
 	RawBody []byte
 }
 
+type catalogRequest struct {
+	OfAgent
+	Paging
+}
+
 type putAgentResponse struct {
 	Status int
 	Body   executor.Agent
@@ -32,6 +37,10 @@ func (s *server) addAgents() {
 		Method: http.MethodGet, Path: agentPath, OperationID: "getAgent", Tags: tags, Summary: "Get an agent, without its prompts and floors",
 	}, ofAgent(s.executor.Agent))
 	route(s, huma.Operation{
+		Method: http.MethodGet, Path: agentPath + "/catalog", OperationID: "listCatalog", Tags: tags,
+		Summary: "List a seller's whole catalog, with the stock that is left",
+	}, s.listCatalog)
+	route(s, huma.Operation{
 		Method: http.MethodPut, Path: agentPath, OperationID: "putAgent", Tags: tags, Summary: "Add or replace an agent",
 		Description: "The agent is kept in the database and overrides a file of its name.",
 		Responses:   responses[executor.Agent](s, map[string]string{"200": "Replaced", "201": "Added"}),
@@ -40,6 +49,10 @@ func (s *server) addAgents() {
 		Method: http.MethodDelete, Path: agentPath, OperationID: "deleteAgent", Tags: tags, Summary: "Remove an agent",
 		Description: "Its conversation is paused and kept.",
 	}, s.deleteAgent)
+}
+
+func (s *server) listCatalog(ctx context.Context, in *catalogRequest) (*body[executor.List[executor.Ware]], error) {
+	return reply(s.executor.Catalog(ctx, in.Agent, in.Agora, in.page()))
 }
 
 func (s *server) putAgent(ctx context.Context, in *putAgentRequest) (*putAgentResponse, error) {

@@ -27,6 +27,11 @@ func Sell(ctx context.Context, o Options) error {
 	if len(shop.Prices) == 0 {
 		return agora.Errorf(agora.CodeBadConfig, `to run here, %s needs a "catalog" with a "price" on every line`, o.Agent.Name)
 	}
+	if len(shop.Catalog) > agora.MaxWares {
+		return agora.Errorf(agora.CodeBadConfig,
+			"%s has %d lines, and a REGISTER holds up to %d: let the server host this seller, or shorten its price list",
+			o.Agent.Name, len(shop.Catalog), agora.MaxWares)
+	}
 	sales, err := openSales(o.SalesFile, shop.Listing, o.Restock)
 	if err != nil {
 		return err

@@ -1,8 +1,6 @@
 package exchange
 
 import (
-	"slices"
-
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -12,17 +10,12 @@ import (
 // Sellers is the sellers' side of trading, wherever they run.
 type Sellers struct{ *Turn }
 
-// Wares returns a listed seller's catalog as it stands now.
-func (t Sellers) Wares(seller *roster.Member) []agora.Ware {
-	catalog := seller.Listing.Catalog
-	if !slices.ContainsFunc(catalog, func(w agora.Ware) bool { return w.Stock != nil }) {
-		return catalog
+// Taken returns the units that are sold or held, by the key of their ware. It is nil if no stock is limited.
+func (t Sellers) Taken(seller *roster.Member) map[string]int64 {
+	if !seller.HasStock() {
+		return nil
 	}
-	sold, wares := t.Ledger.Stock.Taken(agora.ID(seller.Name)), make([]agora.Ware, len(catalog))
-	for i, ware := range catalog {
-		wares[i] = ware.After(sold[ware.Key()], t.Now)
-	}
-	return wares
+	return t.Ledger.Stock.Taken(agora.ID(seller.Name))
 }
 
 // Stall returns what a hosted seller knows when it answers a question now.
@@ -30,7 +23,10 @@ func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stal
 	question.Now = t.Now
 	rules := t.Rules
 	rules.Detailed = rules.Detailed || seller.Detailed() // it may have been put over REST
-	return agent.Stall{Seller: seller.Definition, Rules: rules, Index: seller.Index(), Wares: t.Wares(seller), Question: question}
+	return agent.Stall{
+		Seller: seller.Definition, Rules: rules, Index: seller.Index(),
+		Wares: seller.Listing.Catalog, Taken: t.Taken(seller), Question: question,
+	}
 }
 
 // sold sends a receipt to a seller that has somewhere to keep it.

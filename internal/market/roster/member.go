@@ -27,10 +27,10 @@ type Member struct {
 	// Stated is what a remote seller has registered. Its Listing is that under the agora's products and verified tags.
 	Stated *agora.Listing
 	// Fault says why an agent that was put over REST no longer fits the configuration.
-	Fault        error
-	id, likeness string
-	detailed     bool
-	index        func() *agora.Directory
+	Fault              error
+	id, likeness       string
+	detailed, hasStock bool
+	index              func() *agora.Directory
 }
 
 func newMember(who *agent.Definition, source Source, registered *agora.Listing) *Member {
@@ -42,6 +42,7 @@ func newMember(who *agent.Definition, source Source, registered *agora.Listing) 
 		}
 	}
 	m.detailed = m.Listing != nil && m.Listing.Detailed()
+	m.hasStock = m.Listing != nil && slices.ContainsFunc(m.Listing.Catalog, func(w agora.Ware) bool { return w.Stock != nil })
 	m.index = sync.OnceValue(m.newIndex)
 	return m
 }
@@ -108,6 +109,9 @@ func (m *Member) Find(item agora.Item) (agora.Ware, error) {
 
 // Detailed reports whether a listed seller has terms, or wares with details.
 func (m *Member) Detailed() bool { return m.detailed }
+
+// HasStock reports whether any ware of a listed seller has a limited stock.
+func (m *Member) HasStock() bool { return m.hasStock }
 
 // Lots returns the [agora.Ware.Step] of each line of a seller's offer, or nil if the catalog has lost one of them.
 func (m *Member) Lots(offer agora.Offer) (lots []int64) {

@@ -2,9 +2,11 @@ package roster
 
 import (
 	"cmp"
+	"runtime"
 	"strings"
 
 	"github.com/tidwall/btree"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/search"
@@ -38,15 +40,30 @@ func newVersion(number int64, members []*Member) *version {
 		v.byLikeness.Set(m)
 	}
 	var listings []agora.Listing
+	var priceLists []*Member
+	var indexing errgroup.Group
+	indexing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, m := range v.byID.Items() {
-		if m.Listing != nil {
+		switch {
+		case m.Listing == nil:
+		case len(m.Listing.Catalog) > agora.MaxWares:
+			priceLists = append(priceLists, m)
+		default:
 			listings = append(listings, *m.Listing)
 		}
 		if m.isLarge() {
-			m.Index()
+			indexing.Go(func() error {
+				m.Index()
+				return nil
+			})
 		}
 	}
 	v.index = (*search.Index)(agora.NewDirectory(listings))
+	_ = indexing.Wait() // none fails
+	// A long price list is indexed once, for itself and for the directory.
+	for _, m := range priceLists {
+		v.index = v.index.With((*search.Index)(m.Index()))
+	}
 	return v
 }
 
