@@ -105,8 +105,9 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	if len(faults) > 0 {
 		return a, false, agora.Errorf(agora.CodeInvalid, "%v", faults)
 	}
+	prepared := roster.NewPut(who)
 	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
-		if added, err = t.Agents.Put(who, file); err != nil {
+		if added, err = t.Agents.Put(prepared, file); err != nil {
 			return err
 		}
 		member, err := t.Roster.Member(agentName)

@@ -59,13 +59,13 @@ func readInstructionKeys(v value) (instruction agent.Instruction, source value) 
 		return instruction, v
 	}
 	instruction.Text, _ = o.get("text").text()
-	instruction.File, instruction.URL = readLocalPath(o.get("file")), readURL(o.get("url"))
+	instruction.File, instruction.URL = readLocalPath(o.get("file"), "prompts/buyer.md"), readURL(o.get("url"))
 	source = o.get(sources[0])
 	source.label = v.label
 	return instruction, source
 }
 
-func readLocalPath(v value) string {
+func readLocalPath(v value, example string) string {
 	written, ok := v.text()
 	if !ok {
 		return ""
@@ -73,7 +73,7 @@ func readLocalPath(v value) string {
 	name := path.Clean(strings.ReplaceAll(written, `\`, "/"))
 	switch {
 	case !fs.ValidPath(name) || name == "." || strings.Contains(name, ":"):
-		v.fail(`%s is not a path inside the agora's folder, such as "prompts/buyer.md"`, quote(written))
+		v.fail(`%s is not a path inside the agora's folder, such as %q`, quote(written), example)
 	case slices.ContainsFunc(strings.Split(name, "/"), isClutter):
 		v.fail("%s is a hidden or backup file, and those are never read", quote(written))
 	default:

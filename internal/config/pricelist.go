@@ -42,7 +42,7 @@ func (f agentFile) readPriceList(v value) {
 			Currency: f.agora.Rules.Currency, Columns: readColumns(o.get("columns")),
 			Sheet: o.get("sheet").optionalLine(), Decimal: o.get("decimal").choice("decimal mark", ".", ","),
 		}
-		f.priceList.Seller, f.priceList.File = f.definition.Name, readLocalPath(o.require("file"))
+		f.priceList.Seller, f.priceList.File = f.definition.Name, readLocalPath(o.require("file"), "prices.csv")
 		if f.priceList.File != "" {
 			data = f.agora.readPriceListFile(o.get("file"), f.priceList.File)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/exact"
 	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/market/roster"
 )
 
 // Agents changes who is on the agora, and sees to what that means for conversations.
@@ -13,8 +14,8 @@ type Agents struct{ *Turn }
 
 // Put adds or replaces an agent, given its file and what that defines. It
 // reports whether the agent is new. What a seller has sold still counts against its stock.
-func (t Agents) Put(who *agent.Definition, file []byte) (added bool, err error) {
-	if err := t.checkKeepsRole(who); err != nil {
+func (t Agents) Put(who *roster.Member, file []byte) (added bool, err error) {
+	if err := t.checkKeepsRole(who.Definition); err != nil {
 		return false, err
 	}
 	added, err = t.Roster.Put(who, file)

@@ -1,12 +1,13 @@
 package exchange
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"hash/fnv"
-	"io"
 	"reflect"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/agora/agora/agent"
@@ -52,17 +53,19 @@ func fingerprint(a *config.Agora) int64 {
 
 func hashOf(value any) int64 {
 	digest := fnv.New64a()
-	writeValue(digest, reflect.ValueOf(value))
+	w := bufio.NewWriter(digest)
+	writeValue(w, reflect.ValueOf(value))
+	_ = w.Flush() // a hash takes all that it is given
 	return int64(digest.Sum64())
 }
 
 // writeValue writes what a value holds, in a way that is the same in every process.
-func writeValue(w io.Writer, v reflect.Value) {
+func writeValue(w *bufio.Writer, v reflect.Value) {
 	if text, special := specialText(v); special {
 		_, _ = fmt.Fprintf(w, "%q", text)
 		return
 	}
-	_, _ = io.WriteString(w, "(")
+	_, _ = w.WriteString("(")
 	switch v.Kind() {
 	case reflect.Invalid, reflect.Func:
 	case reflect.Pointer, reflect.Interface:
@@ -85,10 +88,19 @@ func writeValue(w io.Writer, v reflect.Value) {
 			writeValue(w, key)
 			writeValue(w, v.MapIndex(key))
 		}
+	// These two write what the default would, several times as fast. A long price list has millions of them.
+	case reflect.String:
+		_, _ = w.Write(strconv.AppendQuote(appendType(w.AvailableBuffer(), v), v.String()))
+	case reflect.Int32, reflect.Int64:
+		_, _ = w.Write(strconv.AppendInt(appendType(w.AvailableBuffer(), v), v.Int(), 10))
 	default:
 		_, _ = fmt.Fprintf(w, "%s %#v", v.Type(), v)
 	}
-	_, _ = io.WriteString(w, ")")
+	_, _ = w.WriteString(")")
+}
+
+func appendType(text []byte, v reflect.Value) []byte {
+	return append(append(text, v.Type().String()...), ' ')
 }
 
 // specialText is for the types whose fields hold caches or compiled code.
@@ -96,7 +108,7 @@ func specialText(v reflect.Value) (text string, special bool) {
 	if v.IsValid() && v.Type() == reflect.TypeFor[expr.Program]() {
 		return v.FieldByName("source").String(), true
 	}
-	if !v.IsValid() || !v.CanInterface() {
+	if !v.IsValid() || !v.CanInterface() || v.Kind() != reflect.Interface && !slices.Contains(specialTypes, v.Type()) {
 		return "", false
 	}
 	switch value := v.Interface().(type) {
@@ -106,4 +118,9 @@ func specialText(v reflect.Value) (text string, special bool) {
 		return fmt.Sprint(value), true
 	}
 	return "", false
+}
+
+// specialTypes spare all other values a copy into an interface.
+var specialTypes = []reflect.Type{
+	reflect.TypeFor[time.Time](), reflect.TypeFor[*time.Location](), reflect.TypeFor[agora.Currency](),
 }

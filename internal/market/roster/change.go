@@ -9,16 +9,26 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-// Put adds or replaces an agent, given its file and what that defines. It reports whether
+// NewPut returns the member for an agent that is put. It indexes a long catalog, so call it outside the writer.
+func NewPut(who *agent.Definition) *Member {
+	m := newMember(who, FromREST, nil)
+	if m.isLarge() {
+		m.Index()
+	}
+	return m
+}
+
+// Put adds or replaces an agent, given its file and the member from NewPut. It reports whether
 // the agent is new. A remote seller that stays one keeps what it has registered.
-func (r *Roster) Put(who *agent.Definition, file []byte) (added bool, err error) {
+func (r *Roster) Put(member *Member, file []byte) (added bool, err error) {
+	who := member.Definition
 	if who.Remote {
 		if err := r.CheckUnlike(who.Name); err != nil {
 			return false, err
 		}
 	}
 	id := agora.ID(who.Name)
-	old, member := r.ByID(id), newMember(who, FromREST, nil)
+	old := r.ByID(id)
 	if old != nil && old.Remote && old.Listing != nil && who.Remote && who.Role == agent.Seller {
 		member = r.cache.registered(member, *old.Stated)
 	} else {

@@ -110,7 +110,7 @@ func (f fair) changeAtRandom(r *Roster, random *rand.Rand) {
 		who, faults := f.workspace.ParseAgent(r.cache.Config, name, written)
 		if len(faults) > 0 {
 			f.Error(faults)
-		} else if _, err := r.Put(who, written); err != nil {
+		} else if _, err := r.Put(NewPut(who), written); err != nil {
 			f.Error(err)
 		}
 	case m == nil || m.Remote:
