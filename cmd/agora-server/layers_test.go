@@ -32,7 +32,7 @@ var layers = []string{
 	"internal/mind/baseline",
 	"agent",
 	"internal/mind/basket internal/mind/reply internal/exact",
-	"llm internal/pricelist internal/cost internal/mind/landed",
+	"llm internal/linkage internal/pricelist internal/cost internal/mind/landed",
 	"agora",
 	"internal/search",
 	"internal/dirlock internal/tally",
