@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed models.JSON boqueria heraklion kiosk portobello toyosu
+//go:embed models.JSON boqueria heraklion kiosk portobello stationers toyosu
 var files embed.FS
 
 // Examples is a configurations folder that holds the examples and their models.JSON.

@@ -19,7 +19,7 @@ type suggestCommand struct {
 }
 
 type suggestProductsCommand struct {
-	Agora string `arg:"" optional:"" help:"The agora whose sellers are compared. The default is the only one, or else heraklion."`
+	Agora string `arg:"" help:"The agora whose sellers are compared."`
 	JSON  bool   `help:"Print the suggestions as a JSON list."`
 }
 
