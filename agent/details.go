@@ -16,7 +16,8 @@ import (
 
 const buyerDetails = `An item in "items" may also have a "size", such as "500 g", or be named by its "sku" alone. "quantity" counts packs, and is never a weight or a length.
 An offer's total includes shipping, which is charged once for each offer. So ask a seller for all that you want from it in one QUERY with "items".
-A goal for an amount is met by packs of any sizes that add up to it. Goods that arrive after a goal's day of delivery do not count.`
+A goal for an amount is met by packs of any sizes that add up to it. Goods that arrive after a goal's day of delivery do not count.
+{"action": "BUY", "offerIds": ["<id>", "<id>"]} buys several offers, all or none. Use it when one is of no use without the others.`
 
 const sellerDetails = `Give each item's "sku" and "size" if it has them. A "total" is for the goods alone: your shipping is added to it for you.`
 

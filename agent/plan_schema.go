@@ -22,11 +22,14 @@ const mostTopics = 100
 var shortText = anyText.with("maxLength", maxConstrainedText)
 
 // These are the same at every step, so that providers' caches keep hitting.
-var openPlan, detailedPlan = planOf(itemSchema(anyText)), planOf(detailedItem)
+var openPlan, detailedPlan = planOf(itemSchema(anyText)), planOf(detailedItem, anyBasket)
 
-func planOf(item schema) schema {
+var anyBasket = property{"offerIds", listOf(anyText).described("For BUY, in place of offerId: open offers to buy all or none of")}
+
+// planOf takes more fields of an action, which are optional.
+func planOf(item schema, more ...property) schema {
 	return object([]property{
-		{"actions", listOf(object([]property{
+		{"actions", listOf(object(append([]property{
 			{"orderNo", anyNumber},
 			{"action", enum(agora.BuyerActions()...)},
 			{"targetAgent", anyText},
@@ -36,7 +39,7 @@ func planOf(item schema) schema {
 			{"items", listOf(item).described("For QUERY: several things to be offered together")},
 			{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
 			{"until", anyText.described("For WAIT: a date or time")},
-		}, "offerId", "quantity", "items", "total", "until"))},
+		}, more...), "offerId", "offerIds", "quantity", "items", "total", "until"))},
 		{"results", listOf(anyText).described("What you have bought so far")},
 	}, "results")
 }
@@ -108,9 +111,17 @@ func (a *appraisal) forms(name agora.Action, prospects []*prospect) [][]property
 }
 
 func (p *planner) QueryForms() { p.forms = p.queryForms(p.prospects) }
-func (p *planner) BuyForms()   { p.forms = withOffer(p.offerIDs(p.mayBuy)) }
 func (p *planner) WaitForms()  { p.forms = [][]property{{{"topic", shortText}}} }
 func (p *planner) BareForm()   { p.forms = [][]property{nil} }
+
+func (p *planner) BuyForms() {
+	ids := p.offerIDs(p.mayBuy)
+	p.forms = withOffer(ids)
+	if p.Rules.Detailed && len(ids) > 1 {
+		basket := listOf(enum(ids...)).with("minItems", 2).with("maxItems", min(len(ids), agora.MaxOffers))
+		p.forms = append(p.forms, []property{{"offerIds", basket}})
+	}
+}
 
 func (p *planner) NegotiateForms() {
 	p.forms = withOffer(p.offerIDs(p.mayHaggle), property{"total", amountText(p.Rules.Currency)})
