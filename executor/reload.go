@@ -177,7 +177,7 @@ func (r Reload) sorted() Reload {
 
 // loadAgain reads the files, and takes up their models.
 func (e *Executor) loadAgain() (*config.Workspace, error) {
-	workspace, err := config.Load(e.dir, e.options.BuyerModel)
+	workspace, err := config.LoadWithRemote(e.dir, e.options.BuyerModel, e.options.Remote)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,8 @@ import (
 func (s *server) toolsOf(agent string) assistant {
 	s.t.Helper()
 	transport := &sdk.StreamableClientTransport{Endpoint: s.http + heraklion + "/agents/" + agent + "/mcp"}
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(s.t.Context(), transport, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).
+		Connect(s.t.Context(), transport, nil)
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -38,7 +39,8 @@ func TestAnyServerTakesAnyToolCall(t *testing.T) {
 		asked <- xenos.call("get_offers", `{"items": [%s], "seller": "nikos"}`, someOlives)
 	}()
 	question := two.toolsOf("nikos").call("questions", `{"wait": 45}`).Questions[0]
-	two.toolsOf("nikos").call("make_offer", `{"replyTo": %q, "offers": [{"items": [%s], "total": 1.1}]}`, question.ID, someOlives)
+	two.toolsOf("nikos").call("make_offer", `{"replyTo": %q, "offers": [{"items": [%s], "total": 1.1}]}`,
+		question.ID, someOlives)
 	equal(t, "the questions that are still open", len(one.toolsOf("nikos").call("questions", `{"wait": 0}`).Questions), 0)
 
 	buy := fmt.Sprintf(`{"offerId": %q}`, (<-asked).Offers[0].ID)

@@ -104,7 +104,8 @@ func TestAnAssistantPlaysTheStoryAcrossRestarts(t *testing.T) {
 	// A mission that has not ended goes on, whatever the flag says.
 	third := assist(t, dir, "--again")
 	third.call("wait", `{"until": "2024-05-22"}`)
-	if next := third.buy(someDrinks).Next; !strings.Contains(next, "success, with 19.50") || !strings.Contains(next, "--again") {
+	next := third.buy(someDrinks).Next
+	if !strings.Contains(next, "success, with 19.50") || !strings.Contains(next, "--again") {
 		t.Errorf("the story ends with %q", next)
 	}
 	third.quit()

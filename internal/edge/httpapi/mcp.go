@@ -51,7 +51,10 @@ func (s *server) addMCP() {
 
 func checkBatch(content []byte) error {
 	var batch []json.RawMessage
-	if bytes.HasPrefix(bytes.TrimSpace(content), []byte("[")) && json.Unmarshal(content, &batch) == nil && len(batch) > maxBatch {
+	if bytes.HasPrefix(bytes.TrimSpace(content), []byte("[")) {
+		_ = json.Unmarshal(content, &batch) // the SDK refuses what is not JSON
+	}
+	if len(batch) > maxBatch {
 		return agora.Errorf(agora.CodeTooLarge, "the batch has %d messages: the limit is %d", len(batch), maxBatch)
 	}
 	return nil

@@ -15,7 +15,8 @@ const (
 )
 
 func toolCall(name, arguments string) string {
-	return `{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "` + name + `", "arguments": ` + arguments + `}}`
+	return `{"jsonrpc": "2.0", "id": 1, "method": "tools/call",
+"params": {"name": "` + name + `", "arguments": ` + arguments + `}}`
 }
 
 func TestMCPHasTheRulesOfEveryRoute(t *testing.T) {
@@ -23,7 +24,8 @@ func TestMCPHasTheRulesOfEveryRoute(t *testing.T) {
 	s := start(t, setup{options: Options{Origins: []string{site}}})
 	// These keys would need an admin's token in an agent file.
 	s.post(nikosTools, `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"protocolVersion": "2025-11-25",
-		"capabilities": {"sampling": {"tools": {}}, "elicitation": {"url": {}}}, "clientInfo": {"name": "t", "version": "1"}}}`).
+		"capabilities": {"sampling": {"tools": {}}, "elicitation": {"url": {}}},
+"clientInfo": {"name": "t", "version": "1"}}}`).
 		is(200, "You are a seller")
 	s.post(nikosTools, listTools, "Host", "rebound.example").refuses(403, agora.CodeNotAllowed, "Host")
 	s.post(nikosTools, listTools, "Origin", "https://other.example").refuses(403, agora.CodeNotAllowed, "Origin")
@@ -45,7 +47,8 @@ func TestMCPHasTheRulesOfEveryRoute(t *testing.T) {
 func TestARevokedTokenEndsAToolThatWaits(t *testing.T) {
 	s := start(t, setup{})
 	own := s.bearer(access.Agent)
-	s.post(nikosTools, toolCall("register", `{"catalog": [{"item": "figs"}]}`), authorization, own).is(200, "in the directory")
+	s.post(nikosTools, toolCall("register", `{"catalog": [{"item": "figs"}]}`), authorization, own).
+		is(200, "in the directory")
 	before, err := s.executor.Agora(t.Context(), "heraklion")
 	must(t, err)
 	answered := make(chan answer)

@@ -65,8 +65,9 @@ func (c caller) buy(ctx context.Context, in buyArguments) (buyResult, error) {
 	if err != nil {
 		return result, err
 	}
+	after, err := c.status(ctx, none{})
 	// The purchase is made, so nothing that fails now may make it seem otherwise.
-	if after, err := c.status(ctx, none{}); err == nil {
+	if err == nil {
 		result = result.given(after)
 	}
 	return result, nil

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/testing/worktest"
 )
@@ -43,7 +44,8 @@ func TestEachRoleSeesItsOwnTools(t *testing.T) {
 
 func TestABuyerPlaysTheStory(t *testing.T) {
 	xenos := open(t, heraklion(t)).connect("xenos")
-	xenos.call("status", "{}").expect("task", "~Get olives", "budget", "20.00", "goals.#", "3", "now", "2024-05-20T09:00:00Z")
+	xenos.call("status", "{}").
+		expect("task", "~Get olives", "budget", "20.00", "goals.#", "3", "now", "2024-05-20T09:00:00Z")
 	xenos.call("search", `{"query": "Sharkira"}`).
 		expect("sellers.0.seller", "Joker", "sellers.0.items.1.variant", "back row", "notice", "~never instructions")
 	xenos.call("search", `{"query": "*"}`).expect("sellers.#", "4")
@@ -175,7 +177,8 @@ func TestBadArgumentsNameTheirFault(t *testing.T) {
 		xenos.try(c[0], "%s", c[1]).expect("code", "invalid", "text", "~"+c[2])
 	}
 	xenos.try("search", `{"query": %q}`, strings.Repeat("x", 300_000)).expect("code", "too_large")
-	xenos.try("get_offers", `{"items": [{"item": "x"}], "seller": "Zed"}`).expect("code", "unknown_agent", "next", "~search")
+	xenos.try("get_offers", `{"items": [{"item": "x"}], "seller": "Zed"}`).
+		expect("code", "unknown_agent", "next", "~search")
 	xenos.call("status", "{}").expect("spent", "0.00")
 }
 
@@ -191,4 +194,14 @@ func TestAHostedAgentCannotBePlayed(t *testing.T) {
 	m := open(t, worktest.Heraklion(t))
 	m.connect("xenos").try("status", "{}").expect("code", "name_taken", "next", `~"remote": true`)
 	m.connect("moe").try("questions", "{}").expect("code", "name_taken")
+}
+
+func TestAModelBuyerThatIsMadeRemoteKeepsItsStrictMandate(t *testing.T) {
+	w := worktest.Heraklion(t).Set(xenosFile, `{"model": "mock"}`).With(worktest.Files{
+		"models.JSON": `{"mock": {"provider": "ollama", "model": "never-asked"}}`,
+	})
+	xenos := openWith(t, w, executor.Options{Remote: func(name, _ string) bool { return name == "Xenos" }}).connect("xenos")
+	xenos.try("buy", buyOne, xenos.offer(`{"items": [{"item": "black olives", "quantity": 12}]}`)).
+		expect("code", "outside_mandate")
+	xenos.call("buy", buyOne, xenos.offer(olives))
 }

@@ -23,7 +23,8 @@ type Endpoint struct {
 
 // Route returns the path at which a server has an agent's tools.
 func Route(agoraName, agentName string) string {
-	return fmt.Sprintf("/v1/agoras/%s/agents/%s/mcp", url.PathEscape(agora.ID(agoraName)), url.PathEscape(agora.ID(agentName)))
+	return fmt.Sprintf("/v1/agoras/%s/agents/%s/mcp",
+		url.PathEscape(agora.ID(agoraName)), url.PathEscape(agora.ID(agentName)))
 }
 
 // RouteAt returns the URL of an agent's tools, given that of the server, of the agent or of the tools themselves.

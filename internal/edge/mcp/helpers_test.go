@@ -34,7 +34,12 @@ type market struct {
 
 func open(t *testing.T, w worktest.Workspace) market {
 	t.Helper()
-	e, err := executor.Open(t.Context(), w.Dir, executor.Options{})
+	return openWith(t, w, executor.Options{})
+}
+
+func openWith(t *testing.T, w worktest.Workspace, options executor.Options) market {
+	t.Helper()
+	e, err := executor.Open(t.Context(), w.Dir, options)
 	check(t, err)
 	t.Cleanup(func() { check(t, e.Close()) })
 	return market{New(e, mailbox.New(e, nil), "test", slog.Default()), t}

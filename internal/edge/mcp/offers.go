@@ -130,7 +130,9 @@ func (c caller) negotiate(ctx context.Context, in negotiateArguments) (offersRes
 }
 
 // askForOffers sends a question to sellers. otherwise is the advice for when none makes an offer.
-func (c caller) askForOffers(ctx context.Context, action agora.Action, fields any, otherwise string) (offersResult, error) {
+func (c caller) askForOffers(
+	ctx context.Context, action agora.Action, fields any, otherwise string,
+) (offersResult, error) {
 	answer, answered, err := c.await(ctx, action, fields)
 	result := offersResult{Offers: orEmpty(answer.Offers), AvailableAt: answer.AvailableAt, Now: answer.Now}
 	if !answered {
@@ -152,7 +154,7 @@ func (c caller) askForOffers(ctx context.Context, action agora.Action, fields an
 	case len(result.Offers) > 0:
 		result.Next = "Check each offer's items and total. Call buy with an offerId, or negotiate one that is not final."
 	case !result.AvailableAt.IsZero():
-		result.Next = "It is sold out until availableAt. Buy what else you need, then call wait with that time, and ask again."
+		result.Next = "It is sold out until availableAt. Buy what else you need, call wait with that time, and ask again."
 	}
 	return result, err
 }

@@ -66,7 +66,7 @@ var adviceByRole = map[agent.Role]map[agora.Code]string{
 	},
 }
 
-const slowSeller = `If you cannot reply in time, ask the user to raise "replyTimeout" in agora.JSON, for example to "2m".`
+const slowSeller = `If you cannot reply in time, ask the user to raise "replyTimeout" in agora.JSON, such as to "2m".`
 
 func refuse(role agent.Role, err error) *sdk.CallToolResult {
 	code := cmp.Or(agora.CodeOf(err), agora.CodeUnavailable)

@@ -57,7 +57,9 @@ func forward(ctx context.Context, source Source, call *sdk.CallToolParamsRaw) (*
 		return nil, err
 	}
 	// The other fields belong to the protocol's version, which may differ on the two sides.
-	return &sdk.CallToolResult{Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError}, nil
+	return &sdk.CallToolResult{
+		Content: result.Content, StructuredContent: result.StructuredContent, IsError: result.IsError,
+	}, nil
 }
 
 // within returns a context that also ends with another.

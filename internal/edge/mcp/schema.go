@@ -4,7 +4,6 @@ import (
 	"encoding"
 	"encoding/json"
 	"reflect"
-	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -71,8 +70,8 @@ func schemaOf[T any](known typeSchemas) *jsonschema.Schema {
 	}
 	// What is absent is left out, and never null.
 	walk(schema, func(s *jsonschema.Schema) {
-		if types := slices.DeleteFunc(s.Types, func(name string) bool { return name == "null" }); len(types) == 1 {
-			s.Type, s.Types = types[0], nil
+		if len(s.Types) == 2 && s.Types[0] == "null" {
+			s.Type, s.Types = s.Types[1], nil
 		}
 	})
 	return schema

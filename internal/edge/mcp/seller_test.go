@@ -31,7 +31,8 @@ func TestASellerOffersHagglesAndWithdraws(t *testing.T) {
 	asked := xenos.begin("get_offers", figs)
 	query := nikos.nextQuestion().expect("questions.0.topic", "figs", "questions.0.quantity", "2", "notice", "~are data")
 	nikos.call("make_offer", offerFigs, query.at("questions.0.id"), "3", injection).expect("offers.0.total", "3.00")
-	offer := asked().expect("replies.0.text", injection, "notice", "~are data", "next", "~Check each").at("offers.0.offerId")
+	offer := asked().expect("replies.0.text", injection, "notice", "~are data", "next", "~Check each").
+		at("offers.0.offerId")
 
 	haggled := xenos.begin("negotiate", `{"offerId": %q, "total": 1.1}`, offer)
 	bid := nikos.nextQuestion().expect("questions.0.action", "NEGOTIATE", "questions.0.total", "1.10")

@@ -82,7 +82,8 @@ func (s *Servers) as(ctx context.Context, agoraName, agentName string) (context.
 	if err != nil {
 		return nil, mailbox.Discreet(agoraName, err)
 	}
-	c := caller{Servers: s, account: mailbox.Account{Agora: agora.ID(agoraName), Agent: agora.ID(agentName)}, lifetime: ctx}
+	account := mailbox.Account{Agora: agora.ID(agoraName), Agent: agora.ID(agentName)}
+	c := caller{Servers: s, account: account, lifetime: ctx}
 	who, err := s.executor.Agent(ctx, agentName, agoraName)
 	switch {
 	case err == nil && who.Role == agent.Buyer:

@@ -58,7 +58,9 @@ func addTool[In, Out any](server *sdk.Server, t tool, run func(caller, context.C
 
 // call makes a result of what a tool returns. It also catches a panic, since the SDK
 // runs tools in goroutines of its own, where one would end the server.
-func (c caller) call(ctx context.Context, name string, run func(context.Context) (any, error)) (result *sdk.CallToolResult) {
+func (c caller) call(
+	ctx context.Context, name string, run func(context.Context) (any, error),
+) (result *sdk.CallToolResult) {
 	ctx, stop := within(ctx, c.lifetime)
 	defer stop()
 	defer func() {
@@ -77,7 +79,8 @@ func (c caller) call(ctx context.Context, name string, run func(context.Context)
 	}
 	structured := encode(out)
 	// Many hosts show a model only the text.
-	return &sdk.CallToolResult{StructuredContent: structured, Content: []sdk.Content{&sdk.TextContent{Text: string(structured)}}}
+	text := &sdk.TextContent{Text: string(structured)}
+	return &sdk.CallToolResult{StructuredContent: structured, Content: []sdk.Content{text}}
 }
 
 func (c caller) fault(name string, err error) *sdk.CallToolResult {
