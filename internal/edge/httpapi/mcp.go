@@ -24,13 +24,16 @@ func (s *server) addMCP() {
 	servers := mcp.New(s.executor, s.mailboxes, s.Version, s.Logger)
 	s.router.Post(mcpPath, func(w http.ResponseWriter, r *http.Request) {
 		agent, _ := actingAs(r)
+		guarded := &recheckedWriter{ResponseWriter: w, caller: callerOf(r.Context())}
 		err := checkBatch(contentOf(r))
 		if err == nil {
-			err = servers.Serve(w, r, agent.Agora, agent.Agent)
+			err = servers.Serve(guarded, r, agent.Agora, agent.Agent)
 		}
 		if err != nil {
-			s.problemOf(r.Context(), "speakMCP", err).write(w)
+			s.problemOf(r.Context(), "speakMCP", err).write(guarded)
 		}
+		// The SDK writes nothing for a request that is cut off, which would be a 200.
+		guarded.admits()
 	})
 	jsonRPC := map[string]*huma.MediaType{jsonType: {Schema: &huma.Schema{Type: huma.TypeObject}}}
 	inPath := func(name string) *huma.Param {
@@ -48,6 +51,41 @@ func (s *server) addMCP() {
 		},
 	})
 }
+
+// recheckedWriter answers with a refusal if the caller's token was revoked before the answer began.
+type recheckedWriter struct {
+	http.ResponseWriter
+	caller           caller
+	checked, refused bool
+}
+
+// admits writes the refusal, if there is one, at its first call.
+func (w *recheckedWriter) admits() bool {
+	if !w.checked {
+		refusal := w.caller.recheck()
+		w.checked, w.refused = true, refusal != nil
+		if w.refused {
+			refusal.write(w.ResponseWriter)
+		}
+	}
+	return !w.refused
+}
+
+func (w *recheckedWriter) WriteHeader(status int) {
+	if w.admits() {
+		w.ResponseWriter.WriteHeader(status)
+	}
+}
+
+func (w *recheckedWriter) Write(data []byte) (int, error) {
+	if !w.admits() {
+		return len(data), nil
+	}
+	return w.ResponseWriter.Write(data)
+}
+
+// Unwrap lets an [http.ResponseController] flush.
+func (w *recheckedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func checkBatch(content []byte) error {
 	var batch []json.RawMessage

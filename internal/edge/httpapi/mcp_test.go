@@ -57,5 +57,5 @@ func TestARevokedTokenEndsAToolThatWaits(t *testing.T) {
 	_, err = s.executor.Events(t.Context(), "heraklion", before.LastEvent)
 	must(t, err)
 	s.revoke(own)
-	(<-answered).is(200, `"isError":true`, "revoked")
+	(<-answered).refuses(401, codeUnauthorized, "revoked")
 }
