@@ -154,8 +154,8 @@ func (v View) queryForms(prospects []*prospect) (forms [][]property) {
 	if len(bundles) > 0 {
 		forms = append(forms, []property{anyone, {"topic", enum(distinct(bundles)...)}, {"items", items}})
 	}
-	if v.Rules.Detailed && len(prospects) > 1 {
-		// One order for several goals saves shipping, and may be the only way to reach a seller's minimum.
+	if v.Rules.Detailed {
+		// One order for several goals or pack sizes saves shipping, and may be the only way to reach a seller's minimum.
 		forms = append(forms, []property{anyone, {"items", items}})
 	}
 	return forms

@@ -1,6 +1,7 @@
 package agora
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,11 +16,12 @@ import (
 	"golang.org/x/text/currency"
 )
 
-// Currency is the one currency of an agora. It reads and makes amounts.
+// Currency is that of an agora, or of a seller. It reads and makes amounts.
 type Currency struct {
 	code   string
 	digits int32
 	marks  []string // lower-case codes, symbols and words that stand for it
+	whose  string   // for errors; empty for an agora's
 }
 
 var currencyWords = map[string][]string{
@@ -39,7 +41,13 @@ func ParseCurrency(code string) (Currency, error) {
 	for i, mark := range marks {
 		marks[i] = lower(mark)
 	}
-	return Currency{unit.String(), int32(digits), append(marks, currencyWords[unit.String()]...)}, nil
+	return Currency{code: unit.String(), digits: int32(digits), marks: append(marks, currencyWords[unit.String()]...)}, nil
+}
+
+// OfSeller returns the currency as that of a seller's prices, which its errors then call it.
+func (c Currency) OfSeller() Currency {
+	c.whose = "the seller's"
+	return c
 }
 
 func (c Currency) String() string { return c.code }
@@ -128,7 +136,7 @@ func (c Currency) readText(text string, decimals int32) (number decimal.Decimal,
 	}
 	for _, mark := range []string{parts[2], parts[5]} {
 		if mark != "" && !slices.Contains(c.marks, mark) {
-			return number, invalid("%q is not in this agora's currency, %s", text, c.code)
+			return number, invalid("%q is not in %s currency, %s", text, cmp.Or(c.whose, "this agora's"), c.code)
 		}
 	}
 	plain, err := c.plainNumber(parts[4], decimals)

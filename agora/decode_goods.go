@@ -18,7 +18,7 @@ func (f fields) in() (fields, string) {
 		f.fail("currency", invalid("%v", err))
 		return f, ""
 	}
-	f.rules.Currency = currency
+	f.rules.Currency = currency.OfSeller()
 	return f, currency.String()
 }
 

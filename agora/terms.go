@@ -52,7 +52,7 @@ func (l LeadTime) MarshalText() ([]byte, error) { return []byte(l.String()), nil
 
 var (
 	spelledUnit = regexp.MustCompile(`(d)ays?|(h)ours?`)
-	bareNumber  = regexp.MustCompile(`^[\d.,]*[1-9][\d.,]*$`)
+	bareNumber  = regexp.MustCompile(`^[\d.,]*[1-9][\d.,]*(?:e[-+]?\d+)?$`)
 )
 
 // UnmarshalText also reads "3 days" and "24 hours". It refuses a number alone, which might be days or seconds.

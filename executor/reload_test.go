@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	annsFile  = "depot/agents/Ann.JSON"
+	annsFile = "depot/agents/Ann.JSON"
 	annsList = "depot/ann.csv"
 )
 

@@ -22,6 +22,7 @@ func (f agentFile) readTerms() agentFile {
 			_, err := f.agora.Rules.Rate(terms.Currency)
 			f.get("currency").check(err)
 		}
+		own.Rules.Currency = own.Rules.Currency.OfSeller()
 		f.agora = &own
 	}
 	terms.LeadTime = f.get("leadTime").leadTime()

@@ -175,3 +175,14 @@ func TestABuyerIsToldThatTheOnlySellerHasStopped(t *testing.T) {
 		t.Errorf("the reason is %q", reason)
 	}
 }
+
+func TestAJoinedSellerStatesItsTermsAndHagglesInAnotherCurrency(t *testing.T) {
+	w := workspace(t, "Moe").Set(heraklion+"/agora.JSON", `{"rates": {"JPY": "0.0067"}}`)
+	w.Set(file("Moe"), `{"currency": "JPY", "leadTime": "2d", "minTotal": 3000, "shipping": {"fee": 500, "freeOver": 9000}, "catalog": [
+		{"item": "tea", "sku": "T-1", "size": "100 g", "price": 700, "floor": "$price * 0.9", "tiers": [{"from": 5, "price": 600}]}]}`)
+	m := serve(t, w.Set(file("Xenos"), `{"budget": 30, "goals": [{"sku": "T-1", "quantity": 5}]}`))
+	m.open(m.options("Moe"))
+	// 5 × 540 yen come to 18.09, and shipping to 3.35.
+	equal(t, "outcome", m.shop(), "success 21.44")
+	equal(t, "terms", m.agent("Moe").Currency+" "+m.agent("Moe").Shipping.Fee.String(), "JPY 500")
+}

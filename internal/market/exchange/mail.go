@@ -183,7 +183,7 @@ func (t Mail) readInOwnCurrency(in *Incoming, member *roster.Member) {
 	rules := t.Rules
 	own, err := agora.ParseCurrency(cmp.Or(member.Listing, &member.Shop.Listing).Currency)
 	if err == nil && own.String() != rules.Currency.String() {
-		rules.Currency = own
+		rules.Currency = own.OfSeller()
 		in.message, in.err = rules.DecodeMessage(in.payload, t.actionsOf(action.AnyRole))
 	}
 }
