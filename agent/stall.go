@@ -94,11 +94,18 @@ func (s Stall) listed(priced pricedItem) agora.Quote {
 	return quote
 }
 
+func (s Stall) find(item agora.Item) (int, error) {
+	if s.Index == nil {
+		return s.Seller.Shop.Find(item)
+	}
+	return s.Index.Find(item)
+}
+
 // priceItems returns the bill for items that are in stock.
 func (s Stall) priceItems(items []agora.Item) (bill, error) {
 	taken, lines := map[int]int64{}, make([]pricedItem, len(items))
 	for i, item := range items {
-		nth, err := s.Index.Find(item)
+		nth, err := s.find(item)
 		if err != nil {
 			return bill{}, err
 		}

@@ -108,9 +108,9 @@ func (t *Tally) CheckDelivery(offer Offer) error {
 	if !slices.ContainsFunc(t.index.needs, func(n Need) bool { return !n.InTime(offer.DeliveryAt) }) {
 		return nil
 	}
-	met := t.Count().Met
+	isMet := func(n int) bool { return t.counts.IsMet(t.index.Needs[n].Goal) }
 	for i, item := range offer.Items {
-		open := slices.DeleteFunc(t.Takers(item, offer.SellerTags), func(n int) bool { return met[t.index.Needs[n].Goal] })
+		open := slices.DeleteFunc(t.Takers(item, offer.SellerTags), isMet)
 		inTime := func(n int) bool { return t.index.needs[n].InTime(offer.DeliveryAt) }
 		if len(open) > 0 && !slices.ContainsFunc(open, inTime) && !t.freesGoods(offer, i) {
 			need := t.index.needs[open[0]]

@@ -79,6 +79,9 @@ func noteUnlistedGoals(in *invocation, a *config.Agora) {
 			in.warn("a goal of %s on %s may take the wrong goods: %s.", who.Name, a.Name, note)
 		}
 	}
+	for _, note := range exact.UnusedMembers(a.Rules.Products, listings) {
+		in.warn("a product on %s does not fit the sellers' files: %s.", a.Name, note)
+	}
 	for _, note := range exact.SharedProductSKUs(a.Rules.Products, directory) {
 		in.warn("a product on %s may join the wrong goods: %s.", a.Name, note)
 	}

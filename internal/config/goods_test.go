@@ -7,7 +7,7 @@ import (
 
 func TestTheDetailsOfGoodsAreRead(t *testing.T) {
 	a := sound(t, files{
-		"m/agora.JSON": `{"rates": {"jpy": "0,0067"}, "products": {"rice": ["Ann/7", "Reis"]}}`,
+		"m/agora.JSON": `{"rates": {"jpy": "0,0067", "IDR": 6.1e-05}, "products": {"rice": ["Ann/7", "Reis"]}}`,
 		"m/agents/Ann.JSON": `{"currency": "jpy", "leadTime": "3 days", "minTotal": "¥2000", "shipping": {"fee": 500}, "catalog": [
 			{"item": "kome", "sku": 7, "gtin": "4 006381 333931", "size": "0,5 KG", "price": "300円", "minOrder": "2", "leadTime": 0,
 			 "tiers": [{"from": 50, "price": 250}, {"from": 10, "price": 280}]},
@@ -18,7 +18,7 @@ func TestTheDetailsOfGoodsAreRead(t *testing.T) {
 	shop := a.Agents[0].Shop
 	ware := shop.Catalog[0]
 	expectEqual(t, fmt.Sprintln(a.Rules.Rates, shop.Currency, shop.LeadTime, shop.MinTotal, shop.Shipping.Fee),
-		"map[JPY:0.0067] JPY 3d 2000 500\n")
+		"map[IDR:0.000061 JPY:0.0067] JPY 3d 2000 500\n")
 	expectEqual(t, fmt.Sprintln(ware.Item, ware.GTIN, ware.MinOrder, ware.LeadTime, ware.Tiers, ware.Aliases),
 		"1 × kome (0.5 kg) [7] 4006381333931 2 0d [{10 280} {50 250}] [rice Reis]\n")
 	expectEqual(t, len(a.Agents[1].Shop.Catalog[0].Aliases), 0)

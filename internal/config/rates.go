@@ -37,21 +37,26 @@ func (a *Agora) readRates(v value) {
 }
 
 var (
-	writtenRate    = regexp.MustCompile(`^\d{1,9}(?:[.,]\d{1,12})?$`)
+	writtenRate    = regexp.MustCompile(`^\d{1,9}(?:[.,]\d{1,20})?(?:[eE][-+]?\d{1,2})?$`)
 	commaThousands = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
 )
 
-func (v value) rate() (decimal.Decimal, bool) {
-	const expected = `a rate such as "1.08", with up to 12 decimals`
+func (v value) rate() (rate decimal.Decimal, ok bool) {
+	const expected, maxDecimals, maxDigits = `a rate such as "1.08", with up to 20 decimals`, 20, 9
 	written, ok := v.figure(expected)
-	switch {
-	case !ok:
-	case commaThousands.MatchString(written):
-		v.fail("%s is ambiguous: write it with a decimal point, or without the comma", quote(written))
-	case !writtenRate.MatchString(written) || strings.Trim(written, "0.,") == "":
-		v.fail("%s is not %s", quote(written), expected)
-	default:
-		return decimal.RequireFromString(strings.Replace(written, ",", ".", 1)), true
+	if !ok {
+		return rate, false
 	}
-	return decimal.Zero, false
+	if commaThousands.MatchString(written) {
+		v.fail("%s is ambiguous: write it with a decimal point, or without the comma", quote(written))
+		return rate, false
+	}
+	if writtenRate.MatchString(written) {
+		rate = decimal.RequireFromString(strings.Replace(written, ",", ".", 1))
+	}
+	ok = rate.IsPositive() && rate.Shift(maxDecimals).IsInteger() && rate.LessThan(decimal.New(1, maxDigits))
+	if !ok {
+		v.fail("%s is not %s", quote(written), expected)
+	}
+	return rate, ok
 }

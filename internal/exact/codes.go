@@ -7,6 +7,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/gtin"
+	"github.com/agora/agora/internal/prose"
 )
 
 // A SKU is its seller's own, so two sellers may use one for different things. A goal or a product that has nothing but
@@ -60,4 +61,27 @@ func usesOf(sku string, matches []agora.Match) string {
 		}
 	}
 	return ""
+}
+
+// UnusedMembers notes the members of products that no ware is, since a slip there silently leaves a seller out.
+func UnusedMembers(products agora.Products, listings []agora.Listing) (notes []string) {
+	if len(products) == 0 {
+		return nil
+	}
+	listed := map[string]bool{}
+	for _, listing := range listings {
+		for _, ware := range listing.Catalog {
+			listed[prose.NameKey(ware.Item.Item)], listed[gtin.Key(ware.GTIN)] = true, true
+			listed[prose.NameKey(ware.SKU)], listed[prose.NameKey(listing.Seller+"/"+ware.SKU)] = true, true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(products)) {
+		for _, member := range products[name] {
+			found := listed[prose.NameKey(member)] || gtin.Key(member) != "" && listed[gtin.Key(member)]
+			if !found && len(notes) < mostNotes {
+				notes = append(notes, fmt.Sprintf("%q has %q, which is no listed item, SKU or GTIN", name, member))
+			}
+		}
+	}
+	return notes
 }

@@ -64,11 +64,12 @@ type Tally struct {
 	goals     *Goals
 	purchases []Purchase
 	work      int
+	met       []bool // nil until it is asked for
 }
 
 // New returns the tally of some purchases.
 func New(goals *Goals, purchases []Purchase) *Tally {
-	return &Tally{goals, slices.Clip(purchases), offerWork}
+	return &Tally{goals: goals, purchases: slices.Clip(purchases), work: offerWork}
 }
 
 // Count is the result of sharing out the goods.
@@ -93,6 +94,14 @@ func (t *Tally) Count() Count {
 		}
 	}
 	return count
+}
+
+// IsMet reports whether Count finds a goal met. It counts only once.
+func (t *Tally) IsMet(goal int) bool {
+	if t.met == nil {
+		t.met = t.Count().Met
+	}
+	return t.met[goal]
 }
 
 // holdings is the lines of all purchases in one list.

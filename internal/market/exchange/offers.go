@@ -63,7 +63,7 @@ func (t Sellers) acceptAfter(
 		reply.Prices = withDetails(seller, reply.Prices)
 	}
 	if strict {
-		reply.Prices = seller.VouchedPrices(reply.Prices, t.Rules.Products)
+		reply.Prices = seller.VouchedPrices(reply.Prices)
 	}
 	return t.stamp(agora.Message{
 		Action: reply.Action, TargetAgent: buyer.Agent, ReplyTo: question.ID, Tags: seller.Listing.Tags,
@@ -93,7 +93,7 @@ func (t Sellers) checkOffer(
 		listed.UnitPrice, listed.Total = item.UnitPrice, item.Total
 		listed.Quantity, listed.Variant = item.Quantity, cmp.Or(listed.Variant, item.Variant)
 		if strict {
-			listed = seller.Vouched(listed, t.Rules.Products)
+			listed = seller.Vouched(listed)
 		}
 		listed.Aliases = agora.WantedAliases(listed.Aliases, needs)
 		checked.Items, wares = append(checked.Items, listed), append(wares, ware)
@@ -110,6 +110,7 @@ func withDetails(seller *roster.Member, prices []agora.Quote) []agora.Quote {
 		if err != nil {
 			continue
 		}
+		quote.Item.Item = ware.Item.Item
 		quote.SKU, quote.GTIN, quote.Size, quote.Aliases = ware.SKU, ware.GTIN, ware.Size, ware.Aliases
 		quote.MinOrder, quote.LeadTime = max(quote.MinOrder, ware.MinOrder), cmp.Or(quote.LeadTime, ware.LeadTime)
 		if quote.Tiers == nil {

@@ -31,6 +31,8 @@ type Member struct {
 	id, likeness       string
 	detailed, hasStock bool
 	index              func() *agora.Directory
+	// vouchers is nil unless the seller has registered.
+	vouchers func() vouchers
 }
 
 func newMember(who *agent.Definition, source Source, registered *agora.Listing) *Member {
@@ -87,6 +89,7 @@ func (c *Cache) registered(m *Member, stated agora.Listing) *Member {
 	}
 	m = newMember(m.Definition, m.Source, &listing)
 	m.Stated = &stated
+	m.vouchers = sync.OnceValue(func() vouchers { return m.newVouchers(c.Config.Rules.Products) })
 	return m
 }
 
