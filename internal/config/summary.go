@@ -2,22 +2,30 @@ package config
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/agora/agora/internal/wording"
 )
 
-// particulars are the quoted texts and the numbers in which repeats of one mistake differ.
-var particulars = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?\d[\d.]*`)
-
 // kind is the same for repeats of one mistake. Each wrong key is a mistake of its own.
 func (f Fault) kind() string {
 	if strings.HasPrefix(f.Message, "unknown key ") || strings.HasPrefix(f.Message, "the key ") {
 		return f.Message
 	}
-	return particulars.ReplaceAllString(f.Message, "_")
+	// Repeats differ in their quoted texts and their numbers.
+	kind := make([]byte, 0, len(f.Message))
+	for rest := f.Message; rest != ""; {
+		length := 1
+		if rest[0] == '"' {
+			quoted, _ := strconv.QuotedPrefix(rest)
+			length = max(len(quoted), 1)
+		} else if strings.IndexByte("0123456789.-", rest[0]) < 0 {
+			kind = append(kind, rest[0])
+		}
+		rest = rest[length:]
+	}
+	return string(kind)
 }
 
 // summarised keeps the first faults of each kind, and lets the last of those say where the others are.

@@ -78,18 +78,23 @@ func rounded(price string) string {
 
 // checkCurrency refuses a mark that does not stand for the seller's currency.
 func (r *reader) checkCurrency(mark string) error {
-	if mark == "" || r.ownMarks[mark] {
-		return nil
+	err, known := r.marks[mark]
+	if !known {
+		err = checkMark(mark, r.currency)
+		r.marks[mark] = err
 	}
-	if _, err := r.currency.Parse(mark + " 1"); err == nil && !strings.ContainsFunc(mark, isDigit) {
-		r.ownMarks[mark] = true
+	return err
+}
+
+func checkMark(mark string, currency agora.Currency) error {
+	if _, err := currency.Parse(mark + " 1"); err == nil && !strings.ContainsFunc(mark, isDigit) {
 		return nil
 	}
 	if !isCurrency(mark) {
 		return fmt.Errorf("has %s, which is no part of a price", quote(mark))
 	}
 	return fmt.Errorf(`is in %s, but the seller's currency is %s: name the right one with "currency" or --currency`,
-		mark, r.currency)
+		mark, currency)
 }
 
 var currencySign = regexp.MustCompile(`^\pL{0,3}\p{Sc}$`)

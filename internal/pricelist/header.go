@@ -71,16 +71,36 @@ func Key(name string) string {
 
 const tierPrefix = "price from "
 
-// ownKey returns the key that a header stands for without a mapping. Only some keys can have a unit after them.
+// ownKey returns the key that a header stands for without a mapping.
 func ownKey(label string) string {
 	if key := Key(label); key != "" {
 		return key
 	}
-	name, _ := splitUnit(label)
-	if key := Key(name); !slices.Contains([]string{"item", "variant", "sku", "gtin", "aliases", "currency"}, key) {
+	name, unit := splitUnit(label)
+	// Other words in brackets, as in "Price (per 100)" or "Stock (kg)", may change what the numbers mean.
+	switch key := Key(name); {
+	case key == "size", key == "leadTime",
+		isPriceKey(key) && (isCurrency(unit) || plainPrice[fold(unit)]),
+		isCountKey(key) && pieces[fold(unit)]:
 		return key
 	}
 	return ""
+}
+
+var plainPrice = prose.Set("net netto each")
+
+func isPriceKey(key string) bool {
+	return key == "price" || key == "floor" || strings.HasPrefix(key, tierPrefix)
+}
+func isCountKey(key string) bool { return key == "stock" || key == "quantity" || key == "minOrder" }
+
+// currencyInHeader finds the sign or code in a header such as "Preis € netto".
+var currencyInHeader = regexp.MustCompile(`[A-Z]{0,2}\p{Sc}|\b[A-Z]{3}\b`)
+
+// currencies returns those that a column's header names.
+func (c Column) currencies() []string {
+	marks := append(currencyInHeader.FindAllString(strings.ReplaceAll(c.Header, "_", " "), -1), c.unit)
+	return slices.Compact(slices.DeleteFunc(marks, func(mark string) bool { return !isCurrency(mark) }))
 }
 
 // findHeader returns the first row that has columns for an item and a price, or nil.

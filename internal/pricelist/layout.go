@@ -27,9 +27,9 @@ type area struct{ left, top, right, bottom int }
 
 // sheetCell is a cell's element, as far as it has been read.
 type sheetCell struct {
-	row, column      int
-	kind, style      string
-	formula, hasText bool
+	row, column                int
+	kind, style                string
+	formula, hasValue, hasText bool
 }
 
 func readLayout(book *excelize.File, sheet string) (*layout, error) {
@@ -77,6 +77,8 @@ func (l *layout) start(element xml.StartElement, c *sheetCell) (err error) {
 		if reference != "" {
 			c.column, _, err = excelize.CellNameToCoordinates(reference)
 		}
+	case "v", "is":
+		c.hasValue = true
 	case "mergeCell":
 		first, last, _ := strings.Cut(attribute(element, "ref"), ":")
 		left, top, firstErr := excelize.CellNameToCoordinates(first)
@@ -102,8 +104,8 @@ func (l *layout) set(c sheetCell, formats *formats) error {
 	switch {
 	case c.hasText && (c.kind == "" || c.kind == "n"):
 		f = form{numberCell, formats.of(c.style)}
-	// A formula whose result is empty text is saved with the kind "str".
-	case c.formula && !c.hasText && c.kind != "str":
+	// A formula whose result is empty text is saved with an empty value of the kind "str".
+	case c.formula && !c.hasText && (c.kind != "str" || !c.hasValue):
 		f.kind = uncomputedCell
 	default:
 		return nil

@@ -19,8 +19,8 @@ type reader struct {
 	rows     []row
 	notation *notation
 	currency agora.Currency
-	// ownMarks holds the signs and words that were found to stand for the currency.
-	ownMarks map[string]bool
+	// marks holds what is wrong, if anything, with each sign or word that has stood beside a price.
+	marks map[string]error
 	// narrowest is the fewest cells that a row has.
 	narrowest int
 }
@@ -29,11 +29,13 @@ func newReader(t *table, h *header, o Options) *reader {
 	r := &reader{
 		List:  &List{Sheet: t.sheet, Shopify: h.shopify, Columns: h.columns, Unread: h.unread, Errors: h.errors},
 		table: t, header: h, rows: t.rows[h.index+1:], notation: newNotation(o.Decimal),
-		currency: o.Currency, ownMarks: map[string]bool{}, narrowest: maxCells,
+		currency: o.Currency, marks: map[string]error{"": nil}, narrowest: maxCells,
 	}
 	for _, c := range h.columns {
-		if c.isPrice() && isCurrency(c.unit) {
-			r.fail(t.rows[h.index], c, r.checkCurrency(c.unit))
+		for _, mark := range c.currencies() {
+			if c.isPrice() {
+				r.fail(t.rows[h.index], c, r.checkCurrency(mark))
+			}
 		}
 	}
 	for _, row := range r.rows {
@@ -48,7 +50,7 @@ func newReader(t *table, h *header, o Options) *reader {
 	return r
 }
 
-func (c Column) isPrice() bool { return c.Key == "price" || c.Key == "floor" || c.from != "" }
+func (c Column) isPrice() bool { return isPriceKey(c.Key) }
 
 func (r *reader) learnFrom(row row) {
 	for _, column := range r.Columns {
@@ -178,6 +180,9 @@ func (r *reader) readCell(line *Line, row row, column Column) error {
 		r.note(row.number, column.Number, "%s: %s is rounded to %s", column.Key, text, rounded(text))
 		text = rounded(text)
 	}
+	if column.Key == "price" && text == "0" {
+		r.note(row.number, column.Number, "the price is 0, so this is given away")
+	}
 	if column.from != "" {
 		line.Tiers = append(line.Tiers, Tier{column.from, text, column.Number})
 	} else {
@@ -193,7 +198,7 @@ func (r *reader) plain(c cell, column Column) (string, error) {
 		return r.price(c)
 	case key == "stock" && strings.EqualFold(c.text, "unlimited"):
 		return "", nil
-	case key == "stock", key == "quantity", key == "minOrder":
+	case isCountKey(key):
 		return r.count(c)
 	case key == "size":
 		return r.size(c, column.unit)

@@ -48,6 +48,7 @@ func TestWhatCannotBeReadIsNamedWithItsPlace(t *testing.T) {
 		"item,price\n#N/A,2":                     `row 2, column A…spreadsheet's error`,
 		"item,price\ntea,£2":                     `row 2, column B…is in £, but the seller's currency is USD`,
 		"item,Price in EUR\ntea,2":               `row 1, column B…is in EUR`,
+		"item,Price (per 100)\ntea,2":            `row 1: no column is named price`,
 		"item,price,currency\ntea,2,CHF":         `row 2, column C…is in CHF`,
 		"item,price,gtin\ntea,2,4.00638E+12":     `row 2, column C: gtin: "4.00638E+12" has lost digits`,
 		"item;price;sku\ntea;2;4,00638E+12":      `row 2, column C: sku…has lost digits`,
@@ -106,14 +107,17 @@ func TestAMappingGoesBeforeAColumnsOwnName(t *testing.T) {
 	text, o := []byte("Name,Price,Net price,Quantity,Size\ntea,3,2,40,XL\n"), in("USD")
 	o.Columns = map[string]string{"item": "name", "price": "NetPrice", "stock": "Quantity", "size": ""}
 	expectLines(t, Read(text, o), "item=tea|price=2|stock=40")
+	euros := []byte("Name,Net price €,Quantity\ntea,2,40\n")
+	expectRemarks(t, Read(euros, o).Errors, "row 1, column B…is in €")
 	o.Columns["sku"] = "Code"
 	expectRemarks(t, Read(text, o).Errors, `row 1: no column has the header "Code", which is named for sku…"Net price"`)
 }
 
 func TestHeadingsAndTotalsAreLeftOutWithANote(t *testing.T) {
-	list := Read([]byte("sku,item,price\nDrinks,,\n1,tea,2\n2,rum,\n,Total,2\n"), in("USD"))
-	expectLines(t, list, "item=tea|price=2|sku=1")
-	expectRemarks(t, list.Notes, `row 2: "Drinks"…no price`, `row 4: "rum"…no price`, `row 5: "Total"…totals`)
+	list := Read([]byte("sku,item,price\nDrinks,,\n1,tea,2\n2,rum,\n,Total,2\n3,ice,0.00\n"), in("USD"))
+	expectLines(t, list, "item=tea|price=2|sku=1", "item=ice|price=0|sku=3")
+	expectRemarks(t, list.Notes, `row 2: "Drinks"…no price`, `row 4: "rum"…no price`, `row 5: "Total"…totals`,
+		"row 6, column C…given away")
 }
 
 func TestLimits(t *testing.T) {

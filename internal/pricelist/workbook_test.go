@@ -47,6 +47,10 @@ func (b book) format(cell, code string) {
 
 // saved returns the file, with pairs of old and new text replaced in the first sheet's XML.
 func (b book) saved(replacements ...string) []byte {
+	return b.savedWith("sheet1.xml", strings.NewReplacer(replacements...).Replace)
+}
+
+func (b book) savedWith(partName string, change func(string) string) []byte {
 	plain, err := b.WriteToBuffer()
 	b.must(err)
 	archive, err := zip.NewReader(bytes.NewReader(plain.Bytes()), int64(plain.Len()))
@@ -58,8 +62,8 @@ func (b book) saved(replacements ...string) []byte {
 		b.must(err)
 		content, err := io.ReadAll(source)
 		b.must(err)
-		if strings.HasSuffix(part.Name, "sheet1.xml") {
-			content = []byte(strings.NewReplacer(replacements...).Replace(string(content)))
+		if strings.HasSuffix(part.Name, partName) {
+			content = []byte(change(string(content)))
 		}
 		target, err := w.Create(part.Name)
 		b.must(err)
@@ -96,13 +100,15 @@ func TestAWorkbookGivesItsStoredValues(t *testing.T) {
 func TestWhatAWorkbookLeavesOpenIsRefused(t *testing.T) {
 	b := newBook(t, []any{"item", "price", "sku", "stock"},
 		[]any{"a", "1.235"}, []any{"b", 2}, []any{"c", 45413}, []any{"d", 2, 1.234567890123457e17},
-		[]any{"e", 2, nil, 999}, []any{"f", 0.5})
+		[]any{"e", 2, nil, 999}, []any{"f", 0.5}, []any{"g"})
+	b.must(b.SetCellFormula(first, "B8", "1+1"))
 	b.format("B3", `"£"#,##0.00`)
 	b.format("B4", "d-mmm")
 	b.format("B7", "0%")
 	expectRemarks(t, Read(b.saved("<v>999</v>", "<f>1+1</f><v></v>"), in("USD")).Errors,
 		"row 2, column B…ambiguous", "row 3, column B…is in £", "row 4, column B…stored as a date",
-		"row 5, column C…only 15 digits", "row 6, column D…saved without its result", `row 7, column B…"%"`)
+		"row 5, column C…only 15 digits", "row 6, column D…saved without its result", `row 7, column B…"%"`,
+		"row 8, column B…saved without its result")
 }
 
 func TestTheSheetIsTheOneVisiblePriceList(t *testing.T) {
@@ -125,6 +131,17 @@ func TestADamagedWorkbookIsNotReadInPart(t *testing.T) {
 	b := newBook(t, []any{"item", "price"}, []any{"tea", 2}, []any{"rum", 3})
 	expectRemarks(t, Read(b.saved(`<row r="3"`, `<row r="3"<`), in("USD")).Errors, "damaged")
 	expectRemarks(t, Read(b.saved()[:1000], in("USD")).Errors, "damaged")
+	for _, part := range []string{"sheet1.xml", "workbook.xml", "workbook.xml.rels", "sharedStrings.xml", "styles.xml", "/.rels"} {
+		for _, damage := range []func(string) string{
+			func(string) string { return "" },
+			func(string) string { return "<other/>" },
+			func(text string) string { return text[:len(text)-20] },
+		} {
+			if list := Read(b.savedWith(part, damage), in("USD")); len(list.Errors) == 0 && len(list.Lines) != 2 {
+				t.Errorf("with a damaged %s, %v is read", part, list.Lines)
+			}
+		}
+	}
 }
 
 func TestASmallWorkbookCannotTakeMuchMemory(t *testing.T) {
