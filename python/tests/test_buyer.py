@@ -29,6 +29,7 @@ def test_a_mission_from_search_to_its_end(agora_market):
 
     [bolt] = buyer.search("hinges", tags=["hardware"])
     assert (bolt.seller, [ware.item for ware in bolt.items]) == ("Bolt", ["hinge"])
+    assert repr(mission.goals[0]) == "Goal(item='hinge', quantity=2)"
     [offer] = buyer.get_offers(mission.goals[0], seller="Bolt")
     [cheaper] = buyer.negotiate(offer, Decimal("7.90"))
     assert cheaper.total < offer.total == Decimal(8)

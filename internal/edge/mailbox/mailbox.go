@@ -75,7 +75,7 @@ func (m *Mailboxes) Inbox(
 func (m *Mailboxes) Read(
 	ctx context.Context, agoraName, agentName string, poll executor.Poll,
 ) (messages []agora.Message, next string, err error) {
-	poll.Wait = min(poll.Wait, MaxWait)
+	poll.Wait = min(max(poll.Wait, 0), MaxWait)
 	mail, next, err := m.executor.Inbox(ctx, agentName, agoraName, poll)
 	messages = make([]agora.Message, len(mail))
 	for i, sent := range mail {

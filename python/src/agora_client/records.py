@@ -11,7 +11,7 @@ from typing import Any
 from .wire import Record
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Item(Record):
     """Some units of one thing. A sku or gtin can stand in place of its name."""
 
@@ -28,7 +28,7 @@ class Item(Record):
     total: Decimal | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Tier(Record):
     """The price of one lot, in a line of at least from_ units."""
 
@@ -36,7 +36,7 @@ class Tier(Record):
     price: Decimal
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Restock(Record):
     """A delivery that adds to a seller's stock."""
 
@@ -44,7 +44,7 @@ class Restock(Record):
     stock: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Ware(Item):
     """A line of a catalog or price list. Its quantity is the number of units in one lot."""
 
@@ -59,7 +59,7 @@ class Ware(Item):
     lead_time: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Shipping(Record):
     """What a seller charges once for each order, unless the goods come to free_over."""
 
@@ -67,7 +67,7 @@ class Shipping(Record):
     free_over: Decimal | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Terms(Record):
     """What a seller asks of every order, in its own currency. rate is what a unit of that costs in the agora's."""
 
@@ -78,7 +78,7 @@ class Terms(Record):
     shipping: Shipping | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Listing(Terms):
     """A seller that a search has found, with the lines of its catalog that match."""
 
@@ -88,7 +88,7 @@ class Listing(Terms):
     items: Sequence[Ware] = field(default=(), metadata={"key": "catalog"})
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Offer(Record):
     """A price that binds a seller. shipping is part of total."""
 
@@ -106,7 +106,7 @@ class Offer(Record):
     delivery_at: datetime | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Receipt(Record):
     """A purchase that is paid."""
 
@@ -122,7 +122,7 @@ class Receipt(Record):
     delivery_at: datetime | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Approval(Record):
     """A purchase that waits for a person. It expires in real time."""
 
@@ -136,7 +136,7 @@ class Approval(Record):
     offers: Sequence[Offer] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Goal(Item):
     """What a buyer must get: an item, one of any_of, or all_of from one seller."""
 
@@ -151,7 +151,7 @@ class Goal(Item):
     deliver_by: datetime | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Mission(Record):
     """How a buyer's mission stands. An unlimited budget is Decimal("Infinity")."""
 
@@ -174,7 +174,7 @@ class Mission(Record):
     approvals: Sequence[Approval] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Message(Terms):
     """What an agent is sent: a question, a reply or a notice. Its action decides which fields it has."""
 

@@ -13,12 +13,17 @@ Amount = Decimal | int | str
 Time = datetime | date | str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Record:
     """An object in a message."""
 
     #: The JSON that it was read from, with any keys that this version does not know.
     raw: Mapping[str, Any] = field(default_factory=dict, kw_only=True, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        # Most fields are optional, so those that have their default are left out.
+        own = [f for f in fields(self) if f.repr and getattr(self, f.name) != f.default]
+        return f"{type(self).__name__}({', '.join(f'{f.name}={getattr(self, f.name)!r}' for f in own)})"
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
