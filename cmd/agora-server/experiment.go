@@ -107,7 +107,8 @@ func failedAgents(results report.Results, dir string) error {
 	if len(failing) == 0 {
 		return nil
 	}
-	return fmt.Errorf("outside agents failed in %d of %s; the first:\n%w", len(failing), wording.Count(len(results.Runs), "run"),
+	return fmt.Errorf("outside agents failed in %d of %s; the first:\n%w",
+		len(failing), wording.Count(len(results.Runs), "run"),
 		agentFailure(filepath.Join(dir, failing[0].Dir), failing[0].FailedAgents()[0]))
 }
 

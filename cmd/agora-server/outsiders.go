@@ -29,5 +29,6 @@ func (f outsideFlags) parse() (lab.Outsiders, error) {
 
 // agentFailure says what went wrong with an agent of the run in a folder, and where to read more.
 func agentFailure(dir string, a report.Agent) error {
-	return fmt.Errorf("  %s\n    Its standard error is in %s", transcript.Printable(a.String()), filepath.Join(dir, a.Stderr))
+	return fmt.Errorf("  %s\n    Its standard error is in %s",
+		transcript.Printable(a.String()), filepath.Join(dir, a.Stderr))
 }

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// LogsDir is the folder of a run that holds the agents' output.
-	LogsDir = "logs"
+	// logsDir is the folder of a run that holds the agents' output.
+	logsDir = "logs"
 	// withheld stands for an agent's token wherever that would be written down.
 	withheld = "[token]"
 	// longestLastLine bounds what a report quotes of an agent's standard error.
@@ -33,12 +33,14 @@ type program struct {
 }
 
 // logOf returns the path, within the run's folder, at which one of an agent's streams is kept.
-func logOf(a Agent, stream string) string { return path.Join(LogsDir, agora.ID(a.Name)+"."+stream+".log") }
+func logOf(a Agent, stream string) string {
+	return path.Join(logsDir, agora.ID(a.Name)+"."+stream+".log")
+}
 
 // startProgram calls ended once the command has ended, and its output is in the run's folder.
 func startProgram(a Agent, ports *listeners, ended func()) (*program, error) {
 	dir, token := ports.run.Dir, ports.tokens[a.Name]
-	if err := os.MkdirAll(filepath.Join(dir, LogsDir), 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, logsDir), 0o750); err != nil {
 		return nil, err
 	}
 	var stdout, stderr sandbox.Excerpt

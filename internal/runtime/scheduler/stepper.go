@@ -70,7 +70,8 @@ type Step struct {
 // A simulated clock stands still while one of them is a buyer that is to move.
 func NewStepper(agoraName string, agents []string, at time.Time) *Stepper {
 	s := &Stepper{
-		agora: agora.ID(agoraName), agents: agents, arrivals: make(chan *Input), closed: make(chan struct{}), idle: make(wakeUp, 1),
+		agora: agora.ID(agoraName), agents: agents,
+		arrivals: make(chan *Input), closed: make(chan struct{}), idle: make(wakeUp, 1),
 	}
 	s.close = sync.OnceFunc(func() { close(s.closed) })
 	s.wall.Store(at.UnixMicro())

@@ -48,6 +48,8 @@ func Command(script string) string {
 // Main must begin TestMain. It does not return in a process that Command has started.
 func Main() {
 	if len(os.Args) < 2 || os.Args[1] != marker {
+		// Under the race detector, each process that the tests start would otherwise sleep for a second as it exits.
+		must(os.Setenv("GORACE", os.Getenv("GORACE")+" atexit_sleep_ms=0"))
 		return
 	}
 	a := new(actor)
