@@ -25,7 +25,7 @@ const (
 	MaxBytes = 128 << 20
 	// maxRows is above MaxLines because a shop's export has rows for images and drafts.
 	maxRows     = 500_000
-	maxCells    = 25_000_000
+	maxCells    = 12_000_000
 	maxUnpacked = 256 << 20
 )
 
