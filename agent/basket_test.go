@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,6 +28,18 @@ func TestAModelIsToldOfBasketsOnlyWhereGoodsHaveDetails(t *testing.T) {
 					t.Errorf("with details %v, the %s for %s is:\n%s", view.Rules.Detailed, part, mode, text)
 				}
 			}
+		}
+	}
+}
+
+func TestALongOrderIsSplitWithinTheLimitsOfABuy(t *testing.T) {
+	for items, want := range map[int]string{1: "[50 10]", 20: "[25 25 10]"} {
+		var sizes []int
+		for _, ids := range basketsOf(slices.Repeat([]agora.Offer{{Items: make([]agora.Item, items)}}, 60)) {
+			sizes = append(sizes, len(ids))
+		}
+		if fmt.Sprint(sizes) != want {
+			t.Errorf("60 offers of %d items: %v, want %s", items, sizes, want)
 		}
 	}
 }

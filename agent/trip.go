@@ -100,7 +100,7 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 			t.whole = append(t.whole, t.offers[offers:]...)
 		}
 		if b.landed && len(t.offers) > offers+1 {
-			t.baskets = slices.AppendSeq(t.baskets, slices.Chunk(idsOf(t.offers[offers:]), agora.MaxOffers))
+			t.baskets = append(t.baskets, basketsOf(t.offers[offers:])...)
 		}
 	}
 	if b.isRacing() {
@@ -142,6 +142,18 @@ func idsOf(offers []agora.Offer) (ids []string) {
 		ids = append(ids, offer.ID)
 	}
 	return ids
+}
+
+// basketsOf returns the offers' ids in as few baskets as the limits of a BUY allow.
+func basketsOf(offers []agora.Offer) (baskets [][]string) {
+	first, items := 0, 0
+	for i, offer := range offers {
+		items += len(offer.Items)
+		if i-first == agora.MaxOffers || items > agora.MaxBasketItems {
+			baskets, first, items = append(baskets, idsOf(offers[first:i])), i, len(offer.Items)
+		}
+	}
+	return append(baskets, idsOf(offers[first:]))
 }
 
 func (t trip) purchases() []agora.Message { return t.purchasesOf(t.offers) }

@@ -2,6 +2,9 @@ package agora
 
 import "slices"
 
+// MaxBasketItems is the most items in all the offers of one BUY. Judging them by a mandate takes time with its square.
+const MaxBasketItems = 500
+
 // readOfferIDs reads the basket of a BUY, after its offerId.
 func (m *Message) readOfferIDs(f fields) {
 	const key = "offerIds"

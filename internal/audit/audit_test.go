@@ -112,6 +112,9 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 		{audit.Hold, "has no hold", inDatabase(`DELETE FROM holds WHERE id = 'a1'`)},
 		{audit.Hold, "another purchase than its hold", inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.total', '0.01')`)},
 		{audit.Money, "and its refunds for 9.00", inDatabase(`INSERT INTO refunds VALUES ('heraklion', 1, 1, 900, 0)`)},
+		{audit.Hold, "a2 is for another purchase", inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.offers', json_array(
+			json_object('offerId', body ->> '$.approval.offerId', 'total', body ->> '$.approval.total'),
+			json_object('offerId', 'o999', 'total', '0.00'))) WHERE id = 'a2'`)},
 		{audit.Damage, "approval a2 cannot be read", inDatabase(`UPDATE processes SET body = '{' WHERE id = 'a2'`)},
 		{audit.Hold, `is void, and its offer`, inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.status', 'void') WHERE id = 'a1'`)},
 		{audit.Hold, "held twice", inDatabase(`INSERT INTO holds SELECT agora, kind, 'a3', status, legs FROM holds WHERE id = 'a1'`)},

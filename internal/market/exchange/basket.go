@@ -44,6 +44,10 @@ func (r *request) chosenBasket() (basket, error) {
 		offers = append(offers, offer)
 	}
 	whole := offers.whole()
+	if len(whole.Items) > agora.MaxBasketItems {
+		return nil, agora.Errorf(agora.CodeTooLarge, "offerIds: the offers have %d items in all: the limit is %d",
+			len(whole.Items), agora.MaxBasketItems)
+	}
 	named := r.Roster.ByID(agora.ID(r.Message.TargetAgent))
 	if named != nil && named.Listing != nil && !slices.ContainsFunc(offers, func(o agora.Offer) bool { return o.Seller == named.Name }) {
 		return nil, agora.Errorf(agora.CodeInvalid, "none of the offers %s is from %s", whole.ID, named.Name)
