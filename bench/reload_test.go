@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"log/slog"
 	"testing"
 	"time"
 
@@ -17,7 +18,7 @@ func BenchmarkReload(b *testing.B) {
 		b.Run(fmt.Sprint(lines), func(b *testing.B) {
 			rows := hardware(lines)
 			w := worktest.New(b, withPriceList("list.csv", asCSV(b, rows), ""))
-			e, err := executor.Open(b.Context(), w.Dir, executor.Options{})
+			e, err := executor.Open(b.Context(), w.Dir, executor.Options{Logger: slog.New(slog.DiscardHandler)})
 			must(b, err)
 			w.With(worktest.Files{"fair/list.csv": asCSV(b, rows[:lines])})
 			cpu, done := cpuTime(b), make(chan error, 1)

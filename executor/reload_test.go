@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/pgtest"
 	"github.com/agora/agora/internal/testing/worktest"
@@ -179,6 +180,19 @@ func TestAConversationGoesOnThroughAReloadOfItsFlowAndModel(t *testing.T) {
 		g.replies <- reply
 	}
 	expect(t, m.eventuallyFinished(), "success finished 19.50")
+}
+
+func TestABuyerWhoseFileIsGonePauses(t *testing.T) {
+	g := newGate()
+	w, _ := withModel(t, g.respond)
+	m := open(t, w)
+	m.must(m.Start(m.ctx, "Xenos", "heraklion"))
+	<-g.asked
+	remove(t, w, xenosFile)
+	m.reloaded("heraklion reloaded")
+	g.replies <- plan("QUERY|Moe|4 black olives")
+	paused := m.eventually(func(e executor.Event) bool { return e.Summary != nil && e.Summary.Status == "paused" })
+	contains(t, paused.Summary.Reason, `no agent "Xenos"`)
 }
 
 func TestAnOverrideHidesAFileUntilItIsDeleted(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/pgtest"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -43,4 +44,21 @@ func TestAServerReloadsAndSaysWhichFilesAreHidden(t *testing.T) {
 	s.awaitOutput(hidden)
 	s.call(204, "DELETE "+moe+"/override")
 	equal(t, "the source", s.call(200, "GET "+moe)["source"], "file")
+}
+
+func TestServersThatDifferAfterAReloadSaySoAndADeadOneIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
+	flags := []string{"--database", pgtest.Start(t).NewDatabase(), "--lease", testLease.String()}
+	own, other := worktest.Heraklion(t), worktest.Heraklion(t)
+	a, b := serve(t, own.Dir, flags...), serve(t, other.Dir, flags...)
+	other.With(worktest.Files{"heraklion/agents/Moe.JSON": `{"catalog": [{"item": "fig", "price": 4}]}`})
+	if err := a.cmd.Process.Signal(syscall.SIGHUP); err != nil {
+		t.Fatal(err)
+	}
+	b.awaitOutput("heraklion reloaded")
+	for _, s := range []*server{a, b} {
+		s.awaitOutput("differs from this one's for heraklion")
+	}
+	b.kill()
+	equal(t, "other servers", a.call(200, "POST /v1/reload")["servers"], nil)
 }
