@@ -39,7 +39,9 @@ func (s Stall) billFor(lines ...pricedItem) (bill, error) {
 	b.Bill, err = tariff.Sum(amounts...)
 	b.floor = b.floor.Add(b.Shipping)
 	if detailed {
-		b.delivery = agora.Delivery{Currency: b.currency.String(), Shipping: new(b.Shipping), DeliveryAt: s.Question.Now.Add(lead)}
+		b.delivery = agora.Delivery{
+			Currency: b.currency.String(), Shipping: new(b.Shipping), DeliveryAt: s.Question.Now.Add(lead),
+		}
 	}
 	return b, err
 }

@@ -101,7 +101,9 @@ func detailsOf(item agora.Item) [][2]string {
 }
 
 // detailKeys are those that a model is taught only where the rules have details.
-var detailKeys = []string{"sku", "gtin", "size", "amount", "deliverBy", "unitPrice", "currency", "shipping", "deliveryAt"}
+var detailKeys = []string{
+	"sku", "gtin", "size", "amount", "deliverBy", "unitPrice", "currency", "shipping", "deliveryAt",
+}
 
 // withoutDetails drops those keys from a model's JSON, like any others that it makes up, unless the rules have details.
 func withoutDetails(data []byte, rules agora.Rules) []byte {
@@ -135,8 +137,8 @@ func dropDetails(value any, under string) {
 	}
 }
 
-// packTopics returns the topics that ask for an amount in each size that sellers have shown: in enough packs, and in one
-// fewer where other packs might make up the rest.
+// packTopics returns the topics that ask for an amount in each size that sellers have shown: in enough packs, and in
+// one fewer where other packs might make up the rest.
 func (v View) packTopics(need agora.Need) (topics []string) {
 	const most = 8
 	add := func(item agora.Item, tags []string) {

@@ -114,7 +114,8 @@ var actionKeys = func() []string {
 	keys := []string{"orderNo", "action", "targetAgent", "topic"}
 	// A listing, its terms and a price list are the market's to make for a hosted seller.
 	listed := []action.Field{
-		action.Description, action.Catalog, action.Prices, action.Currency, action.LeadTime, action.MinTotal, action.Shipping,
+		action.Description, action.Catalog, action.Prices,
+		action.Currency, action.LeadTime, action.MinTotal, action.Shipping,
 	}
 	for _, entry := range action.All() {
 		for _, field := range entry.Fields {

@@ -155,7 +155,7 @@ func (v View) queryForms(prospects []*prospect) (forms [][]property) {
 		forms = append(forms, []property{anyone, {"topic", enum(distinct(bundles)...)}, {"items", items}})
 	}
 	if v.Rules.Detailed {
-		// One order for several goals or pack sizes saves shipping, and may be the only way to reach a seller's minimum.
+		// One order for several goals or pack sizes saves shipping, and may be the only way to reach a minimum.
 		forms = append(forms, []property{anyone, {"items", items}})
 	}
 	return forms

@@ -43,7 +43,8 @@ func (s Stall) BuiltinReply() agora.Message {
 
 func (s Stall) minTotal() string {
 	terms := s.Seller.Shop.Terms
-	return fmt.Sprintf("I take only orders whose goods come to at least %s %s: ask for more, or for several items together.",
+	return fmt.Sprintf(
+		"I take only orders whose goods come to at least %s %s: ask for more, or for several items together.",
 		terms.MinTotal, cmp.Or(terms.Currency, s.Rules.Currency.String()))
 }
 

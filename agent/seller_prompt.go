@@ -13,7 +13,8 @@ import (
 // View.Request does for a buyer.
 func (s Stall) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	prompt.System = cmp.Or(prompt.System, paragraphs(fmt.Sprintf("You are %s, a seller.", s.Seller.Name), s.Seller.Shop.Description))
-	prompt.Agora = paragraphs(sellerRules(s.Rules), ifDetailed(s.Rules, sellerDetails), toolManual(s.Tools, Seller, model.ReplyMode))
+	prompt.Agora = paragraphs(sellerRules(s.Rules), ifDetailed(s.Rules, sellerDetails),
+		toolManual(s.Tools, Seller, model.ReplyMode))
 	prompt.Task = cmp.Or(prompt.Task, "Answer the buyer, and sell at a good price.")
 	request := llm.Request{Prompt: prompt, Reply: s.replyTool(model.ReplyMode), Tools: toolFunctions(s.Tools)}
 	standing := paragraphs(
@@ -90,7 +91,8 @@ func (s Stall) question() string {
 		text += fmt.Sprintf("\nIt is about your offer of %s for %s. This is round %d of at most %d.",
 			quoteItems(offer.Items), offer.Total, offer.Round+1, s.Rules.NegotiationRounds)
 		if goods := goodsTotal(offer); !goods.Equal(offer.Total) {
-			text += fmt.Sprintf(" That total and the buyer's bid include %s shipping; the goods alone were %s.", offer.Shipping, goods)
+			text += fmt.Sprintf(" That total and the buyer's bid include %s shipping; the goods alone were %s.",
+				offer.Shipping, goods)
 		}
 	}
 	return text

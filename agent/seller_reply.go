@@ -112,7 +112,8 @@ func (s Stall) check(offer *agora.Offer) error {
 			offer.Total, agora.ListItems(offer.Items), order.floor.Sub(order.Shipping))
 	}
 	checked := order.offerAt(total)
-	checked.Expires, checked.Final = offer.Expires, offer.Final || order.Total.Equal(order.floor) && total.Equal(order.floor)
+	checked.Expires = offer.Expires
+	checked.Final = offer.Final || order.Total.Equal(order.floor) && total.Equal(order.floor)
 	*offer = checked
 	return nil
 }

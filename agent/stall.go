@@ -113,7 +113,8 @@ func (s Stall) priceItems(items []agora.Item) (bill, error) {
 		taken[nth] += item.Quantity
 		switch {
 		case !ware.Has(taken[nth]):
-			return bill{}, agora.Errorf(agora.CodeOutOfStock, "my stock of %[2]s is down to %[1]d", *ware.Stock, ware.Name())
+			return bill{}, agora.Errorf(agora.CodeOutOfStock,
+				"my stock of %[2]s is down to %[1]d", *ware.Stock, ware.Name())
 		case item.Quantity%ware.Quantity != 0:
 			return bill{}, agora.Errorf(agora.CodeInvalid, "%s is sold in lots of %d", ware.Name(), ware.Quantity)
 		case item.Quantity < ware.MinOrder:

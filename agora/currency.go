@@ -41,7 +41,8 @@ func ParseCurrency(code string) (Currency, error) {
 	for i, mark := range marks {
 		marks[i] = lower(mark)
 	}
-	return Currency{code: unit.String(), digits: int32(digits), marks: append(marks, currencyWords[unit.String()]...)}, nil
+	marks = append(marks, currencyWords[unit.String()]...)
+	return Currency{code: unit.String(), digits: int32(digits), marks: marks}, nil
 }
 
 // OfSeller returns the currency as that of a seller's prices, which its errors then call it.

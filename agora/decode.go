@@ -125,7 +125,8 @@ func readItem(f fields) Item {
 }
 
 func readWare(f fields) Ware {
-	f.refuseNearMisses("item", "variant", "quantity", "aliases", "stock", "restock", "gtin", "minOrder", "tiers", "leadTime")
+	f.refuseNearMisses("item", "variant", "quantity", "aliases", "stock", "restock",
+		"gtin", "minOrder", "tiers", "leadTime")
 	f.require("item")
 	ware := Ware{Item: readItem(f), Stock: f.stock(), Restocks: objects(f, "restock", MaxLabels, readRestock)}
 	ware.Aliases = f.labels("aliases")
@@ -155,7 +156,9 @@ func readOffer(f fields) Offer {
 	offer := Offer{
 		Items: objects(f, "items", MaxItems, readOfferedItem), Total: f.requiredMoney("total"),
 		Expires: f.time("expires", ParseDeadline), Final: f.flag("final"),
-		Delivery: Delivery{Currency: currency, Shipping: f.money("shipping"), DeliveryAt: f.time("deliveryAt", ParseDeadline)},
+		Delivery: Delivery{
+			Currency: currency, Shipping: f.money("shipping"), DeliveryAt: f.time("deliveryAt", ParseDeadline),
+		},
 	}
 	if len(offer.Items) == 0 {
 		f.fail("items", invalid("an offer needs at least one item"))

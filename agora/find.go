@@ -43,7 +43,8 @@ func (l Listing) findAmong(wares []int, item Item) (int, error) {
 	}
 	// A ware that is listed without a variant supplies every variant.
 	for _, variant := range []string{item.Variant, ""} {
-		fitting := slices.DeleteFunc(slices.Clone(named), func(i int) bool { return !SameName(l.Catalog[i].Variant, variant) })
+		isOther := func(i int) bool { return !SameName(l.Catalog[i].Variant, variant) }
+		fitting := slices.DeleteFunc(slices.Clone(named), isOther)
 		if len(fitting) > 0 {
 			return l.onlyOne(fitting, item)
 		}
@@ -61,7 +62,8 @@ func (l Listing) findAmong(wares []int, item Item) (int, error) {
 // onlyOne refuses to choose among wares that differ in size or code. A ware's own code goes before that of its product.
 func (l Listing) onlyOne(fitting []int, item Item) (int, error) {
 	code := cmp.Or(item.SKU, item.GTIN, item.Item)
-	if own := slices.DeleteFunc(slices.Clone(fitting), func(i int) bool { return !l.Catalog[i].hasCode(code) }); len(own) > 0 {
+	own := slices.DeleteFunc(slices.Clone(fitting), func(i int) bool { return !l.Catalog[i].hasCode(code) })
+	if len(own) > 0 {
 		fitting = own
 	}
 	if len(fitting) > 1 && slices.ContainsFunc(fitting, func(i int) bool { return l.Catalog[i].isDetailed() }) {

@@ -2,6 +2,7 @@ package agora
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -93,6 +94,8 @@ func FuzzDecodeMessage(f *testing.F) {
 		`{"id":"a","action":"REGISTER","catalog":[{"item":"a","aliases":["b"],"stock":0,"restock":{"at":"2024-05-22T10:00+03:00","stock":3}}]}`,
 		`{"action":"ANSWER","replyTo":"m1","from":"Moe","now":"2030-01-01T00:00:00Z","prices":[{"item":"a","price":2,"for":3}],"availableAt":"1 May 2024"}`,
 		`{"action":"BUY","offerId":"o1","quantity":"3","receipt":{"id":"r1"},"approvalId":"a1","code":"held"}`,
+		`{"action":"REGISTER","currency":"jpy","leadTime":"2 days","minTotal":"¥500","shipping":{"fee":5,"freeOver":9},"catalog":[{"item":"a","sku":7,"gtin":"96385074","size":"0,5l","minOrder":2,"tiers":[{"from":3,"price":1.235}]}]}`,
+		`{"action":"OFFER","currency":"KWD","offers":[{"items":[{"sku":"a","unitPrice":"0.1","total":1.25,"unverified":true}],"total":2,"shipping":1,"deliveryAt":"2024-05-25"}],"rate":9}`,
 		`{"action":"NEGOTIATE","orderNo":2,"total":1.5e1}`, `{"action":"WAIT","until":"2024/5/25"}`,
 	} {
 		f.Add([]byte(seed))
@@ -125,7 +128,7 @@ func FuzzDecodeMessage(f *testing.F) {
 func speaksForTheMarket(m Message) bool {
 	stamped := func(o Offer) bool { return o.ID != "" || o.Seller != "" || o.Round != 0 || o.SellerTags != nil }
 	return m.From != "" || m.Receipt != nil || !m.Now.IsZero() || m.Code != "" || m.ApprovalID != "" ||
-		m.Agents != nil || m.Replies != nil || slices.ContainsFunc(m.Offers, stamped)
+		m.Rate != nil || m.Agents != nil || m.Replies != nil || slices.ContainsFunc(m.Offers, stamped)
 }
 
 // checkBounds wants what the ledger relies on.
@@ -139,7 +142,7 @@ func checkBounds(t *testing.T, m Message) {
 		items, sound = append(items, ware.Item), sound && (ware.Stock == nil || *ware.Stock >= 0)
 	}
 	for _, item := range items {
-		sound = sound && CheckLabel(item.Item) == nil && item.Quantity >= 1 && item.Quantity <= MaxQuantity
+		sound = sound && CheckLabel(cmp.Or(item.Item, item.SKU, item.GTIN)) == nil && item.Quantity >= 1 && item.Quantity <= MaxQuantity
 	}
 	if !sound {
 		t.Errorf("accepted: %+v", m)

@@ -91,8 +91,9 @@ func (x *goalIndex) takers(item Item, sellerTags []string) (needs []int) {
 
 func (x *goalIndex) purchase(r Receipt) tally.Purchase {
 	p := tally.Purchase{Total: max(r.Total.Minor(), 0), Itemized: true}
+	missed := func(need int) bool { return !x.needs[need].InTime(r.arrival()) }
 	for _, item := range r.Items {
-		needs := slices.DeleteFunc(x.takers(item, r.SellerTags), func(n int) bool { return !x.needs[n].InTime(r.arrival()) })
+		needs := slices.DeleteFunc(x.takers(item, r.SellerTags), missed)
 		line := tally.Line{Units: max(item.Quantity, 0), Needs: needs, Size: measure.Of(item.Size)}
 		if item.Total != nil {
 			line.Total = max(item.Total.Minor(), 0)

@@ -114,8 +114,10 @@ func (t *Tally) CheckDelivery(offer Offer) error {
 		inTime := func(n int) bool { return t.index.needs[n].InTime(offer.DeliveryAt) }
 		if len(open) > 0 && !slices.ContainsFunc(open, inTime) && !t.freesGoods(offer, i) {
 			need := t.index.needs[open[0]]
-			return Errorf(CodeOutsideMandate, "the offer %s arrives on %s, and %s must be delivered by %s: find a faster seller",
-				offer.ID, deadlineText(offer.DeliveryAt.In(need.DeliverBy.Location())), need, deadlineText(need.DeliverBy))
+			return Errorf(CodeOutsideMandate,
+				"the offer %s arrives on %s, and %s must be delivered by %s: find a faster seller",
+				offer.ID, deadlineText(offer.DeliveryAt.In(need.DeliverBy.Location())),
+				need, deadlineText(need.DeliverBy))
 		}
 	}
 	return nil

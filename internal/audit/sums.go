@@ -31,7 +31,8 @@ func (a *audit) checkSums(r agora.Receipt) {
 		sum = sum.Add(*item.Total)
 	}
 	if !sum.Equal(r.Total) {
-		a.fault(Money, "the lines and the shipping of the receipt %s come to %s, and its total is %s", r.ID, sum, r.Total)
+		a.fault(Money, "the lines and the shipping of the receipt %s come to %s, and its total is %s",
+			r.ID, sum, r.Total)
 	}
 }
 

@@ -37,7 +37,8 @@ func (a *Agora) readGoal(v value) agora.Goal {
 		AnyOf: a.readParts(o.get("anyOf"), agora.MaxWays), AllOf: a.readParts(o.get("allOf"), agora.MaxItems),
 		SellerTags: o.get("sellerTags").labels(), Value: a.readMoney(o.get("value")),
 		MaxPrice: a.readMoney(o.get("maxPrice")), DeliverBy: o.get("deliverBy").time(agora.ParseDeadline, a.Rules.Zone),
-		SKU: o.get("sku").sku(), GTIN: o.get("gtin").gtin(), Size: o.get("size").measure(), Amount: o.get("amount").measure(),
+		SKU: o.get("sku").sku(), GTIN: o.get("gtin").gtin(),
+		Size: o.get("size").measure(), Amount: o.get("amount").measure(),
 	}
 	kinds := len(o.present("anyOf", "allOf"))
 	namesGoods := o.has("item") || !o.get("sku").isBlank() || !o.get("gtin").isBlank()
@@ -45,7 +46,8 @@ func (a *Agora) readGoal(v value) agora.Goal {
 	case namesGoods && kinds > 0 || !namesGoods && kinds != 1:
 		o.fail(`a goal has exactly one of "item", "anyOf" and "allOf"; "sku" or "gtin" can stand for "item"`)
 	case !namesGoods:
-		o.refuse(`a key of an item: move it into the entries of "anyOf" or "allOf"`, "variant", "quantity", "size", "amount")
+		o.refuse(`a key of an item: move it into the entries of "anyOf" or "allOf"`,
+			"variant", "quantity", "size", "amount")
 	case goal.Amount != "":
 		o.refuse(`a number of units, and this goal has an "amount": keep one of them`, "quantity")
 	default:

@@ -6,8 +6,8 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// Explains reports whether the price of a unit gives a line's total, but for rounding: of the price to six decimals, and
-// of the total to a minor unit.
+// Explains reports whether the price of a unit gives a line's total, but for rounding: of the price to six decimals,
+// and of the total to a minor unit.
 func Explains(unitPrice agora.Money, units int64, total agora.Money) bool {
 	count := decimal.NewFromInt(units)
 	rounding := decimal.New(1, total.Decimal().Exponent()).Add(count.Shift(-agora.PriceDecimals))

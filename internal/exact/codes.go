@@ -56,7 +56,8 @@ func usesOf(sku string, matches []agora.Match) string {
 			case first == nil:
 				first, firstSeller = item, match.Seller
 			case !gtin.Same(first.GTIN, item.GTIN) && !agora.SameName(first.Item, item.Item):
-				return fmt.Sprintf("the SKU %q is %q at %s and %q at %s", sku, first.Name(), firstSeller, item.Name(), match.Seller)
+				return fmt.Sprintf("the SKU %q is %q at %s and %q at %s",
+					sku, first.Name(), firstSeller, item.Name(), match.Seller)
 			}
 		}
 	}

@@ -21,7 +21,8 @@ func Names(goals []agora.Goal) (names []string) {
 	for _, goal := range goals {
 		if goal.NamesGoods() {
 			names = append(names, goal.Item, goal.Variant)
-			names = append(names, detailsOf(agora.Item{SKU: goal.SKU, GTIN: goal.GTIN, Size: cmp.Or(goal.Amount, goal.Size)})...)
+			details := agora.Item{SKU: goal.SKU, GTIN: goal.GTIN, Size: cmp.Or(goal.Amount, goal.Size)}
+			names = append(names, detailsOf(details)...)
 		}
 		names = append(names, Names(goal.AnyOf)...)
 		names = append(names, Names(goal.AllOf)...)
@@ -81,7 +82,8 @@ func isListed(need agora.Need, directory *agora.Directory) bool {
 func note(item agora.Need, directory *agora.Directory) string {
 	text := fmt.Sprintf("no seller lists %q", item.Label())
 	if item.Amount != "" && isListed(agora.Need{Item: item.Item}, directory) {
-		return fmt.Sprintf(`%s with a "size" that is a %s, as %s is`, text, measure.Of(item.Amount).Dimension(), item.Amount)
+		return fmt.Sprintf(`%s with a "size" that is a %s, as %s is`,
+			text, measure.Of(item.Amount).Dimension(), item.Amount)
 	}
 	near := directory.Near(item.Name(), mostNearNames)
 	if len(near) == 0 {

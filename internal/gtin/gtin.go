@@ -17,7 +17,8 @@ func Parse(text string) (string, error) {
 	digits, shown := separators.Replace(strings.TrimSpace(text)), wording.Shorten(text, longest)
 	switch {
 	case strings.Contains(strings.ToUpper(digits), "E+"):
-		return "", fmt.Errorf("%q has lost digits, as in a spreadsheet: keep a GTIN as text, and not as a number", shown)
+		return "", fmt.Errorf("%q has lost digits, as in a spreadsheet: keep a GTIN as text, and not as a number",
+			shown)
 	case !isDigits(digits):
 		return "", fmt.Errorf("%q is not a GTIN, which has only digits", shown)
 	case !hasLength(digits):

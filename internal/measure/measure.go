@@ -76,14 +76,6 @@ func (m Measure) Times(units int64) Measure {
 	return Measure{m.unit, m.base.Mul(decimal.NewFromInt(units))}
 }
 
-// Plus adds a measure of the same dimension. The sum keeps the unit of m, if m has one.
-func (m Measure) Plus(other Measure) Measure {
-	if m.IsZero() {
-		return other
-	}
-	return Measure{m.unit, m.base.Add(other.base)}
-}
-
 // Minus returns what is left after a measure of the same dimension, which is no measure if nothing is.
 func (m Measure) Minus(other Measure) Measure {
 	left := m.base.Sub(other.base)

@@ -66,8 +66,8 @@ func readUnit(name string) (*unit, error) {
 	case strings.ContainsAny(name, "0123456789½¼¾"):
 		return nil, errors.New(`has more than one number: write one, as in "1.5 lb"`)
 	}
-	return nil, fmt.Errorf("has the unknown unit %q: use mg, g, kg, t, oz, lb, ml, cl, dl, l, mm, cm, m, km, in, ft or yd",
-		name)
+	return nil, fmt.Errorf(
+		"has the unknown unit %q: use mg, g, kg, t, oz, lb, ml, cl, dl, l, mm, cm, m, km, in, ft or yd", name)
 }
 
 func readNumber(written string) (decimal.Decimal, error) {

@@ -54,7 +54,7 @@ func (h *holdings) measureGroup(needs, shared []int, lines []Line) {
 		}
 		all.Add(all, new(big.Int).Mul(multiple, big.NewInt(times)))
 	}
-	// With too many portions they are made larger. Sizes are then rounded down and amounts up, so no goal is met wrongly.
+	// Too many portions are made larger. Sizes are then rounded down and amounts up, so no goal is met wrongly.
 	coarser := uint(max(all.BitLen()-portionBits, 0))
 	for i, line := range shared {
 		each := multiples[i].Rsh(multiples[i], coarser).Int64()

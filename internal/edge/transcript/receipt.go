@@ -28,7 +28,8 @@ func (s *Story) offer(from string, o agora.Offer) string {
 
 func payment(r agora.Receipt) string {
 	if r.Currency == "" {
-		return fmt.Sprintf("Receipt %s: %s pays %s %s for %s", r.ID, r.Buyer, r.Seller, r.Total, agora.ListItems(r.Items))
+		return fmt.Sprintf("Receipt %s: %s pays %s %s for %s",
+			r.ID, r.Buyer, r.Seller, r.Total, agora.ListItems(r.Items))
 	}
 	return fmt.Sprintf("Receipt %s: %s pays %s %s %s%s for %s",
 		r.ID, r.Buyer, r.Seller, r.Total, r.Currency, withShipping(r.Delivery), goods(r.Items))

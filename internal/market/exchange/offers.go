@@ -82,7 +82,8 @@ func (t Sellers) checkOffer(
 		Expires: agora.Earliest(offer.Expires, t.Now.Add(t.Rules.OfferTTL)), Delivery: offer.Delivery,
 	}
 	if checked.ExpiredAt(t.Now) {
-		return checked, nil, agora.Errorf(agora.CodeOfferExpired, "expires: %s is past, since market time is %s", offer.Expires.Format(time.RFC3339), t.Now.Format(time.RFC3339))
+		return checked, nil, agora.Errorf(agora.CodeOfferExpired, "expires: %s is past, since market time is %s",
+			offer.Expires.Format(time.RFC3339), t.Now.Format(time.RFC3339))
 	}
 	for _, item := range offer.Items {
 		ware, err := seller.Find(item)

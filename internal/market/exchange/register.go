@@ -31,7 +31,8 @@ func (r *sellerRequest) Register() error {
 func (r *sellerRequest) checkClaims() error {
 	if unearned := r.seller.Unearned(r.message.Tags, r.Rules); len(unearned) > 0 {
 		return agora.Errorf(agora.CodeNotAllowed,
-			"tags: %q is verified on this agora, so only your agent file can give it to you: register without it", unearned[0])
+			"tags: %q is verified on this agora, so only your agent file can give it to you: register without it",
+			unearned[0])
 	}
 	if _, err := r.Rules.Rate(r.message.Currency); err != nil {
 		return invalid("currency: %v", err)

@@ -112,7 +112,8 @@ func (d deal) checkMinOrders() error {
 	}
 	for _, ware := range d.wares {
 		if units[ware.Key()] < ware.MinOrder {
-			return invalid("items: %d of %q is below your minOrder of %d", units[ware.Key()], ware.Name(), ware.MinOrder)
+			return invalid("items: %d of %q is below your minOrder of %d",
+				units[ware.Key()], ware.Name(), ware.MinOrder)
 		}
 	}
 	return nil
@@ -184,8 +185,8 @@ func (t Sellers) termsFor(seller *roster.Member, reply agora.Message) (agora.Ter
 
 // statesTerms reports whether a seller has put more into an offer than items and a total.
 func statesTerms(offer agora.Offer) bool {
-	return offer.Delivery != agora.Delivery{} ||
-		slices.ContainsFunc(offer.Items, func(item agora.Item) bool { return item.UnitPrice != nil || item.Total != nil })
+	priced := func(item agora.Item) bool { return item.UnitPrice != nil || item.Total != nil }
+	return offer.Delivery != agora.Delivery{} || slices.ContainsFunc(offer.Items, priced)
 }
 
 func invalid(format string, args ...any) error {

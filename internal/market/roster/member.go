@@ -77,7 +77,8 @@ func (m *Member) segment() *agora.Directory {
 func (c *Cache) registered(m *Member, stated agora.Listing) *Member {
 	switch {
 	case m == nil:
-		m = &Member{Definition: &agent.Definition{Name: stated.Seller, Role: agent.Seller, Remote: true}, Source: FromRegister}
+		who := &agent.Definition{Name: stated.Seller, Role: agent.Seller, Remote: true}
+		m = &Member{Definition: who, Source: FromRegister}
 	case m.Fault != nil:
 		return m
 	}
@@ -85,7 +86,8 @@ func (c *Cache) registered(m *Member, stated agora.Listing) *Member {
 	listing := c.Config.Rules.Products.Join(stated)
 	// The seller may have registered before the agora verified a tag.
 	if unearned := m.Unearned(listing.Tags, c.Config.Rules); len(unearned) > 0 {
-		listing.Tags = slices.DeleteFunc(slices.Clone(listing.Tags), func(tag string) bool { return slices.Contains(unearned, tag) })
+		isUnearned := func(tag string) bool { return slices.Contains(unearned, tag) }
+		listing.Tags = slices.DeleteFunc(slices.Clone(listing.Tags), isUnearned)
 	}
 	m = newMember(m.Definition, m.Source, &listing)
 	m.Stated = &stated

@@ -35,8 +35,8 @@ func (m *Member) newVouchers(products agora.Products) vouchers {
 	return v
 }
 
-// Vouched returns an item of a listed seller's with only the names that the operator has given it: in the seller's agent
-// file, or in the agora's products. A SKU or GTIN that the seller has given itself stays, but is marked as unverified.
+// Vouched returns an item of a listed seller's with only the names that the operator has given it: in the seller's
+// agent file, or in the agora's products. A SKU or GTIN that the seller has given itself is marked as unverified.
 func (m *Member) Vouched(item agora.Item) agora.Item {
 	if !m.Remote {
 		return item
