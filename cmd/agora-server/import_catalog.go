@@ -20,7 +20,7 @@ type importCatalogCommand struct {
 	File     string   `arg:"" help:"A price list: CSV, TSV, XLSX or a Shopify product export."`
 	Agora    string   `required:"" placeholder:"AGORA" help:"The agora, which is created if there is none."`
 	Seller   string   `required:"" placeholder:"NAME" help:"The seller. One that exists keeps its other keys."`
-	Column   []string `sep:"none" placeholder:"KEY=HEADER" help:"Read a column as a key, such as item or price. Repeatable."`
+	Column   []string `sep:"none" placeholder:"KEY=HEADER" help:"Read a column as a key, such as item. Repeatable."`
 	Currency string   `placeholder:"CODE" help:"The currency of the prices. A new agora takes it for its own."`
 	Sheet    string   `placeholder:"NAME" help:"The sheet, if a workbook has several price lists."`
 	Decimal  string   `placeholder:"MARK" help:"The decimal mark, . or , if the file's numbers do not show it."`
@@ -85,7 +85,8 @@ func parseColumns(flags []string) (map[string]string, error) {
 		case !found:
 			return nil, fmt.Errorf("--column %q: write KEY=HEADER, such as item=productName", flag)
 		case key == "":
-			return nil, fmt.Errorf(`--column %q: the key comes first, and is one of %s, or "price from 100" for a tier%s`,
+			return nil, fmt.Errorf(
+				`--column %q: the key comes first, and is one of %s, or "price from 100" for a tier%s`,
 				flag, strings.Join(pricelist.Keys(), ", "), spell.Hint(name, pricelist.Keys()))
 		case repeated:
 			return nil, fmt.Errorf("--column names %s twice", key)

@@ -110,9 +110,11 @@ func (f agentFile) readWare(line object) agora.Ware {
 	ware := agora.Ware{Item: agora.Item{
 		Item: line.require("item").oneLine(), Variant: line.get("variant").optionalLine(),
 		Quantity: max(line.get("quantity").quantity(), 1), Aliases: line.get("aliases").labels(),
-		SKU: line.get("sku").sku(), GTIN: line.get("gtin").gtin(), Size: remembered(f.known, line.get("size"), value.measure),
+		SKU: line.get("sku").sku(), GTIN: line.get("gtin").gtin(),
+		Size: remembered(f.known, line.get("size"), value.measure),
 	}}
-	ware.MinOrder, ware.LeadTime = line.get("minOrder").quantity(), remembered(f.known, line.get("leadTime"), value.leadTime)
+	ware.MinOrder = line.get("minOrder").quantity()
+	ware.LeadTime = remembered(f.known, line.get("leadTime"), value.leadTime)
 	ware.Tiers = f.readTiers(line.get("tiers"))
 	if line.has("stock") {
 		stock, _ := line.get("stock").whole(0)

@@ -118,7 +118,9 @@ func (d *Draft) openSeller(a *Agora, name string) (spelt string, text []byte, er
 	dir, _ := list(a.Folder, ".", "", ignored).find(agentsDir)
 	dir = cmp.Or(dir, agentsDir)
 	files := list(a.Folder, dir, "", ignored).names
-	nth := slices.IndexFunc(files, func(file string) bool { return isJSON(file) && agora.ID(stem(file)) == agora.ID(name) })
+	nth := slices.IndexFunc(files, func(file string) bool {
+		return isJSON(file) && agora.ID(stem(file)) == agora.ID(name)
+	})
 	if nth < 0 {
 		d.SellerFile = path.Join(dir, name+extension)
 		return name, []byte("{\n  \"role\": \"seller\"\n}\n"), nil
@@ -194,7 +196,8 @@ func (d *Draft) WriteTo(dir string) (err error) {
 	}()
 	for n, name := range names {
 		hidden = append(hidden, path.Join(path.Dir(name), ".import-"+rand.Text()))
-		if err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(hidden[n], d.files[name], 0o644)); err != nil {
+		err := errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(hidden[n], d.files[name], 0o644))
+		if err != nil {
 			return err
 		}
 	}

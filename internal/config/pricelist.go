@@ -129,12 +129,14 @@ func (s sheet) readLines() {
 		if len(faults) > 0 && s.list.Shopify {
 			s.list.LeftOut++
 			s.list.Notes = append(s.list.Notes, pricelist.Remark{
-				Row: row.Row, Column: faults[0].Column, Message: quote(row.Get("item")) + " is left out: " + faults[0].Message,
+				Row: row.Row, Column: faults[0].Column,
+				Message: quote(row.Get("item")) + " is left out: " + faults[0].Message,
 			})
 			continue
 		}
 		for _, fault := range faults {
-			s.list.Errors = append(s.list.Errors, pricelist.Remark{Row: row.Row, Column: fault.Column, Message: fault.Message})
+			remark := pricelist.Remark{Row: row.Row, Column: fault.Column, Message: fault.Message}
+			s.list.Errors = append(s.list.Errors, remark)
 		}
 	}
 }

@@ -74,5 +74,6 @@ func (faults Faults) whereabouts(noun string) string {
 	if len(lines) > mostNamed {
 		lines = append(lines[:mostNamed-1:mostNamed-1], "…", lines[len(lines)-1])
 	}
-	return fmt.Sprintf(" (and %s like this, in %s %s)", wording.Count(len(faults), "other"), noun, strings.Join(lines, ", "))
+	return fmt.Sprintf(" (and %s like this, in %s %s)",
+		wording.Count(len(faults), "other"), noun, strings.Join(lines, ", "))
 }

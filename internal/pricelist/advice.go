@@ -34,7 +34,8 @@ var guesses = []struct {
 	pattern *regexp.Regexp
 }{
 	{"gtin", regexp.MustCompile(`gtin|\bean|\bupc|barcode`)},
-	{"sku", regexp.MustCompile(`sku|(?:product|item|art\w*|part|order|cat\w*)\W*(?:id|code|no|nr|num\w*)\b|^(?:code|ref)`)},
+	{"sku", regexp.MustCompile(
+		`sku|(?:product|item|art\w*|part|order|cat\w*)\W*(?:id|code|no|nr|num\w*)\b|^(?:code|ref)`)},
 	{"minOrder", regexp.MustCompile(`moq|^min`)},
 	{"leadTime", regexp.MustCompile(`lead|deliver|liefer|delai`)},
 	{"stock", regexp.MustCompile(`stock|inventory|on ?hand|available|bestand`)},
@@ -63,7 +64,8 @@ func noHeader(t *table, mapping map[string]string) *Remark {
 		entries = append(entries, fmt.Sprintf("%q: %q", c.Key, c.Header))
 	}
 	return remarkf(r.number, 0,
-		`no column is named %s. The headers are %s. Say which is which, as in %s, or in the seller's file "columns": {%s}`,
+		`no column is named %s. The headers are %s. Say which is which, as in %s, `+
+			`or in the seller's file "columns": {%s}`,
 		strings.Join(missing, " or "), quoteAll(r.labels()), strings.Join(flags, " "), strings.Join(entries, ", "))
 }
 

@@ -19,7 +19,8 @@ import (
 var (
 	spreadsheetError = regexp.MustCompile(`^#(?:N/A|NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|SPILL!|CALC!|#+)$`)
 
-	errUncomputed = errors.New("is a formula that was saved without its result: open the file in a spreadsheet and save it")
+	errUncomputed = errors.New(
+		"is a formula that was saved without its result: open the file in a spreadsheet and save it")
 )
 
 // check refuses a cell that no key can take.

@@ -126,7 +126,8 @@ func readHeader(r row, mapping map[string]string) *header {
 	for _, key := range slices.Sorted(maps.Keys(mapping)) {
 		found := matching(labels, mapping[key])
 		if len(found) == 0 && mapping[key] != "" {
-			h.errors = append(h.errors, *remarkf(r.number, 0, "no column has the header %s, which is named for %s: there are %s",
+			h.errors = append(h.errors, *remarkf(r.number, 0,
+				"no column has the header %s, which is named for %s: there are %s",
 				quote(mapping[key]), key, quoteAll(r.labels())))
 		}
 		for _, i := range found {

@@ -135,7 +135,8 @@ func (r *reader) misfit(row row) *Remark {
 	if !cut && !slices.ContainsFunc(row.texts[width:], isFilled) {
 		return nil
 	}
-	return remarkf(row.number, width+1, "the row has more cells than the header: put quotes around a cell that holds %q",
+	return remarkf(row.number, width+1,
+		"the row has more cells than the header: put quotes around a cell that holds %q",
 		string(r.table.separator))
 }
 

@@ -78,7 +78,7 @@ func (r *reader) readShopify() {
 	r.dropShared("gtin", gtin.Key)
 	r.tellTitlesApart(handles)
 	if r.header.column("stock") == 0 && r.header.column("tracker") > 0 {
-		r.note(0, 0, "the export has no inventory quantities, as for a shop with several locations, so stock is unlimited")
+		r.note(0, 0, "the export has no inventory quantities, as with several locations, so stock is unlimited")
 	}
 }
 
@@ -87,7 +87,9 @@ func (r *reader) text(row row, key string) string { return row.cell(r.header.col
 func (r *reader) readVariant(row row, p product) (line Line, ok bool) {
 	options := []string{r.text(row, "option 1"), r.text(row, "option 2"), r.text(row, "option 3")}
 	onlyImage := cmp.Or(r.text(row, "item"), cmp.Or(options...), r.text(row, "price"), r.text(row, "sku")) == ""
-	options = slices.DeleteFunc(options, func(o string) bool { return o == "" || strings.EqualFold(o, "Default Title") })
+	options = slices.DeleteFunc(options, func(o string) bool {
+		return o == "" || strings.EqualFold(o, "Default Title")
+	})
 	name := cmp.Or(p.title, r.text(row, "handle"))
 	switch misfit := r.misfit(row); {
 	case misfit != nil:
@@ -102,7 +104,7 @@ func (r *reader) readVariant(row row, p product) (line Line, ok bool) {
 	default:
 		line = Line{Row: row.number, Values: []Value{{"item", p.title, r.header.column("item")}}}
 		if len(options) > 0 && r.header.column("variant") == 0 {
-			line.Values = append(line.Values, Value{"variant", strings.Join(options, " / "), r.header.column("option 1")})
+			line.set("variant", strings.Join(options, " / "), r.header.column("option 1"))
 		}
 		ok = r.readVariantCells(&line, row)
 	}
@@ -145,7 +147,8 @@ func (r *reader) readVariantCells(line *Line, row row) bool {
 	return true
 }
 
-// checkDetail finds a code or size that would cost a line its place in the catalog. Shopify takes any text for a barcode.
+// checkDetail finds a code or size that would cost a line its place in the catalog.
+// Shopify takes any text for a barcode.
 func checkDetail(key, text string) (err error) {
 	switch {
 	case text == "":

@@ -117,7 +117,8 @@ func (t *table) firstBadText() *Remark {
 				quote(r.texts[i]), saveAsUTF8)
 		}
 		if i := slices.IndexFunc(r.texts, func(text string) bool { return strings.Contains(text, "\x00") }); i >= 0 {
-			return remarkf(r.number, i+1, "there is a NUL character, as in UTF-16 without a byte order mark: %s", saveAsUTF8)
+			return remarkf(r.number, i+1,
+				"there is a NUL character, as in UTF-16 without a byte order mark: %s", saveAsUTF8)
 		}
 	}
 	return remarkf(0, 0, "the file is not UTF-8 text: %s", saveAsUTF8)

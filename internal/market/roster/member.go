@@ -44,7 +44,8 @@ func newMember(who *agent.Definition, source Source, registered *agora.Listing) 
 		}
 	}
 	m.detailed = m.Listing != nil && m.Listing.Detailed()
-	m.hasStock = m.Listing != nil && slices.ContainsFunc(m.Listing.Catalog, func(w agora.Ware) bool { return w.Stock != nil })
+	m.hasStock = m.Listing != nil &&
+		slices.ContainsFunc(m.Listing.Catalog, func(w agora.Ware) bool { return w.Stock != nil })
 	m.index = sync.OnceValue(m.newIndex)
 	return m
 }
