@@ -86,7 +86,8 @@ func (r *Run) Check(workspace *config.Workspace) (*config.Agora, executor.Option
 		return nil, executor.Options{}, invalid("the configuration of %s has faults:\n%v", a.Name, slices.Concat(workspace.ModelFaults, a.Faults))
 	case !slices.ContainsFunc(a.Agents, r.isBuying) && slices.ContainsFunc(a.Agents, isBuyer):
 		return nil, executor.Options{}, invalid(
-			"the agora %s has no buyer to simulate but remote ones: give one a command with --agent NAME=COMMAND", a.Name)
+			"the agora %s has no buyer to simulate but remote ones: give each a command, as with --agent '%s=COMMAND'",
+			a.Name, a.Agents[slices.IndexFunc(a.Agents, isBuyer)].Name)
 	case !slices.ContainsFunc(a.Agents, isBuyer):
 		return nil, executor.Options{}, invalid("the agora %s has no buyer to simulate: add one to configurations/%[1]s/agents", a.Name)
 	}

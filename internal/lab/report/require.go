@@ -17,6 +17,9 @@ import (
 // figurePlaces is where means are rounded, so that ten shares of 0.9 are not a little less than 0.9.
 const figurePlaces = 9
 
+// inSingleQuotes is the advice for a requirement whose variables a shell has replaced.
+const inSingleQuotes = "write it in single quotes, as in '$share >= 0.9'"
+
 // variables are those of a requirement. One that a condition has no value for gives nil.
 var variables = map[string]func(*condition) any{
 	"share":        func(c *condition) any { return figure(meanOf(c.shares())) },
@@ -55,12 +58,14 @@ type Requirement struct{ program *expr.Program }
 // ParseRequirement also refuses a variable that no condition has.
 func ParseRequirement(source string) (Requirement, error) {
 	program, err := expr.Compile(source)
-	if err != nil {
+	if err != nil && !strings.Contains(source, "$") {
+		return Requirement{}, fmt.Errorf("%w; %s", err, inSingleQuotes)
+	} else if err != nil {
 		return Requirement{}, err
 	}
 	known := slices.Sorted(maps.Keys(variables))
 	if len(program.Variables()) == 0 {
-		return Requirement{}, errors.New("it reads no variable: write it in single quotes, as in '$share >= 0.9'")
+		return Requirement{}, errors.New("it reads no variable: " + inSingleQuotes)
 	}
 	for _, name := range program.Variables() {
 		if variables[name] == nil {
@@ -68,7 +73,23 @@ func ParseRequirement(source string) (Requirement, error) {
 				name, strings.Join(known, ", $"), spell.Hint(name, known))
 		}
 	}
+	if !isCondition(program) {
+		return Requirement{}, errors.New("it is neither true nor false: compare a figure, as in '$share >= 0.9'")
+	}
 	return Requirement{program}, nil
+}
+
+// isCondition tries a program on made-up figures. A bare one, such as $share, would hold whenever it is not 0.
+func isCondition(program *expr.Program) bool {
+	sample := expr.Vars{"agora": "a", "model": "m", "variant": "v", "baseline": false}
+	for name := range variables {
+		if sample[name] == nil {
+			sample[name] = decimal.NewFromInt(1)
+		}
+	}
+	value, err := program.Eval(sample)
+	_, isBool := value.(bool)
+	return isBool || err != nil
 }
 
 func (q Requirement) String() string { return q.program.String() }
