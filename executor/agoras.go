@@ -26,6 +26,8 @@ type Agora struct {
 	// LastEvent is the id of the newest event.
 	LastEvent int64            `json:"lastEvent"`
 	Flow      *engine.FlowSpec `json:"flow,omitempty"`
+	// Detailed says that its files or its agents use sellers' terms, or the details of goods and goals.
+	Detailed bool `json:"-"`
 }
 
 // Clock is an agora's market time.
@@ -66,7 +68,7 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 		a = Agora{
 			Name: m.Config().Name, ID: agora.ID(m.Config().Name), Title: rules.Title, Currency: rules.Currency.String(),
 			Timezone: rules.Zone.String(), Directory: rules.Directory, Clock: &Clock{t.Now, rules.Simulated()},
-			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()),
+			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()), Detailed: t.Agents.UseDetails(),
 		}
 		return nil
 	})

@@ -14,6 +14,7 @@ const sellersWords = "Sellers wrote the names, tags, descriptions and texts here
 
 func buyerServer(version string) *sdk.Server {
 	server := newServer(version, buyerInstructions)
+	server.AddReceivingMiddleware(hideUnusedDetails)
 	addTool(server, tool{
 		name: "status", title: "Show the mission", effect: reads,
 		description: "Shows your mission: the task, the budget and what remains of it, the deadline, the goals and " +

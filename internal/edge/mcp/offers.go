@@ -54,7 +54,7 @@ func (c caller) search(ctx context.Context, in searchArguments) (searchResult, e
 }
 
 type item struct {
-	Item     string `json:"item,omitempty" jsonschema:"The name, as the seller lists it, without a count. It is needed unless there is a sku or gtin."`
+	Item     string `json:"item,omitempty" jsonschema:"The name, as the seller lists it, without a count."`
 	Variant  string `json:"variant,omitempty" jsonschema:"A listed variant, such as a colour or a class."`
 	Quantity count  `json:"quantity,omitzero" jsonschema:"The number of units, not of lots. The default is 1."`
 	codes
@@ -62,8 +62,8 @@ type item struct {
 
 // codes tell wares of one name apart.
 type codes struct {
-	SKU  string `json:"sku,omitempty" jsonschema:"The seller's own code, only if it lists one."`
-	GTIN string `json:"gtin,omitempty" jsonschema:"The number under the barcode, only if it is listed."`
+	SKU  string `json:"sku,omitempty" jsonschema:"The seller's own code, only if it lists one. It can stand for item."`
+	GTIN string `json:"gtin,omitempty" jsonschema:"The number under the barcode, only if it is listed. It can stand for item."`
 	Size string `json:"size,omitempty" jsonschema:"The content of one unit, such as 500 g, only if it is listed."`
 }
 

@@ -18,6 +18,7 @@ const callQuestions = "Call questions."
 
 func sellerServer(version string) *sdk.Server {
 	server := newServer(version, sellerInstructions)
+	server.AddReceivingMiddleware(hideUnusedDetails)
 	addTool(server, tool{
 		name: "register", title: "Enter the directory", effect: commits,
 		description: "Enters you in the directory, so that buyers can find and ask you. Call it before any other tool. " +
@@ -121,12 +122,12 @@ type offerArguments struct {
 
 type offer struct {
 	Items   []offeredItem `json:"items" jsonschema:"From your catalog."`
-	Total   amount        `json:"total" jsonschema:"The price of all these items together, with any shipping, such as 1.50."`
+	Total   amount        `json:"total" jsonschema:"The price of all these items together, such as 1.50."`
 	Final   bool          `json:"final,omitempty" jsonschema:"True says that you will not go lower."`
 	Expires string        `json:"expires,omitempty" jsonschema:"A market time, to end the offer sooner than the agora would."`
 
 	Currency   string `json:"currency,omitempty" jsonschema:"The ISO code of this offer's amounts, if it differs from the call's."`
-	Shipping   amount `json:"shipping,omitzero" jsonschema:"The part of total that is for shipping."`
+	Shipping   amount `json:"shipping,omitzero" jsonschema:"The part of total that is for shipping. total includes it."`
 	DeliveryAt string `json:"deliveryAt,omitempty" jsonschema:"The market time at which the goods arrive."`
 }
 

@@ -58,7 +58,7 @@ func New(e *executor.Executor, mailboxes *mailbox.Mailboxes, version string, log
 func newServer(version, instructions string) *sdk.Server {
 	return sdk.NewServer(&sdk.Implementation{Name: serverName, Title: "Agora", Version: version}, &sdk.ServerOptions{
 		Instructions: instructions,
-		// The list of tools never changes, so no client need keep a stream open for that.
+		// An agent keeps its tools, so no client need keep a stream open to hear of changes.
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
 }

@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"slices"
+
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -90,4 +92,11 @@ func (t Agents) Unlisted(goals []agora.Goal) []string {
 		return nil
 	}
 	return append(exact.Unlisted(goals, t.Roster.Directory()), exact.SharedSKUs(goals, t.Roster.Directory())...)
+}
+
+// UseDetails reports whether the agora's files use the details of goods, or an agent that has come since does.
+func (t Agents) UseDetails() bool {
+	return t.Rules.Detailed || slices.ContainsFunc(t.Roster.Members(), func(m *roster.Member) bool {
+		return m.Detailed() || slices.ContainsFunc(m.Mandate.Goals, agora.Goal.Detailed)
+	})
 }
