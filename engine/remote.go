@@ -27,7 +27,11 @@ func (a Acted) apply(s *step) error {
 func (c *Conversation) CanAct() error {
 	switch {
 	case c.Finished:
-		return agora.Errorf(agora.CodeFinished, "your conversation has finished in the state %s: %s", c.State, c.Reason)
+		reason := c.Reason
+		if c.Remote && c.Mandate.ScoreOnly {
+			reason = c.endingReport(c.Ending) // the whole reason names the goals
+		}
+		return agora.Errorf(agora.CodeFinished, "your conversation has finished in the state %s: %s", c.State, reason)
 	case c.Pause != "":
 		return agora.Errorf(agora.CodePaused, "your conversation is paused: %s", c.Pause)
 	case c.Ending.isLimit():

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/exchange"
-	"github.com/agora/agora/internal/store"
 )
 
 // CheckMailbox refuses an agora that is not served, and a name that no agent can have.
@@ -44,8 +43,12 @@ type Poll struct {
 	Open bool
 }
 
-// Sent is a message in an agent's mailbox. Its Seq grows with each message on the agora.
-type Sent = store.Sent
+// Sent is a message in an agent's mailbox.
+type Sent struct {
+	// Seq grows with each message on the agora.
+	Seq int64
+	agora.Message
+}
 
 // Inbox returns a batch of what a remote agent was sent, oldest first, and the cursor to go on from.
 // Reading removes nothing: messages are kept for Options.Retention. A seller that reads counts as online.
@@ -58,7 +61,10 @@ func (e *Executor) Inbox(ctx context.Context, agentName, agoraName string, p Pol
 	if err != nil {
 		return nil, "", err
 	}
-	mail, after, err = m.Fetch(ctx, exchange.Poll{Agent: agora.ID(agentName), Cursor: after, Wait: p.Wait}, p.Open)
+	stored, after, err := m.Fetch(ctx, exchange.Poll{Agent: agora.ID(agentName), Cursor: after, Wait: p.Wait}, p.Open)
+	for _, sent := range stored {
+		mail = append(mail, Sent{sent.Seq, sent.Message})
+	}
 	return mail, strconv.FormatInt(after, 10), err
 }
 

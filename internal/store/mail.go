@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -49,6 +50,20 @@ type Inbox struct{ table }
 func (t Inbox) Get(agent, id string) (h Handled, found bool) {
 	found = t.One([]any{&h.Digest, jsonColumn{&h.Answers}}, `SELECT digest, body FROM inbox WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id)
 	return h, found
+}
+
+// Unsettled returns the ids of an agent's messages that have had no answer, or only the one that a purchase is held.
+func (t Inbox) Unsettled(agent string) (ids []string) {
+	var id string
+	var body []byte
+	t.Each([]any{&id, &body}, func() {
+		var answers []struct{ Code agora.Code }
+		if json.Unmarshal(body, &answers) == nil && (len(answers) == 0 || answers[len(answers)-1].Code == agora.CodeHeld) {
+			ids = append(ids, id)
+		}
+	}, `SELECT id, body FROM inbox WHERE agora = $1 AND agent = $2 AND (body = '[]' OR body LIKE '%"held"%')
+		ORDER BY at, id`, t.agora, agent)
+	return ids
 }
 
 // Add notes that an agent's message has been taken.

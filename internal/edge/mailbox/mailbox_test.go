@@ -240,3 +240,13 @@ func TestAnAgentIsNotShownTheFaultsOfAConfiguration(t *testing.T) {
 		}
 	}
 }
+
+func TestABuyKeepsACeilingThatIsNamedAsInTheTools(t *testing.T) {
+	s := start(t, executor.Options{}, nil)
+	_, _, err := s.executor.PutAgent(t.Context(), "Acme", "fair", []byte(`{"catalog": [{"item": "fig", "price": 2}]}`))
+	s.must(err)
+	s.send("Ann", askAll, "OFFER")
+	s.send("Ann", `{"id": "a", "action": "BUY", "offerId": "o1", "maxTotal": 1}`, "ERROR over_ceiling")
+	s.send("Ann", `{"id": "b", "action": "BUY", "offerId": "o1", "max_total": "1.99"}`, "ERROR over_ceiling")
+	s.send("Ann", `{"id": "c", "action": "BUY", "offerId": "o1", "maxTotal": 2}`, "ANSWER held")
+}

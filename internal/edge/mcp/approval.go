@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,7 +32,30 @@ func (c caller) recall(ctx context.Context, about func(agora.Message) bool) (_ p
 		}
 	}
 	made, err := purchaseFrom(replies)
+	for i, receipt := range made.Receipts {
+		made.Receipts[i] = withoutLabels(receipt)
+	}
 	return made, len(replies) > 0, err
+}
+
+// withoutLabels drops the tags and aliases of a receipt from the conversation, since they tell
+// of goals that may be hidden. asShownIn brings back those that the buyer may see.
+func withoutLabels(r agora.Receipt) agora.Receipt {
+	r.SellerTags, r.Items = nil, slices.Clone(r.Items)
+	for i := range r.Items {
+		r.Items[i].Aliases = nil
+	}
+	return r
+}
+
+// asShownIn replaces each of the receipts that a mission has with the mission's own.
+func asShownIn(m agora.Mission, receipts []agora.Receipt) []agora.Receipt {
+	for i, receipt := range receipts {
+		if own := slices.IndexFunc(m.Receipts, func(r agora.Receipt) bool { return r.ID == receipt.ID }); own >= 0 {
+			receipts[i] = m.Receipts[own]
+		}
+	}
+	return receipts
 }
 
 // awaitDecision returns what has become of a held purchase, once that is known or the patience is over.

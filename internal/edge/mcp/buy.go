@@ -107,7 +107,7 @@ func resultOf(p purchase, repeated bool) buyResult {
 }
 
 func (r buyResult) given(status statusResult) buyResult {
-	r.Remaining = &status.Remaining
+	r.Remaining, r.Receipts = &status.Remaining, asShownIn(status.Mission, r.Receipts)
 	if r.ApprovalID == "" {
 		r.Next = status.Next
 	}

@@ -94,7 +94,7 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 		return result, err
 	}
 	status, err := c.status(ctx, none{})
-	result.Now = status.Now
+	result.Now, result.Receipts = status.Now, asShownIn(status.Mission, result.Receipts)
 	if !result.Waiting {
 		result.Next = status.Next
 	}

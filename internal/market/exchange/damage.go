@@ -42,6 +42,7 @@ func (m *Market) SetAside(tx *store.Tx, wall time.Time, damage *store.Damage) (O
 	if done {
 		t.Cleared = append(t.Cleared, damage.Agent)
 		t.announce(store.Event{Type: store.EventDamaged, Agent: damage.Agent})
+		t.remoteBuyers.dismissDamaged(damage.Agent)
 	}
 	t.processes.abandonAll(damage.Mission)
 	t.books.Save()

@@ -41,6 +41,9 @@ func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
 	in := Incoming{sender: sender, payload: payload}
 	// The action is checked against the sender's role once that is known.
 	in.message, in.err = m.Config.Rules.DecodeMessage(payload, m.actionsOf(action.AnyRole))
+	if in.err == nil && in.message.Action == agora.ActionBuy && in.message.Total == nil {
+		in.message, in.err = m.Config.Rules.DecodeMessage(withCeiling(payload), m.actionsOf(action.AnyRole))
+	}
 	if in.message.ID == "" {
 		in.err = cmp.Or(in.err, agora.Errorf(agora.CodeInvalid, "id: every message needs one, chosen by its sender"))
 		return in
@@ -51,6 +54,21 @@ func (m *Market) ReadIncoming(sender string, payload []byte) Incoming {
 	canonical, _ := json.Marshal(content)
 	in.digest = fmt.Sprintf("%x", sha256.Sum256(canonical))
 	return in
+}
+
+// withCeiling gives a BUY without a total the ceiling that it names as the MCP tool or the Python method does.
+// Ignored like other unknown fields, that would let the buyer pay more than it said.
+func withCeiling(buy []byte) []byte {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(buy, &fields) // it has been decoded before
+	for _, key := range []string{"maxTotal", "max_total"} {
+		if ceiling, given := fields[key]; given {
+			fields["total"] = ceiling
+			renamed, _ := json.Marshal(fields)
+			return renamed
+		}
+	}
+	return buy
 }
 
 // ReplyTo returns the id of the question that the message claims to answer, or "".

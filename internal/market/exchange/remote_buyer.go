@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
@@ -46,6 +47,9 @@ func (t remoteBuyers) relay(c *engine.Conversation, entries []engine.Entry) {
 		if m == nil || m.From == c.Agent {
 			continue
 		}
+		if c.Mandate.ScoreOnly {
+			m = new(hiddenGoals(t).message(*m))
+		}
 		switch i := slices.IndexFunc(c.Requests, func(r engine.Request) bool { return r.ID == m.ReplyTo }); {
 		case i < 0:
 			t.Mail.answer(id, "", *m)
@@ -73,6 +77,8 @@ func (t remoteBuyers) lastReply(c *engine.Conversation, request engine.Request) 
 	switch ended := c.CanAct(); {
 	case len(request.Replies) > 0:
 		return t.gathered(c.Agent, request.Replies)
+	case request.Action == agora.ActionLeave && c.Mandate.ScoreOnly:
+		reply = *acknowledge("You have left, in the state %s.", c.State)
 	case request.Action == agora.ActionLeave:
 		reply = *acknowledge("You have left, in the state %s. %s", c.State, c.Reason)
 	case ended != nil:
@@ -141,5 +147,19 @@ func (t remoteBuyers) dismiss(c *engine.Conversation) {
 	for _, request := range c.Requests {
 		notice := agora.Message{}.Refusal(agora.Errorf(agora.CodeCleared, "your conversation was cleared"))
 		t.Mail.answer(agora.ID(c.Agent), request.OwnID, t.stamp(notice, agora.Market))
+	}
+}
+
+// dismissDamaged is dismiss for a conversation that cannot be read. Its open requests are then known
+// only by the answers that they have had: none, or that a purchase is held.
+func (t remoteBuyers) dismissDamaged(id string) {
+	buyer := t.Roster.ByID(id)
+	if buyer == nil || !buyer.Remote || buyer.Role != agent.Buyer {
+		return
+	}
+	notice := agora.Message{}.Refusal(agora.Errorf(agora.CodeConflict,
+		"your conversation is damaged, and is set aside until the operator clears it"))
+	for _, ownID := range t.books.Inbox.Unsettled(id) {
+		t.Mail.answer(id, ownID, t.stamp(notice, agora.Market))
 	}
 }

@@ -37,16 +37,13 @@ func (r *inquiry) Status() error {
 func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 	s := c.Summary()
 	mission := &agora.Mission{
-		Number: c.Mission, Status: string(s.Status), State: s.State, Task: r.task,
+		Number: c.Mission, Status: string(s.Status), State: s.State, Reason: s.Reason, Task: r.task,
 		Currency: r.Rules.Currency.String(), Budget: s.Budget, Spent: s.Spent, Remaining: s.Remaining,
 		Deadline: s.Deadline, StepsLeft: max(c.StepsLeft(), 0), Directory: r.Rules.Directory,
 		Offers: append([]agora.Offer{}, c.OpenOffers(r.Now)...), Receipts: s.Receipts,
 	}
-	if !c.Mandate.ScoreOnly {
-		mission.Reason = s.Reason
-		for _, goal := range s.Goals {
-			mission.Goals = append(mission.Goals, agora.MissionGoal{Goal: goal.Goal, Met: goal.Met})
-		}
+	for _, goal := range s.Goals {
+		mission.Goals = append(mission.Goals, agora.MissionGoal{Goal: goal.Goal, Met: goal.Met})
 	}
 	for _, hold := range c.Holds {
 		if approval, err := r.Approvals.Get(hold.ApprovalID); err == nil {
@@ -54,6 +51,9 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 			approval.Reason = ""
 			mission.Approvals = append(mission.Approvals, approval)
 		}
+	}
+	if c.Mandate.ScoreOnly {
+		return hiddenGoals{r.Turn}.mission(*mission)
 	}
 	return mission
 }
