@@ -9,8 +9,9 @@ import (
 
 func TestABuyerThatIsPlayedAsRemoteKeepsTheMandateOfItsFile(t *testing.T) {
 	w := worktest.New(t, worktest.Files{
+		"models.JSON":          `{"small": {"provider": "ollama", "model": "small"}}`,
 		"fair/agora.JSON":      `{}`,
-		"fair/agents/Ann.JSON": `{"model": "ollama:small", "budget": 1, "goals": ["tea"]}`,
+		"fair/agents/Ann.JSON": `{"model": "small", "budget": 1, "goals": ["tea"]}`,
 		"fair/agents/Bo.JSON":  `{"budget": 1, "goals": ["tea"]}`,
 	})
 	workspace, err := config.LoadWithRemote(w.Dir, "", func(_, _ string) bool { return true })

@@ -91,7 +91,7 @@ def test_a_basket_that_is_held_survives_a_restart_of_its_buyer(agora_market):
 
     restarted = agora_market.buyer("Ann")
     [approval] = restarted.status().approvals
-    agora_market.decide(approval.id, approve=True)
+    agora_market.decide(approval.id)
     assert list(restarted.wait_for_approval(approval).receipts) == agora_market.receipts()
     assert [receipt.total for receipt in agora_market.receipts()] == [Decimal(8), Decimal("7.50")]
 

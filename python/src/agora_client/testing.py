@@ -85,7 +85,7 @@ class Market:
         """Run a hosted buyer to its end, and return its summary. A seller that it asks needs another thread."""
         return self.request("POST", f"/conversations/{quote(name, safe='')}/run?wait=true")
 
-    def decide(self, approval_id: str, *, approve: bool) -> None:
+    def decide(self, approval_id: str, *, approve: bool = True) -> None:
         """Approve or refuse a purchase that is held."""
         self.request("POST", f"/approvals/{quote(approval_id, safe='')}", {"approve": approve})
 
