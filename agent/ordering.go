@@ -88,7 +88,7 @@ func (b *buyer) blindOrders() (queries []agora.Message) {
 				items = append(items, query.Items...)
 			}
 		}
-		query := order{seller: seller, items: items[:min(len(items), agora.MaxItems)]}.query()
+		query := order{seller: seller, items: items[:min(len(items), agora.MaxOrderLines)]}.query()
 		if len(items) > max(len(seller.prices), 1) && b.asked[question{seller.name, subject(query)}].times == 0 {
 			queries = append(queries, query)
 		}

@@ -8,16 +8,21 @@ import (
 
 // Limits on what a seller lists.
 const (
-	MaxWares   = 1000
-	MaxLabels  = 100 // tags of a seller, or aliases of a ware
-	MaxLabel   = 200 // characters in an item, variant, alias or tag
-	MaxText    = 4000
-	MaxItems   = 200 // in one query or offer
-	MaxOffers  = 50  // in one message
-	MaxQuotes  = 500 // lines of a price list in one message
-	maxOffered = 200 // items in all the offers of one message
-	MaxMessage = 256 << 10
+	MaxWares      = 1000
+	MaxLabels     = 100 // tags of a seller, or aliases of a ware
+	MaxLabel      = 200 // characters in an item, variant, alias or tag
+	MaxText       = 4000
+	MaxOrderLines = 200 // in one query or offer
+	MaxOffers     = 50  // in one message
+	MaxQuotes     = 500 // lines of a price list in one message
+	maxOffered    = 200 // items in all the offers of one message
+	MaxMessage    = 256 << 10
 )
+
+// MaxItems is the number of items in one query or offer that every release takes.
+//
+// Deprecated: The limit is [MaxOrderLines].
+const MaxItems = 50
 
 // Listing is a seller as the directory knows it.
 type Listing struct {

@@ -79,7 +79,7 @@ func (m *Message) readFields(f fields) {
 
 var fieldReaders = map[action.Field]func(*Message, fields){
 	action.Quantity:    func(m *Message, f fields) { m.Quantity = f.quantity(0) },
-	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxItems, readItem) },
+	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxOrderLines, readItem) },
 	action.Tags:        func(m *Message, f fields) { m.Tags = f.labels("tags") },
 	action.OfferID:     func(m *Message, f fields) { m.OfferID = f.label("offerId") },
 	action.OfferIDs:    (*Message).readOfferIDs,
@@ -154,7 +154,7 @@ func readRestock(f fields) Restock {
 func readOffer(f fields) Offer {
 	f, currency := f.in()
 	offer := Offer{
-		Items: objects(f, "items", MaxItems, readOfferedItem), Total: f.requiredMoney("total"),
+		Items: objects(f, "items", MaxOrderLines, readOfferedItem), Total: f.requiredMoney("total"),
 		Expires: f.time("expires", ParseDeadline), Final: f.flag("final"),
 		Delivery: Delivery{
 			Currency: currency, Shipping: f.money("shipping"), DeliveryAt: f.time("deliveryAt", ParseDeadline),
@@ -181,7 +181,7 @@ func (r Rules) DecodeGoal(data []byte) (Goal, error) {
 }
 
 func readGoal(f fields) Goal {
-	goal := Goal{AnyOf: objects(f, "anyOf", MaxWays, readGoal), AllOf: objects(f, "allOf", MaxItems, readGoal), SellerTags: f.labels("sellerTags")}
+	goal := Goal{AnyOf: objects(f, "anyOf", MaxWays, readGoal), AllOf: objects(f, "allOf", MaxOrderLines, readGoal), SellerTags: f.labels("sellerTags")}
 	goal.DeliverBy = f.time("deliverBy", ParseDeadline)
 	switch {
 	case len(goal.AnyOf)+len(goal.AllOf) == 0:

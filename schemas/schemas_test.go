@@ -68,7 +68,7 @@ func atLimits(excess int) []string {
 		message("QUERY", `"topic":`+text(agora.MaxText+excess)),
 		message("QUERY", fmt.Sprint(`"quantity":`, agora.MaxQuantity+excess)),
 		message("QUERY", fmt.Sprint(`"quantity":`, 1-excess)),
-		message("QUERY", `"items":`+list(`{"item":"i%d"}`, agora.MaxItems+excess)),
+		message("QUERY", `"items":`+list(`{"item":"i%d"}`, agora.MaxOrderLines+excess)),
 		message("BUY", `"offerId":`+text(agora.MaxLabel+excess)),
 		message("REGISTER", `"description":`+text(agora.MaxText+excess)),
 		message("REGISTER", `"tags":`+list(`"t%d"`, agora.MaxLabels+excess)),

@@ -34,7 +34,7 @@ func (a *Agora) readGoal(v value) agora.Goal {
 	o, _ := v.object(goalKeys...)
 	goal := agora.Goal{
 		Item: o.get("item").oneLine(), Variant: o.get("variant").optionalLine(), Quantity: o.get("quantity").quantity(),
-		AnyOf: a.readParts(o.get("anyOf"), agora.MaxWays), AllOf: a.readParts(o.get("allOf"), agora.MaxItems),
+		AnyOf: a.readParts(o.get("anyOf"), agora.MaxWays), AllOf: a.readParts(o.get("allOf"), agora.MaxOrderLines),
 		SellerTags: o.get("sellerTags").labels(), Value: a.readMoney(o.get("value")),
 		MaxPrice: a.readMoney(o.get("maxPrice")), DeliverBy: o.get("deliverBy").time(agora.ParseDeadline, a.Rules.Zone),
 		SKU: o.get("sku").sku(), GTIN: o.get("gtin").gtin(),
@@ -68,7 +68,7 @@ func checkWays(at value, goal agora.Goal) {
 	if len(ways) > agora.MaxWays {
 		at.fail("this goal can be met in too many ways: the limit is %d", agora.MaxWays)
 	}
-	if slices.ContainsFunc(ways, func(way agora.Way) bool { return len(way.Needs) > agora.MaxItems }) {
-		at.fail("this goal needs too many items on one receipt: the limit is %d", agora.MaxItems)
+	if slices.ContainsFunc(ways, func(way agora.Way) bool { return len(way.Needs) > agora.MaxOrderLines }) {
+		at.fail("this goal needs too many items on one receipt: the limit is %d", agora.MaxOrderLines)
 	}
 }

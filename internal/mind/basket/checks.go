@@ -15,7 +15,7 @@ func (m *model) needsChecks() bool {
 		whole := m.given.Sources[g.source].Cost == nil
 		return len(g.takers) > 1 || m.given.Strict && whole
 	})
-	long := slices.ContainsFunc(m.candidates, func(c candidate) bool { return len(c.goods) > agora.MaxItems })
+	long := slices.ContainsFunc(m.candidates, func(c candidate) bool { return len(c.goods) > agora.MaxOrderLines })
 	return capped || delicate || long
 }
 
@@ -36,7 +36,7 @@ func (m *model) accepts(plan landed.Plan) bool {
 		own := len(p.Receipts) + i
 		others := m.index.Of(slices.Concat(receipts[:own], receipts[own+1:]))
 		excessive := p.Strict && others.CheckNeeded(offer, steps[i]) != nil
-		if excessive || len(offer.Items) > agora.MaxItems || others.CheckDelivery(offer) != nil {
+		if excessive || len(offer.Items) > agora.MaxOrderLines || others.CheckDelivery(offer) != nil {
 			return false
 		}
 	}

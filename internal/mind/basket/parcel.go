@@ -31,7 +31,7 @@ func (g group) fitOneOrderEach(purchases []Purchase) bool {
 	for _, purchase := range purchases {
 		venue := g.Sources[purchase.Source].Venue
 		items[venue]++
-		if venue != "" && items[venue] > agora.MaxItems {
+		if venue != "" && items[venue] > agora.MaxOrderLines {
 			return false
 		}
 	}

@@ -168,14 +168,14 @@ func TestTheMostGainKeepsToAMaxPrice(t *testing.T) {
 
 func TestNoOrderHasMoreItemsThanAnOfferCan(t *testing.T) {
 	p := Problem{Budget: 999}
-	for i := range agora.MaxItems + 20 {
+	for i := range agora.MaxOrderLines + 20 {
 		source := selling(fmt.Sprint("link ", i), 1, 1, 1)
 		source.Venue = "shop"
 		p.Goals = append(p.Goals, oneOf(1, fmt.Sprint("link ", i), "link 0"))
 		p.Sources = append(p.Sources, source)
 	}
 	errands := Solve(p).Errands
-	if len(errands) != 2 || len(errands[0].Purchases()) != agora.MaxItems || len(errands[1].Purchases()) != 20 {
+	if len(errands) != 2 || len(errands[0].Purchases()) != agora.MaxOrderLines || len(errands[1].Purchases()) != 20 {
 		t.Errorf("%v", errands)
 	}
 }
