@@ -50,7 +50,10 @@ func (o Offer) Replaces(earlier Offer) bool {
 
 // SameItems reports whether two lists hold the same items in any order.
 func SameItems(a, b []Item) bool {
-	// The count of units settles most cases, and costs far less than the keys.
+	// The count of units and the name of a single item settle most cases, and cost far less than the keys.
+	if len(a) == 1 && len(b) == 1 && (a[0].Quantity != b[0].Quantity || keyOf(a[0].Item) != keyOf(b[0].Item)) {
+		return false
+	}
 	return len(a) == len(b) && countUnits(a) == countUnits(b) && slices.Equal(itemKeys(a), itemKeys(b))
 }
 

@@ -43,8 +43,8 @@ func eachSupplyMarket(b *testing.B, goals, sellers int, run func(*testing.B, sup
 func BenchmarkLandedPurchase(b *testing.B) {
 	for _, size := range []struct {
 		goals, sellers int
-		margin         float64
-	}{{15, 4, 0}, {80, 10, 0.01}} {
+		outright       bool
+	}{{15, 4, true}, {80, 10, false}} {
 		eachSupplyMarket(b, size.goals, size.sellers, func(b *testing.B, m supplyMarket) {
 			var got executor.Summary
 			var spent time.Duration
@@ -64,17 +64,18 @@ func BenchmarkLandedPurchase(b *testing.B) {
 			b.ReportMetric(float64(got.Steps), "steps")
 			b.ReportMetric(float64(got.Spent.Minor()), "cents")
 			if *highsPython != "" {
-				checkWithHiGHS(b, m, float64(got.Spent.Minor()), size.margin)
+				checkWithHiGHS(b, m, float64(got.Spent.Minor()), size.outright)
 			}
 		})
 	}
 }
 
-func checkWithHiGHS(b *testing.B, m supplyMarket, paid, margin float64) {
+func checkWithHiGHS(b *testing.B, m supplyMarket, paid float64, outright bool) {
+	const margin = 0.01
 	input, err := json.Marshal(m)
 	must(b, err)
 	command := exec.CommandContext(b.Context(), *highsPython, "optimum.py", fmt.Sprint(*highsSeconds))
-	if margin > 0 {
+	if !outright {
 		command.Args = append(command.Args, fmt.Sprintf("%.0f", math.Ceil(paid/(1+margin))))
 	}
 	command.Stdin = bytes.NewReader(input)
@@ -84,8 +85,9 @@ func checkWithHiGHS(b *testing.B, m supplyMarket, paid, margin float64) {
 	must(b, json.Unmarshal(output, &highs))
 	b.ReportMetric(100*(paid/highs.Bound-1), "%-over-highs-bound")
 	b.ReportMetric(command.ProcessState.UserTime().Seconds(), "highs-cpu-s")
-	if highs.Cost > 0 && paid > highs.Cost*(1+margin) || paid < highs.Bound {
-		b.Errorf("the buyer paid %.0f, and HiGHS says %+v", paid, highs)
+	least := float64(basket.Solve(m.problem(b)).LeastCost)
+	if highs.Cost > 0 && (paid > highs.Cost*(1+margin) || least > highs.Cost) || paid < highs.Bound {
+		b.Errorf("the buyer paid %.0f with a bound of %.0f, and HiGHS says %+v", paid, least, highs)
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// coverWeight is the steps that keeping and sorting a cover counts for.
+const coverWeight = 100
+
 // combiner tries the covers of all clusters in every combination, in a branch where each order is decided. A plan costs
 // the relaxation's bound, plus the excess of each cover over its cluster's cheapest, plus a loss for each order that
 // misses or passes its threshold. So only covers whose excess is within the gap need be tried.
@@ -13,9 +16,11 @@ type combiner struct {
 	*relaxation
 	choices []choices
 	picks   []*cover
-	// goods is by order. bound holds the orders that have a threshold.
-	goods []float64
-	bound []int
+	// goods is by order. thresholds holds the orders that have one.
+	goods      []float64
+	thresholds []int
+	// limit is the most that a plan may cost in this stage, and stop the steps left at which to give up.
+	limit float64
 	stop  int
 }
 
@@ -31,35 +36,60 @@ type choices struct {
 	cheapest    float64
 }
 
-// combine reports whether it got through within some steps.
-func (r *relaxation) combine(steps int) bool {
-	c := combiner{relaxation: r, picks: make([]*cover, len(r.clusters)), goods: make([]float64, len(r.orders))}
-	c.stop = r.steps - steps
-	floor := r.estimate()
+// combine returns a cost that no better plan in the branch is below, and gets as far as it can within some steps. It
+// widens the excess that it allows by stages, since a good plan found early shortens the rest.
+func (r *relaxation) combine(bound float64, steps int) float64 {
+	stop, floor := r.steps-steps, r.estimate()
 	if math.IsInf(floor, 1) {
-		return false
+		return bound
 	}
-	all := true
-	for i, cluster := range r.clusters {
-		p := r.pricesOf(i)
-		cheapest := p.of(r.picks[i])
-		covers, complete := r.coverer.below(cluster, &p, cheapest+float64(r.cutoff())-floor, steps/2/len(r.clusters))
+	gap := float64(r.cutoff()) - floor
+	for _, share := range []float64{0.1, 0.2, 0.35, 0.5, 0.7, 1} {
+		c := combiner{
+			relaxation: r, picks: make([]*cover, len(r.clusters)), goods: make([]float64, len(r.orders)),
+			limit: min(floor+float64(share*gap), float64(r.cutoff())), stop: stop,
+		}
+		complete := c.gather(floor)
+		c.extend(0, floor, 0, 0)
+		if r.steps <= stop {
+			break
+		}
+		if complete {
+			bound = max(bound, c.limit)
+		}
+		if r.rulesOut(bound) {
+			break
+		}
+	}
+	return bound
+}
+
+// gather finds the covers to try, and reports whether it has them all.
+func (c *combiner) gather(floor float64) (complete bool) {
+	complete = true
+	for i, cluster := range c.clusters {
+		p := c.pricesOf(i)
+		cheapest := p.of(c.relaxation.picks[i])
+		steps := (c.steps - c.stop) / min(len(c.clusters)+1, 8)
+		covers, all := c.coverer.below(cluster, &p, cheapest+c.limit-floor+2*tolerance, steps)
 		slices.SortStableFunc(covers, func(a, b *cover) int { return cmp.Compare(p.of(a), p.of(b)) })
 		next := choices{cluster: i, covers: covers}
 		for _, found := range covers {
 			next.excess = append(next.excess, p.of(found)-cheapest)
 		}
-		c.choices, all = append(c.choices, next), all && complete
+		c.steps -= coverWeight * len(covers)
+		c.choices, complete = append(c.choices, next), complete && all
 	}
-	for o, option := range r.options {
+	for o, option := range c.options {
 		if option != notPlaced && c.tariffOf(o).threshold > 0 {
-			c.bound = append(c.bound, o)
+			c.thresholds = append(c.thresholds, o)
 		}
 	}
 	c.sumUp()
-	c.extend(0, floor, 0, 0)
-	return all && r.steps > c.stop
+	return complete
 }
+
+func (c *combiner) rulesOut(cost float64) bool { return cost > c.limit || c.search.rulesOut(cost) }
 
 func (c *combiner) tariffOf(o int) tariff {
 	if c.options[o] == atTariff(0) {
@@ -75,7 +105,7 @@ func (c *combiner) sumUp() {
 	for i := len(c.choices) - 2; i >= 0; i-- {
 		here, later := &c.choices[i], &c.choices[i+1]
 		here.least, here.most = slices.Clone(later.least), slices.Clone(later.most)
-		for _, o := range c.bound {
+		for _, o := range c.thresholds {
 			least, most := math.Inf(1), 0.0
 			for _, found := range here.covers {
 				goods, _ := found.goodsFrom(o)
@@ -101,7 +131,7 @@ func (c *cover) goods() (sum float64) {
 
 // loss returns the least that the orders lose by missing or passing their thresholds.
 func (c *combiner) loss(rest *choices) (loss float64) {
-	for _, o := range c.bound {
+	for _, o := range c.thresholds {
 		short := c.tariffOf(o).least - c.goods[o]
 		switch {
 		case short-rest.most[o] <= tolerance:
@@ -117,7 +147,7 @@ func (c *combiner) loss(rest *choices) (loss float64) {
 
 func (c *combiner) extend(depth int, floor float64, goals int, spent float64) {
 	here := &c.choices[depth]
-	c.steps -= 4 + 2*len(c.bound)
+	c.steps -= 4 + 2*len(c.thresholds)
 	overBudget := spent+here.cheapest > float64(c.Budget)
 	if goals+here.goals < c.goals || overBudget || c.rulesOut(floor+c.loss(here)) {
 		return

@@ -9,7 +9,7 @@ import (
 
 const (
 	// baseSteps and stepsPerLine make up the default for Problem.Steps.
-	baseSteps    = 20_000_000
+	baseSteps    = 30_000_000
 	stepsPerLine = 40_000
 	// rootRounds and branchRounds bound one ascent of the multipliers.
 	rootRounds, branchRounds = 300, 60
@@ -136,7 +136,7 @@ func (s *search) run(goals, steps int) int64 {
 			break
 		}
 		open = open[:len(open)-1]
-		for _, child := range s.explore(next, rounds, (s.steps-stop)/4) {
+		for _, child := range s.explore(next, rounds, (s.steps-stop)/min(len(open)+1, 3)) {
 			at, _ := slices.BinarySearchFunc(open, child.bound, func(b *branch, bound float64) int {
 				return cmp.Or(cmp.Compare(bound, b.bound), -1)
 			})
@@ -181,9 +181,8 @@ func (s *search) explore(b *branch, rounds, steps int) []*branch {
 	if !slices.Equal(r.options, b.options) {
 		return []*branch{{r.options, &r.multipliers, bound}}
 	}
-	if !r.combine(steps) {
-		s.unsettled = min(s.unsettled, bound)
-	}
+	bound = r.combine(bound, steps)
+	s.unsettled = min(s.unsettled, bound)
 	return nil
 }
 
