@@ -112,7 +112,8 @@ func nameTerms(terms []term, origins []origin) string {
 
 func (d diagnosis) blockedBy(terms string, s supplies, goal agora.Goal, best way) string {
 	if best.found {
-		return fmt.Sprintf("with %s, the cheapest order, %s, is over the budget, which has %s left", terms, best.cost, d.left)
+		return fmt.Sprintf("with %s, the cheapest order, %s, is over the budget, which has %s left",
+			terms, best.cost, d.left)
 	}
 	if w := d.cheapestFrom(s, withoutMaxPrice(goal), d.Mandate.Deadline); w.found {
 		return fmt.Sprintf("with %s, the cheapest order, %s, is more than its maxPrice allows", terms, w.cost)

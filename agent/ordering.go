@@ -10,8 +10,8 @@ import (
 // fewGoals is the number of goals up to which a search is cheap enough to repeat for each plan.
 const fewGoals = 20
 
-// ordering is how the buyer's requests for whole orders have fared. The search for the lowest landed cost may stop short
-// of the best, so the buyer holds on to the offers that it has until a new search finds better.
+// ordering is how the buyer's requests for whole orders have fared. The search for the lowest landed cost may stop
+// short of the best, so the buyer holds on to the offers that it has until a new search finds better.
 type ordering struct {
 	// orders holds the ids of those requests, and rounds counts the plans that had any.
 	orders []string
@@ -59,8 +59,8 @@ func (b *buyer) landedTrip(until time.Time) trip {
 		}
 	}
 	held := b.tripFrom(inHand, b.Now)
-	asPlanned := b.rounds == 1 && !b.upset && len(held.offers) == len(b.orders) && len(held.offers) == len(inHand.sources)
-	if asPlanned && held.goalsMet == len(b.Met) && len(b.Met) > fewGoals {
+	whole := len(held.offers) == len(b.orders) && len(held.offers) == len(inHand.sources)
+	if b.rounds == 1 && !b.upset && whole && held.goalsMet == len(b.Met) && len(b.Met) > fewGoals {
 		held.unsure = true
 		return held
 	}

@@ -62,6 +62,10 @@ func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 		"a second order where one would be late": {`{"budget": 100, "goals": [{"item": "pen", "deliverBy": "2024-05-21"}, "ink"]}`, []string{
 			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6, "leadTime": "9d"}]}`,
 		}, "A: 1 × ink for 11.00; A: 1 × pen for 6.00"},
+		"a slow order leaves the fast goods to the urgent goal": {`{"budget": 100, "goals": ["pen", {"item": "pen", "deliverBy": "2024-05-21"}]}`, []string{
+			"A", `{"catalog": [{"item": "pen", "price": 5}]}`,
+			"B", `{"leadTime": "9d", "catalog": [{"item": "pen", "price": 1}]}`,
+		}, "A: 1 × pen for 5.00; B: 1 × pen for 1.00"},
 		"one order after a restock": {`{"budget": 100, "deadline": "2024-05-30", "goals": ["pen", "ink"]}`, []string{
 			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1},
 				{"item": "ink", "price": 6, "stock": 0, "restock": {"at": "2024-05-22", "stock": 1}}]}`,
@@ -127,7 +131,7 @@ func TestAGoalThatIsSplitIsBoughtWholeOrNotAtAll(t *testing.T) {
 		m := open(t, shops(t, `{"budget": 100, "goals": [{"item": "pen", "quantity": 10}]}`,
 			"A", pens(1, 6), "B", `{"tags": ["b"], `+pens(2, 4)[1:], "C", third,
 			"Rival", `{"budget": 100, "goals": [{"item": "pen", "quantity": 4, "sellerTags": ["b"]}]}`))
-		// Xenos has asked the directory, the sellers, and for its orders, when the rival buys all that B has.
+		// Xenos has B's offer when the rival buys all that B has.
 		for !m.hasOffer("Xenos", "B") {
 			m.call()
 		}

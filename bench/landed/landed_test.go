@@ -140,7 +140,8 @@ func (s supplier) terms() agora.Terms {
 func (l supplyLine) quote() agora.Quote {
 	quote := agora.Quote{Price: cents(l.Price), Ware: agora.Ware{
 		Item:  agora.Item{Item: goodsName(l.Goal), Quantity: 1, Size: fmt.Sprint(l.Grams, " g")},
-		Stock: new(l.Stock), MinOrder: l.MinOrder, LeadTime: new(agora.LeadTime(time.Duration(l.Days) * 24 * time.Hour)),
+		Stock: new(l.Stock), MinOrder: l.MinOrder,
+		LeadTime: new(agora.LeadTime(time.Duration(l.Days) * 24 * time.Hour)),
 	}}
 	for _, tier := range l.Tiers {
 		quote.Tiers = append(quote.Tiers, agora.Tier{From: tier.From, Price: cents(tier.Price)})
@@ -163,7 +164,8 @@ func (m supplyMarket) files() worktest.Files {
 			catalog = append(catalog, line.quote())
 		}
 		terms := seller.terms()
-		write(fmt.Sprint("agents/s", s), object{"catalog": catalog, "minTotal": terms.MinTotal, "shipping": terms.Shipping})
+		file := object{"catalog": catalog, "minTotal": terms.MinTotal, "shipping": terms.Shipping}
+		write(fmt.Sprint("agents/s", s), file)
 	}
 	return files
 }

@@ -35,7 +35,8 @@ class Program:
         self.highs.addRow(least, math.inf, len(terms), [column for column, _ in terms], [factor for _, factor in terms])
 
     def solve(self, seconds: float, cutoff: float) -> dict[str, int]:
-        for option, value in {"time_limit": seconds, "objective_bound": cutoff, "mip_rel_gap": 0.0, "threads": 1}.items():
+        options = {"time_limit": seconds, "objective_bound": cutoff, "mip_rel_gap": 0.0, "threads": 1}
+        for option, value in options.items():
             self.highs.setOptionValue(option, value)
         self.highs.run()
         info = self.highs.getInfo()
@@ -80,7 +81,8 @@ def add_seller(program: Program, seller: dict[str, Any], goals: list[dict[str, A
         for line in seller["lines"]:
             goal = goals[line["goal"]]
             if line["days"] <= day <= goal["days"]:
-                cost, share = add_line(program, line, goal["grams"], max(seller["freeOver"], seller["minTotal"]), placed)
+                spend = max(seller["freeOver"], seller["minTotal"])
+                cost, share = add_line(program, line, goal["grams"], spend, placed)
                 goods += cost
                 shares[line["goal"]] += share
         for nth, share in shares.items():

@@ -80,7 +80,9 @@ func newSupplyMarket(kind marketKind, goals, sellers int, seed uint64) supplyMar
 	}
 	for s := range sellers {
 		term := func(shares float64) int64 { return int64(around(shares*share, 0.5)) }
-		seller := supplier{Fee: term(kind.fee), FreeOver: term(kind.freeOver) * min(r.Int64N(5), 1), MinTotal: term(kind.minTotal)}
+		seller := supplier{
+			Fee: term(kind.fee), FreeOver: term(kind.freeOver) * min(r.Int64N(5), 1), MinTotal: term(kind.minTotal),
+		}
 		level := around(1, kind.spread/4)
 		for g, goal := range m.Goals {
 			packs := []int{0, 0, 0, 1, 1, 1, 1, 2, 2, 2}[r.IntN(10)]

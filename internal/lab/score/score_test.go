@@ -87,6 +87,26 @@ func TestScores(t *testing.T) {
 	}
 }
 
+func TestAnUnprovenOptimumIsABound(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 0))
+	var agents, goals []string
+	for seller := range 6 {
+		var lines []string
+		for item := range 25 {
+			lines = append(lines, fmt.Sprintf(`{"item": "good-%d", "price": %.2f}`, item, 3+r.Float64()/5))
+		}
+		terms := `{"shipping": {"fee": 30, "freeOver": 700}, "catalog": [`
+		agents = append(agents, fmt.Sprint("S", seller), terms+strings.Join(lines, ",")+`]}`)
+	}
+	for item := range 25 {
+		goals = append(goals, fmt.Sprintf(`{"item": "good-%d", "quantity": %d, "value": 500}`, item, 40+r.IntN(40)))
+	}
+	s := scored(t, append(agents, "B", `{"budget": 9000, "goals": [`+strings.Join(goals, ",")+`]}`)...)
+	if !s.Bound || s.Welfare.Compare(s.Optimum) > 0 || *s.Share < 0.99 {
+		t.Errorf("got %s of %s, and a bound: %v", s.Welfare, s.Optimum, s.Bound)
+	}
+}
+
 var dollars = agora.DefaultRules("").Currency
 
 func TestTheOptimumIsThatOfBruteForce(t *testing.T) {

@@ -8,9 +8,10 @@ import (
 )
 
 // needsChecks reports whether the market might refuse or count otherwise a plan that the optimiser takes for good. It
-// knows neither how shipping is charged to maximum prices, nor how the market shares out goods that needs compete for.
+// knows only roughly how totals are charged to maximum prices, and how goods that needs compete for are shared out.
 func (m *model) needsChecks() bool {
-	capped := slices.ContainsFunc(slices.Concat(m.Goals...), func(w landed.Way) bool { return w.Ceiling < landed.Unaffordable })
+	ways := slices.Concat(m.Goals...)
+	capped := slices.ContainsFunc(ways, func(w landed.Way) bool { return w.Ceiling < landed.Unaffordable })
 	delicate := slices.ContainsFunc(slices.Concat(m.goods...), func(g good) bool {
 		whole := m.given.Sources[g.source].Cost == nil
 		return len(g.takers) > 1 || m.given.Strict && whole

@@ -38,7 +38,8 @@ func (p *Problem) wants(index *agora.Tally) *wants {
 	for g, goal := range p.Goals {
 		for _, way := range goal.Ways() {
 			for _, need := range way.Needs {
-				w.needs, w.goalOf, w.amounts = append(w.needs, need), append(w.goalOf, g), append(w.amounts, need.Quantity)
+				w.needs, w.goalOf = append(w.needs, need), append(w.goalOf, g)
+				w.amounts = append(w.amounts, need.Quantity)
 			}
 		}
 	}

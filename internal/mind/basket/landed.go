@@ -99,8 +99,9 @@ func orderFor(source *Source, seller int) landed.Order {
 func (m *model) lineFor(g stocked) landed.Line {
 	source := &m.given.Sources[g.source]
 	line := landed.Line{
-		Order: len(m.Orders), Pieces: source.Lot[g.item].Quantity * g.pieces(), MinLots: source.MinLots, MaxLots: g.lots,
-		Cost: source.Cost, Breaks: source.Breaks, NoSpares: m.given.Strict || source.Cost == nil, Owned: source.Owned,
+		Order: len(m.Orders), Pieces: source.Lot[g.item].Quantity * g.pieces(),
+		MinLots: source.MinLots, MaxLots: g.lots, Cost: source.Cost, Breaks: source.Breaks,
+		NoSpares: m.given.Strict || source.Cost == nil, Owned: source.Owned,
 	}
 	switch {
 	case source.Cost != nil:

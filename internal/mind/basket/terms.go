@@ -59,7 +59,9 @@ func Listed(seller string, tariff cost.Tariff, ware agora.Ware, price func(lots 
 		terms.Breaks = append(terms.Breaks, (tier.From+ware.Quantity-1)/ware.Quantity)
 	}
 	source := Source{Lot: []agora.Item{ware.Item}, Venue: "seller " + seller, Terms: terms}
-	source.Curve = &Curve{Total: func(lots int64) (int64, bool) { return terms.Cost(max(lots, terms.MinLots)).Due, true }}
+	source.Curve = &Curve{Total: func(lots int64) (int64, bool) {
+		return terms.Cost(max(lots, terms.MinLots)).Due, true
+	}}
 	for _, restock := range ware.Restocks {
 		source.Restocks = append(source.Restocks, restock.At)
 	}

@@ -184,7 +184,8 @@ func (m *market) newWay(c *cluster, given Way, only int) way {
 			if !slices.Contains(c.orders, l.Order) {
 				c.orders = append(c.orders, l.Order)
 			}
-			next.from = append(next.from, supply{line: l, index: s.Line, slot: slices.Index(c.orders, l.Order), yield: s.Yield})
+			slot := slices.Index(c.orders, l.Order)
+			next.from = append(next.from, supply{line: l, index: s.Line, slot: slot, yield: s.Yield})
 		}
 		w.needs = append(w.needs, next)
 	}

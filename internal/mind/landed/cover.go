@@ -51,15 +51,17 @@ type position struct {
 	value     int64
 	way       *way
 	need      int
-	// firstOfWay is a position in picks.
-	firstOfWay int
+	// goods is the least that the way's picks cost by themselves.
+	goods float64
 	// floor is the least that all but the rest of this need, and the later goals, can cost.
 	floor    float64
 	headroom float64
 }
 
 func newCoverer(m *market) *coverer {
-	return &coverer{market: m, taken: make([]int64, len(m.lines)), uses: make([]int, len(m.orders)), reached: map[string]bool{}}
+	return &coverer{
+		market: m, taken: make([]int64, len(m.lines)), uses: make([]int, len(m.orders)), reached: map[string]bool{},
+	}
 }
 
 // cheapest adds the cheapest cover to a cluster's pool. It returns a cost that no cover is below.
@@ -183,7 +185,7 @@ func (c *coverer) nextGoal(at position) {
 		if c.rulesOut(at.floor + w.floor + c.rest[at.goal+1]) {
 			break
 		}
-		next.way, next.need, next.firstOfWay = w, 0, len(c.picks)
+		next.way, next.need, next.goods = w, 0, 0
 		next.met, next.value, next.floor = at.met+1, at.value+w.value, at.floor+w.floor
 		c.nextNeed(next)
 	}
@@ -213,22 +215,29 @@ func (c *coverer) nextNeed(at position) {
 		c.fill(at, n.from, n.amount)
 		return
 	}
-	if goods := c.goodsOf(c.picks[at.firstOfWay:]); goods <= at.way.ceiling+tolerance {
-		at.goal, at.headroom = at.goal+1, min(at.headroom, (at.way.ceiling+tolerance)/goods)
+	if at.goods <= at.way.ceiling+tolerance {
+		at.goal, at.headroom = at.goal+1, min(at.headroom, (at.way.ceiling+1)/at.goods)
 		c.nextGoal(at)
 	}
 }
 
-// goodsOf returns the least that some picks cost by themselves.
-func (c *coverer) goodsOf(picks []pick) (cost float64) {
-	for _, p := range picks {
-		if p.takers == 1 {
-			cost += p.price(divideUp(p.pieces, p.Pieces))
-		} else {
-			cost += float64(p.rate * float64(p.pieces))
+// spend counts pieces toward the way's ceiling, and reports whether that leaves enough for the rest from other lines.
+func (at *position) spend(s *supply, pieces int64, others []supply, rest int64) bool {
+	if at.way.ceiling >= Unaffordable {
+		return true
+	}
+	if s.takers == 1 {
+		at.goods += s.price(divideUp(pieces, s.Pieces))
+	} else {
+		at.goods += float64(s.rate * float64(pieces))
+	}
+	lowest := float64(Unaffordable)
+	for i := range others {
+		if !math.IsInf(others[i].unit, 1) {
+			lowest = min(lowest, others[i].rate/float64(others[i].yield))
 		}
 	}
-	return cost
+	return at.goods+float64(lowest*float64(max(rest, 0))) <= at.way.ceiling+tolerance
 }
 
 // fill tries each of some lines as the next one to give toward what is missing.
@@ -279,7 +288,7 @@ func (c *coverer) takeFrom(at position, s *supply, others []supply, missing int6
 			least = float64(weight * (s.price(lots) - float64(s.rate*float64(before))))
 		}
 		next.floor += least
-		if !c.rulesOut(next.floor + after) {
+		if !c.rulesOut(next.floor+after) && next.spend(s, pieces, others, rest) {
 			c.take(pick{s, pieces, &at.way.needs[at.need]})
 			c.fill(next, others, rest)
 			c.giveBack()

@@ -41,7 +41,8 @@ type Way struct {
 	Needs []Need
 	// Together says that one order must fill them all.
 	Together bool
-	// Ceiling is the most that its goods may cost, and Value what it is worth, in the buyer's minor units.
+	// Ceiling is the most that its goods may cost with their share of shipping, and Value what it is worth. Both are in
+	// the buyer's minor units.
 	Ceiling, Value int64
 }
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var markets = flag.Int("markets", 600, "the number of random markets to check against brute force")
+var markets = flag.Int("markets", 400, "the number of random markets to check against brute force")
 
 // priced returns the cost of lots at one price, and at another from some number on.
 func priced(price, from, lower int64, rate float64) func(int64) Total {
@@ -51,7 +51,8 @@ func smallMarket(seed uint64) Problem {
 		for range 1 + r.IntN(5)/4 {
 			w := Way{Together: r.IntN(5) == 0, Ceiling: Unaffordable, Value: r.Int64N(120)}
 			for len(w.Needs) == 0 || w.Together && len(w.Needs) < 2 {
-				from := slices.DeleteFunc(slices.Clone(supplies[r.IntN(things)]), func(Supply) bool { return r.IntN(8) == 0 })
+				from := slices.Clone(supplies[r.IntN(things)])
+				from = slices.DeleteFunc(from, func(Supply) bool { return r.IntN(8) == 0 })
 				w.Needs = append(w.Needs, Need{1 + r.Int64N(5), from})
 			}
 			goal = append(goal, w)

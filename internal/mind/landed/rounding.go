@@ -52,7 +52,8 @@ func (d *draft) rebalance(from *multipliers) {
 	b := &branch{options: slices.Repeat([]options{notPlaced}, len(d.orders)), multipliers: from}
 	for o, users := range d.users {
 		for nth, t := range d.orders[o].tariffs {
-			if users > 0 && (nth == 0 || d.landed[o] >= t.least-tolerance && d.landed[o] <= max(d.goods[o], t.least)+tolerance) {
+			applies := math.Abs(d.landed[o]-t.fee-max(d.goods[o], t.least)) <= tolerance
+			if users > 0 && (nth == 0 || applies) {
 				b.options[o] = atTariff(nth)
 			}
 		}

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// baseSteps and stepsPerLine make up the default for Problem.Steps.
-	baseSteps    = 30_000_000
-	stepsPerLine = 40_000
+	// These make up the default for Problem.Steps. Goals count only up to a few.
+	stepsPerGoal, goalsCounted = 5_000_000, 6
+	stepsPerLine               = 40_000
 	// rootRounds and branchRounds bound one ascent of the multipliers.
 	rootRounds, branchRounds = 300, 60
 )
@@ -43,8 +43,13 @@ type branch struct {
 
 func newSearch(p Problem, forGain bool) *search {
 	p.Budget = min(p.Budget, Unaffordable-1)
-	s := &search{market: newMarket(p), forGain: forGain, best: Plan{Lots: make([]int64, len(p.Lines))}, firstSlot: []int{0}}
-	s.coverer = newCoverer(s.market)
+	if len(p.Goals) == 1 && len(p.Goals[0]) > 0 {
+		// A goal on its own bears all that is paid.
+		roomiest := slices.MaxFunc(p.Goals[0], func(a, b Way) int { return cmp.Compare(a.Ceiling, b.Ceiling) })
+		p.Budget = min(p.Budget, roomiest.Ceiling)
+	}
+	s := &search{market: newMarket(p), forGain: forGain, firstSlot: []int{0}}
+	s.coverer, s.best = newCoverer(s.market), Plan{Lots: make([]int64, len(p.Lines))}
 	for _, c := range s.clusters {
 		if !forGain {
 			c.forgetValues()
@@ -54,7 +59,7 @@ func newSearch(p Problem, forGain bool) *search {
 		s.firstSlot = append(s.firstSlot, s.firstSlot[len(s.firstSlot)-1]+len(c.orders))
 	}
 	s.goalCost = max(s.scale/float64(max(s.mostGoals, 1)), 1)
-	s.allowed = cmp.Or(p.Steps, baseSteps+stepsPerLine*len(p.Lines))
+	s.allowed = cmp.Or(p.Steps, stepsPerGoal*min(len(p.Goals), goalsCounted)+stepsPerLine*len(p.Lines))
 	s.steps = s.allowed
 	d := s.newDraft()
 	d.improve()

@@ -40,12 +40,13 @@ func (s *search) improves(p Plan) bool {
 // settle works out the orders for some covers in whole numbers, and keeps the plan if it is the best.
 func (s *search) settle(picks []*cover) {
 	// Spare lots count toward a ceiling, so a plan that is refused may do with those of other lines.
-	if s.settleWith(picks, func(*line) bool { return true }) && slices.ContainsFunc(s.lines, func(l line) bool { return l.capped }) {
+	refused := s.settleWith(picks, func(*line) bool { return true })
+	if refused && slices.ContainsFunc(s.lines, func(l line) bool { return l.capped }) {
 		s.settleWith(picks, func(l *line) bool { return !l.capped })
 	}
 }
 
-// settleWith takes spare lots only of some lines, and reports whether the caller refused the plan.
+// settleWith takes spare lots only of some lines, and reports whether the plan was refused.
 func (s *search) settleWith(picks []*cover, mayTopUp func(*line) bool) (refused bool) {
 	p := planOf(picks, 0)
 	p.Lots = make([]int64, len(s.lines))
@@ -56,11 +57,12 @@ func (s *search) settleWith(picks []*cover, mayTopUp func(*line) bool) (refused 
 		}
 	}
 	s.steps -= 20 + len(s.lines)
-	least := p
+	least, markups := p, make([]float64, len(s.orders))
 	for o := range s.orders {
 		if placed[o] {
 			total, floor := s.place(&s.orders[o], p.Lots, mayTopUp)
 			p.Cost, least.Cost = min(p.Cost+total, Unaffordable), min(least.Cost+floor, Unaffordable)
+			markups[o] = s.markup(&s.orders[o], p.Lots, total)
 		}
 	}
 	if least.Cost < p.Cost && s.improves(least) && p.GoalsMet >= s.goals {
@@ -69,7 +71,8 @@ func (s *search) settleWith(picks []*cover, mayTopUp func(*line) bool) (refused 
 	if !s.improves(p) {
 		return false
 	}
-	if s.Accepts != nil {
+	refused = slices.ContainsFunc(picks, func(pick *cover) bool { return pick.passesCeiling(markups) })
+	if !refused && s.Accepts != nil {
 		s.steps -= acceptSteps * len(s.Goals)
 		refused = !s.Accepts(p)
 	}
@@ -77,6 +80,25 @@ func (s *search) settleWith(picks []*cover, mayTopUp func(*line) bool) (refused 
 		s.best = p
 	}
 	return refused
+}
+
+// markup returns an order's total over that of its goods.
+func (s *search) markup(o *order, lots []int64, total int64) float64 {
+	var goods int64
+	for _, i := range o.lines {
+		goods += s.lines[i].cost(lots[i]).Due
+	}
+	return float64(total) / float64(max(goods, 1))
+}
+
+// passesCeiling reports whether a cover is certain to, if shipping is shared among an order's goods by their cost.
+func (c *cover) passesCeiling(markups []float64) bool {
+	var landed float64
+	for _, p := range c.parts {
+		landed += float64(p.goods * markups[p.order])
+	}
+	// Of several goals from several orders, the one with the least headroom may bear less than their average.
+	return landed > 0 && (c.goals == 1 || len(c.parts) == 1) && landed > c.headroom*c.goods()
 }
 
 // place turns the lots that are needed of an order's lines into those to buy. It returns the total, and what no other
