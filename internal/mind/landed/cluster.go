@@ -30,6 +30,8 @@ type cluster struct {
 	using map[int][]*cover
 	// most is a number of goals that no cover exceeds.
 	most int
+	// finest is the grain that finds every cover.
+	finest grain
 }
 
 // way is a Way whose needs, if they must come together, draw on one order.
@@ -155,6 +157,7 @@ func (m *market) newCluster(goals []int) *cluster {
 		c.goals = append(c.goals, ways)
 	}
 	c.markLastUses()
+	c.finest = c.finestGrain()
 	return c
 }
 
@@ -213,6 +216,23 @@ func (c *cluster) markLastUses() {
 			}
 		}
 	}
+}
+
+// finestGrain is byLots if no need has a reason to leave pieces to a later one. That is so if they share no lines, or
+// if all draw on the same ones alike.
+func (c *cluster) finestGrain() grain {
+	shared, alike := false, true
+	for _, w := range slices.Concat(c.goals...) {
+		for _, n := range w.needs {
+			shared = shared || slices.ContainsFunc(n.from, func(s supply) bool { return !s.last })
+			piecewise := !slices.ContainsFunc(n.from, func(s supply) bool { return s.yield != 1 })
+			alike = alike && piecewise && len(n.from) == len(c.lines) && w.ceiling >= Unaffordable
+		}
+	}
+	if shared && !alike {
+		return byPieces
+	}
+	return byLots
 }
 
 func (c *cover) key() string {

@@ -24,8 +24,7 @@ type coverer struct {
 	*prices
 	cutoff float64
 	visit  func(found *cover, cost float64)
-	// coarse keeps to taking all that is of use from a line, one lot less, or nothing.
-	coarse bool
+	grain  grain
 	left   int
 
 	// taken holds the pieces taken of each line, and uses the lines in use of each order.
@@ -38,6 +37,19 @@ type coverer struct {
 	// reached holds the states between goals that the present search has been in.
 	reached map[string]bool
 }
+
+// grain is how finely a search varies what a need takes of a line. The coarser ones find good covers early, which the
+// finest may not do within its steps.
+type grain int
+
+const (
+	// coarse takes all that is of use, one lot less, or nothing.
+	coarse grain = iota
+	// byLots takes all that is missing, or up to the end of any lot.
+	byLots
+	// byPieces may also leave a part of a lot to a later need.
+	byPieces
+)
 
 type pick struct {
 	*supply
@@ -70,9 +82,7 @@ func (c *coverer) cheapest(of *cluster, p *prices) (bound float64, added bool) {
 	_, c.cutoff = of.cheapestKnown(p)
 	c.visit = func(found *cover, cost float64) { best, c.cutoff = found, cost }
 	c.prepare(of, p)
-	// The coarse search finds a good cover early, which the full one may not do within its steps.
-	c.explore(true, coverSteps*len(of.goals))
-	finished := c.explore(false, coverSteps*len(of.goals))
+	finished := c.exploreFrom(coarse, coverSteps*len(of.goals))
 	added = best != nil && of.keep(best)
 	if !finished {
 		return min(c.rest[0], c.cutoff), added
@@ -95,7 +105,7 @@ func (c *coverer) below(of *cluster, p *prices, cutoff float64, steps int) (cove
 		}
 	}
 	c.prepare(of, p)
-	all = c.explore(false, steps/stepWeight)
+	all = c.exploreFrom(byLots, steps/stepWeight/int(of.finest))
 	return covers, all
 }
 
@@ -158,12 +168,14 @@ func (c *coverer) splitCost(from []supply, amount int64) (cost float64) {
 	return cost
 }
 
-// explore reports whether it got through within some steps.
-func (c *coverer) explore(coarse bool, steps int) bool {
-	c.coarse, c.left = coarse, steps
-	clear(c.reached)
-	c.nextGoal(position{headroom: math.Inf(1)})
-	c.steps -= stepWeight * (steps - c.left)
+// exploreFrom searches ever more finely, with some steps for each grain. It reports whether the finest got through.
+func (c *coverer) exploreFrom(first grain, steps int) bool {
+	for c.grain = first; c.grain <= c.finest; c.grain++ {
+		c.left = steps
+		clear(c.reached)
+		c.nextGoal(position{headroom: math.Inf(1)})
+		c.steps -= stepWeight * (steps - c.left)
+	}
 	return c.left > 0
 }
 
@@ -274,7 +286,7 @@ func (c *coverer) takeFrom(at position, s *supply, others []supply, missing int6
 		at.floor += c.charge[s.slot]
 	}
 	most := min(divideUp(missing, s.yield), s.useful*s.Pieces-before)
-	for pieces, tries := most, 0; pieces > 0 && (tries < 2 || !c.coarse); tries++ {
+	for pieces, tries := most, 0; pieces > 0 && (tries < 2 || c.grain != coarse); tries++ {
 		c.left--
 		rest := missing - pieces*s.yield
 		after := c.splitCost(others, rest) + c.rest[at.goal+1]
@@ -293,10 +305,11 @@ func (c *coverer) takeFrom(at position, s *supply, others []supply, missing int6
 			c.fill(next, others, rest)
 			c.giveBack()
 		}
+		wholeLots := s.last || c.grain != byPieces
 		switch {
-		case s.Owned && s.takers == 1, s.last && lots <= s.MinLots:
+		case s.Owned && s.takers == 1, wholeLots && lots <= s.MinLots:
 			return
-		case s.last:
+		case wholeLots:
 			pieces = (lots-1)*s.Pieces - before
 		default:
 			pieces--
