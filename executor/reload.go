@@ -136,7 +136,8 @@ func (e *Executor) readAgain(ctx context.Context) (Reload, error) {
 	if err != nil {
 		result.Fault = "nothing was reloaded: " + err.Error()
 		for id, m := range markets {
-			result.Agoras = append(result.Agoras, AgoraReload{ID: id, Status: statusRefused, Digest: m.Exchange().Digest()})
+			kept := AgoraReload{ID: id, Status: statusRefused, Digest: m.Exchange().Digest()}
+			result.Agoras = append(result.Agoras, kept)
 		}
 		return result.sorted(), nil
 	}
@@ -163,7 +164,7 @@ func (e *Executor) readAgain(ctx context.Context) (Reload, error) {
 		if _, stays := workspace.Agora(id); !stays {
 			result.Agoras = append(result.Agoras, AgoraReload{
 				ID: id, Status: statusRemoved, Digest: m.Exchange().Digest(),
-				Warnings: []string{"the folder of " + m.Config().Name + " is gone, and it is served as it was until a restart"},
+				Warnings: []string{"the folder of " + id + " is gone, and it is served as it was until a restart"},
 			})
 		}
 	}
@@ -201,7 +202,8 @@ func (e *Executor) reloadAgora(ctx context.Context, workspace *config.Workspace,
 	}
 	const refusal = "the agora %s keeps its old configuration"
 	if len(a.Faults) > 0 {
-		return result, agora.Errorf(agora.CodeBadConfig, refusal+", because the new one has faults:\n%v", a.Name, a.Faults)
+		return result, agora.Errorf(agora.CodeBadConfig, refusal+", because the new one has faults:\n%v",
+			a.Name, a.Faults)
 	}
 	done, err := m.Reconfigure(ctx, e.settings(workspace, a))
 	if agora.CodeOf(err) == agora.CodeBadConfig {
@@ -213,7 +215,8 @@ func (e *Executor) reloadAgora(ctx context.Context, workspace *config.Workspace,
 	if done.Unchanged {
 		result.Status = statusUnchanged
 	}
-	result.Added, result.Changed, result.Removed, result.Warnings = done.Added, done.Changed, done.Removed, done.Warnings
+	result.Added, result.Changed, result.Removed = done.Added, done.Changed, done.Removed
+	result.Warnings = done.Warnings
 	return result, nil
 }
 

@@ -87,7 +87,8 @@ func (r Reload) departures(other Reload) string {
 	}
 	if len(differing) > 0 {
 		slices.Sort(differing)
-		parts = append(parts, fmt.Sprintf("has a configuration that differs from this one's for %s: give both the same files, and reload",
+		parts = append(parts, fmt.Sprintf(
+			"has a configuration that differs from this one's for %s: give both the same files, and reload",
 			strings.Join(differing, ", ")))
 	}
 	own := r.Faults()

@@ -96,7 +96,8 @@ func (e *entries) suggest(records []*record, doubt string) {
 		}
 		s.Members = append(s.Members, member)
 		if !isExact(member) {
-			s.Doubt = cmp.Or(s.Doubt, fmt.Sprintf("%q also stands for other lines: give this one a SKU of its own", member))
+			s.Doubt = cmp.Or(s.Doubt,
+				fmt.Sprintf("%q also stands for other lines: give this one a SKU of its own", member))
 		}
 	}
 	if len(s.Members) > agora.MaxLabels {

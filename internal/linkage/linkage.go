@@ -24,7 +24,8 @@ type Line struct {
 type Suggestion struct {
 	Name    string   `json:"name"`
 	Members []string `json:"members"`
-	// Replaces says that an entry with this name exists, or is suggested without doubt, and that Members has its members too.
+	// Replaces says that an entry with this name exists, or is suggested without doubt.
+	// Members then has its members too.
 	Replaces bool   `json:"replaces,omitempty"`
 	Lines    []Line `json:"lines"`
 	// Doubt is empty if the lines have the same GTIN or say the same, and nothing speaks against them.
@@ -85,8 +86,8 @@ func read(listings []agora.Listing) (records []*record) {
 	for seller, listing := range listings {
 		bySignature := map[string]*record{}
 		for _, ware := range listing.Catalog {
-			r := &record{Line: Line{listing.Seller, ware.Item}, name: readName(ware.Item), seller: seller, gtin: gtin.Key(ware.GTIN)}
-			r.trigrams, r.group = r.name.trigrams(), &group{records: []*record{r}}
+			r := &record{Line: Line{listing.Seller, ware.Item}, name: readName(ware.Item), seller: seller}
+			r.gtin, r.trigrams, r.group = gtin.Key(ware.GTIN), r.name.trigrams(), &group{records: []*record{r}}
 			signature := r.signature()
 			if twin := bySignature[signature]; twin != nil {
 				twin.twinned, r.twinned = true, true
@@ -144,7 +145,7 @@ func (g *group) admits(other *group) bool {
 	}
 	for _, a := range g.records {
 		for _, b := range other.records {
-			if a.seller == b.seller || otherGTINs(a, b) || contradict(a.sizes, b.sizes) || contradict(a.figures, b.figures) {
+			if areApart(a, b) || otherGTINs(a, b) {
 				return false
 			}
 		}

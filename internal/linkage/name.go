@@ -87,7 +87,8 @@ func (n *name) details() string {
 }
 func (n *name) signature() string { return strings.Join(n.stems, " ") + "|" + n.details() }
 
-// saysSame reports whether two names have the same words. Their order counts, as in "chocolate milk", unless one is a list.
+// saysSame reports whether two names have the same words.
+// Their order counts, as in "chocolate milk", unless one is a list.
 func (n *name) saysSame(other *name) bool {
 	if n.joined == other.joined {
 		return true

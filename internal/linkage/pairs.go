@@ -49,7 +49,8 @@ func candidates(records []*record) (pairs []pair) {
 		var shared [][]*record
 		for _, key := range keys[i] {
 			// The lines of one seller are adjacent.
-			if sharers := index[key]; len(sharers) <= mostCompared && sharers[0].seller != sharers[len(sharers)-1].seller {
+			sharers := index[key]
+			if len(sharers) <= mostCompared && sharers[0].seller != sharers[len(sharers)-1].seller {
 				shared = append(shared, sharers)
 			}
 		}
@@ -94,7 +95,7 @@ func byMerit(p, q pair) int {
 
 // compare reports whether two lines, of which a may be nil, are alike enough to be suggested.
 func compare(a, b *record) (p pair, alike bool) {
-	if a == nil || a.seller == b.seller || contradict(a.sizes, b.sizes) || contradict(a.figures, b.figures) {
+	if a == nil || areApart(a, b) {
 		return p, false
 	}
 	p = pair{a: a, b: b, likeness: likeness(a.trigrams, b.trigrams)}
@@ -118,6 +119,10 @@ func compare(a, b *record) (p pair, alike bool) {
 		p.likeness -= 0.1
 	}
 	return p, !otherGTINs(a, b)
+}
+
+func areApart(a, b *record) bool {
+	return a.seller == b.seller || contradict(a.sizes, b.sizes) || contradict(a.figures, b.figures)
 }
 
 func otherGTINs(a, b *record) bool { return a.gtin != "" && b.gtin != "" && a.gtin != b.gtin }

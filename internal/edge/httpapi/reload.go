@@ -15,12 +15,14 @@ func (s *server) addReload() {
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: "/v1/reload", OperationID: "reload", Tags: []string{"agoras"},
 		Summary: "Read the configuration again, on every server",
-		Description: "Each agora takes all of its changes or none. If one is refused, or servers now differ, the answer is " +
-			"bad_configuration with every fault, and the other agoras have been reloaded.",
+		Description: "Each agora takes all of its changes or none. If one is refused, or servers now differ, " +
+			"the answer is bad_configuration with every fault, and the other agoras have been reloaded.",
 	}, s.reload)
 	route(s, huma.Operation{
-		Method: http.MethodDelete, Path: agentPath + "/override", OperationID: "deleteOverride", Tags: []string{"agents"},
-		Summary: "Go back to an agent's file", Description: "Undoes every PUT and DELETE of the agent. One without a file is removed.",
+		Method: http.MethodDelete, Path: agentPath + "/override", OperationID: "deleteOverride",
+		Tags:        []string{"agents"},
+		Summary:     "Go back to an agent's file",
+		Description: "Undoes every PUT and DELETE of the agent. One without a file is removed.",
 	}, func(ctx context.Context, in *OfAgent) (*noContent, error) {
 		return nil, s.executor.DeleteOverride(ctx, in.Agent, in.Agora)
 	})
@@ -43,5 +45,6 @@ func (s *server) reload(ctx context.Context, _ *struct{}) (*body[executor.Reload
 	for _, a := range result.Agoras {
 		statuses = append(statuses, a.ID+" "+a.Status)
 	}
-	return nil, agora.Errorf(agora.CodeBadConfig, "%s\nOn this server: %s.", strings.Join(faults, "\n"), strings.Join(statuses, ", "))
+	return nil, agora.Errorf(agora.CodeBadConfig, "%s\nOn this server: %s.",
+		strings.Join(faults, "\n"), strings.Join(statuses, ", "))
 }

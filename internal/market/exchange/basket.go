@@ -49,12 +49,14 @@ func (r *request) chosenBasket() (basket, error) {
 			len(whole.Items), agora.MaxBasketItems)
 	}
 	named := r.Roster.ByID(agora.ID(r.Message.TargetAgent))
-	if named != nil && named.Listing != nil && !slices.ContainsFunc(offers, func(o agora.Offer) bool { return o.Seller == named.Name }) {
+	isNamed := func(o agora.Offer) bool { return o.Seller == named.Name }
+	if named != nil && named.Listing != nil && !slices.ContainsFunc(offers, isNamed) {
 		return nil, agora.Errorf(agora.CodeInvalid, "none of the offers %s is from %s", whole.ID, named.Name)
 	}
 	ceiling := r.Message.Total
 	if len(offers) > 1 && ceiling != nil && whole.Total.Compare(*ceiling) > 0 {
-		return nil, agora.Errorf(agora.CodeOverCeiling, "the offers %s cost %s together, which is more than the %s that you named",
+		return nil, agora.Errorf(agora.CodeOverCeiling,
+			"the offers %s cost %s together, which is more than the %s that you named",
 			whole.ID, whole.Total, *ceiling)
 	}
 	return offers, exact.CheckCeiling(r.Message, whole, r.Rules.Currency)

@@ -33,12 +33,14 @@ func (m *Market) HandOverTo(next *Market) (*Handover, error) {
 	was, is := m.Config, next.Config
 	switch {
 	case was.Rules.Currency.String() != is.Rules.Currency.String():
-		return nil, agora.Errorf(agora.CodeBadConfig, "the currency cannot change from %s to %s: change it back, or give the agora a new name",
+		return nil, agora.Errorf(agora.CodeBadConfig,
+			"the currency cannot change from %s to %s: change it back, or give the agora a new name",
 			was.Rules.Currency, is.Rules.Currency)
 	case !was.Rules.Start.Equal(is.Rules.Start):
 		return nil, agora.Errorf(agora.CodeBadConfig, "a change to the clock needs a restart")
 	case was.Name != is.Name:
-		return nil, agora.Errorf(agora.CodeBadConfig, "the folder %s is now spelt %s, which needs a restart", was.Name, is.Name)
+		return nil, agora.Errorf(agora.CodeBadConfig, "the folder %s is now spelt %s, which needs a restart",
+			was.Name, is.Name)
 	}
 	h := &Handover{next: next, Unchanged: m.Digest() == next.Digest(), kept: map[string][]agora.Ware{}}
 	before, after := m.digests().agents, next.digests().agents
@@ -134,7 +136,8 @@ func (t Sellers) supplying(offer agora.Offer) (*roster.Member, []agora.Ware, err
 		wares, void = waresOf(offer, seller)
 	}
 	// Find also takes a line that merely fits the item, which may not be the one that was offered.
-	if void == nil && slices.EqualFunc(offer.Items, wares, func(i agora.Item, w agora.Ware) bool { return i.Key() == w.Key() }) {
+	isOwnLine := func(i agora.Item, w agora.Ware) bool { return i.Key() == w.Key() }
+	if void == nil && slices.EqualFunc(offer.Items, wares, isOwnLine) {
 		return seller, wares, nil
 	}
 	kept := t.Ledger.Offers.KeptWares(offer.ID)
@@ -143,8 +146,8 @@ func (t Sellers) supplying(offer agora.Offer) (*roster.Member, []agora.Ware, err
 	}
 	if seller != nil {
 		for i, ware := range kept {
-			if nth, err := seller.Listing.Find(ware.Item); err == nil && seller.Listing.Catalog[nth].Key() == ware.Key() {
-				kept[i] = seller.Listing.Catalog[nth]
+			if listed, err := seller.Find(ware.Item); err == nil && listed.Key() == ware.Key() {
+				kept[i] = listed
 			}
 		}
 	}

@@ -36,6 +36,7 @@ func (o Offers) KeepWares(id string, wares []agora.Ware) {
 
 // KeptWares returns what KeepWares has stored, or nil.
 func (o Offers) KeptWares(id string) (wares []agora.Ware) {
-	o.books.One([]any{store.JSON(&wares)}, `SELECT wares FROM offers WHERE agora = $1 AND id = $2 AND wares IS NOT NULL`, o.agora, id)
+	o.books.One([]any{store.JSON(&wares)},
+		`SELECT wares FROM offers WHERE agora = $1 AND id = $2 AND wares IS NOT NULL`, o.agora, id)
 	return wares
 }

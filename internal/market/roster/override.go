@@ -49,7 +49,8 @@ func (r *Roster) WasDeleted(id string) bool {
 // File returns what the file of the agent with an id defines, hidden or not. It is nil if there is no file.
 func (r *Roster) File(id string) *agent.Definition { return r.cache.files()[id] }
 
-// Restore forgets that an agent was put or deleted over REST. A remote seller that stays one keeps what it has registered.
+// Restore forgets that an agent was put or deleted over REST.
+// A remote seller that stays one keeps what it has registered.
 func (r *Roster) Restore(id string) {
 	r.current() // before the books change, since a version that is not at hand is read from them
 	r.books.Agents.Delete(id)
@@ -59,7 +60,8 @@ func (r *Roster) Restore(id string) {
 	r.set(id, r.cache.loadMember(r.books, id))
 }
 
-// Former stands for a seller as far as one of its offers needs it, once a reload has taken it or some of its lines away.
+// Former stands for a seller as far as one of its offers needs it,
+// once a reload has taken it or some of its lines away.
 func Former(name string, wares []agora.Ware) *Member {
 	who := &agent.Definition{Name: name, Role: agent.Seller}
 	who.Shop.Listing = agora.Listing{Seller: name, Catalog: wares}
