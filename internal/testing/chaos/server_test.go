@@ -188,7 +188,9 @@ func (s *server) alertness() time.Duration {
 type faultLog struct{ w *world }
 
 func (f faultLog) Write(line []byte) (int, error) {
-	if !strings.Contains(string(line), "injected") {
+	// A reload rightly reports a server that is stalled or was killed.
+	missesPeer := len(f.w.servers) > 1 && strings.Contains(string(line), "has not answered in time")
+	if !missesPeer && !strings.Contains(string(line), "injected") {
 		f.w.t.Errorf("a server logs %s", line)
 	}
 	return len(line), nil
