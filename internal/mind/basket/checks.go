@@ -16,8 +16,7 @@ func (m *model) needsChecks() bool {
 		whole := m.given.Sources[g.source].Cost == nil
 		return len(g.takers) > 1 || m.given.Strict && whole
 	})
-	long := slices.ContainsFunc(m.candidates, func(c candidate) bool { return len(c.goods) > agora.MaxOrderLines })
-	return capped || delicate || long
+	return capped || delicate
 }
 
 // accepts asks the market's own rules about each order, as if the others were paid.
@@ -37,7 +36,7 @@ func (m *model) accepts(plan landed.Plan) bool {
 		own := len(p.Receipts) + i
 		others := m.index.Of(slices.Concat(receipts[:own], receipts[own+1:]))
 		excessive := p.Strict && others.CheckNeeded(offer, steps[i]) != nil
-		if excessive || len(offer.Items) > agora.MaxOrderLines || others.CheckDelivery(offer) != nil {
+		if excessive || others.CheckDelivery(offer) != nil {
 			return false
 		}
 	}

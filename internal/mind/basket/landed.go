@@ -189,7 +189,11 @@ func (m *model) cheapest() Basket {
 	for _, members := range allot.Groups(len(orders), sharesOf) {
 		errand := Errand{At: orders[members[0]].at}
 		for _, o := range members {
-			errand.Orders = append(errand.Orders, orders[o].purchases)
+			// An order with more lines than an offer can hold goes in even parts, whose shipping was not counted.
+			lines := len(orders[o].purchases)
+			parts := (lines + agora.MaxOrderLines - 1) / agora.MaxOrderLines
+			errand.Orders = slices.AppendSeq(errand.Orders, slices.Chunk(orders[o].purchases, (lines+parts-1)/parts))
+			basket.Unsure = basket.Unsure || parts > 1
 		}
 		basket.Errands = append(basket.Errands, errand)
 	}
