@@ -39,6 +39,15 @@ func TestOneButtonRunsXenosToSuccess(t *testing.T) {
 	p.counts(".plot .paid", 3)
 }
 
+func TestAmountsBasketsAndShippingAreShown(t *testing.T) {
+	p := serve(t, t.TempDir()).open("#/agoras/stationers")
+	p.press("Run Odile")
+	p.shows(".title", "Odile", "Success")
+	p.shows(".goals > li", "2.5 kg of Coffee beans")
+	p.shows(".message", "buy", "the offers o")
+	p.shows(".message", "Odile paid Corner", "with $6.00 for shipping")
+}
+
 func TestTheOnlyAgoraOpensAndFollowsTheMarket(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	p := s.open("")

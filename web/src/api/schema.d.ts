@@ -208,6 +208,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agoras/{agora}/agents/{agent}/catalog": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a seller's whole catalog, with the stock that is left */
+        get: operations["listCatalog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agoras/{agora}/agents/{agent}/cells": {
         parameters: {
             query?: never;
@@ -222,6 +239,106 @@ export interface paths {
          * @description It needs an admin's token, even on an open server.
          */
         post: operations["runCell"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what an agent was sent, oldest first
+         * @description Reading removes nothing. A seller counts as online for as long as it keeps reading.
+         */
+        get: operations["readInbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Use an agent's tools over MCP
+         * @description Streamable HTTP of the Model Context Protocol, without sessions. Give this URL to an MCP client.
+         */
+        post: operations["speakMCP"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a message as an agent, and wait for its reply
+         * @description The same id again takes no effect and gets the same replies, so a lost request can be repeated.
+         */
+        post: operations["sendMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/override": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Go back to an agent's file
+         * @description Undoes every PUT and DELETE of the agent. One without a file is removed.
+         */
+        delete: operations["deleteOverride"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/recount": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a seller's stated stock as what it has now
+         * @description Its earlier sales are no longer subtracted. What is held stays reserved.
+         */
+        post: operations["recountStock"];
         delete?: never;
         options?: never;
         head?: never;
@@ -495,6 +612,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agoras/{agora}/score": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the buyers' welfare, and its share of the optimum
+         * @description Of the buyers that have a conversation. It shows their hidden values, so no agent may read it.
+         */
+        get: operations["getScore"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/common.schema.json": {
         parameters: {
             query?: never;
@@ -600,6 +737,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/reload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the configuration again, on every server
+         * @description Each agora takes all of its changes or none. If one is refused, or servers now differ, the answer is bad_configuration with every fault, and the other agoras have been reloaded.
+         */
+        post: operations["reload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/states.schema.json": {
         parameters: {
             query?: never;
@@ -639,18 +796,27 @@ export interface components {
              */
             budget?: string;
             catalog?: components["schemas"]["PricedWare"][];
+            currency?: string;
             /** Format: date-time */
             deadline?: string;
             description?: string;
             fault?: string;
             goals?: components["schemas"]["Goal"][];
             id: string;
+            leadTime?: string;
             listed?: boolean;
+            /** @example 19.50 */
+            minTotal?: string;
             model?: string;
+            /** Format: int64 */
+            moreWares?: number;
             name: string;
             online?: boolean;
+            /** @example 19.50 */
+            rate?: string;
             remote: boolean;
             role: string;
+            shipping?: components["schemas"]["Shipping"];
             source: string;
             tags?: string[];
             warnings?: string[];
@@ -673,8 +839,10 @@ export interface components {
              * @example unlimited
              */
             budget?: components["schemas"]["AgentFileMoney"] | string;
-            /** @description What a seller sells. No two lines have the same item and variant. */
-            catalog?: components["schemas"]["AgentFileWare"][] | null;
+            /** @description What a seller sells: its lines, or a price list that has them. No two lines have the same item, variant, size and SKU. */
+            catalog?: ((components["schemas"]["AgentFileWare"][] | (unknown[] | null) | components["schemas"]["AgentFilePriceList"]) | ((unknown[] | null) | components["schemas"]["AgentFilePriceList"]) | null) | (unknown[] | null) | components["schemas"]["AgentFilePriceList"];
+            /** @description The ISO 4217 code of a seller's prices and terms. The agora needs a rate for it. Left out, it is the agora's. */
+            currency?: string | null;
             /**
              * @description When a buyer's mission ends. A day alone means its end.
              * @example 2024-05-25
@@ -690,6 +858,8 @@ export interface components {
              * @default true
              */
             haggle?: boolean | null;
+            /** @description How long a seller's goods take to arrive. */
+            leadTime?: components["schemas"]["AgentFileLeadTime"];
             /** @description Bounds on one conversation. */
             limits?: {
                 /** @description The most plans. The default is 50 for a buyer, 1,000 for a remote one and 10,000 for a model seller. */
@@ -699,6 +869,8 @@ export interface components {
             } | null;
             /** @description What a buyer's goals are used for. The budget and each maxPrice hold in any case. The default is strict for a hosted buyer with a model, and enforce for any other. */
             mandate?: ((string | ("enforce" | "score") | "strict" | unknown | unknown) | null) | ("enforce" | "score") | "strict" | unknown | unknown;
+            /** @description The least that the goods of one order must come to. */
+            minTotal?: components["schemas"]["AgentFileMoney"];
             /**
              * @description "builtin", the rule-based agent, or a name in models.JSON.
              * @default builtin
@@ -713,6 +885,13 @@ export interface components {
             remote?: boolean | null;
             /** @description Left out, it is "seller" with a catalog, and "buyer" with goals, a budget or only a task. */
             role?: ((string | ("buyer" | "seller") | unknown) | null) | ("buyer" | "seller") | unknown;
+            /** @description What a seller charges once for each order. */
+            shipping?: {
+                /** @description The charge. */
+                fee: components["schemas"]["AgentFileMoney"];
+                /** @description The value of goods from which there is no charge. */
+                freeOver?: components["schemas"]["AgentFileMoney"];
+            } | null;
             /** @description The agent's own variables: $name in expressions, {name} in prompts. */
             state?: components["schemas"]["AgentFileVariables"];
             /** @description Tells a model who it is. Text, or an object with text, file or url. */
@@ -730,8 +909,14 @@ export interface components {
         AgentFileGoal: components["schemas"]["AgentFileLabel"] | ({
             /** @description All of these goals, from one seller on one receipt. */
             allOf?: components["schemas"]["AgentFileGoal"][] | null;
+            /** @description A mass, volume or length in place of quantity. Units of any size add up to it. */
+            amount?: components["schemas"]["AgentFileMeasure"];
             /** @description One of these goals. */
             anyOf?: components["schemas"]["AgentFileGoal"][] | null;
+            /** @description Goods that arrive later do not count. A day alone means its end. */
+            deliverBy?: components["schemas"]["AgentFileTime"];
+            /** @description The number under the item's barcode. It can stand in place of item. */
+            gtin?: components["schemas"]["AgentFileGtin"];
             /** @description The item or an alias of it, case and plural aside. */
             item?: components["schemas"]["AgentFileLabel"] | null;
             /** @description The most that may be paid toward the goal in all. */
@@ -743,6 +928,10 @@ export interface components {
             quantity?: components["schemas"]["AgentFilePositiveCount"];
             /** @description The seller must have all of these tags. */
             sellerTags?: components["schemas"]["AgentFileLabels"];
+            /** @description The content that each unit must have. */
+            size?: components["schemas"]["AgentFileMeasure"];
+            /** @description A seller's code for the item. It can stand in place of item. */
+            sku?: components["schemas"]["AgentFileSku"];
             /** @description The goal's worth to the buyer, for scoring. */
             value?: components["schemas"]["AgentFileMoney"];
             /** @description The variant that the item must be. */
@@ -751,7 +940,14 @@ export interface components {
             allOf?: components["schemas"]["AgentFileRuledOut"];
             anyOf?: components["schemas"]["AgentFileRuledOut"];
             item: string;
+        } | ({
+            allOf?: components["schemas"]["AgentFileRuledOut"];
+            anyOf?: components["schemas"]["AgentFileRuledOut"];
         } | {
+            sku: unknown;
+        } | {
+            gtin: unknown;
+        }) | {
             allOf?: components["schemas"]["AgentFileRuledOut"];
             anyOf: unknown[];
             item?: components["schemas"]["AgentFileRuledOut"];
@@ -764,6 +960,7 @@ export interface components {
             quantity?: components["schemas"]["AgentFileRuledOut"];
             variant?: components["schemas"]["AgentFileRuledOut"];
         });
+        AgentFileGtin: string | number | null;
         AgentFileInstruction: (string | null) | ({
             /** @description A file in the agora's folder, such as "prompts/buyer.md". It is read at each step. */
             file?: string | null;
@@ -788,9 +985,33 @@ export interface components {
         });
         AgentFileLabel: string;
         AgentFileLabels: components["schemas"]["AgentFileLabel"][] | null;
+        AgentFileLeadTime: string | number | null;
+        AgentFileMeasure: string | null;
         AgentFileMoney: number | string | null;
         AgentFileOptionalLabel: string | null;
         AgentFilePositiveCount: number | string | null;
+        AgentFilePriceList: {
+            /**
+             * @description The header for each key, where the file has other names. An empty one leaves a key unread.
+             * @example {
+             *       "item": "productName",
+             *       "price": "unitPrice",
+             *       "price from 100": "bulkPrice"
+             *     }
+             */
+            columns?: {
+                [key: string]: string | null;
+            } | null;
+            /**
+             * @description The decimal mark, if the file's numbers do not show it.
+             * @enum {unknown}
+             */
+            decimal?: "." | "," | null;
+            /** @description A CSV, TSV or XLSX file in the agora's folder. */
+            file: string;
+            /** @description The sheet, if a workbook has several price lists. */
+            sheet?: string | null;
+        };
         AgentFilePriced: {
             price: unknown;
         };
@@ -818,6 +1039,13 @@ export interface components {
         AgentFileRule: string | Record<string, never>;
         AgentFileRuledOut: null;
         AgentFileSellersKey: null;
+        AgentFileSku: string | number | null;
+        AgentFileTier: {
+            /** @description The fewest units that get this price. */
+            from: components["schemas"]["AgentFilePositiveCount"];
+            /** @description For one lot. */
+            price: components["schemas"]["AgentFileMoney"];
+        };
         AgentFileTime: string | null;
         AgentFileTool: string | ("eval" | "bash" | "compute") | unknown;
         AgentFileVariables: Record<string, never> | null;
@@ -829,8 +1057,14 @@ export interface components {
              * @example $price * 0.9
              */
             floor?: components["schemas"]["AgentFileAmount"];
+            /** @description The number under the barcode. */
+            gtin?: components["schemas"]["AgentFileGtin"];
             /** @description What is sold. */
             item: components["schemas"]["AgentFileLabel"];
+            /** @description How long this line takes to arrive. Left out, it is the seller's. */
+            leadTime?: components["schemas"]["AgentFileLeadTime"];
+            /** @description The fewest units in one order. */
+            minOrder?: components["schemas"]["AgentFilePositiveCount"];
             /** @description For one lot: an amount, or an expression of $quantity, $stock, $now and the seller's state. Only a remote seller can leave it out. */
             price?: components["schemas"]["AgentFileAmount"];
             /**
@@ -840,8 +1074,14 @@ export interface components {
             quantity?: components["schemas"]["AgentFilePositiveCount"];
             /** @description Deliveries, each of which adds to the stock. */
             restock?: components["schemas"]["AgentFileRestock"] | (components["schemas"]["AgentFileRestock"][] | null);
+            /** @description The content of one unit: a mass, volume or length. */
+            size?: components["schemas"]["AgentFileMeasure"];
+            /** @description The seller's own code for this line. */
+            sku?: components["schemas"]["AgentFileSku"];
             /** @description Units at the start. Left out, they are unlimited. */
             stock?: components["schemas"]["AgentFileCount"];
+            /** @description Prices for larger orders. A tier's price holds for the whole line. */
+            tiers?: components["schemas"]["AgentFileTier"] | (components["schemas"]["AgentFileTier"][] | null);
             /** @description Tells apart lines with the same item. */
             variant?: components["schemas"]["AgentFileOptionalLabel"];
         } & (unknown & unknown);
@@ -866,6 +1106,17 @@ export interface components {
             items: components["schemas"]["Agora"][];
             next: string | null;
         };
+        AgoraReload: {
+            added?: string[];
+            changed?: string[];
+            digest?: string;
+            fault?: string;
+            id: string;
+            removed?: string[];
+            /** @enum {string} */
+            status: "reloaded" | "unchanged" | "added" | "refused" | "removed";
+            warnings?: string[];
+        };
         Approval: {
             buyer: string;
             /** Format: date-time */
@@ -873,8 +1124,10 @@ export interface components {
             id: string;
             items: components["schemas"]["Item"][];
             offerId: string;
+            offers?: components["schemas"]["Offer"][];
             reason: string;
             receiptId?: string;
+            receiptIds?: string[];
             seller: string;
             /** @enum {string} */
             status: "pending" | "approved" | "refused" | "expired" | "void";
@@ -1153,20 +1406,30 @@ export interface components {
         };
         Goal: {
             allOf?: components["schemas"]["Goal"][];
+            amount?: string;
             anyOf?: components["schemas"]["Goal"][];
+            /** Format: date-time */
+            deliverBy?: string;
+            gtin?: string;
             item?: string;
             /** @example 19.50 */
             maxPrice?: string;
             /** Format: int64 */
             quantity?: number;
             sellerTags?: string[];
+            size?: string;
+            sku?: string;
             /** @example 19.50 */
             value?: string;
             variant?: string;
         };
         GoalStatus: {
             allOf?: components["schemas"]["Goal"][];
+            amount?: string;
             anyOf?: components["schemas"]["Goal"][];
+            /** Format: date-time */
+            deliverBy?: string;
+            gtin?: string;
             item?: string;
             /** @example 19.50 */
             maxPrice?: string;
@@ -1174,6 +1437,8 @@ export interface components {
             /** Format: int64 */
             quantity?: number;
             sellerTags?: string[];
+            size?: string;
+            sku?: string;
             /** @example 19.50 */
             value?: string;
             variant?: string;
@@ -1181,6 +1446,11 @@ export interface components {
         Health: {
             /** @enum {string} */
             status: "ok";
+        };
+        Inbox: {
+            items: components["schemas"]["Message"][];
+            /** @description The cursor to go on from, also if there are no items. */
+            next: string;
         };
         Index: {
             /** @description The path of the list of agoras. */
@@ -1206,10 +1476,31 @@ export interface components {
         };
         Item: {
             aliases?: string[];
+            gtin?: string;
             item: string;
             /** Format: int64 */
             quantity: number;
+            size?: string;
+            sku?: string;
+            /** @example 19.50 */
+            total?: string;
+            /** @example 19.50 */
+            unitPrice?: string;
+            unverified?: boolean;
             variant?: string;
+        };
+        Listing: {
+            catalog?: components["schemas"]["Ware"][];
+            currency?: string;
+            description?: string;
+            leadTime?: string;
+            /** @example 19.50 */
+            minTotal?: string;
+            /** @example 19.50 */
+            rate?: string;
+            seller: string;
+            shipping?: components["schemas"]["Shipping"];
+            tags?: string[];
         };
         Message: {
             action: string;
@@ -1219,24 +1510,34 @@ export interface components {
             availableAt?: string;
             catalog?: components["schemas"]["Ware"][];
             code?: string;
+            currency?: string;
             description?: string;
             from?: string;
             id?: string;
             items?: components["schemas"]["Item"][];
+            leadTime?: string;
+            /** @example 19.50 */
+            minTotal?: string;
+            mission?: components["schemas"]["Mission"];
             /** Format: int64 */
             more?: number;
             /** Format: date-time */
             now?: string;
             offerId?: string;
+            offerIds?: string[];
             offers?: components["schemas"]["Offer"][];
             /** Format: int64 */
             orderNo?: number;
             prices?: components["schemas"]["Quote"][];
             /** Format: int64 */
             quantity?: number;
+            /** @example 19.50 */
+            rate?: string;
             receipt?: components["schemas"]["Receipt"];
             replies?: components["schemas"]["Message"][];
             replyTo?: string;
+            sellers?: components["schemas"]["Listing"][];
+            shipping?: components["schemas"]["Shipping"];
             tags?: string[];
             targetAgent?: string;
             text?: string;
@@ -1245,6 +1546,60 @@ export interface components {
             total?: string;
             /** Format: date-time */
             until?: string;
+        };
+        Mission: {
+            approvals?: components["schemas"]["Approval"][];
+            /**
+             * @example 20.00
+             * @example unlimited
+             */
+            budget: string;
+            currency: string;
+            /** Format: date-time */
+            deadline?: string;
+            directory: string;
+            goals?: components["schemas"]["MissionGoal"][];
+            /** Format: int64 */
+            moreOffers?: number;
+            /** Format: int64 */
+            moreReceipts?: number;
+            /** Format: int64 */
+            number: number;
+            offers: components["schemas"]["Offer"][];
+            reason?: string;
+            receipts: components["schemas"]["Receipt"][];
+            /**
+             * @example 20.00
+             * @example unlimited
+             */
+            remaining: string;
+            /** @example 19.50 */
+            spent: string;
+            state: string;
+            status: string;
+            /** Format: int64 */
+            stepsLeft: number;
+            task: string;
+        };
+        MissionGoal: {
+            allOf?: components["schemas"]["Goal"][];
+            amount?: string;
+            anyOf?: components["schemas"]["Goal"][];
+            /** Format: date-time */
+            deliverBy?: string;
+            gtin?: string;
+            item?: string;
+            /** @example 19.50 */
+            maxPrice?: string;
+            met: boolean;
+            /** Format: int64 */
+            quantity?: number;
+            sellerTags?: string[];
+            size?: string;
+            sku?: string;
+            /** @example 19.50 */
+            value?: string;
+            variant?: string;
         };
         Move: {
             /** Format: date-time */
@@ -1256,6 +1611,9 @@ export interface components {
             trigger?: string;
         };
         Offer: {
+            currency?: string;
+            /** Format: date-time */
+            deliveryAt?: string;
             /** Format: date-time */
             expires?: string;
             final?: boolean;
@@ -1266,7 +1624,18 @@ export interface components {
             seller?: string;
             sellerTags?: string[];
             /** @example 19.50 */
+            shipping?: string;
+            /** @example 19.50 */
             total: string;
+        };
+        Overpayment: {
+            buyer: string;
+            goals: string[];
+            /** @example 19.50 */
+            paid: string;
+            text: string;
+            /** @example 19.50 */
+            value: string;
         };
         Price: {
             /** Format: date-time */
@@ -1281,14 +1650,26 @@ export interface components {
         };
         PricedWare: {
             aliases?: string[];
+            gtin?: string;
             item: string;
+            leadTime?: string;
+            /** Format: int64 */
+            minOrder?: number;
             /** @example 19.50 */
             price?: string;
             /** Format: int64 */
             quantity: number;
             restock?: components["schemas"]["Restock"][];
+            size?: string;
+            sku?: string;
             /** Format: int64 */
             stock?: number;
+            tiers?: components["schemas"]["Tier"][];
+            /** @example 19.50 */
+            total?: string;
+            /** @example 19.50 */
+            unitPrice?: string;
+            unverified?: boolean;
             variant?: string;
         };
         Problem: {
@@ -1310,29 +1691,53 @@ export interface components {
             system?: string;
             task?: string;
         };
+        Purchases: {
+            byArrivalRank: number[];
+            byChance: number[];
+            bySeller: {
+                [key: string]: number;
+            };
+        };
         Quote: {
             aliases?: string[];
             /** Format: int64 */
             for?: number;
+            gtin?: string;
             item: string;
+            leadTime?: string;
+            /** Format: int64 */
+            minOrder?: number;
             /** @example 19.50 */
             price: string;
             /** Format: int64 */
             quantity: number;
             restock?: components["schemas"]["Restock"][];
+            size?: string;
+            sku?: string;
             /** Format: int64 */
             stock?: number;
+            tiers?: components["schemas"]["Tier"][];
+            /** @example 19.50 */
+            total?: string;
+            /** @example 19.50 */
+            unitPrice?: string;
+            unverified?: boolean;
             variant?: string;
         };
         Receipt: {
             /** Format: date-time */
             at?: string;
             buyer: string;
+            currency?: string;
+            /** Format: date-time */
+            deliveryAt?: string;
             id: string;
             items: components["schemas"]["Item"][];
             offerId: string;
             seller: string;
             sellerTags?: string[];
+            /** @example 19.50 */
+            shipping?: string;
             /** @example 19.50 */
             total: string;
         };
@@ -1340,11 +1745,33 @@ export interface components {
             items: components["schemas"]["Receipt"][];
             next: string | null;
         };
+        Reload: {
+            agoras: components["schemas"]["AgoraReload"][];
+            fault?: string;
+            servers?: components["schemas"]["ServerReload"][];
+        };
+        Replies: {
+            /** @description A refusal is an ERROR. A seller's ANSWER has no reply. */
+            replies: components["schemas"]["Message"][];
+        };
         Restock: {
             /** Format: date-time */
             at: string;
             /** Format: int64 */
             stock: number;
+        };
+        Score: {
+            /** @example 19.50 */
+            optimum: string;
+            optimumIsBound: boolean;
+            overpaid?: components["schemas"]["Overpayment"][];
+            purchases: components["schemas"]["Purchases"];
+            /** Format: double */
+            share: number | null;
+            utilities: components["schemas"]["Utility"][];
+            valuedGoals: string;
+            /** @example 19.50 */
+            welfare: string;
         };
         Script: {
             code: string;
@@ -1372,6 +1799,16 @@ export interface components {
             values?: unknown;
             /** @description Have the model reason before it writes. */
             with_thinking?: boolean;
+        };
+        ServerReload: {
+            fault?: string;
+            name: string;
+        };
+        Shipping: {
+            /** @example 19.50 */
+            fee: string;
+            /** @example 19.50 */
+            freeOver?: string;
         };
         Stage: {
             detail: string;
@@ -1458,6 +1895,12 @@ export interface components {
             items: components["schemas"]["Summary"][];
             next: string | null;
         };
+        Tier: {
+            /** Format: int64 */
+            from: number;
+            /** @example 19.50 */
+            price: string;
+        };
         ToolUse: {
             code?: string;
             command?: string;
@@ -1497,15 +1940,38 @@ export interface components {
             trigger: string;
             unless?: string[];
         };
+        Utility: {
+            buyer: string;
+            /** @example 19.50 */
+            optimum: string;
+            /** @example 19.50 */
+            utility: string;
+        };
         Ware: {
             aliases?: string[];
+            gtin?: string;
             item: string;
+            leadTime?: string;
+            /** Format: int64 */
+            minOrder?: number;
             /** Format: int64 */
             quantity: number;
             restock?: components["schemas"]["Restock"][];
+            size?: string;
+            sku?: string;
             /** Format: int64 */
             stock?: number;
+            tiers?: components["schemas"]["Tier"][];
+            /** @example 19.50 */
+            total?: string;
+            /** @example 19.50 */
+            unitPrice?: string;
+            unverified?: boolean;
             variant?: string;
+        };
+        WareList: {
+            items: components["schemas"]["PricedWare"][];
+            next: string | null;
         };
     };
     responses: never;
@@ -1941,6 +2407,45 @@ export interface operations {
             };
         };
     };
+    listCatalog: {
+        parameters: {
+            query?: {
+                /** @description The most items on a page. */
+                limit?: number;
+                /** @description The next of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WareList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     runCell: {
         parameters: {
             query?: never;
@@ -1972,6 +2477,201 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["CellResult"];
                 };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    readInbox: {
+        parameters: {
+            query?: {
+                /** @description The next of an earlier read. Left out, the list begins with the oldest message. */
+                cursor?: string;
+                /** @description Seconds to wait for a first message. More than 60 count as 60. */
+                wait?: number;
+                /** @description Leave out the questions that the seller has answered, or no longer can. */
+                open?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inbox"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    speakMCP: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                agora: string;
+                agent: string;
+            };
+            cookie?: never;
+        };
+        /** @description A JSON-RPC message. */
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description The JSON-RPC response. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+            /** @description A notification was taken. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    sendMessage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        /** @description One message, as fromBuyer or fromSeller in message.schema.json describes it. */
+        requestBody: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replies"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    deleteOverride: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recountStock: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description A refusal or a fault */
             default: {
@@ -2629,6 +3329,38 @@ export interface operations {
             };
         };
     };
+    getScore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Score"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     getCommonSchema: {
         parameters: {
             query?: never;
@@ -2821,6 +3553,42 @@ export interface operations {
             /** @description A refusal or a fault */
             default: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reload: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reload"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
                     [name: string]: unknown;
                 };
                 content: {

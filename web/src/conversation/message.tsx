@@ -56,18 +56,21 @@ export function MessageRow({ message, speaker, asker, deferred }: MessageProps):
 
 /** The fields of a message in words, apart from its text and offers. */
 function gistOf(
-  { action, from, receipt, items, topic, quantity, total, offerId, until, catalog }: Message,
+  { action, from, receipt, items, topic, quantity, total, offerId, offerIds, until, catalog }: Message,
   formats: Formats,
 ): string {
-  if (receipt && from === "market")
-    return `${receipt.buyer} paid ${receipt.seller} ${formats.money(receipt.total)} for ${itemsText(receipt.items)} (${receipt.id})`;
+  if (receipt && from === "market") {
+    const shipping = Number(receipt.shipping) > 0 ? `, with ${formats.money(receipt.shipping ?? "")} for shipping` : "";
+    return `${receipt.buyer} paid ${receipt.seller} ${formats.money(receipt.total)} for ${itemsText(receipt.items)}${shipping} (${receipt.id})`;
+  }
   if (catalog) return catalog.map((ware) => ware.item).join(", ");
   const goods = items?.length
     ? itemsText(items)
     : quantity && topic && !topic.startsWith(`${quantity} `)
       ? `${quantity} × ${topic}`
       : topic;
-  const offer = action === "ERROR" || !offerId ? undefined : goods ? `(${offerId})` : `the offer ${offerId}`;
+  const ids = offerIds?.join(", ") ?? offerId;
+  const offer = action === "ERROR" || !ids ? undefined : goods ? `(${ids})` : `the ${offerIds ? "offers" : "offer"} ${ids}`;
   return [total && `${formats.money(total)} for`, goods, offer, until && `until ${formats.moment(until)}`]
     .filter(Boolean)
     .join(" ");

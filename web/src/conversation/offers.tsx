@@ -103,10 +103,10 @@ function goalOf(offer: Offer, goals: Goal[]): Goal | undefined {
   return fitting((a, b) => a === b) ?? fitting((a, b) => a.includes(b) || b.includes(a));
 }
 
-function namesOf({ item, aliases = [] }: Item): string[] {
-  return [item, ...aliases].map((name) => name.toLowerCase());
+function namesOf({ item, sku, gtin, aliases = [] }: Item): string[] {
+  return [item, sku, gtin, ...aliases].flatMap((name) => (name ? [name.toLowerCase()] : []));
 }
 
 function wantedBy(goal: Goal): string[] {
-  return (goal.anyOf ?? goal.allOf)?.flatMap(wantedBy) ?? [goal.item?.toLowerCase() ?? ""];
+  return (goal.anyOf ?? goal.allOf)?.flatMap(wantedBy) ?? [(goal.item || goal.sku || goal.gtin || "").toLowerCase()];
 }

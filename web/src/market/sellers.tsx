@@ -49,7 +49,7 @@ function Stall({ agora, seller }: { agora: string; seller: Agent }): VNode {
       <Catalog wares={wares.slice(0, waresShown)} />
       {wares.length > waresShown && (
         <a class="small" href={agentLink(agora, seller.name)}>
-          {wares.length - waresShown} more
+          {wares.length - waresShown + (seller.moreWares ?? 0)} more
         </a>
       )}
     </li>

@@ -97,8 +97,9 @@ export function oneWay(text: string): string {
   return text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd");
 }
 
-export function wareName({ item = "", variant }: { item?: string; variant?: string }): string {
-  return oneWay(variant ? `${item} (${variant})` : item);
+export function wareName({ item, variant, size, sku, gtin }: Pick<Goal, "item" | "variant" | "size" | "sku" | "gtin">): string {
+  const [name, details] = [item || sku || gtin || "", [variant, size].filter(Boolean).join(", ")];
+  return oneWay(details ? `${name} (${details})` : name);
 }
 
 export function itemsText(items: Item[]): string {
@@ -107,7 +108,7 @@ export function itemsText(items: Item[]): string {
 
 export function goalText(goal: Goal): string {
   const parts = goal.anyOf?.map(goalText).join(" or ") ?? goal.allOf?.map(goalText).join(" with ");
-  const text = parts ?? `${goal.quantity ?? 1} × ${wareName(goal)}`;
+  const text = parts ?? `${goal.amount ? `${goal.amount} of` : `${goal.quantity ?? 1} ×`} ${wareName(goal)}`;
   const tagged = goal.sellerTags?.length ? `${text}, from a seller tagged ${goal.sellerTags.join(" and ")}` : text;
   return goal.maxPrice === undefined ? tagged : `${tagged} (at most ${goal.maxPrice})`;
 }
