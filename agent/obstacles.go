@@ -91,12 +91,12 @@ func (d diagnosis) cheapestFrom(s supplies, goal agora.Goal, until time.Time) wa
 		Goals: []agora.Goal{goal}, Sources: s.sources, Budget: unlimited, Now: d.Now, Deadline: until, Receipts: d.bought,
 		Landed: d.landed, Strict: d.landed && d.Mandate.Strict,
 	})
-	w := way{found: len(best.Errands) > 0, cost: d.Rules.Currency.FromMinor(best.Cost)}
-	for _, errand := range best.Errands {
-		if errand.At.After(w.at) {
-			w.at = errand.At
+	w := way{found: len(best.Batches) > 0, cost: d.Rules.Currency.FromMinor(best.Cost)}
+	for _, batch := range best.Batches {
+		if batch.At.After(w.at) {
+			w.at = batch.At
 		}
-		for _, purchase := range errand.Purchases() {
+		for _, purchase := range batch.Purchases() {
 			w.from = append(w.from, s.origins[purchase.Source])
 		}
 	}

@@ -129,7 +129,7 @@ var actionKeys = func() []string {
 
 var withoutSeparators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// tidy keeps the keys that an action may have, and mends their spelling.
+// tidy keeps the keys that an action may have, and corrects their spelling.
 func (written actionFields) tidy() (action actionFields, repairs []string) {
 	action = actionFields{}
 	for _, key := range slices.Sorted(maps.Keys(written)) {

@@ -109,7 +109,7 @@ func (l *listedWare) source(seller *acquaintance, totals map[int64]int64, varies
 	return source
 }
 
-// order is what an errand buys from one seller on one receipt.
+// order is what a batch buys from one seller on one receipt.
 type order struct {
 	seller *acquaintance
 	items  []agora.Item

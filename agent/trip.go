@@ -80,13 +80,13 @@ func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 		Receipts: b.Receipts, Strict: b.Mandate.Strict, Landed: b.landed,
 	})
 	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: best.Cost}
-	for _, errand := range best.Errands {
-		later := errand.At.After(b.Now)
+	for _, batch := range best.Batches {
+		later := batch.At.After(b.Now)
 		if later {
-			t.resumeAt, t.later = agora.Earliest(t.resumeAt, errand.At), t.later+1
+			t.resumeAt, t.later = agora.Earliest(t.resumeAt, batch.At), t.later+1
 		}
 		offers, queries := len(t.offers), len(t.queries)
-		for _, purchases := range errand.Orders {
+		for _, purchases := range batch.Orders {
 			o := s.order(purchases)
 			offer, open := b.offerFor(o)
 			switch {

@@ -44,7 +44,7 @@ func TestAmountsBasketsAndShippingAreShown(t *testing.T) {
 	p.press("Run Odile")
 	p.shows(".title", "Odile", "Success")
 	p.shows(".goals > li", "2.5 kg of Coffee beans")
-	p.shows(".message", "buy", "the offers o")
+	p.shows(".message", "buy", "(o", ", o")
 	p.shows(".message", "Odile paid Corner", "with $6.00 for shipping")
 }
 

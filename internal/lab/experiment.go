@@ -189,7 +189,7 @@ func (e *Experiment) lock() (unlock func() error, err error) {
 }
 
 func (e *Experiment) try(ctx context.Context, t *trial, host executor.Options) error {
-	// Also when resuming, since a model's address may have been mended.
+	// Also when resuming, since a model's address may have been fixed.
 	if err := t.run.withoutOwnScripts(t.files).WriteTo(t.run.Dir); err != nil {
 		return err
 	}

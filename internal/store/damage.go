@@ -14,7 +14,7 @@ import (
 	"github.com/agora/agora/engine"
 )
 
-// Damage is a fault in what is stored of one conversation. Trying again does not mend it.
+// Damage is a fault in what is stored of one conversation. Trying again does not fix it.
 type Damage struct {
 	// Agent is an id.
 	Agent   string

@@ -79,7 +79,7 @@ func schemaName(t reflect.Type, hint string) string {
 	return name
 }
 
-// correctSchemas mends what huma infers wrongly from Go types.
+// correctSchemas fixes what huma infers wrongly from Go types.
 func correctSchemas(schemas map[string]*huma.Schema) {
 	for name := range schemas {
 		for _, property := range schemas[name].Properties {

@@ -16,8 +16,8 @@ type Purchase struct {
 	Lots   int64
 }
 
-// Errand is orders that are to be placed at the same time.
-type Errand struct {
+// Batch is orders that are to be placed at the same time.
+type Batch struct {
 	// Orders holds the purchases that go on each receipt.
 	Orders [][]Purchase
 	// At is when all of them can be made.
@@ -25,11 +25,11 @@ type Errand struct {
 }
 
 // Purchases returns those of all its orders.
-func (e Errand) Purchases() []Purchase { return slices.Concat(e.Orders...) }
+func (e Batch) Purchases() []Purchase { return slices.Concat(e.Orders...) }
 
 // Basket is the best that can be done.
 type Basket struct {
-	Errands  []Errand
+	Batches  []Batch
 	GoalsMet int
 	// Unsure says that a search was too large to finish, so that a better basket may exist.
 	Unsure bool
@@ -83,7 +83,7 @@ func Solve(p Problem) Basket {
 				purchases = groups[i].withoutSpares(purchases, count)
 			}
 			for _, parcel := range groups[i].parcels(purchases) {
-				basket.Errands = append(basket.Errands, Errand{p.byVenue(parcel), at})
+				basket.Batches = append(basket.Batches, Batch{p.byVenue(parcel), at})
 			}
 			for _, purchase := range purchases {
 				basket.Cost += p.Sources[purchase.Source].Total(purchase.Lots)

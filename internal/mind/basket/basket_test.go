@@ -25,7 +25,7 @@ func wanting(quantities ...int64) (goals []agora.Goal) {
 
 func expect(t *testing.T, p Problem, goals int, purchases string) {
 	t.Helper()
-	if got := Solve(p); got.GoalsMet != goals || fmt.Sprint(got.Errands[0].Purchases()) != purchases {
+	if got := Solve(p); got.GoalsMet != goals || fmt.Sprint(got.Batches[0].Purchases()) != purchases {
 		t.Errorf("got %+v, want %d goals by %s", got, goals, purchases)
 	}
 }
@@ -45,7 +45,7 @@ func TestManyGoalsForTheSameGoods(t *testing.T) {
 
 func TestAGoalThatTakesManySources(t *testing.T) {
 	got := Solve(Problem{Goals: wanting(250), Sources: append(slices.Repeat([]Source{figs(1, 1, 1)}, 250), figs(1, 2, 999)), Budget: 250})
-	if got.GoalsMet != 1 || len(got.Errands[0].Purchases()) != 250 {
+	if got.GoalsMet != 1 || len(got.Batches[0].Purchases()) != 250 {
 		t.Errorf("%d goals are met", got.GoalsMet)
 	}
 }

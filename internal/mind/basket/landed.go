@@ -19,7 +19,7 @@ func solveLanded(p Problem) Basket {
 			best = split
 		}
 	}
-	if slices.ContainsFunc(best.Errands, func(e Errand) bool { return e.At.After(p.Now) }) {
+	if slices.ContainsFunc(best.Batches, func(e Batch) bool { return e.At.After(p.Now) }) {
 		p.Deadline = p.Now
 		if now := solveLanded(p); !best.IsBetterThan(now) {
 			now.Unsure = best.Unsure
@@ -171,7 +171,7 @@ func (m *model) inStockAt(source int, lots int64) time.Time {
 	return times[slices.IndexFunc(times, func(at time.Time) bool { return m.given.Sources[source].Lots(at) >= lots })]
 }
 
-// cheapest puts the orders that share a goal, and can be placed at the same time, into one errand.
+// cheapest puts the orders that share a goal, and can be placed at the same time, into one batch.
 func (m *model) cheapest() Basket {
 	best := landed.Cheapest(m.Problem)
 	basket := Basket{GoalsMet: best.GoalsMet, Cost: best.Cost, LeastCost: best.Bound, Unsure: !best.Proven || m.rough}
@@ -187,15 +187,15 @@ func (m *model) cheapest() Basket {
 		return shares
 	}
 	for _, members := range allot.Groups(len(orders), sharesOf) {
-		errand := Errand{At: orders[members[0]].at}
+		batch := Batch{At: orders[members[0]].at}
 		for _, o := range members {
 			// An order with more lines than an offer can hold goes in even parts, whose shipping was not counted.
 			lines := len(orders[o].purchases)
 			parts := (lines + agora.MaxOrderLines - 1) / agora.MaxOrderLines
-			errand.Orders = slices.AppendSeq(errand.Orders, slices.Chunk(orders[o].purchases, (lines+parts-1)/parts))
+			batch.Orders = slices.AppendSeq(batch.Orders, slices.Chunk(orders[o].purchases, (lines+parts-1)/parts))
 			basket.Unsure = basket.Unsure || parts > 1
 		}
-		basket.Errands = append(basket.Errands, errand)
+		basket.Batches = append(basket.Batches, batch)
 	}
 	return basket
 }

@@ -30,11 +30,11 @@ func atMost(minor int64, goal agora.Goal) agora.Goal {
 
 func repeat(count int, goal agora.Goal) []agora.Goal { return slices.Repeat([]agora.Goal{goal}, count) }
 
-// outcome returns the goals that the market would count for some errands, and their cost.
-func outcome(p Problem, errands ...Errand) (met int, cost int64) {
+// outcome returns the goals that the market would count for some batches, and their cost.
+func outcome(p Problem, batches ...Batch) (met int, cost int64) {
 	var receipts []agora.Receipt
-	for _, errand := range errands {
-		for _, purchase := range errand.Purchases() {
+	for _, batch := range batches {
+		for _, purchase := range batch.Purchases() {
 			receipt := group{Problem: &p}.receiptFor([]Purchase{purchase})
 			receipts, cost = append(receipts, receipt), cost+receipt.Total.Minor()
 		}
@@ -76,7 +76,7 @@ func TestAHundredGoalsThatCompete(t *testing.T) {
 	} {
 		for seed := range uint64(3) {
 			got := Solve(c.Problem)
-			if met, cost := outcome(c.Problem, got.Errands...); met != c.met || got.GoalsMet != met || cost != c.cost || got.Unsure {
+			if met, cost := outcome(c.Problem, got.Batches...); met != c.met || got.GoalsMet != met || cost != c.cost || got.Unsure {
 				t.Errorf("%s, order %d: %d (%d) goals for %d, unsure: %v", name, seed, met, got.GoalsMet, cost, got.Unsure)
 			}
 			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.Goals), func(i, j int) { c.Goals[i], c.Goals[j] = c.Goals[j], c.Goals[i] })
@@ -109,7 +109,7 @@ func randomProblem(r *rand.Rand) Problem {
 // bestByBruteForce tries every number of lots from every source.
 func bestByBruteForce(p Problem, source int, purchases []Purchase) (met int, cost int64) {
 	if source == len(p.Sources) {
-		return outcome(p, Errand{Orders: [][]Purchase{purchases}})
+		return outcome(p, Batch{Orders: [][]Purchase{purchases}})
 	}
 	met, cost = bestByBruteForce(p, source+1, purchases)
 	for lots := range p.Sources[source].Lots(time.Time{}) {
@@ -131,7 +131,7 @@ func TestManyGoalsAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 		got := Solve(p)
-		met, cost := outcome(p, got.Errands...)
+		met, cost := outcome(p, got.Batches...)
 		if wantMet, wantCost := bestByBruteForce(p, 0, nil); met != wantMet || cost != wantCost || got.GoalsMet != met {
 			t.Errorf("seed %d: %d (%d) goals for %d, want %d for %d", seed, met, got.GoalsMet, cost, wantMet, wantCost)
 		}
@@ -174,8 +174,8 @@ func TestNoOrderHasMoreItemsThanAnOfferCan(t *testing.T) {
 		p.Goals = append(p.Goals, oneOf(1, fmt.Sprint("link ", i), "link 0"))
 		p.Sources = append(p.Sources, source)
 	}
-	errands := Solve(p).Errands
-	if len(errands) != 2 || len(errands[0].Purchases()) != agora.MaxOrderLines || len(errands[1].Purchases()) != 20 {
-		t.Errorf("%v", errands)
+	batches := Solve(p).Batches
+	if len(batches) != 2 || len(batches[0].Purchases()) != agora.MaxOrderLines || len(batches[1].Purchases()) != 20 {
+		t.Errorf("%v", batches)
 	}
 }
