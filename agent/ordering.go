@@ -73,8 +73,8 @@ func (b *buyer) landedTrip(until time.Time) trip {
 	return fresh
 }
 
-// blindOrders asks for all its goods at once a seller that has a minimum total and no price list, and so has named no
-// price for any of them alone.
+// blindOrders asks again a seller that has a minimum total and no price list, and so has named no price for a small
+// order: first for all its goods at once, and then for more of each that still has no price.
 func (b *buyer) blindOrders() (queries []agora.Message) {
 	inquiries := b.inquiries(func(int) bool { return true })
 	for _, seller := range b.sellers {
@@ -91,6 +91,32 @@ func (b *buyer) blindOrders() (queries []agora.Message) {
 		query := order{seller: seller, items: items[:min(len(items), agora.MaxOrderLines)]}.query()
 		if len(items) > max(len(seller.prices), 1) && b.asked[question{seller.name, subject(query)}].times == 0 {
 			queries = append(queries, query)
+		} else {
+			queries = append(queries, b.probes(seller, items)...)
+		}
+	}
+	return queries
+}
+
+// A probe asks for probeFactor times as much as the last one, up to mostProbes times.
+const probeFactor, mostProbes = 4, 5
+
+// probes asks for more of each item whose price is unknown. An offer of one line shows its price and its size, from
+// which the buyer works out the order that it wants.
+func (b *buyer) probes(seller *acquaintance, items []agora.Item) (queries []agora.Message) {
+	seen := map[string]bool{}
+	for _, item := range items {
+		if seen[item.Key()] || slices.ContainsFunc(seller.prices, func(line *listedWare) bool { return line.Is(item) }) {
+			continue
+		}
+		seen[item.Key()] = true
+		for range mostProbes {
+			item.Quantity = min(item.Quantity*probeFactor, agora.MaxQuantity)
+			query := order{seller: seller, items: []agora.Item{item}}.query()
+			if b.asked[question{seller.name, subject(query)}].times == 0 {
+				queries = append(queries, query)
+				break
+			}
 		}
 	}
 	return queries

@@ -18,7 +18,12 @@ func (s Stall) BuiltinReply() agora.Message {
 	if s.Question.Action == agora.ActionNegotiate && len(s.Question.Offers) > 0 {
 		return s.concede(s.Question.Offers[0])
 	}
-	asked := s.asked()
+	most := agora.MaxOffers
+	if s.Rules.Detailed && len(s.Question.Items) > 0 {
+		// A real price list has many lines of one name, and the cheapest need not be among those that get an offer.
+		most = agora.MaxQuotes
+	}
+	asked := s.askedUpTo(most)
 	if len(asked) == 0 {
 		return answer("I do not sell that. I have: %s.", strings.Join(s.wareNames(), ", "))
 	}
@@ -27,7 +32,7 @@ func (s Stall) BuiltinReply() agora.Message {
 	if len(s.Question.Items) > 1 {
 		orders = s.bundle()
 	}
-	for _, order := range orders {
+	for _, order := range orders[:min(len(orders), agora.MaxOffers)] {
 		if order.BelowMinTotal {
 			remarks = append(remarks, s.minTotal())
 			continue

@@ -132,7 +132,10 @@ func (s Stall) priceItems(items []agora.Item) (bill, error) {
 }
 
 // asked returns the wares that the question is about.
-func (s Stall) asked() []agora.WareMatch {
+func (s Stall) asked() []agora.WareMatch { return s.askedUpTo(agora.MaxOffers) }
+
+// askedUpTo returns no more than most wares, unless the question has several items.
+func (s Stall) askedUpTo(most int) []agora.WareMatch {
 	query := s.Question
 	query.Tags = nil
 	if len(query.Offers) > 0 {
@@ -145,7 +148,6 @@ func (s Stall) asked() []agora.WareMatch {
 	case len(found[0].Wares) == 0: // asked by its description or a tag
 		return s.firstWares()
 	}
-	most := agora.MaxOffers
 	if len(query.Items) > 1 {
 		most = agora.MaxQuotes
 	}

@@ -42,7 +42,7 @@ func shop(t *testing.T, sellers ...counter) (bought []string) {
 		Mandate: Mandate{Budget: &agora.Budget{Unlimited: true}, Goals: []agora.Goal{{Item: "pen", Quantity: 4}, {Item: "ink"}}},
 	}
 	names := []string{"A", "B"}[:len(sellers)]
-	for range 8 {
+	for range 12 {
 		for _, action := range BuiltinPlan(v).Actions {
 			m := action.Message
 			m.ID, m.From = fmt.Sprint("m", len(v.Talk)), "X"
@@ -76,6 +76,9 @@ func TestSellersWithoutPriceLists(t *testing.T) {
 		"one order, with a fee that only offers show": {[]counter{offering(100, agora.Terms{}, fee(500))}, "[A 10.00]"},
 		"a minimum total that no goal reaches alone": {
 			[]counter{offering(100, agora.Terms{MinTotal: new(dollars.FromMinor(500))}, fee(0))}, "[A 5.00]",
+		},
+		"a minimum total that all goals together miss": {
+			[]counter{offering(100, agora.Terms{MinTotal: new(dollars.FromMinor(2000))}, fee(0))}, "[A 20.00]",
 		},
 		"a whole order that is dearer than its parts": {[]counter{offering(100, agora.Terms{}, steep)}, "[A 5.00 A 2.00]"},
 		"and a rival that keeps its word": {

@@ -34,6 +34,10 @@ func ordersOf(summary executor.Summary) string {
 
 func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 	const penAndInk = `{"budget": 100, "goals": [{"item": "pen", "quantity": 9}, "ink"]}`
+	var inks []string
+	for i := range 120 {
+		inks = append(inks, fmt.Sprintf(`{"item": "ink", "sku": "I-%d", "price": %d}`, i, 125-i))
+	}
 	for name, c := range map[string]struct {
 		xenos   string
 		sellers []string
@@ -43,6 +47,9 @@ func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
 			"B", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 2}, {"item": "ink", "price": 3}]}`,
 		}, "A: 9 × pen + 1 × ink for 20.00"},
+		"the last of many lines with one name": {`{"budget": 100, "goals": ["ink"]}`, []string{
+			"A", `{"catalog": [` + strings.Join(inks, ",") + `]}`,
+		}, "A: 1 × ink [I-119] for 6.00"},
 		"a spare pen makes shipping free": {penAndInk, []string{
 			"A", `{"shipping": {"fee": 5, "freeOver": 16}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
 		}, "A: 10 × pen + 1 × ink for 16.00"},
