@@ -48,6 +48,12 @@ func TestScores(t *testing.T) {
 	shipped := func(keys string) string { return `{"shipping": {"fee": 2, "freeOver": 9}, ` + figs(keys)[1:] }
 	wants := func(goals string) string { return `{"budget": 50, "deadline": "2025-03-10", "goals": [` + goals + `]}` }
 	const fig = `{"item": "fig", "value": 10}`
+	slowAndFast := []string{
+		"S", `{"catalog": [{"item": "fig", "price": 1}, {"item": "date", "price": 1, "leadTime": "5d"}]}`,
+		"T", `{"catalog": [{"item": "date", "price": 4}]}`,
+		"B", wants(`{"item": "fig", "deliverBy": "2025-03-04", "value": 10}, {"item": "date", "value": 10},
+			{"item": "plum", "value": 10}`),
+	}
 	for name, c := range map[string]struct {
 		agents []string
 		want   string
@@ -66,6 +72,7 @@ func TestScores(t *testing.T) {
 		"parts with values":          {[]string{"S", figs(`"price": 4`), "B", wants(`{"allOf": [` + fig + `, {"item": "date", "value": 5}]}`)}, "8.00 of 8.00"},
 		"shipping is paid once":      {[]string{"S", shipped(`"price": 4`), "B", wants(fig + `, {"item": "date", "value": 5}`)}, "6.00 of 6.00"},
 		"a tier and free shipping":   {[]string{"S", shipped(`"price": 4, "tiers": [{"from": 3, "price": 3}]`), "B", wants(`{"item": "fig", "quantity": 2, "value": 12}`)}, "3.00 of 3.00"},
+		"one order for each seller":  {slowAndFast, "15.00 of 15.00"},
 		"an amount":                  {[]string{"S", shipped(`"price": 1, "size": "400 g"`), "B", wants(`{"item": "fig", "amount": "1 kg", "value": 10}`)}, "5.00 of 5.00"},
 		"a delivery too late":        {[]string{"S", shipped(`"price": 4, "leadTime": "3d"`), "B", wants(`{"item": "fig", "deliverBy": "2025-03-04", "value": 10}`)}, "0.00 of 0.00"},
 		"a formula and shipping":     {[]string{"S", shipped(`"price": "4 - 2 * min(max($quantity - 2, 0), 1)"`), "B", wants(`{"item": "fig", "quantity": 2, "value": 10}`)}, "0.00 of 2.00"},

@@ -40,8 +40,10 @@ func mostGainLanded(p Problem, worth [][]int64) Gain {
 	gain := m.gain(best)
 	if best.GoalsMet < len(p.Goals) && m.hasRivals {
 		split := newModel(&p, worth, true)
-		if more := split.gain(landed.MostGain(split.Problem)); more.Net > gain.Net {
-			return more
+		// As for the buyer, a second order from one seller must get more, and not just save money.
+		more := landed.MostGain(split.Problem)
+		if more.Bound > gain.Net && (more.Value > best.Value || !more.Proven) {
+			return split.gain(more)
 		}
 	}
 	return gain
