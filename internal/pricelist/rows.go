@@ -150,6 +150,9 @@ func (r *reader) addLine(row row) {
 	}
 }
 
+// Exports often fill an unused tier with 0, which would give the largest orders away.
+var errFreeTier = errors.New("could mean free or no such tier: leave the cell empty if there is none")
+
 var noValue = prose.Set("- – —")
 
 // readCell adds a cell's value to a line, if it has one.
@@ -184,6 +187,9 @@ func (r *reader) readCell(line *Line, row row, column Column) error {
 	if column.Key == "price" && text == "0" {
 		r.note(row.number, column.Number, "the price is 0, so this is given away")
 	}
+	if column.from != "" && text == "0" {
+		return errFreeTier
+	}
 	if column.from != "" {
 		line.Tiers = append(line.Tiers, Tier{column.from, text, column.Number})
 	} else {
@@ -200,7 +206,11 @@ func (r *reader) plain(c cell, column Column) (string, error) {
 	case key == "stock" && strings.EqualFold(c.text, "unlimited"):
 		return "", nil
 	case isCountKey(key):
-		return r.count(c)
+		count, err := r.count(c)
+		if key == "minOrder" && count == "0" {
+			return "", err
+		}
+		return count, err
 	case key == "size":
 		return r.size(c, column.unit)
 	case key == "leadTime":

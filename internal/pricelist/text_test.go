@@ -120,6 +120,12 @@ func TestHeadingsAndTotalsAreLeftOutWithANote(t *testing.T) {
 		"row 6, column C…given away")
 }
 
+func TestZerosThatStandForNoValue(t *testing.T) {
+	expectLines(t, Read([]byte("item,price,minOrder\ntea,2,0\n"), in("USD")), "item=tea|price=2")
+	list := Read([]byte("item,price,price from 10\ntea,2,1.50\nrum,9,0.00\n"), in("USD"))
+	expectRemarks(t, list.Errors, "row 3, column C…leave the cell empty")
+}
+
 func TestLimits(t *testing.T) {
 	lines := "item,price\n" + strings.Repeat("a,1\n", MaxLines)
 	if list := Read([]byte(lines), in("USD")); len(list.Lines) != MaxLines {
