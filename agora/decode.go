@@ -79,7 +79,7 @@ func (m *Message) readFields(f fields) {
 
 var fieldReaders = map[action.Field]func(*Message, fields){
 	action.Quantity:    func(m *Message, f fields) { m.Quantity = f.quantity(0) },
-	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxOrderLines, readItem) },
+	action.Items:       func(m *Message, f fields) { m.Items = objects(f, "items", MaxOrderLines, readAskedItem) },
 	action.Tags:        func(m *Message, f fields) { m.Tags = f.labels("tags") },
 	action.OfferID:     func(m *Message, f fields) { m.OfferID = f.label("offerId") },
 	action.OfferIDs:    (*Message).readOfferIDs,

@@ -58,6 +58,17 @@ func (f fields) measure(key string) string {
 	return m.String()
 }
 
+// readAskedItem refuses a goal's amount in place of a quantity, which would otherwise ask for one unit.
+func readAskedItem(f fields) Item {
+	var amount string
+	raw, _ := f.raw("amount")
+	_, counted := f.raw("quantity")
+	if !counted && json.Unmarshal(raw, &amount) == nil && !measure.Of(amount).IsZero() {
+		f.fail("amount", Errorf(CodeUnclear, `goods are sold in packs: give their "size", and their number in "quantity"`))
+	}
+	return readItem(f)
+}
+
 func (f fields) leadTime() *LeadTime {
 	written := f.code("leadTime")
 	if written == "" {

@@ -19,6 +19,18 @@ func TestAMessageKeepsOnlyItsActionsFields(t *testing.T) {
 	}
 }
 
+func TestAnAmountIsNotTakenForOneUnit(t *testing.T) {
+	for keys, want := range map[string]Code{
+		`"amount":"2.5 kg"`: CodeUnclear, `"amount":"2.5 kg","quantity":5`: "", `"amount":"some"`: "",
+	} {
+		message := `{"action":"QUERY","items":[{"item":"rice",` + keys + `}]}`
+		_, err := DefaultRules("").DecodeMessage([]byte(message), anyAction)
+		if CodeOf(err) != want {
+			t.Errorf("%s: %v, want the code %q", keys, err, want)
+		}
+	}
+}
+
 func TestABadMessageNamesItsField(t *testing.T) {
 	for message, want := range map[string]string{
 		`[]`:                                                      "one JSON object",

@@ -111,3 +111,16 @@ def test_hidden_goals_are_scored(agora_market):
     assert buyer.status().goals == ()
     buyer.buy(buyer.get_offers("handle")[0])
     assert agora_market.score()["share"] == 1
+
+
+def test_an_amount_is_asked_for_in_each_size(agora_market):
+    sizes = {"1 lb": "1", "500 g": "1.30", "0.5 kg": "1.40", "1 l": "0.10"}
+    agora_market.add("Mill", catalog=[{"item": "sand", "sku": s, "size": s, "price": p} for s, p in sizes.items()])
+    goals = [{"item": "sand", "amount": "2,5 Kilos"}, {"item": "sand", "amount": "3 m"}]
+    buyer = agora_market.buyer("Ann", budget=20, goals=goals)
+    mass, length = buyer.status().goals
+    assert buyer.get_offers(length) == []
+    offers = sorted(buyer.get_offers(mass), key=lambda offer: offer.total)
+    assert [(offer.items[0].quantity, str(offer.total)) for offer in offers] == [(6, "6.00"), (5, "6.50"), (5, "7.00")]
+    buyer.buy(offers[0])
+    assert buyer.status().goals[0].met

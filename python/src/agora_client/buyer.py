@@ -1,12 +1,13 @@
 """A buyer's side of the market."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from .agent import Agent, Reader, id_of, raise_error
 from .errors import Finished
+from .measure import packs
 from .records import Approval, Goal, Item, ItemLike, Listing, Message, Mission, Offer, Receipt, listed, unpriced
 from .wire import Amount, Time, given
 
@@ -50,8 +51,11 @@ class Buyer(Agent):
         """Ask one seller, or all that list the items, for an offer of them together.
 
         A Goal stands for its item or its all_of, and brings its seller_tags. For any_of, ask for each of them.
+        A Goal with an amount must be asked for alone. Each of its offers has enough packs of one size, stock allowing.
         """
         wanted = listed(items)
+        if len(wanted) == 1 and isinstance(wanted[0], Goal) and wanted[0].amount:
+            return self._offers_of_amount(wanted[0], wanted[0].amount, seller, tags)
         labels = [*(tags or ()), *(tag for goal in wanted if isinstance(goal, Goal) for tag in goal.seller_tags)]
         lines = [unpriced(line) for item in wanted for line in _lines_of(item)]
         if not lines:
@@ -113,6 +117,28 @@ class Buyer(Agent):
         except Finished:
             return
 
+    def _offers_of_amount(self, goal: Goal, amount: str, seller: str | None, tags: Sequence[str] | None) -> Offers:
+        one = replace(goal, amount=None, quantity=1)
+        labels = [*(tags or ()), *goal.seller_tags]
+        found = self._ask("QUERY", topic=_name(one), items=_lines_of(one), tags=labels or None)
+        sizes = {ware.size for listing in found.sellers for ware in listing.items if ware.size}
+        # Equal sizes, such as 1 kg and 1000 g, find the same goods, and a second offer would replace the first.
+        counts: dict[str, int] = {}
+        for size in sorted(sizes):
+            count = packs(amount, size)
+            if count and not any(packs(size, other) == packs(other, size) == 1 for other in counts):
+                counts[size] = count
+        answers = [self.get_offers(replace(one, size=size, quantity=n), seller, tags) for size, n in counts.items()]
+        if not answers:
+            return Offers(found)
+        together = Message(
+            action="OFFER",
+            offers=tuple(offer for answer in answers for offer in answer),
+            replies=tuple(reply for answer in answers for reply in answer.replies),
+            available_at=min((answer.available_at for answer in answers if answer.available_at), default=None),
+        )
+        return Offers(together)
+
     def _note_decision(self, message: Message) -> None:
         if message.code == "held" and message.approval_id:
             self._held[message.reply_to] = message.approval_id
@@ -141,7 +167,7 @@ def _lines_of(item: Item | Mapping[str, Any]) -> list[Item | Mapping[str, Any]]:
     if item.any_of:
         raise ValueError("this goal has alternatives: ask for each of its any_of")
     if item.amount:
-        raise ValueError(f"this goal is an amount, {item.amount}: search for the sizes, and ask for enough units")
+        raise ValueError(f"this goal is an amount, {item.amount}: ask for it alone, or for a number of packs")
     if item.all_of:
         return [line for part in item.all_of for line in _lines_of(part)]
     return [Item(item.item, item.quantity, variant=item.variant, sku=item.sku, gtin=item.gtin, size=item.size)]
