@@ -64,7 +64,7 @@ func readAskedItem(f fields) Item {
 	raw, _ := f.raw("amount")
 	_, counted := f.raw("quantity")
 	if !counted && json.Unmarshal(raw, &amount) == nil && !measure.Of(amount).IsZero() {
-		f.fail("amount", Errorf(CodeUnclear, `goods are sold in packs: give their "size", and their number in "quantity"`))
+		f.fail("amount", Errorf(CodeUnclear, `ask for packs: give their "size", and their number in "quantity"`))
 	}
 	return readItem(f)
 }

@@ -38,3 +38,11 @@ func TestToolsCarryCodesSizesAndTerms(t *testing.T) {
 			"receipts.1.total", "16.00", "receipts.1.shipping", "2.00",
 			"receipts.1.deliveryAt", "~2024-05-23", "next", "~success")
 }
+
+func TestAnOrderBelowAMinimumTotalIsToldToAskForMore(t *testing.T) {
+	m := open(t, heraklion(t).With(worktest.Files{
+		xenosFile:                    `{"remote": true, "budget": "100", "goals": ["rice"]}`,
+		"heraklion/agents/Acme.JSON": `{"minTotal": 25, "catalog": [{"item": "rice", "price": 2}]}`,
+	}))
+	m.connect("xenos").call("get_offers", `{"items": [{"item": "rice"}]}`).expect("offers.#", "0", "next", "~minTotal")
+}

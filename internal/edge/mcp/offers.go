@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -155,6 +156,10 @@ func (c caller) askForOffers(
 		result.Next = "Check each offer's items and total. Call buy with an offerId, or negotiate one that is not final."
 	case !result.AvailableAt.IsZero():
 		result.Next = "It is sold out until availableAt. Buy what else you need, call wait with that time, and ask again."
+	case action == agora.ActionQuery && slices.ContainsFunc(replies, hasMinTotal):
+		result.Next = "A seller makes no offer below its minTotal. Ask it for more, or for several items together."
 	}
 	return result, err
 }
+
+func hasMinTotal(reply agora.Message) bool { return reply.MinTotal != nil && len(reply.Prices) > 0 }
