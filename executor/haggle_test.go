@@ -149,7 +149,7 @@ func TestAModelSellersLimitsHoldForQuestionsAskedAtOnce(t *testing.T) {
 	expect(t, m.file("Ann").Summary, "selling paused 0.00", "limit of 2 steps")
 }
 
-func TestHagglingLeavesStepsForLaterBatches(t *testing.T) {
+func TestHagglingLeavesStepsForLaterPurchases(t *testing.T) {
 	var goals, catalog []string
 	for day := 1; day <= 20; day++ {
 		goals = append(goals, fmt.Sprintf(`"good %d"`, day))
