@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/agora/agora/internal/search"
 )
@@ -70,6 +71,10 @@ func (l lookup) search(phrases []phrase, given int64, r search.Rigour) []Match {
 		quantity := cmp.Or(p.quantity, given)
 		if len(phrases) == 1 {
 			quantity = cmp.Or(given, p.quantity)
+			// The field has settled that the 4 of "4 figs" is a count, and no part of "figs grade 4".
+			if p.unclear != nil && len(p.words) > 1 && p.words[0] == strconv.FormatInt(given, 10) && l.IsName(p.words[1:]) {
+				p.words = p.words[1:]
+			}
 		}
 		l.addPhrase(found, p, quantity, r)
 	}

@@ -2,6 +2,7 @@ package agora
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -75,5 +76,15 @@ func TestAFieldSettlesAnUnclearTopic(t *testing.T) {
 	}
 	if _, err := directory.Quantity(Message{Topic: "500 g rice", Items: []Item{{Item: "rice", Quantity: 1}}}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestACountThatAFieldSettlesIsNotSearchedFor(t *testing.T) {
+	directory := NewDirectory([]Listing{{Catalog: wares("dried figs grade 4", "figs")}})
+	for quantity, line := range map[int64]int{4: 1, 2: 0} {
+		found := directory.Search(Message{Topic: "4 figs", Quantity: quantity})
+		if len(found) != 1 || !slices.Contains(found[0].Wares, WareMatch{line, quantity}) {
+			t.Errorf("with the quantity %d it finds %+v", quantity, found)
+		}
 	}
 }
