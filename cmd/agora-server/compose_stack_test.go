@@ -18,6 +18,7 @@ import (
 
 	"github.com/agora/agora/internal/testing/mqtttest"
 	"github.com/agora/agora/internal/testing/pgtest"
+	"github.com/agora/agora/internal/testing/porttest"
 )
 
 const (
@@ -99,10 +100,7 @@ func (s *stack) must(err error) {
 func (s *stack) freeAddresses(ports ...string) map[string]string {
 	addresses := map[string]string{}
 	for _, port := range ports {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		s.must(err)
-		defer listener.Close()
-		addresses[port] = listener.Addr().String()
+		addresses[port] = porttest.Address(porttest.Free(s.t))
 	}
 	return addresses
 }

@@ -2,13 +2,14 @@ package mqtttest
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/agora/agora/internal/testing/porttest"
 )
 
 var (
@@ -73,12 +74,9 @@ func (m *MosquittoBroker) onFreePorts(config string) string {
 	m.t.Helper()
 	addrs := map[string]string{}
 	for _, shipped := range []string{"1883", "8883", "9001", "9443"} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		must(m.t, err)
-		// Holding each port until all are chosen keeps them distinct.
-		defer listener.Close()
-		addrs[shipped] = listener.Addr().String()
-		moved := fmt.Sprintf("listener %d 127.0.0.1\nsocket_domain ipv4\n", listener.Addr().(*net.TCPAddr).Port)
+		port := porttest.Free(m.t)
+		addrs[shipped] = porttest.Address(port)
+		moved := fmt.Sprintf("listener %d 127.0.0.1\nsocket_domain ipv4\n", port)
 		config = strings.Replace(config, "listener "+shipped+"\n", moved, 1)
 	}
 	m.Addr = addrs["1883"]

@@ -4,7 +4,6 @@ package pgtest
 import (
 	"context"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/agora/agora/internal/testing/porttest"
 )
 
 const patience = time.Minute
@@ -46,7 +46,7 @@ func Start(t testing.TB) *Server {
 	}
 	// Another process can take a free port before PostgreSQL does.
 	for range 3 {
-		s.port = s.freePort()
+		s.port = porttest.Free(t)
 		if err = s.start(); err == nil {
 			break
 		}
@@ -155,13 +155,6 @@ func (s *Server) start() error {
 		return fmt.Errorf("PostgreSQL does not start:\n%s", text)
 	}
 	return nil
-}
-
-func (s *Server) freePort() int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	s.must(err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
 
 func (s *Server) must(err error) {
