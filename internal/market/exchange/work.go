@@ -75,11 +75,11 @@ func (t Conversations) Trigger(name, trigger string) error {
 	return t.Step(c, engine.Fire{Trigger: trigger})
 }
 
-// Resume runs the next part of an agent's plan, and reports whether it had one that had yielded.
-func (t Conversations) Resume(name string) (resumed bool, err error) {
+// Resume runs the next part of an agent's plan, if it has one that has yielded.
+func (t Conversations) Resume(name string) (err error) {
 	c := t.books.Conversations.Get(agora.ID(name))
 	if c == nil || !c.Yielded() {
-		return false, nil
+		return nil
 	}
 	r := &request{Turn: t.Turn, buyer: c, mayYield: true}
 	if yield := c.Round.Yield; yield.Question != nil {
@@ -88,7 +88,7 @@ func (t Conversations) Resume(name string) (resumed bool, err error) {
 	}
 	routed, err := r.report(err)
 	if err != nil {
-		return false, err
+		return err
 	}
-	return true, t.Step(c, engine.Resumed{Routed: routed})
+	return t.Step(c, engine.Resumed{Routed: routed})
 }

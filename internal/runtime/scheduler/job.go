@@ -78,8 +78,7 @@ func (j *Job) run(ctx context.Context) (err error) {
 }
 
 func (j *Job) resume(t *exchange.Turn) error {
-	_, err := t.Conversations.Resume(j.Buyer.Agent)
-	return err
+	return t.Conversations.Resume(j.Buyer.Agent)
 }
 
 // Write commits a job's result, unless its lease has passed to another server. It outlasts a failing

@@ -36,8 +36,7 @@ func (w Writer) writeTx(ctx context.Context, change txChange) error {
 			return err
 		}
 		err = w.market.For(unfinished.Agent).Write(ctx, func(t *exchange.Turn) error {
-			_, err := t.Conversations.Resume(unfinished.Agent)
-			return err
+			return t.Conversations.Resume(unfinished.Agent)
 		})
 		if err != nil {
 			return err
