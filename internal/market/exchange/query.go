@@ -112,7 +112,8 @@ func (r *request) answerAsDirectory(matches []agora.Match) {
 		}
 	}
 	answer.Text = strings.Join(sentences, " ")
-	r.Replies = append(r.Replies, r.stamp(answer, r.Rules.Directory))
+	answer = r.stamp(answer, r.Rules.Directory)
+	r.Replies, r.found = append(r.Replies, answer), found{answer.ID, named}
 }
 
 // describe names the wares that matched, or the first ones if only the seller did.

@@ -56,7 +56,7 @@ func (t remoteBuyers) relay(c *engine.Conversation, entries []engine.Entry) {
 		case c.Requests[i].Gathers:
 			c.Requests[i].Replies = append(c.Requests[i].Replies, *m)
 		default:
-			t.Mail.answer(id, c.Requests[i].OwnID, t.withListings(*m, entries))
+			t.Mail.answer(id, c.Requests[i].OwnID, t.withListings(*m))
 			answered[m.ReplyTo] = true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/wording"
 )
 
@@ -18,23 +17,22 @@ const (
 	maxListings = agora.MaxMessage
 )
 
+// found is what lies behind the directory's last answer in a turn. A remote buyer's plan has only one action,
+// so its answer is relayed before the next search.
+type found struct {
+	answerID string
+	named    []agora.Match
+}
+
 // withListings adds to the directory's answer what each seller lists of the things that were asked for.
 // It is done on the way out, so that no conversation has to keep the listings.
-func (t remoteBuyers) withListings(answer agora.Message, entries []engine.Entry) agora.Message {
-	if answer.From != t.Rules.Directory || len(answer.Agents) == 0 {
+func (t remoteBuyers) withListings(answer agora.Message) agora.Message {
+	if answer.ID != t.found.answerID {
 		return answer
-	}
-	i := slices.IndexFunc(entries, func(e engine.Entry) bool { return e.Message != nil && e.Message.ID == answer.ReplyTo })
-	if i < 0 {
-		return answer
-	}
-	matches := map[string]agora.Match{}
-	for _, match := range t.Roster.Directory().Search(*entries[i].Message) {
-		matches[match.Seller] = match
 	}
 	room := maxListings
-	for _, seller := range answer.Agents {
-		listing := shownListing(matches[seller])
+	for _, match := range t.found.named {
+		listing := shownListing(match)
 		listing.Terms = t.Rules.WithRate(listing.Terms)
 		data, _ := json.Marshal(listing) // it has been read from JSON
 		room -= len(data)

@@ -34,6 +34,7 @@ type Turn struct {
 
 	books        *store.Books
 	work         work
+	found        found
 	recorder     recorder
 	processes    processes
 	remoteBuyers remoteBuyers
