@@ -1,11 +1,10 @@
-"""Converts SmolLM2 from safetensors to GGUF, for local-model.sh.
+"""Converts SmolLM3 from safetensors to a 4-bit GGUF file, for local-model.sh.
 
-llama.cpp's own converter handles every model, but it needs PyTorch and binary packages leave it out.
+Ollama cannot import this architecture itself, and llama.cpp's converter needs PyTorch.
 
-usage: local-model-convert.py FOLDER WEIGHTS_SHA256 OUTPUT
+usage: local-model-convert.py FOLDER OUTPUT
 """
 
-import hashlib
 import json
 import sys
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from typing import Any
 import gguf
 import numpy as np
 
-ARCHITECTURE = gguf.MODEL_ARCH.LLAMA
+ARCHITECTURE = gguf.MODEL_ARCH.SMOLLM3
 
 Config = dict[str, Any]
 
@@ -43,31 +42,32 @@ def add_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = read_json(folder / "tokenizer.json")
     ids = tokenizer["model"]["vocab"]
     tokens = sorted(ids, key=ids.get)
-    control = {
-        token["content"] for token in tokenizer["added_tokens"] if token["special"]
-    }
+    types = [gguf.TokenType.NORMAL] * len(tokens)
+    for added in tokenizer["added_tokens"]:  # their ids follow the vocabulary's
+        tokens.append(added["content"])
+        types.append(
+            gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+        )
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("smaug-bpe")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [
-            gguf.TokenType.CONTROL if token in control else gguf.TokenType.NORMAL
-            for token in tokens
-        ]
-    )
-    writer.add_add_bos_token(False)  # the chat template writes it
+    writer.add_token_types(types)
+    writer.add_add_bos_token(False)
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
-def tensors(weights: np.ndarray) -> Iterator[tuple[str, np.ndarray]]:
-    """Yields each tensor's name and its bfloat16 values, held as uint16 because NumPy has no such type."""
+def tensors(path: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """Yields each tensor's name and values. They are stored as bfloat16, which is the upper half of a float32."""
+    weights = np.memmap(path, mode="r")
     header_size = int.from_bytes(weights[:8], "little")
     header = json.loads(bytes(weights[8 : 8 + header_size]))
     header.pop("__metadata__", None)
     data = weights[8 + header_size :]
     for name, tensor in header.items():
         start, end = tensor["data_offsets"]
-        yield name, data[start:end].view(np.uint16).reshape(tensor["shape"])
+        halves = np.asarray(data[start:end]).view(np.uint16)
+        values = (halves.astype(np.uint32) << 16).view(np.float32)
+        yield name, values.reshape(tensor["shape"])
 
 
 def interleave_halves(matrix: np.ndarray, heads: int) -> np.ndarray:
@@ -79,34 +79,36 @@ def interleave_halves(matrix: np.ndarray, heads: int) -> np.ndarray:
     )
 
 
-def add_tensors(writer: gguf.GGUFWriter, config: Config, weights: np.ndarray) -> None:
+def precision(name: str, values: np.ndarray) -> gguf.GGMLQuantizationType:
+    """Norms must stay float32. The embeddings are also the output layer, which suffers most from rounding."""
+    if values.ndim == 1:
+        return gguf.GGMLQuantizationType.F32
+    if name.endswith("embed_tokens.weight"):
+        return gguf.GGMLQuantizationType.Q8_0
+    return gguf.GGMLQuantizationType.Q4_0
+
+
+def add_tensors(writer: gguf.GGUFWriter, config: Config, path: Path) -> None:
     names = gguf.get_tensor_name_map(ARCHITECTURE, config["num_hidden_layers"])
-    for name, values in tensors(weights):
+    for name, values in tensors(path):
         if name.endswith("q_proj.weight"):
             values = interleave_halves(values, config["num_attention_heads"])
         elif name.endswith("k_proj.weight"):
             values = interleave_halves(values, config["num_key_value_heads"])
         gguf_name = names.get_name(name, try_suffixes=(".weight",))
-        if values.ndim == 1:  # llama.cpp wants the norms as float32
-            writer.add_tensor(
-                gguf_name, (values.astype(np.uint32) << 16).view(np.float32)
-            )
-        else:
-            writer.add_tensor(
-                gguf_name, values, raw_dtype=gguf.GGMLQuantizationType.BF16
-            )
+        kind = precision(name, values)
+        writer.add_tensor(gguf_name, gguf.quantize(values, kind), raw_dtype=kind)
 
 
-def convert(folder: Path, weights_sha256: str, output: Path) -> None:
-    path = folder / "model.safetensors"
-    weights = np.memmap(path, mode="r")
-    if hashlib.sha256(weights).hexdigest() != weights_sha256:
-        sys.exit(f"{path} does not have the expected checksum: delete it and run again")
+def convert(folder: Path, output: Path) -> None:
     config = read_json(folder / "config.json")
     writer = gguf.GGUFWriter(output, gguf.MODEL_ARCH_NAMES[ARCHITECTURE])
     add_dimensions(writer, config)
     add_tokenizer(writer, folder)
-    add_tensors(writer, config, weights)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
+    writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
+    for path in sorted(folder.glob("*.safetensors")):
+        add_tensors(writer, config, path)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -114,6 +116,6 @@ def convert(folder: Path, weights_sha256: str, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    convert(Path(sys.argv[1]), sys.argv[2], Path(sys.argv[3]))
+    convert(Path(sys.argv[1]), Path(sys.argv[2]))

@@ -1,7 +1,7 @@
 // Command play has a real model play an agora several times, and prints how it
 // did. It exits with 1 if the market broke a promise or a run could not be played.
 //
-//	go run ./scripts/play -base-url http://127.0.0.1:8081/v1 -model smollm2
+//	go run ./scripts/play -provider ollama -model smollm3
 package main
 
 import (
@@ -29,8 +29,8 @@ func readFlags() (s settings) {
 	flag.IntVar(&s.runs, "runs", 10, "how often to play")
 	flag.IntVar(&s.steps, "steps", 12, "the plans after which a buyer is stopped")
 	flag.Int64Var(&s.seed, "seed", 1, "the first run's seed; each further run takes the next")
-	flag.StringVar(&s.model.Provider, "provider", "openai", "openai (also for compatible servers), anthropic, ollama or gemini")
-	flag.StringVar(&s.model.Model, "model", "smollm2", "the provider's name for the buyers' model")
+	flag.StringVar(&s.model.Provider, "provider", "ollama", "openai (also for compatible servers), anthropic, ollama or gemini")
+	flag.StringVar(&s.model.Model, "model", "smollm3", "the provider's name for the buyers' model")
 	flag.StringVar(&s.model.BaseURL, "base-url", "", "where the model is served (default: the provider's own URL)")
 	flag.StringVar(&s.model.APIKeyEnv, "api-key-env", "", "the environment variable that holds its key")
 	flag.StringVar((*string)(&s.model.ReplyMode), "reply-mode", "schema", "tools, schema or text")
