@@ -31,6 +31,7 @@ const (
 	CodeBadConfig       Code = "bad_configuration"
 	CodeModelFailed     Code = "model_failed"
 	CodeUnknownApproval Code = "unknown_approval"
+	CodeUnknownOrder    Code = "unknown_order"
 	CodePaused          Code = "paused"
 	CodeFinished        Code = "finished"
 	CodeRateLimited     Code = "rate_limited"

@@ -25,6 +25,17 @@ const (
 	ActionError     Action = "ERROR"
 )
 
+// The actions on orders, which only an agora with escrow has. ORDER is the market's.
+const (
+	ActionDeliver Action = "DELIVER"
+	ActionAccept  Action = "ACCEPT"
+	ActionReject  Action = "REJECT"
+	ActionCancel  Action = "CANCEL"
+	ActionRefund  Action = "REFUND"
+	ActionRate    Action = "RATE"
+	ActionOrder   Action = "ORDER"
+)
+
 // BuyerActions returns the actions that a buyer's plan may hold on every agora.
 func BuyerActions() []Action { return action.Names[Action](action.Core(), action.Buyer) }
 
@@ -74,13 +85,27 @@ type Message struct {
 	// Mission is on the ANSWER to a STATUS.
 	Mission *Mission `json:"mission,omitempty"`
 
+	// OrderID names the order that an action is about, and Stars is on a RATE.
+	OrderID string `json:"orderId,omitempty"`
+	Stars   int    `json:"stars,omitempty"`
+	// Order is on an ORDER. It is also on a remote agent's RECEIPT, if the purchase has opened one.
+	Order *Order `json:"order,omitempty"`
+	// Orders and Balance answer a seller's STATUS, and More then counts the open orders that are left out.
+	// A STATUS with the id of the last one in After gets the next.
+	Orders  []Order `json:"orders,omitzero"`
+	Balance *Money  `json:"balance,omitempty"`
+	After   string  `json:"after,omitempty"`
+
 	// Now is the market time at which the market took the message.
 	Now time.Time `json:"now,omitzero"`
 }
 
 // Refusal returns the ERROR message that answers m.
 func (m Message) Refusal(err error) Message {
-	return Message{Action: ActionError, From: Market, ReplyTo: m.ID, OfferID: m.OfferID, Code: CodeOf(err), Text: err.Error()}
+	return Message{
+		Action: ActionError, From: Market, ReplyTo: m.ID, OfferID: m.OfferID, OrderID: m.OrderID,
+		Code: CodeOf(err), Text: err.Error(),
+	}
 }
 
 // NamedOffers returns the ids of the offers that a message is about: its OfferIDs, or else its OfferID.

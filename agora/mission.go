@@ -15,6 +15,8 @@ type Mission struct {
 	Currency string `json:"currency"`
 	Budget   Budget `json:"budget"`
 	Spent    Money  `json:"spent"`
+	// Refunded is what has come back, and is no part of Spent. It is left out until the mission has an order.
+	Refunded *Money `json:"refunded,omitempty"`
 	// Remaining leaves out what is held for approval.
 	Remaining Budget    `json:"remaining"`
 	Deadline  time.Time `json:"deadline,omitzero"`
@@ -30,6 +32,10 @@ type Mission struct {
 	Receipts []Receipt `json:"receipts"`
 	// Approvals are the purchases that wait for a person.
 	Approvals []Approval `json:"approvals,omitempty"`
+	// Orders are the buyer's open orders, also those of earlier missions, and then this mission's closed ones.
+	// MoreOrders counts those that are left out.
+	Orders     []Order `json:"orders,omitempty"`
+	MoreOrders int     `json:"moreOrders,omitempty"`
 	// MoreOffers and MoreReceipts count the oldest, which are left out of a mission that is too large for a message.
 	MoreOffers   int `json:"moreOffers,omitempty"`
 	MoreReceipts int `json:"moreReceipts,omitempty"`

@@ -37,6 +37,8 @@ type Rules struct {
 	// Detailed says that the agora's files use rates, products, sellers' terms, or the details of goods and goals.
 	// Its receipts and prompts then have the fields for those.
 	Detailed bool
+	// Escrow is nil where sales are instant. Otherwise each purchase opens an order.
+	Escrow *Escrow `fingerprint:"omitzero"`
 }
 
 // DefaultRules returns the rules of an agora that sets none.

@@ -13,6 +13,7 @@ var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state",
 	"rates", "products", "verifiedTags",
+	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
 }
 
 // readRules reads agora.JSON and returns the variables that its prompt uses.
@@ -37,6 +38,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	if rounds, ok := o.get("negotiationRounds").whole(0); ok {
 		rules.NegotiationRounds = int(rounds)
 	}
+	rules.Escrow = readSettlement(o)
 	a.readCurrency(o.get("currency"))
 	a.readRates(o.get("rates"))
 	a.readProducts(o.get("products"))

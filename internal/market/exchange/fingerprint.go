@@ -72,8 +72,7 @@ func writeValue(w *bufio.Writer, v reflect.Value) {
 		writeValue(w, v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			// Where an instruction was written depends on the server's folder.
-			if v.Type() != reflect.TypeFor[agent.Instruction]() || v.Type().Field(i).Name != "Origin" {
+			if !isLeftOut(v, i) {
 				writeValue(w, v.Field(i))
 			}
 		}
@@ -97,6 +96,15 @@ func writeValue(w *bufio.Writer, v reflect.Value) {
 		_, _ = fmt.Fprintf(w, "%s %#v", v.Type(), v)
 	}
 	_, _ = w.WriteString(")")
+}
+
+// isLeftOut reports whether a struct's field has no part in a fingerprint. A field that is added with the tag
+// `fingerprint:"omitzero"` leaves the fingerprints of those who do not use it as they were.
+func isLeftOut(v reflect.Value, field int) bool {
+	if v.Type() == reflect.TypeFor[agent.Instruction]() && v.Type().Field(field).Name == "Origin" {
+		return true // where an instruction was written depends on the server's folder
+	}
+	return v.Field(field).IsZero() && v.Type().Field(field).Tag == `fingerprint:"omitzero"`
 }
 
 func appendType(text []byte, v reflect.Value) []byte {

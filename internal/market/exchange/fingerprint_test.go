@@ -26,6 +26,7 @@ func TestTheFingerprintChangesWithEverySettingAndNotWithTheFolder(t *testing.T) 
 		{rules, `{"approvalTimeout": "3h"}`}, {rules, `{"replyTimeout": "7s"}`}, {rules, `{"offerOrder": "arrival"}`},
 		{rules, `{"searchResults": 7}`}, {rules, `{"negotiationRounds": 7}`}, {rules, `{"prompt": "Be brief."}`},
 		{rules, `{"state": {"a": 1, "b": [2], "c": {"d": null}}}`}, {rules, `{"state": {"a": "1", "b": [2], "c": {"d": null}}}`},
+		{rules, `{"settlement": "escrow"}`}, {rules, `{"settlement": "escrow", "deliveryGrace": "2d"}`},
 		{moe, `{"catalog": [{"item": "raki", "price": 3}]}`}, {moe, `{"catalog": [{"item": "raki", "price": 4}]}`},
 		{moe, `{"catalog": [{"item": "raki", "price": 4, "floor": 2}]}`},
 		{moe, `{"catalog": [{"item": "raki", "price": "$quantity * 2"}]}`},
