@@ -33,6 +33,8 @@ type Definition struct {
 	State map[string]any
 	// Tools are those that its model may use.
 	Tools []Tool
+	// Owner is the name of the person for whom a buyer acts, or empty. Names compare by [agora.ID].
+	Owner string `fingerprint:"omitzero"`
 	// Mandate is a buyer's. Of it, a seller has only the limits.
 	Mandate Mandate
 	// Shop is a seller's. Its description and tags may also describe a buyer.

@@ -34,6 +34,8 @@ type Rules struct {
 	Products Products
 	// VerifiedTags are those that only the operator can give a seller.
 	VerifiedTags []string
+	// Owners are those that agora.JSON lists, by id. A buyer may have an owner who is not among them.
+	Owners map[string]Owner `fingerprint:"omitzero"`
 	// Detailed says that the agora's files use rates, products, sellers' terms, or the details of goods and goals.
 	// Its receipts and prompts then have the fields for those.
 	Detailed bool

@@ -15,6 +15,8 @@ type Agent struct {
 	Name string     `json:"name"`
 	ID   string     `json:"id"`
 	Role agent.Role `json:"role"`
+	// Owner is the person for whom a buyer acts.
+	Owner string `json:"owner,omitempty"`
 	// Model is "builtin" for a rule-based agent, and empty for a remote one.
 	Model  string `json:"model,omitempty"`
 	Remote bool   `json:"remote"`
@@ -51,6 +53,7 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 	a := Agent{
 		Name: m.Name, ID: agora.ID(m.Name), Role: m.Role, Model: m.Model, Remote: m.Remote, Source: string(m.Source),
 		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
+		Owner: m.Owner,
 	}
 	if m.Fault != nil {
 		a.Fault = m.Fault.Error()

@@ -16,9 +16,10 @@ type tokenCommand struct {
 }
 
 type tokenCreateCommand struct {
-	Role  access.Role `required:"" placeholder:"ROLE" help:"admin, viewer or agent."`
-	Agora string      `placeholder:"NAME" help:"The agora of an agent's token."`
+	Role  access.Role `required:"" placeholder:"ROLE" help:"admin, viewer, owner or agent."`
+	Agora string      `placeholder:"NAME" help:"The agora of an owner's or an agent's token."`
 	Agent string      `placeholder:"NAME" help:"The agent of an agent's token."`
+	Owner string      `placeholder:"NAME" help:"The person of an owner's token."`
 }
 
 func (c *tokenCreateCommand) Run(in *invocation) error {
@@ -26,7 +27,7 @@ func (c *tokenCreateCommand) Run(in *invocation) error {
 		return err
 	}
 	return in.withKeeper(func(keeper *access.Keeper) error {
-		token, err := keeper.Create(in.ctx, c.Role, c.Agora, c.Agent)
+		token, err := keeper.Create(in.ctx, c.Role, c.Agora, c.Agent+c.Owner)
 		if err == nil {
 			_, err = fmt.Fprintln(in.out, token)
 		}
@@ -57,6 +58,8 @@ func holderOf(t access.Token) string {
 	switch {
 	case t.Role == access.Agent:
 		return t.Agora + "/" + t.Agent
+	case t.Role == access.Owner:
+		return t.Agora + "/" + t.Owner
 	case t.Environment:
 		return "(" + adminTokenVariable + ")"
 	}

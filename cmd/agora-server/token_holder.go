@@ -14,14 +14,20 @@ import (
 
 // check refuses a token that nobody could use. Even that one would close the server for good.
 func (c *tokenCreateCommand) check(in *invocation) error {
-	if err := access.CheckHolder(c.Role, c.Agora, c.Agent); err != nil {
+	switch {
+	case c.Owner != "" && c.Role != access.Owner:
+		return usagef("--owner goes with --role owner")
+	case c.Agent != "" && c.Role == access.Owner:
+		return usagef("an owner's token holds for all of that owner's buyers, and takes no --agent")
+	}
+	if err := access.CheckHolder(c.Role, c.Agora, c.Agent+c.Owner); err != nil {
 		return err
 	}
 	workspace, err := config.Load(in.dir, "")
 	if err != nil {
 		return usageError{err}
 	}
-	if c.Role != access.Agent {
+	if c.Agora == "" {
 		return nil
 	}
 	a, found := workspace.Agora(c.Agora)
@@ -30,6 +36,9 @@ func (c *tokenCreateCommand) check(in *invocation) error {
 		return usagef("there is no agora %q%s", c.Agora, spell.Hint(c.Agora, agoraNames(workspace)))
 	case len(a.Faults) > 0:
 		return usageError{a.Faults}
+	case c.Role == access.Owner:
+		c.Owner = in.knownOwner(a, c.Owner)
+		return nil
 	case agora.ID(c.Agent) == agora.ID(a.Rules.Directory):
 		return usagef("%s is the directory, for which nobody else can speak", a.Rules.Directory)
 	}
@@ -38,6 +47,28 @@ func (c *tokenCreateCommand) check(in *invocation) error {
 		return usagef(`%s is hosted by the server, so nobody else can speak for it: give it "remote": true, or choose another name`, who.Name)
 	}
 	return err
+}
+
+// knownOwner returns an owner's name as the files spell it. It warns of one that they do not have,
+// since a mistyped name would make a new owner, who has no limit.
+func (in *invocation) knownOwner(a *config.Agora, name string) string {
+	var names []string
+	for _, owner := range a.Rules.Owners {
+		names = append(names, owner.Name)
+	}
+	slices.Sort(names)
+	for _, who := range a.Agents {
+		if who.Owner != "" {
+			names = append(names, who.Owner)
+		}
+	}
+	for _, known := range names {
+		if agora.ID(known) == agora.ID(name) {
+			return known
+		}
+	}
+	in.warn("the files of %s name no owner %q, who therefore has no limit%s", a.Name, name, spell.Hint(name, names))
+	return name
 }
 
 func agoraNames(workspace *config.Workspace) (names []string) {

@@ -20,14 +20,28 @@ const (
 	Admin  Role = "admin"
 	Viewer Role = "viewer"
 	Agent  Role = "agent"
+	Owner  Role = "owner"
 )
 
 // Identity is whose a token is.
 type Identity struct {
 	TokenID string
 	Role    Role
-	// Agora and Agent are ids, and empty but for the role Agent.
-	Agora, Agent string
+	// Agora is an id, and empty but for the roles Agent and Owner.
+	Agora string
+	// Agent is an id, and empty but for the role Agent.
+	Agent string
+	// Owner is a name, and empty but for the role Owner. Names compare by [agora.ID].
+	Owner string
+}
+
+// Name is what records such as an approval's decidedBy call the caller: an owner's name, or else the token,
+// as in "admin (t1)", which no owner's name can be. It is empty for a caller without a token.
+func (who Identity) Name() string {
+	if who.Role == Owner || who.TokenID == "" {
+		return who.Owner
+	}
+	return string(who.Role) + " (" + who.TokenID + ")"
 }
 
 // ErrDenied is returned for a token that is unknown or revoked.

@@ -53,7 +53,7 @@ func TestAnotherKeepersChangesHoldAtOnceAndAreSignalled(t *testing.T) {
 	token, err := command.Create(t.Context(), Agent, "Heraklion", "Mrs Okafor")
 	must(t, err)
 	requires(t, server, true)
-	holds(t, server, token, Identity{"t1", Agent, "heraklion", "mrs-okafor"})
+	holds(t, server, token, Identity{TokenID: "t1", Role: Agent, Agora: "heraklion", Agent: "mrs-okafor"})
 	holds(t, server, "t1", Identity{})
 	<-changed
 

@@ -27,15 +27,20 @@ type Token struct {
 	Created, Revoked time.Time
 }
 
-// Create returns a new token, which cannot be shown again. The role Agent needs
-// the names of an agora and an agent, and the others take none.
-func (k *Keeper) Create(ctx context.Context, role Role, agoraName, agentName string) (token string, err error) {
-	if err := CheckHolder(role, agoraName, agentName); err != nil {
+// Create returns a new token, which cannot be shown again. The roles Agent and Owner
+// need the names of an agora and of their holder, and the others take none.
+func (k *Keeper) Create(ctx context.Context, role Role, agoraName, holder string) (token string, err error) {
+	if err := CheckHolder(role, agoraName, holder); err != nil {
 		return "", err
 	}
+	if role == Agent {
+		holder = agora.ID(holder)
+	}
 	token = newSecret()
+	row := store.Token{Hash: hash(token), Role: string(role), Agora: agora.ID(agoraName), Agent: holder}
 	err = k.store.Write(ctx, store.TokenLane, func(tx *store.Tx) error {
-		tx.AddToken(store.Token{Hash: hash(token), Role: string(role), Agora: agora.ID(agoraName), Agent: agora.ID(agentName), Created: time.Now()})
+		row.Created = time.Now()
+		tx.AddToken(row)
 		return nil
 	})
 	if err != nil {
@@ -45,23 +50,24 @@ func (k *Keeper) Create(ctx context.Context, role Role, agoraName, agentName str
 }
 
 // CheckHolder refuses a role and names that no token can have in any workspace.
-func CheckHolder(role Role, agoraName, agentName string) error {
+func CheckHolder(role Role, agoraName, holder string) error {
+	global := role == Admin || role == Viewer
 	switch {
-	case role != Admin && role != Viewer && role != Agent:
-		return agora.Errorf(agora.CodeInvalid, "there is no role %q: use admin, viewer or agent", role)
-	case role != Agent && agoraName+agentName != "":
+	case !global && role != Agent && role != Owner:
+		return agora.Errorf(agora.CodeInvalid, "there is no role %q: use admin, viewer, owner or agent", role)
+	case global && agoraName+holder != "":
 		return agora.Errorf(agora.CodeInvalid, "the role %s holds for all agoras, and takes no agora or agent", role)
-	case role != Agent:
+	case global:
 		return nil
-	case agoraName == "" || agentName == "":
-		return agora.Errorf(agora.CodeInvalid, "an agent's token needs both an agora and an agent")
-	case agora.ID(agentName) == agora.Market:
-		return agora.Errorf(agora.CodeInvalid, "%q is the market's own name, which no agent can take", agentName)
+	case agoraName == "" || holder == "":
+		return agora.Errorf(agora.CodeInvalid, "an %s's token needs both an agora and an %s", role, role)
+	case role == Agent && agora.ID(holder) == agora.Market:
+		return agora.Errorf(agora.CodeInvalid, "%q is the market's own name, which no agent can take", holder)
 	}
 	if err := agora.CheckName(agoraName); err != nil {
 		return err
 	}
-	return agora.CheckName(agentName)
+	return agora.CheckName(holder)
 }
 
 // List returns all tokens, revoked ones included, oldest first.
@@ -93,7 +99,11 @@ func (k *Keeper) Revoke(ctx context.Context, idOrToken string) (who Identity, er
 }
 
 func describe(t store.Token) Token {
-	return Token{Identity{idOf(t), Role(t.Role), t.Agora, t.Agent}, t.Environment, t.Created, t.Revoked}
+	who := Identity{TokenID: idOf(t), Role: Role(t.Role), Agora: t.Agora, Agent: t.Agent}
+	if who.Role == Owner {
+		who.Agent, who.Owner = "", t.Agent
+	}
+	return Token{who, t.Environment, t.Created, t.Revoked}
 }
 
 func idOf(t store.Token) string { return "t" + strconv.FormatInt(t.Number, 10) }

@@ -11,7 +11,7 @@ import (
 const maxTools = 16
 
 var (
-	buyerKeys = []string{"budget", "deadline", "goals", "mandate", "haggle", "approval"}
+	buyerKeys = []string{"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner"}
 	agentKeys = slices.Concat(
 		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits"},
 		buyerKeys, []string{"catalog", "tools", "pricing"}, termsKeys,

@@ -12,7 +12,7 @@ import (
 var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state",
-	"rates", "products", "verifiedTags",
+	"rates", "products", "verifiedTags", "owners",
 	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
 }
 
@@ -43,6 +43,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	a.readRates(o.get("rates"))
 	a.readProducts(o.get("products"))
 	rules.VerifiedTags = o.get("verifiedTags").labels()
+	a.readOwners(o.get("owners"))
 	a.readDirectory(o.get("directory"))
 	rules.State, ok = readState(o.get("state"), nil)
 	a.unread.state = !ok

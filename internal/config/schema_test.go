@@ -119,6 +119,8 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 		"states.callback": state(`"on_exit": {?}`), "states.computation": state(`"on_exit": {"compute": {?}}`),
 		"states.selector": state(`"on_exit": {"compute": {"value_selectors": {?}}}`),
 		"models.model":    `{"a": {?}}`, "experiment": `{?}`,
+
+		"agora.owners.additionalProperties": `{"owners": {"a": {?}}}`,
 	}
 	objects := map[string]map[string]any{}
 	for _, kind := range append(slices.Collect(maps.Keys(placeOfKind)), "common") {

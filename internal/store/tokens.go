@@ -5,10 +5,12 @@ import "time"
 // Token is what is kept of an access token. The secret is not.
 type Token struct {
 	// Number counts from 1.
-	Number       int64
-	Hash         string
-	Role         string
-	Agora, Agent string
+	Number int64
+	Hash   string
+	Role   string
+	Agora  string
+	// Agent is an agent's id, or for an owner's token that owner's name.
+	Agent string
 	// Environment says that the operator chose the secret.
 	Environment      bool
 	Created, Revoked time.Time

@@ -36,6 +36,8 @@ func passFor(ctx context.Context, keeper *access.Keeper, user, password string) 
 	switch {
 	case err != nil:
 		return "", err
+	case who.Role == access.Owner:
+		return "", access.ErrDenied
 	case who.Role != access.Agent:
 		return pass("viewer/" + who.TokenID), nil
 	case agora.ID(user) != who.Agent:

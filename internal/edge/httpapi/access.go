@@ -15,8 +15,8 @@ func isPublic(path string) bool { return path == "/healthz" || path == "/readyz"
 
 // caller is who sent a request.
 type caller struct {
-	// role is empty on an open server, and on a public path without a valid token.
-	role access.Role
+	// Identity is zero on an open server, and on a public path without a valid token.
+	access.Identity
 	// mayRead says that the caller can see the market.
 	mayRead bool
 	// recheck returns the refusal that the request would get now, if any.
@@ -68,40 +68,40 @@ func (s *server) admit(r *http.Request) (caller, *problem) {
 	if !s.tokensRequired(r.Context()) {
 		return caller{mayRead: true}, nil
 	}
-	role, refusal := s.roleOf(r)
+	who, refusal := s.identify(r)
 	switch {
 	case isRead(r) && isPublic(r.URL.Path):
 	case refusal != nil:
 		return caller{}, refusal
-	case role == access.Viewer && !isRead(r):
+	case who.Role == access.Viewer && !isRead(r):
 		return caller{}, newProblem(agora.CodeNotAllowed, "a viewer's token only reads: %.20s needs an admin's", r.Method)
 	}
-	return caller{role: role, mayRead: refusal == nil}, nil
+	return caller{Identity: who, mayRead: refusal == nil}, nil
 }
 
 func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
 
-// roleOf returns a role that may use the request's route, be it only to read, or a refusal.
-func (s *server) roleOf(r *http.Request) (access.Role, *problem) {
+// identify returns a caller that may use the request's route, be it only to read, or a refusal.
+func (s *server) identify(r *http.Request) (access.Identity, *problem) {
 	if _, err := s.Access.Required(context.WithoutCancel(r.Context())); err != nil {
-		return "", newProblem(agora.CodeUnavailable, "the database does not answer, so access cannot be checked now")
+		return access.Identity{}, newProblem(agora.CodeUnavailable, "the database does not answer, so access cannot be checked now")
 	}
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	if !strings.EqualFold(scheme, "Bearer") {
-		return "", newProblem(codeUnauthorized, `this server needs a token: send the header "Authorization: Bearer TOKEN"`)
+		return access.Identity{}, newProblem(codeUnauthorized, `this server needs a token: send the header "Authorization: Bearer TOKEN"`)
 	}
 	who, err := s.Access.Check(context.WithoutCancel(r.Context()), strings.TrimSpace(token))
 	switch {
 	case errors.Is(err, access.ErrDenied):
-		return "", newProblem(codeUnauthorized, "%v", err)
+		return access.Identity{}, newProblem(codeUnauthorized, "%v", err)
 	case err != nil:
 		s.Logger.Error("a token could not be checked", "error", err)
-		return "", newProblem(agora.CodeUnavailable, "the token cannot be checked now")
+		return access.Identity{}, newProblem(agora.CodeUnavailable, "the token cannot be checked now")
 	}
 	if refusal := checkRoute(who, r); refusal != nil {
-		return "", refusal
+		return access.Identity{}, refusal
 	}
-	return who.Role, nil
+	return who, nil
 }
 
 // checkRoute keeps an agent on its own routes, and everyone else but an admin off them.

@@ -67,7 +67,7 @@ func codeOperation(path, id, summary string) huma.Operation {
 // adminsOnly comes before the idempotency key is looked at, so that no stored answer gets out either.
 func adminsOnly(ctx huma.Context, next func(huma.Context)) {
 	r, w := humachi.Unwrap(ctx)
-	if refusal := requireAdmin(callerOf(r.Context()).role, "running code"); refusal != nil {
+	if refusal := requireAdmin(callerOf(r.Context()).Role, "running code"); refusal != nil {
 		refusal.write(w)
 		return
 	}

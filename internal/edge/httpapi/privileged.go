@@ -28,7 +28,7 @@ func guardPrivilegedKeys(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		if refusal := checkKeys(callerOf(r.Context()).role, contentOf(r)); refusal != nil {
+		if refusal := checkKeys(callerOf(r.Context()).Role, contentOf(r)); refusal != nil {
 			refusal.write(w)
 			return
 		}

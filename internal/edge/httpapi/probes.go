@@ -39,7 +39,7 @@ func (s *server) addProbes() {
 func (s *server) index(ctx context.Context, _ *struct{}) (*body[index], error) {
 	return reply(index{
 		Name: "Agora", Version: s.Version, OpenAPI: openAPIPath, Agoras: agorasPath,
-		Role: string(callerOf(ctx).role), Models: s.executor.ModelNames(),
+		Role: string(callerOf(ctx).Role), Models: s.executor.ModelNames(),
 	}, nil)
 }
 
