@@ -110,23 +110,13 @@ func TestAnApprovalExpiresInRealTimeAlsoDuringAPause(t *testing.T) {
 	equal(t, "refusals", m.refusals(), "deferred approval_expired")
 }
 
-func TestEndingOrClearingVoidsAHold(t *testing.T) {
-	for name, end := range map[string]func(market){
-		"clearing": func(m market) { check(m.t, m.ClearConversation(m.ctx, "Xenos", "heraklion")) },
-		"the deadline": func(m market) {
-			_, _, err := m.PutAgent(m.ctx, "Late", "heraklion", []byte(`{"budget": 9, "goals": ["red bull"]}`))
-			check(m.t, err)
-			m.must(m.Run(m.ctx, "Late", "heraklion"))
-			expect(m.t, m.file("Xenos").Summary, "failure finished 2.00", "deadline")
-		},
-	} {
-		m := open(t, cautious(worktest.Heraklion(t)).Set(xenosFile, `{"deadline": "2024-05-21"}`))
-		m.untilHeld()
-		end(m)
-		_, err := m.Decide(m.ctx, "heraklion", "a1", true)
-		contains(t, fmt.Sprint(err), "void")
-		equal(t, "a rival after "+name, m.annGets(), "success")
-	}
+func TestClearingVoidsAHold(t *testing.T) {
+	m := open(t, cautious(worktest.Heraklion(t)))
+	m.untilHeld()
+	check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
+	_, err := m.Decide(m.ctx, "heraklion", "a1", true)
+	contains(t, fmt.Sprint(err), "void")
+	equal(t, "a rival", m.annGets(), "success")
 }
 
 func TestAFailingConditionAsksForApproval(t *testing.T) {
@@ -144,14 +134,4 @@ func TestATriggerDoesNotMakeABuyerPlanDuringAHold(t *testing.T) {
 	expect(t, m.must(m.Trigger(m.ctx, "Xenos", "heraklion", "nudge")), "waiting-for-offers waiting 2.00", "approval")
 	m.decide(true)
 	expect(t, m.run(), "success finished 19.50")
-}
-
-func TestNothingIsApprovedAfterTheDeadlineOfAPausedBuyer(t *testing.T) {
-	m := open(t, cautious(worktest.Heraklion(t)).Set(xenosFile, `{"deadline": "2024-05-21"}`).Set(annFile, `{"goals": ["red bull"]}`))
-	m.untilHeld()
-	m.must(m.Pause(m.ctx, "Xenos", "heraklion"))
-	m.annGets()
-	_, err := m.Decide(m.ctx, "heraklion", "a1", true)
-	contains(t, fmt.Sprint(err), "deadline")
-	equal(t, "status", m.decide(false).Status, agora.Refused)
 }

@@ -72,18 +72,46 @@ func request(ctx context.Context, m *scheduler.Market, name string, change func(
 
 // await waits for as long as a conversation is busy, or going on in another way.
 func await(ctx context.Context, m *scheduler.Market, c *engine.Conversation, goingOn func(*engine.Conversation) bool) (Summary, error) {
-	name, mission := c.Agent, c.Mission
-	err := m.Until(ctx, scheduler.Resting(agora.ID(name)), func(t *exchange.Turn) (bool, error) {
-		c = t.Conversations.Mission(name, mission)
-		if c == nil {
-			return false, agora.Errorf(agora.CodeCleared, "the conversation of %s was cleared meanwhile", name)
-		}
-		return !c.Busy() && !goingOn(c), nil
+	c, err := watch(ctx, m, c, scheduler.Resting(agora.ID(c.Agent)), func(_ *exchange.Turn, c *engine.Conversation) bool {
+		return goingOn(c)
 	})
 	if err != nil {
 		return Summary{}, err
 	}
 	return report(ctx, m, c), nil
+}
+
+// awaitPlan waits for the answers to a plan, and for a simulated clock for as long as that can move.
+func awaitPlan(ctx context.Context, m *scheduler.Market, c *engine.Conversation) (Summary, error) {
+	pullsClock := func(c *engine.Conversation) bool { return m.Config().Rules.Simulated() && c.Timers().Pulls }
+	c, err := watch(ctx, m, c, scheduler.Resting(agora.ID(c.Agent)), func(*exchange.Turn, *engine.Conversation) bool {
+		return false
+	})
+	if err == nil && pullsClock(c) {
+		// Any other buyer's purchase may stop the clock.
+		c, err = watch(ctx, m, c, scheduler.AnyChange, func(t *exchange.Turn, c *engine.Conversation) bool {
+			return pullsClock(c) && !t.Approvals.AnyPending()
+		})
+	}
+	if err != nil {
+		return Summary{}, err
+	}
+	return report(ctx, m, c), nil
+}
+
+// watch returns a conversation once it is neither busy nor going on. It looks again at each signal.
+func watch(ctx context.Context, m *scheduler.Market, c *engine.Conversation, signal scheduler.Signal,
+	goingOn func(*exchange.Turn, *engine.Conversation) bool,
+) (*engine.Conversation, error) {
+	name, mission := c.Agent, c.Mission
+	err := m.Until(ctx, signal, func(t *exchange.Turn) (bool, error) {
+		c = t.Conversations.Mission(name, mission)
+		if c == nil {
+			return false, agora.Errorf(agora.CodeCleared, "the conversation of %s was cleared meanwhile", name)
+		}
+		return !c.Busy() && !goingOn(t, c), nil
+	})
+	return c, err
 }
 
 // report makes a conversation's file current and returns its summary.

@@ -18,7 +18,7 @@ type File = engine.File
 // need be, and returns once the plan's answers are in and its file is current.
 //
 // A WAIT or a held purchase makes it return with the status waiting. After a WAIT on
-// a simulated clock, the next call moves the clock on.
+// a simulated clock, the next call moves the clock on, unless a purchase waits for a person.
 // Calls on one conversation run one at a time, and a call
 // on a finished one changes nothing. If ctx ends, the plan is still carried out.
 func (e *Executor) Conversation(ctx context.Context, agentName, agoraName string) (Summary, error) {
@@ -35,7 +35,7 @@ func (e *Executor) Conversation(ctx context.Context, agentName, agoraName string
 	if err != nil {
 		return Summary{}, err
 	}
-	return await(ctx, m, c, func(c *engine.Conversation) bool { return m.Config().Rules.Simulated() && c.Timers().Pulls })
+	return awaitPlan(ctx, m, c)
 }
 
 // Start has a buyer's conversation run to its end in the background, also after

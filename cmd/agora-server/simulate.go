@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agora/agora/engine"
@@ -133,9 +134,37 @@ func (r *simulation) unfinished(buyers []executor.Summary) error {
 	}
 	err := fmt.Errorf("%s could not finish:\n%w",
 		wording.Count(len(reasons), "buyer"), errors.Join(reasons[:min(len(reasons), mostNamed)]...))
+	if held := r.heldPurchases(buyers); held != nil {
+		return errors.Join(err, held)
+	}
 	if len(r.Outside) > 0 {
 		return err
 	}
 	return fmt.Errorf("%w\nThe run has its own copy of the configurations, in %s. Resume it with: %s",
 		err, r.Dir, r.resumeCommand())
+}
+
+// heldPurchases says whose purchases wait for a person, and how to decide them. It returns nil if none does.
+func (r *simulation) heldPurchases(buyers []executor.Summary) error {
+	var held []string
+	for _, buyer := range buyers {
+		if buyer.Held != nil {
+			held = append(held, fmt.Sprintf("%s (%s)", buyer.Agent, buyer.Held))
+		}
+	}
+	if len(held) == 0 {
+		return nil
+	}
+	if len(held) > mostNamed {
+		held = append(held[:mostNamed], fmt.Sprintf("%d more", len(held)-mostNamed))
+	}
+	text := "A person must approve the purchases of " + strings.Join(held, ", ")
+	if r.config.Rules.Simulated() {
+		text += ", and the clock stands still until then"
+	}
+	if len(r.Outside) == 0 {
+		text += fmt.Sprintf(".\nDecide with: %s serve --dir %s\nThen resume with: %s",
+			program, shellWord(r.Dir), r.resumeCommand())
+	}
+	return errors.New(text)
 }

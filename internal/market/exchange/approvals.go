@@ -62,6 +62,12 @@ func (t Approvals) Pending(after int64, limit int) (pending []agora.Approval) {
 	return pending
 }
 
+// AnyPending reports whether a purchase waits for a person. A simulated clock then stands still, since a jump could
+// pass the buyer's deadline and void the purchase long before the time that the person was given.
+func (t Approvals) AnyPending() bool {
+	return len(t.processes.table.Open(process.KindApproval, 0, 1)) > 0
+}
+
 // Decide settles or releases a held purchase, and tells its buyer.
 func (t Approvals) Decide(id string, approve bool) error {
 	approval, err := t.process(id)

@@ -79,13 +79,13 @@ func (m *Market) AlarmFor(timers engine.Timers) time.Time {
 }
 
 // advance moves a simulated clock from timer to timer for as long as someone
-// who was asked to go on sleeps and nobody has work due.
+// who was asked to go on sleeps, nobody has work due and no purchase waits for a person.
 func (t Clock) advance() error {
 	if !t.Rules.Simulated() || t.Conversations.Starting() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
 	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
-		if t.Conversations.anyToMove() {
+		if t.Conversations.anyToMove() || t.Approvals.AnyPending() {
 			return nil
 		}
 		if next := t.nextTimers().Wake; next.After(t.Now) {

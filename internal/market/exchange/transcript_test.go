@@ -37,7 +37,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 //	NAME goes online|offline     it states its presence
 //	approve ID, refuse ID        a person decides
 //	after DURATION               real time passes, and the timers run
-//	clear NAME, delete NAME
+//	pause NAME, clear NAME, delete NAME
 //
 // An ACTION is its name and the other fields of its JSON object, as in: BUY "offerId": "o1".
 func TestTranscripts(t *testing.T) {
@@ -151,6 +151,8 @@ func (f *fair) run(command string) error {
 		})
 	case first == "approve" || first == "refuse":
 		return f.change(func(t *exchange.Turn) error { return t.Approvals.Decide(second, first == "approve") })
+	case first == "pause":
+		return f.change(func(t *exchange.Turn) error { return t.Conversations.Pause(second, "paused on request") })
 	case first == "clear":
 		return f.change(func(t *exchange.Turn) error { return t.Conversations.Clear(second) })
 	case first == "delete":
