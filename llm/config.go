@@ -36,15 +36,17 @@ type Config struct {
 	APIKeyEnv string
 	// Temperature is not sent if nil.
 	Temperature *float64
-	// MaxTokens limits a reply, reasoning included. The default is 4096 if hosted and otherwise 1024, but at most
-	// a quarter of ContextTokens.
+	// MaxTokens limits a reply, reasoning included. The default is 4096 if hosted and otherwise 1024, and four times
+	// that if Reasoning is low or above, but at most a quarter of ContextTokens.
 	MaxTokens int
-	// ReplyMode defaults to ReplyTools.
+	// ReplyMode defaults to ReplyTools, or to ReplySchema for ollama.
 	ReplyMode ReplyMode
+	// Reasoning is left to the provider if empty, except that ollama defaults to ReasoningNone.
+	Reasoning Reasoning
 	// ContextTokens is the room for prompt and reply together; fitting a prompt into it is the caller's duty.
 	// The default is 128,000 if hosted and otherwise 8192.
 	ContextTokens int
-	// Timeout limits each attempt. The default is 2 minutes if hosted and otherwise 5.
+	// Timeout limits each attempt. The default is 2 minutes if hosted, 30 for ollama and otherwise 5.
 	Timeout time.Duration
 	// Retries is how often a passing fault is tried again. Nil means 3.
 	Retries *int
@@ -63,7 +65,11 @@ func (c Config) withDefaults() Config {
 		defaults = p.hosted
 		c.APIKeyEnv = cmp.Or(c.APIKeyEnv, p.keyEnv)
 	}
-	c.ReplyMode = cmp.Or(c.ReplyMode, ReplyTools)
+	c.ReplyMode = cmp.Or(c.ReplyMode, p.replyMode, ReplyTools)
+	c.Reasoning = cmp.Or(c.Reasoning, p.reasoning)
+	if c.Reasoning.thinks() {
+		defaults.maxTokens *= 4
+	}
 	c.ContextTokens = cmp.Or(c.ContextTokens, defaults.contextTokens)
 	c.MaxTokens = cmp.Or(c.MaxTokens, min(defaults.maxTokens, max(1, c.ContextTokens/4)))
 	c.Timeout = cmp.Or(c.Timeout, defaults.timeout)

@@ -17,16 +17,22 @@ func TestDefaults(t *testing.T) {
 	}
 	hosted := func(url, keyEnv string) Config { return filled(url, keyEnv, 128_000, 4096, 64, 2*time.Minute) }
 	local := func(url string, inFlight int) Config { return filled(url, "", 8192, 1024, inFlight, 5*time.Minute) }
+	ollama := func(url string, context, reply int, reasoning Reasoning) Config {
+		c := filled(url, "", context, reply, 4, 30*time.Minute)
+		c.ReplyMode, c.Reasoning = ReplySchema, reasoning
+		return c
+	}
 	for _, c := range []struct{ given, want Config }{
 		{Config{Provider: "openai"}, hosted("https://api.openai.com/v1", "OPENAI_API_KEY")},
 		{Config{Provider: "openai", BaseURL: "https://api.openai.com/v1/"}, hosted("https://api.openai.com/v1", "OPENAI_API_KEY")},
 		{Config{Provider: "anthropic", BaseURL: "https://api.anthropic.com"}, hosted("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY")},
 		{Config{Provider: "gemini"}, hosted("https://generativelanguage.googleapis.com/v1beta/openai", "GEMINI_API_KEY")},
-		{Config{Provider: "ollama"}, local("http://127.0.0.1:11434/v1", 4)},
-		{Config{Provider: "ollama", BaseURL: "http://box.example/"}, local("http://box.example/v1", 4)},
+		{Config{Provider: "ollama"}, ollama("http://127.0.0.1:11434/v1", 8192, 1024, ReasoningNone)},
+		{Config{Provider: "ollama", Reasoning: ReasoningLow}, ollama("http://127.0.0.1:11434/v1", 8192, 2048, ReasoningLow)},
+		{Config{Provider: "ollama", BaseURL: "http://box.example/"}, ollama("http://box.example/v1", 8192, 1024, ReasoningNone)},
 		{Config{Provider: "openai", BaseURL: "http://box.example"}, local("http://box.example", 64)},
 		{Config{Provider: "openai", BaseURL: "http://api.openai.com/v1"}, local("http://api.openai.com/v1", 64)},
-		{Config{Provider: "ollama", ContextTokens: 2048}, filled("http://127.0.0.1:11434/v1", "", 2048, 512, 4, 5*time.Minute)},
+		{Config{Provider: "ollama", ContextTokens: 2048}, ollama("http://127.0.0.1:11434/v1", 2048, 512, ReasoningNone)},
 	} {
 		c.want.Provider = c.given.Provider
 		wantEqual(t, newModel(t, c.given).Config(), c.want)

@@ -25,6 +25,9 @@ func (openAIWire) amend(body object, q question) {
 		// With one function this equals naming it, which llama.cpp does not understand.
 		body["tool_choice"] = "required"
 	}
+	if q.sendsReasoning() {
+		body["reasoning_effort"] = q.reasoning()
+	}
 	if q.mode() == ReplySchema {
 		body["response_format"] = responseFormat(q)
 	}

@@ -10,8 +10,10 @@ type provider struct {
 
 	wire           wire
 	maxTemperature float64
-	hosted         limits // at baseURL
-	elsewhere      limits // at any other URL, where the hardware is unknown
+	replyMode      ReplyMode // the default, if not ReplyTools
+	reasoning      Reasoning // the default, if the provider's own does not suit
+	hosted         limits    // at baseURL
+	elsewhere      limits    // at any other URL, where the hardware is unknown
 }
 
 // limits are the defaults that depend on how large the server is likely to be.
@@ -25,7 +27,8 @@ type limits struct {
 var (
 	hostedLimits  = limits{contextTokens: 128_000, maxTokens: 4096, maxInFlight: 64, timeout: 2 * time.Minute}
 	unknownLimits = limits{contextTokens: 8192, maxTokens: 1024, maxInFlight: 64, timeout: 5 * time.Minute}
-	ollamaLimits  = limits{contextTokens: 8192, maxTokens: 1024, maxInFlight: 4, timeout: 5 * time.Minute}
+	// On a laptop's CPU a call can take minutes, and Ollama answers the calls in flight one after another.
+	ollamaLimits = limits{contextTokens: 8192, maxTokens: 1024, maxInFlight: 4, timeout: 30 * time.Minute}
 )
 
 var providers = map[string]provider{
@@ -45,5 +48,8 @@ var providers = map[string]provider{
 	"ollama": {
 		baseURL: "http://127.0.0.1:11434/v1", apiPath: "/v1",
 		wire: openAIWire{}, maxTemperature: 2, hosted: ollamaLimits, elsewhere: ollamaLimits,
+		// Ollama ignores tool_choice, so only a schema holds a small model to the form. It also turns thinking on,
+		// which can use up the whole reply limit before the answer begins.
+		replyMode: ReplySchema, reasoning: ReasoningNone,
 	},
 }

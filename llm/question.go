@@ -12,6 +12,7 @@ const (
 	featureSchema
 	featureCache
 	featureSystemRole
+	featureReasoning
 )
 
 // question is a request as one attempt puts it, without what the server has refused.

@@ -37,6 +37,10 @@ var refusals = []refusal{
 		pattern(`tool.choice`), "the server refused tool_choice: left it out",
 	},
 	{
+		featureReasoning, question.sendsReasoning,
+		pattern(`reasoning|\bthink(ing)?\b`), "the server refused the reasoning setting: left it out",
+	},
+	{
 		featureTools, func(q question) bool { return q.mode() == ReplyTools },
 		pattern(`\btools\b|tool.(choice|use|calling)\b|function.(calling|declarations)|schema for function`),
 		"the server refused tools: changed the reply mode",

@@ -26,6 +26,10 @@ func TestChatRequests(t *testing.T) {
 		for _, provider := range []string{"openai", "ollama", "gemini"} {
 			r := scripted(t, Config{Provider: provider, ReplyMode: mode}, fine)
 			r.mustEvaluate(t, planRequest)
+			if provider == "ollama" {
+				wantJSON(t, r.last().Body, `{"reasoning_effort":"none",`+want[1:])
+				continue
+			}
 			wantJSON(t, r.last().Body, want)
 		}
 	}

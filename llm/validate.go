@@ -18,6 +18,7 @@ func (c Config) Validate() error {
 		validateKeyEnv(c.APIKeyEnv),
 		c.validateTemperature(),
 		c.validateReplyMode(),
+		c.validateReasoning(),
 		c.validateLimits(),
 		require(!c.InputPrice.IsNegative(), "inputPrice", "is negative: give the price of a million prompt tokens"),
 		require(!c.OutputPrice.IsNegative(), "outputPrice", "is negative: give the price of a million response tokens"),
@@ -99,6 +100,14 @@ func (c Config) validateReplyMode() error {
 		return nil
 	}
 	return invalid("replyMode", `%q is unknown: use "tools", "schema" or "text"`, c.ReplyMode)
+}
+
+func (c Config) validateReasoning() error {
+	switch c.Reasoning {
+	case "", ReasoningNone, ReasoningLow, ReasoningMedium, ReasoningHigh:
+		return nil
+	}
+	return invalid("reasoning", `%q is unknown: use "none", "low", "medium" or "high"`, c.Reasoning)
 }
 
 func (c Config) validateLimits() error {

@@ -12,6 +12,9 @@ type modelFlags struct {
 	BaseURL   string `placeholder:"URL" help:"Where that model is served, such as http://127.0.0.1:8081/v1."`
 	APIKeyEnv string `name:"api-key-env" placeholder:"VARIABLE" help:"The environment variable that holds its key. Without it, no key goes to --base-url."`
 	ReplyMode string `placeholder:"MODE" help:"How it is asked for a plan: tools, schema or text."`
+	Reasoning string `placeholder:"LEVEL" help:"How long it may think: none, low, medium or high."`
+
+	MaxReplyTokens int `placeholder:"N" help:"The limit on each of its replies, reasoning included."`
 }
 
 func (f modelFlags) options(workspace *config.Workspace) (executor.Options, error) {

@@ -15,7 +15,7 @@ import (
 )
 
 var modelKeys = []string{
-	"provider", "model", "baseUrl", "apiKeyEnv", "temperature", "maxTokens", "replyMode",
+	"provider", "model", "baseUrl", "apiKeyEnv", "temperature", "maxTokens", "replyMode", "reasoning",
 	"contextTokens", "timeout", "retries", "maxInFlight", "inputPrice", "outputPrice",
 }
 
@@ -69,6 +69,7 @@ func readModelKeys(o object) llm.Config {
 		Provider: strings.ToLower(text("provider")), Model: text("model"),
 		BaseURL: text("baseUrl"), APIKeyEnv: text("apiKeyEnv"),
 		ReplyMode:     llm.ReplyMode(strings.ToLower(text("replyMode"))),
+		Reasoning:     llm.Reasoning(strings.ToLower(text("reasoning"))),
 		MaxTokens:     o.get("maxTokens").positive(0),
 		ContextTokens: o.get("contextTokens").positive(0),
 		MaxInFlight:   o.get("maxInFlight").positive(0),

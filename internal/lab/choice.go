@@ -20,6 +20,9 @@ type Choice struct {
 	BaseURL   string `json:"baseUrl,omitempty"`
 	APIKeyEnv string `json:"apiKeyEnv,omitempty"`
 	ReplyMode string `json:"replyMode,omitempty"`
+	Reasoning string `json:"reasoning,omitempty"`
+
+	MaxReplyTokens int `json:"maxReplyTokens,omitempty"`
 }
 
 // Over returns the choice with an earlier one for what it leaves out. Another model inherits nothing.
@@ -27,7 +30,13 @@ func (c Choice) Over(earlier Choice) Choice {
 	if c.Model != "" && c.Model != earlier.Model {
 		return c
 	}
-	return Choice{earlier.Model, cmp.Or(c.BaseURL, earlier.BaseURL), cmp.Or(c.APIKeyEnv, earlier.APIKeyEnv), cmp.Or(c.ReplyMode, earlier.ReplyMode)}
+	c.Model = earlier.Model
+	c.BaseURL = cmp.Or(c.BaseURL, earlier.BaseURL)
+	c.APIKeyEnv = cmp.Or(c.APIKeyEnv, earlier.APIKeyEnv)
+	c.ReplyMode = cmp.Or(c.ReplyMode, earlier.ReplyMode)
+	c.Reasoning = cmp.Or(c.Reasoning, earlier.Reasoning)
+	c.MaxReplyTokens = cmp.Or(c.MaxReplyTokens, earlier.MaxReplyTokens)
+	return c
 }
 
 // Options returns the executor's options for the choice.
@@ -35,7 +44,8 @@ func (c Choice) Options(workspace *config.Workspace) (executor.Options, error) {
 	options := executor.Options{BuyerModel: c.Model}
 	if c.Model == "" || baseline.NeedsNoModel(c.Model) {
 		if c != (Choice{Model: c.Model}) {
-			return options, invalid("--base-url, --api-key-env and --reply-mode need a --model such as openai:NAME")
+			return options, invalid("--base-url, --api-key-env, --reply-mode, --reasoning and --max-reply-tokens " +
+				"need a --model such as openai:NAME")
 		}
 		return options, nil
 	}
@@ -51,6 +61,8 @@ func (c Choice) Options(workspace *config.Workspace) (executor.Options, error) {
 	}
 	model.BaseURL, model.APIKeyEnv = cmp.Or(c.BaseURL, model.BaseURL), cmp.Or(c.APIKeyEnv, model.APIKeyEnv)
 	model.ReplyMode = cmp.Or(llm.ReplyMode(c.ReplyMode), model.ReplyMode)
+	model.Reasoning = cmp.Or(llm.Reasoning(strings.ToLower(c.Reasoning)), model.Reasoning)
+	model.MaxTokens = cmp.Or(c.MaxReplyTokens, model.MaxTokens)
 	if err := model.Validate(); err != nil {
 		return options, invalid("the model %s: %v", c.Model, err)
 	}
