@@ -17,7 +17,7 @@ var layers = []string{
 	"internal/lab/outside",
 	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/audit",
 	"internal/edge/mcp",
-	"internal/edge/mailbox",
+	"internal/edge/mailbox internal/edge/webhook",
 	"web internal/lab/outside/process internal/lab/magentic internal/lab/report internal/lab/replay",
 	"executor",
 	"internal/lab/score",

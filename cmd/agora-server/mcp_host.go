@@ -18,6 +18,7 @@ import (
 	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/edge/mailbox"
 	"github.com/agora/agora/internal/edge/mcp"
+	"github.com/agora/agora/internal/edge/webhook"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/internal/store"
 )
@@ -146,16 +147,23 @@ func makeWritable(workspace string) error {
 }
 
 func (h *mcpHost) open() (_ *mcp.Servers, closeAll func() error, err error) {
-	e, err := executor.Open(h.in.ctx, h.in.dir, executor.Options{Logger: h.in.log, Remote: h.plays})
+	hooks := webhook.New(webhook.Options{Logger: h.in.log})
+	e, err := executor.Open(hooks.Attach(h.in.ctx), h.in.dir, executor.Options{Logger: h.in.log, Remote: h.plays})
 	if agora.CodeOf(err) == agora.CodeConflict {
 		return nil, nil, fmt.Errorf("%w, or give that server's --url", err)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	limits, closeAll := mailbox.NewLimits(0), e.Close
+	limits := mailbox.NewLimits(0)
+	closeAll = func() error {
+		hooks.Close()
+		return e.Close()
+	}
 	err = h.prepareMission(e)
 	if err == nil && h.HTTP != "" {
-		closeAll, err = h.servePage(e, limits)
+		closeAll, err = h.servePage(e, limits, hooks)
+	} else if err == nil {
+		hooks.Start("")
 	}
 	if err != nil {
 		return nil, nil, errors.Join(err, e.Close())
@@ -188,7 +196,9 @@ func (h *mcpHost) prepareMission(e *executor.Executor) error {
 }
 
 // servePage serves the dashboard and REST, and returns what closes them and the executor.
-func (h *mcpHost) servePage(e *executor.Executor, limits *mailbox.Limits) (closeAll func() error, _ error) {
+func (h *mcpHost) servePage(
+	e *executor.Executor, limits *mailbox.Limits, hooks *webhook.Sender,
+) (closeAll func() error, _ error) {
 	listener, err := new(net.ListenConfig).Listen(h.in.ctx, "tcp", h.HTTP)
 	if err != nil {
 		return nil, fmt.Errorf("--http: %w", err)
@@ -198,12 +208,20 @@ func (h *mcpHost) servePage(e *executor.Executor, limits *mailbox.Limits) (close
 		return nil, errors.Join(err, listener.Close())
 	}
 	h.in.note("  Page  http://%s", listener.Addr())
-	handler := httpapi.New(e, httpapi.Options{Version: version(), Logger: h.in.log, Access: keeper, Limits: limits})
+	hooks.Start(reachableURL(listener, nil))
+	handler := httpapi.New(e, httpapi.Options{
+		Version: version(), Logger: h.in.log, Access: keeper, Limits: limits, Webhooks: hooks,
+	})
 	page, served := *h.in, make(chan error, 1)
 	var stop context.CancelFunc
 	page.ctx, stop = context.WithCancel(h.in.ctx)
-	go func() { served <- serveHTTP(&page, listener, nil, handler, func() { _ = e.Close() }) }()
+	release := func() {
+		hooks.Close()
+		_ = e.Close() // closeAll reports the error
+	}
+	go func() { served <- serveHTTP(&page, listener, nil, handler, release) }()
 	return func() error {
+		hooks.Close()
 		stop()
 		return errors.Join(<-served, e.Close(), keeper.Close())
 	}, nil

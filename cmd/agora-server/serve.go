@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -20,6 +21,7 @@ import (
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/edge/mqttapi"
+	"github.com/agora/agora/internal/edge/webhook"
 )
 
 const (
@@ -33,6 +35,7 @@ type serveCommand struct {
 	MQTT        string        `name:"mqtt" default:"127.0.0.1:1883" placeholder:"ADDR" help:"Where the embedded broker listens, unless there is a --broker (default ${default})."`
 	TLSCert     string        `name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain, which puts TLS on both listeners."`
 	TLSKey      string        `name:"tls-key" placeholder:"FILE" help:"Its PEM private key."`
+	PublicURL   string        `name:"public-url" placeholder:"URL" help:"Where people reach the dashboard, for the links in webhooks (default: the address of --http)."`
 	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A site whose pages may call REST. Repeat it for more."`
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
 	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take its work (default ${default})."`
@@ -55,6 +58,9 @@ type serveSettings struct {
 	origins []string
 	bridge  mqttapi.Options
 	metrics *prometheus.Registry
+	// publicURL is empty for the listener's address.
+	publicURL string
+	webhooks  *webhook.Sender
 }
 
 func (c *serveCommand) Run(in *invocation) (err error) {
@@ -64,7 +70,7 @@ func (c *serveCommand) Run(in *invocation) (err error) {
 	}
 	hangUps, stop := watchHangUps()
 	defer stop()
-	e, err := c.open(in, checked.metrics)
+	e, err := c.open(in, checked)
 	if err != nil {
 		return err
 	}
@@ -80,10 +86,12 @@ func (c *serveCommand) Run(in *invocation) (err error) {
 }
 
 func (c *serveCommand) check(in *invocation) (checked serveSettings, err error) {
-	errs := make([]error, 3)
+	errs := make([]error, 4)
 	checked.tls, errs[0] = c.certificate()
 	checked.origins, errs[1] = c.origins()
 	checked.bridge, errs[2] = c.bridgeOptions(in)
+	checked.publicURL, errs[3] = c.publicURL()
+	checked.webhooks = webhook.New(webhook.Options{Logger: in.log})
 	checked.metrics = prometheus.NewRegistry()
 	checked.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	checked.bridge.Metrics = checked.metrics
@@ -111,17 +119,21 @@ func (c *serveCommand) serve(in *invocation, e *executor.Executor, keeper *acces
 	if err := greet(in, e, keeper, urlOf("http", "https", checked.tls, listener.Addr().String()), mqtt.url); err != nil {
 		return err
 	}
+	checked.webhooks.Start(cmp.Or(checked.publicURL, reachableURL(listener, checked.tls)))
+	defer checked.webhooks.Close()
+	checked.metrics.MustRegister(checked.webhooks)
 	handler := httpapi.New(e, httpapi.Options{
 		Version: version(), Logger: in.log, Ready: mqtt.bridge.Ready, Access: keeper, Origins: checked.origins,
-		Metrics: checked.metrics, Limits: checked.bridge.Limits,
+		Metrics: checked.metrics, Limits: checked.bridge.Limits, Webhooks: checked.webhooks,
 	})
 	return serveHTTP(in, listener, checked.tls, handler, func() {
 		mqtt.bridge.Close()
+		checked.webhooks.Close()
 		_ = e.Close() // Run reports the error
 	})
 }
 
-func (c *serveCommand) open(in *invocation, metrics prometheus.Registerer) (*executor.Executor, error) {
+func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Executor, error) {
 	workspace, err := in.loaded(config.LoadModels(in.dir))
 	if err != nil {
 		return nil, err
@@ -134,8 +146,8 @@ func (c *serveCommand) open(in *invocation, metrics prometheus.Registerer) (*exe
 		return nil, err
 	}
 	options.Logger, options.Tools, options.Seed = in.log, c.Tools.options(), c.Seed
-	options.Database, options.Lease, options.Retention, options.Metrics = in.database, c.Lease, c.Retention, metrics
-	return executor.Open(in.ctx, in.dir, options)
+	options.Database, options.Lease, options.Retention, options.Metrics = in.database, c.Lease, c.Retention, checked.metrics
+	return executor.Open(checked.webhooks.Attach(in.ctx), in.dir, options)
 }
 
 // greet says where to go next.

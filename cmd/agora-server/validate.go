@@ -36,6 +36,9 @@ func (c *validateCommand) Run(in *invocation) error {
 	if faults := workspace.Faults(); len(faults) > 0 {
 		return usagef("the configurations have %s:\n%v", wording.Count(len(faults), "fault"), faults)
 	}
+	if err := checkWebhooks(in, workspace.Agoras); err != nil {
+		return err
+	}
 	if err := c.noteMissingInterpreters(in, workspace); err != nil {
 		return err
 	}

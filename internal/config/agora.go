@@ -25,6 +25,8 @@ type Agora struct {
 	Agents []*agent.Definition
 	// PriceLists are the files that sellers' catalogs were read from.
 	PriceLists []PriceList
+	// Webhooks are not among the Rules, which agents and users of the Go API can see.
+	Webhooks []Webhook
 	// Folder cannot be left by ".." or a symbolic link.
 	Folder fs.FS
 	// Dir is its path, and empty for an embedded example.

@@ -12,8 +12,8 @@ import (
 var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state",
-	"rates", "products", "verifiedTags", "owners",
 	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
+	"rates", "products", "verifiedTags", "owners", webhooksKey,
 }
 
 // readRules reads agora.JSON and returns the variables that its prompt uses.
@@ -44,6 +44,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	a.readProducts(o.get("products"))
 	rules.VerifiedTags = o.get("verifiedTags").labels()
 	a.readOwners(o.get("owners"))
+	a.readWebhooks(o.get(webhooksKey))
 	a.readDirectory(o.get("directory"))
 	rules.State, ok = readState(o.get("state"), nil)
 	a.unread.state = !ok

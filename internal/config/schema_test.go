@@ -112,6 +112,7 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 	probes := map[string]string{
 		"agora": `{?}`, "agora.clock": `{"clock": {?}}`, "common.instruction": `{"prompt": {?}}`,
 		"agent": `{?}`, "agent.limits": `{"limits": {?}}`, "agent.goal": `{"goals": [{?}]}`, "agent.pricing": `{"pricing": {?}}`,
+		"agora.webhook":   `{"webhooks": [{?}]}`,
 		"agent.priceList": `{"catalog": {?}}`,
 		"agent.ware":      `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
 		"agent.tier": `{"catalog": [{"tiers": [{?}]}]}`, "agent.shipping": `{"shipping": {?}}`,

@@ -26,13 +26,16 @@ type Override struct {
 // overrideRoots are how a path starts. A key of agora.JSON may also stand alone.
 var overrideRoots = []string{"agora", "states", "models", "agents", "buyers", "sellers"}
 
-// Vary returns an agora's files and models.JSON, with overrides applied in order.
+// Vary returns an agora's files and models.JSON, without its webhooks and with overrides applied in order.
 func (w *Workspace) Vary(name string, overrides []Override) (Files, error) {
 	files, err := w.contents([]string{name})
 	if err != nil {
 		return nil, err
 	}
 	a, _ := w.Agora(name)
+	if err := files.dropWebhooks(a); err != nil {
+		return nil, err
+	}
 	for _, o := range overrides {
 		if _, err := files.override(a, o); err != nil {
 			return nil, fmt.Errorf("the override %s: %w", quote(o.Path), err)
@@ -84,6 +87,8 @@ func overrideTargets(a *Agora, keys []string) (files, inside []string, err error
 		return files
 	}
 	switch root := keys[0]; {
+	case root == webhooksKey || root == "agora" && len(keys) > 1 && keys[1] == webhooksKey:
+		return nil, nil, errors.New("a run in the lab has no webhooks")
 	case slices.Contains(agoraKeys, root):
 		return []string{path.Join(folder, agoraFile)}, keys, nil
 	case !slices.Contains(overrideRoots, root):

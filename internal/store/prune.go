@@ -16,6 +16,7 @@ func (b *Books) Prune(before time.Time) (more bool) {
 		{"inbox", "agent, id", "at < $2"},
 		{"questions", "seller, id", "reply_by < $2"},
 		{"outbox", "seq", "at < $2"},
+		{"webhook_deliveries", "webhook, seq", "ends_at < $2"},
 	} {
 		more = b.change(`DELETE FROM `+rows.table+` WHERE agora = $1 AND (`+rows.key+`) IN
 			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, Micros(before), pruneBatch) == pruneBatch || more

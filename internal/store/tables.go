@@ -33,6 +33,8 @@ var tables = []struct {
 	{name: "pages", copied: true}, // events name them, and outlive a reset
 	{name: "requests", copied: true},
 	{name: "tokens", copied: true},
+	{name: "webhooks", copied: true},
+	{name: "webhook_deliveries", copied: true}, // what has happened is told, also after a reset
 	{name: "probe"},
 	{name: "jobs", reset: true},
 	{name: "changes"},

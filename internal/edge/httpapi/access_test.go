@@ -62,7 +62,7 @@ func TestEveryRouteNeedsItsRole(t *testing.T) {
 	fill := strings.NewReplacer("{", "", "}", "")
 	must(t, chi.Walk(theContract().router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		refusals := map[string]int{"": 401, "Bearer wrong": 401, agent: 403, viewer: 403, admin: 0}
-		if method == http.MethodGet && route != inboxPath {
+		if method == http.MethodGet && route != inboxPath && !strings.HasPrefix(route, webhooksPath) {
 			refusals[viewer] = 0
 		}
 		for bearer, want := range refusals {

@@ -52,7 +52,11 @@ func start(t *testing.T, with setup) *site {
 	if with.dir == "" {
 		with.dir = t.TempDir()
 	}
-	e, err := executor.Open(t.Context(), with.dir, with.executor)
+	ctx, hooks := t.Context(), with.options.Webhooks
+	if hooks != nil {
+		ctx = hooks.Attach(ctx)
+	}
+	e, err := executor.Open(ctx, with.dir, with.executor)
 	must(t, err)
 	s := &site{t: t, executor: e, log: &logBuffer{}, tokens: openKeeper(t, with.dir)}
 	with.options.Access = openKeeper(t, with.dir)
@@ -64,6 +68,10 @@ func start(t *testing.T, with setup) *site {
 	}
 	s.Start()
 	t.Cleanup(s.stop)
+	if hooks != nil {
+		hooks.Start("")
+		t.Cleanup(hooks.Close)
+	}
 	return s
 }
 

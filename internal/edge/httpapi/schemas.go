@@ -10,6 +10,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/edge/webhook"
 )
 
 const (
@@ -71,6 +72,10 @@ func schemaName(t reflect.Type, hint string) string {
 		return "PricedWare"
 	case reflect.TypeFor[executor.File]():
 		return "Conversation"
+	case reflect.TypeFor[webhook.Status]():
+		return "Webhook"
+	case reflect.TypeFor[webhook.Delivery](), reflect.TypeFor[webhook.TestResult]():
+		return "Webhook" + t.Name()
 	}
 	name := huma.DefaultSchemaNamer(t, hint)
 	if item, isList := strings.CutPrefix(name, "List"); isList && strings.HasPrefix(t.Name(), "List[") {

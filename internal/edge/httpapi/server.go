@@ -18,6 +18,7 @@ import (
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/edge/mailbox"
+	"github.com/agora/agora/internal/edge/webhook"
 )
 
 // Options are what the handler needs besides an executor. All may be left zero.
@@ -36,6 +37,8 @@ type Options struct {
 	Origins []string
 	// Limits are those on agents' messages, which the MQTT bridge has too. Nil means the default ones.
 	Limits *mailbox.Limits
+	// Webhooks is the sender of the executor's webhooks. Nil means that none is sent, or shown.
+	Webhooks *webhook.Sender
 }
 
 type server struct {
@@ -76,6 +79,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addMCP()
 	s.addReload()
 	s.addApprovals()
+	s.addWebhooks()
 	s.addScore()
 	s.addEvents()
 	s.addEvaluations()

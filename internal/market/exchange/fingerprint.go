@@ -43,12 +43,20 @@ func digestsOf(a *config.Agora) digests {
 	for _, who := range a.Agents {
 		agents[who.Name] = hashOf(who)
 	}
-	return digests{fmt.Sprintf("%016x", uint64(hashOf([]any{a.Rules, a.Prompt, a.Flow.ID(), agents}))), agents}
+	return digests{fmt.Sprintf("%016x", uint64(hashOf(settingsOf(a, agents)))), agents}
 }
 
 // fingerprint is derived from every field, exported or not, so that it cannot miss a new one.
 func fingerprint(a *config.Agora) int64 {
-	return hashOf([]any{a.Rules, a.Prompt, a.Flow.ID(), a.Agents})
+	return hashOf(settingsOf(a, a.Agents))
+}
+
+func settingsOf(a *config.Agora, agents any) []any {
+	settings := []any{a.Rules, a.Prompt, a.Flow.ID(), agents}
+	for _, webhook := range a.Webhooks {
+		settings = append(settings, webhook)
+	}
+	return settings
 }
 
 func hashOf(value any) int64 {

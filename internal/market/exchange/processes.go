@@ -61,6 +61,7 @@ func (t processes) carryOut(state process.State, effect process.Effect) error {
 		}
 	case process.Publish:
 		t.announce(store.Event{Type: store.EventApproval, Agent: effect.Approval.Buyer, Approval: &effect.Approval})
+		t.webhooks.approval(effect.Approval)
 	case process.Tell:
 		return t.tell(h, effect.Messages)
 	}

@@ -25,6 +25,7 @@ func (t Conversations) stepFrom(before observation, c *engine.Conversation, even
 	}
 	if c.Finished && !before.was.Finished {
 		t.explainUnlisted(c)
+		t.webhooks.missionFinished(c)
 	}
 	for _, entry := range entries {
 		// The engine's own notices, such as a seller's silence, come without an id.

@@ -38,6 +38,7 @@ type Turn struct {
 	recorder     recorder
 	processes    processes
 	remoteBuyers remoteBuyers
+	webhooks     webhooks
 }
 
 func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
@@ -53,6 +54,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
+	t.webhooks = webhooks{t}
 	return t
 }
 
@@ -66,6 +68,8 @@ type Outcome struct {
 	Deleted []string
 	// Posted holds the id of its agent for each new message in the outbox, and for each last will.
 	Posted []string
+	// Deliveries counts those that were stored for webhooks.
+	Deliveries int
 	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
 	Alarm time.Time
 	// Headlines are the summaries that have changed enough for an event. Their long lists are cut short.

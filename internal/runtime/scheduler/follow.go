@@ -49,6 +49,7 @@ func (f *follower) run() {
 			m.Log.Error("following the other servers failed and will be tried again", "error", err)
 		}
 		s.leases.review.raise()
+		m.SignalDeliveries()
 		m.changes.Raise(string(Outgoing))
 		m.changes.Raise(string(AnyChange))
 	})

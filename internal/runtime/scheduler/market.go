@@ -70,6 +70,7 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	markets := maps.Clone(s.Markets())
 	markets[m.id] = m
 	s.markets.Store(&markets)
+	s.configured.Raise("")
 	if s.started {
 		m.start()
 	}
@@ -170,6 +171,9 @@ func (m *Market) committed(outcome exchange.Outcome) {
 	m.signalMail(outcome.Posted)
 	if len(outcome.Posted) > 0 {
 		m.changes.Raise(string(Outgoing))
+	}
+	if outcome.Deliveries > 0 {
+		m.SignalDeliveries()
 	}
 	m.changes.Raise(string(AnyChange))
 }

@@ -23,6 +23,7 @@ func (m *Market) Reconfigure(ctx context.Context, settings exchange.Settings) (*
 	if err != nil {
 		return nil, err
 	}
+	defer m.scheduler.configured.Raise("")
 	err = m.writeTx(ctx, func(_ *store.Tx, t *exchange.Turn) error {
 		handover.Complete(t)
 		// Not after the commit, since other turns follow within this transaction.

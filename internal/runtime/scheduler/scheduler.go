@@ -63,6 +63,8 @@ type Scheduler struct {
 	leases  *leases // nil unless the database is shared
 	peers   *Peers  // nil unless it has joined others
 	keys    keyed.Mutex
+	// configured is raised when an agora is opened or reconfigured.
+	configured keyed.Signal
 
 	background context.Context
 	stop       context.CancelFunc
@@ -77,6 +79,7 @@ func New(ctx context.Context, s *store.Store, runner Runner, options Options) *S
 	if s.Shared() {
 		scheduler.leases = newLeases(scheduler)
 	}
+	scheduler.tellObserver(ctx)
 	return scheduler
 }
 

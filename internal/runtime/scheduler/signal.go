@@ -15,6 +15,8 @@ const (
 	AnyChange Signal = "*"
 	// Outgoing is raised when the outbox has new messages.
 	Outgoing Signal = "/outbox"
+	// newDeliveries is raised when a webhook may have something to send.
+	newDeliveries Signal = "/webhooks"
 )
 
 // Changed is raised by each change of an agent's conversation.

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/edge/webhook"
+	"github.com/agora/agora/internal/wording"
+)
+
+func (c *serveCommand) publicURL() (string, error) {
+	if c.PublicURL == "" {
+		return "", nil
+	}
+	address, err := webhook.ParsePublicURL(c.PublicURL)
+	if err != nil {
+		return "", usagef("--public-url: %w", err)
+	}
+	return address, nil
+}
+
+// reachableURL names the machine where a listener takes every address, since no browser can open 0.0.0.0.
+func reachableURL(listener net.Listener, secure *tls.Config) string {
+	address := listener.Addr().String()
+	if tcp, ok := listener.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
+		host, err := os.Hostname()
+		if err != nil {
+			host = "localhost"
+		}
+		address = net.JoinHostPort(host, strconv.Itoa(tcp.Port))
+	}
+	return urlOf("http", "https", secure, address)
+}
+
+// checkWebhooks lists the webhooks, and refuses those whose variables are missing or malformed. It sends nothing.
+func checkWebhooks(in *invocation, agoras []*config.Agora) error {
+	var faults []error
+	for _, a := range agoras {
+		for _, w := range a.Webhooks {
+			name := fmt.Sprintf("webhook %s of %s", w.ID, a.Name)
+			warnings, err := webhook.Check(w, os.Getenv)
+			if w.Owner != "" && !hasOwner(a, w.Owner) {
+				warnings = append(warnings, fmt.Sprintf("%s is not among the owners, and no buyer's file names them", w.Owner))
+			}
+			for _, warning := range warnings {
+				in.warn("%s: %s.", name, warning)
+			}
+			if err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", name, err))
+				continue
+			}
+			in.print("%s: ok (%s, as %s)", name, strings.Join(w.Events, ", "), w.Format)
+		}
+	}
+	if len(faults) > 0 {
+		return usagef("%s cannot be sent:\n%w", wording.Count(len(faults), "webhook"), errors.Join(faults...))
+	}
+	return nil
+}
+
+func hasOwner(a *config.Agora, name string) bool {
+	_, listed := a.Rules.Owners[agora.ID(name)]
+	return listed || slices.ContainsFunc(a.Agents, func(who *agent.Definition) bool {
+		return agora.ID(who.Owner) == agora.ID(name)
+	})
+}
