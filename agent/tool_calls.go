@@ -49,8 +49,7 @@ type toolReading struct {
 }
 
 func (r *toolReading) kind(name string) (toolKind, bool) {
-	name = strings.TrimSpace(name[strings.LastIndex(name, ".")+1:])
-	i := slices.IndexFunc(r.kinds, func(kind toolKind) bool { return strings.EqualFold(name, string(kind.name)) })
+	i := slices.IndexFunc(r.kinds, func(kind toolKind) bool { return reply.Names(name, string(kind.name)) })
 	if i < 0 {
 		return toolKind{}, false
 	}

@@ -63,3 +63,15 @@ func TestWorkingsFitTheirRoomAndKeepTheLastResult(t *testing.T) {
 		}
 	}
 }
+
+func TestToolsAreReadFromPythonAndUnderMarkedNames(t *testing.T) {
+	for _, result := range []llm.Result{
+		{Content: `[eval(language="py", code="""print("a")""")]`},
+		{Calls: []llm.Call{{Name: "functions.eval<|channel|>commentary", Arguments: `{"code": "print(\"a\")"}`}}},
+	} {
+		calls, _, err := ReadToolCalls(result, []Tool{Eval})
+		if err != nil || len(calls) != 1 || calls[0].Code != `print("a")` {
+			t.Errorf("%+v gave %+v, %v", result, calls, err)
+		}
+	}
+}

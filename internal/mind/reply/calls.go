@@ -1,9 +1,6 @@
 package reply
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // asCall recognises a function call that was written out as JSON.
 func asCall(object value) (name string, arguments value, isCall bool) {
@@ -17,7 +14,7 @@ func (f *findings) readWrittenCall(name string, arguments value, where place) er
 		return err
 	}
 	f.repairs.add("read a function call written as text")
-	where.inCall = true
+	where.inCall, where.ownCall = true, true
 	before := len(f.candidates)
 	if err := f.readValue(arguments, where); err != nil || len(f.candidates) > before {
 		return err
@@ -25,15 +22,18 @@ func (f *findings) readWrittenCall(name string, arguments value, where place) er
 	return fmt.Errorf("the arguments of %s have no %q list: write %s", f.shape.Function, f.shape.List, f.shape.outline())
 }
 
-// checkFunction allows for another letter case, a namespace as in functions.submit_plan, and a missing name.
+// checkFunction allows for all that Names does, and for a missing name.
 func (f *findings) checkFunction(name string) error {
 	if name == f.shape.Function {
 		return nil
 	}
-	unqualified := strings.TrimSpace(name[strings.LastIndex(name, ".")+1:])
-	if name != "" && !strings.EqualFold(unqualified, f.shape.Function) {
-		return fmt.Errorf("there is no function %s: call %s with %s", excerpt(name), f.shape.Function, f.shape.outline())
+	if name != "" && !Names(name, f.shape.Function) {
+		return f.noFunctionError(name)
 	}
 	f.repairs.add("read a call with an inexact name as " + f.shape.Function)
 	return nil
+}
+
+func (f *findings) noFunctionError(name string) error {
+	return fmt.Errorf("there is no function %s: call %s with %s", excerpt(name), f.shape.Function, f.shape.outline())
 }

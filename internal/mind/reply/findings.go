@@ -21,17 +21,24 @@ type findings struct {
 	extras     map[string][]value
 	extraCount int
 	repairs    notes
+	// breaks counts the places so far at which one answer may have ended and another begun.
+	breaks int
 }
 
 // candidate is one list of items.
 type candidate struct {
-	items  []value
-	inCall bool
+	items []value
+	place
+	// run is the same for candidates with no break between them.
+	run int
 }
 
 // place is where in the reply a value stands.
 type place struct {
-	inCall    bool
+	// inCall tells that the text has calls, and ownCall that this very value is the arguments of one.
+	inCall, ownCall bool
+	// bare tells an item that stands by itself in the text.
+	bare      bool
 	cutOff    bool
 	encodings int
 }
@@ -109,7 +116,7 @@ func (f *findings) readEncoded(text string, where place) error {
 		return fmt.Errorf("the JSON is a string inside a string: write a plain object, %s", f.shape.outline())
 	}
 	f.repairs.add(noteEncoded)
-	return f.readText(text, place{inCall: where.inCall, encodings: where.encodings + 1})
+	return f.readText(text, place{inCall: where.inCall, ownCall: where.ownCall, encodings: where.encodings + 1})
 }
 
 func (f *findings) readWrapper(object value, where place) error {
@@ -117,6 +124,9 @@ func (f *findings) readWrapper(object value, where place) error {
 	for _, m := range object.members {
 		if !f.wraps(m, len(object.members) == 1) {
 			continue
+		}
+		if len(f.candidates) > before {
+			f.breaks++
 		}
 		if err := f.readValue(m.value, where); err != nil {
 			return err

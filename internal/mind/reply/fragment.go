@@ -45,10 +45,18 @@ func (f fragment) hidesMark() bool {
 	return indexOfMark(f.text) >= 0
 }
 
-func (f fragment) hasKey(key string) bool {
+// mayBeTheCall is mayBeTheObject for a call in Python's syntax.
+func (f fragment) mayBeTheCall(shape Shape, cutOff bool) bool {
+	return f.hasKeyBefore(shape.ItemKey, ":=") || f.hasKeyBefore(shape.List, "=") && f.failure.unfinished ||
+		cutOff && f.failure.unfinished
+}
+
+func (f fragment) hasKey(key string) bool { return f.hasKeyBefore(key, ":") }
+
+func (f fragment) hasKeyBefore(key, separators string) bool {
 	afterEach := strings.Split(strings.ToLower(f.text), strings.ToLower(key))[1:]
 	for _, after := range afterEach {
-		if strings.HasPrefix(strings.TrimLeft(after, `\"'`+spaces), ":") {
+		if strings.IndexAny(strings.TrimLeft(after, `\"'`+spaces), separators) == 0 {
 			return true
 		}
 	}

@@ -5,7 +5,9 @@ import "fmt"
 // readListMembers takes in each value of the list's key, so that a repeated key counts as two objects would.
 func (f *findings) readListMembers(object value, where place) error {
 	lists := f.valuesOf(object, f.shape.List)
-	where.inCall = where.inCall && len(lists) == 1
+	if len(lists) > 1 {
+		where.inCall, where.ownCall = false, false
+	}
 	for _, list := range lists {
 		items, err := f.elementsOf(f.decoded(list))
 		if err != nil {
@@ -71,7 +73,7 @@ func (f *findings) addCandidate(elements []value, where place) error {
 		f.respellItemKey(item)
 		items[i] = item
 	}
-	f.candidates = append(f.candidates, candidate{items: items, inCall: where.inCall})
+	f.candidates = append(f.candidates, candidate{items: items, place: where, run: f.breaks})
 	return nil
 }
 
@@ -80,7 +82,7 @@ func (f *findings) respellItemKey(item value) {
 	for i, m := range item.members {
 		if m.name != key && isOneOf(m.name, key) {
 			f.repairs.add(noteLetterCase)
-			item.members[i] = member{name: key, literal: quote(key), value: m.value}
+			item.members[i] = newMember(key, m.value)
 		}
 	}
 }

@@ -20,6 +20,8 @@ type parser struct {
 	repairs notes
 	// sawKey tells that a key and its colon were read: a failure after that is broken JSON, not a bracket in prose.
 	sawKey bool
+	// python tells that the value is in a call, where an object may be a constructor and a string in triple quotes.
+	python bool
 }
 
 // parseWhole succeeds if the text is one value and nothing else.
@@ -31,7 +33,7 @@ func parseWhole(text string) (piece, bool) {
 
 func (p *parser) value(depth int) (value, *syntaxError) {
 	switch next := p.peek(); {
-	case (next == '{' || next == '[') && depth == maxDepth:
+	case depth == maxDepth && (next == '{' || next == '[' || p.atConstructor()):
 		return value{}, &syntaxError{tooDeep: true}
 	case next == '{':
 		return p.object(depth + 1)
@@ -40,6 +42,9 @@ func (p *parser) value(depth int) (value, *syntaxError) {
 	case isQuote(next):
 		literal, err := p.stringLiteral()
 		return value{kind: kindString, literal: literal}, err
+	case p.atConstructor():
+		p.word()
+		return p.keywordArguments(depth + 1)
 	default:
 		return p.scalar()
 	}

@@ -38,6 +38,10 @@ var packagings = []func(plan string) llm.Result{
 	func(plan string) llm.Result { return content(analysis + plan + buyPlan + final + plan + "<|return|>") },
 	func(plan string) llm.Result { return content("analysis" + plan + buyPlan + "assistantfinal" + plan) },
 	func(plan string) llm.Result { return content(plan + buyPlan + "<channel|>" + plan) },
+	func(plan string) llm.Result {
+		return content("<|python_start|>[submit_plan(plan=" + plan + ")]<|python_end|>")
+	},
+	func(plan string) llm.Result { return named("functions.submit_plan<|channel|>commentary", plan) },
 	func(plan string) llm.Result { return cutOff(`{"plan":` + plan + "} and so") },
 	func(plan string) llm.Result { return calls(encoded(plan), plan) },
 }
@@ -78,7 +82,8 @@ func wantTopic(t *testing.T, result llm.Result, want string) {
 func TestDraftsAreNeverRead(t *testing.T) {
 	musings := []string{
 		`"`, `'`, "`", `\`, "\n", " ", "{", "}", "[", "]", ":", ",", "//", "/*", "*/", "#", "```", "no", "it's",
-		`{"a":`, `{"a":"`, "{a:1", "<b>", "</b>", "<|x|>", "<tool_call>", buyPlan, buy,
+		`{"a":`, `{"a":"`, "{a:1", "<b>", "</b>", "<|x|>", "<tool_call>", buyPlan, buy, "f(a=", ")", `"""`,
+		"\n" + pythonic(buy) + "\n",
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	muse := func() string {
@@ -130,6 +135,9 @@ func FuzzRead(f *testing.F) {
 	}
 	for _, format := range formats {
 		f.Add(format.opening+buyPlan+format.closing+queryPlan, false)
+	}
+	for _, result := range joinedForms {
+		f.Add(result.Content, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, cut bool) {
 		unended := llm.Result{Content: "[THINK]" + strings.ReplaceAll(text, "/", ""), CutOff: cut}

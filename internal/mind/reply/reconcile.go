@@ -4,11 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 )
-
-// orderKey numbers the items. It is the only evidence that parallel calls continue each other.
-const orderKey = "orderNo"
 
 // reconcile makes one reading of all that was found, or fails if the parts disagree.
 func (f *findings) reconcile() (Reading, error) {
@@ -18,37 +14,21 @@ func (f *findings) reconcile() (Reading, error) {
 	if len(candidates) < len(f.candidates) {
 		f.repairs.add("dropped a repetition")
 	}
-	joined := len(candidates) > 1
-	if joined {
-		if !continueEachOther(candidates) {
+	items, joined := candidates[0].items, false
+	if len(candidates) > 1 {
+		var note string
+		items, note, joined = join(candidates)
+		if !joined {
 			return Reading{}, fmt.Errorf("the reply has %d different lists of %q: choose, and write exactly one object, %s",
 				len(candidates), f.shape.List, f.shape.outline())
 		}
-		f.repairs.add("joined parallel calls")
+		f.repairs.add(note)
 	}
 	extras, err := f.reconcileExtras(joined)
 	if err != nil {
 		return Reading{}, err
 	}
-	return Reading{Items: encodeItems(candidates), Extras: extras, Repairs: f.repairs}, nil
-}
-
-func continueEachOther(candidates []candidate) bool {
-	taken := map[int]bool{}
-	for _, c := range candidates {
-		if !c.inCall {
-			return false
-		}
-		for _, item := range c.items {
-			order, _ := item.get(orderKey)
-			number, err := strconv.Atoi(order.text())
-			if err != nil || taken[number] {
-				return false
-			}
-			taken[number] = true
-		}
-	}
-	return true
+	return Reading{Items: encodeItems(items), Extras: extras, Repairs: f.repairs}, nil
 }
 
 // reconcileExtras lets a blank value give way to another. The lists of joined calls are joined too.
@@ -82,14 +62,12 @@ func concatenate(lists []value) value {
 	return all
 }
 
-func encodeItems(candidates []candidate) []json.RawMessage {
-	items := []json.RawMessage{}
-	for _, c := range candidates {
-		for _, item := range c.items {
-			items = append(items, item.appendJSON(nil))
-		}
+func encodeItems(items []value) []json.RawMessage {
+	encoded := make([]json.RawMessage, len(items))
+	for i, item := range items {
+		encoded[i] = item.appendJSON(nil)
 	}
-	return items
+	return encoded
 }
 
 // distinct keeps the first of each fingerprint, in a new slice.

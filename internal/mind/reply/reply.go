@@ -64,7 +64,7 @@ func (f *findings) readCalls(result llm.Result) error {
 		if err := f.checkFunction(call.Name); err != nil {
 			return err
 		}
-		if err := f.readText(call.Arguments, place{inCall: true}); err != nil {
+		if err := f.readText(call.Arguments, place{inCall: true, ownCall: true}); err != nil {
 			return fmt.Errorf("in the arguments of %s: %w", f.shape.Function, err)
 		}
 	}

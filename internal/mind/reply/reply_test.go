@@ -160,7 +160,6 @@ func TestEmptyPlans(t *testing.T) {
 }
 
 func TestParallelCallsContinueEachOther(t *testing.T) {
-	tagged := func(plan string) string { return "<tool_call>" + written(plan) + "</tool_call>" }
 	for _, result := range []llm.Result{
 		calls(queryPlan, buyPlan),
 		calls(queryPlan, buyPlan, queryPlan),

@@ -11,14 +11,20 @@ func (p *parser) stringLiteral() (string, *syntaxError) {
 	if delimiter == '\'' {
 		p.repairs.add("read a string in single quotes")
 	}
-	p.at++
+	closer := string(delimiter)
+	if triple := strings.Repeat(closer, 3); p.python && strings.HasPrefix(p.text[p.at:], triple) {
+		closer = triple
+	}
+	p.at += len(closer)
 	literal := []byte{'"'}
 	for !p.atEnd() {
+		if strings.HasPrefix(p.text[p.at:], closer) {
+			p.at += len(closer)
+			return string(append(literal, '"')), nil
+		}
 		next := p.peek()
 		p.at++
 		switch {
-		case next == delimiter:
-			return string(append(literal, '"')), nil
 		case next == '\\':
 			escape, err := p.escape(delimiter)
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -35,10 +36,8 @@ func (f *findings) readText(text string, where place) error {
 	f.noteSurroundings(scanned)
 	where.inCall = where.inCall || len(scanned.recipients) > 0 || callTag.Match(scanned.prose)
 	before := len(f.candidates)
-	for _, p := range scanned.pieces {
-		if err := f.readPiece(p, scanned, where); err != nil {
-			return err
-		}
+	if err := f.readPieces(scanned, where); err != nil {
+		return err
 	}
 	if len(f.candidates) == before {
 		return f.whyNone(scanned)
@@ -46,10 +45,59 @@ func (f *findings) readText(text string, where place) error {
 	return nil
 }
 
+func (f *findings) readPieces(scanned *scanner, where place) error {
+	hedged := len(scanned.pieces) > 0 && hedge.Match(scanned.prose)
+	called := slices.ContainsFunc(scanned.pieces, f.callsFunction)
+	for i, p := range scanned.pieces {
+		hasWords, startsCall := f.shape.readGap(p.gap)
+		if i > 0 && (hasWords || p.afterBreak || hedged) {
+			f.breaks++
+		}
+		here := where
+		here.ownCall, here.bare = where.ownCall || startsCall || len(scanned.recipients) > 0, f.shape.isItem(p.value)
+		var err error
+		switch {
+		case p.python && !f.shape.holdsItem(p.value) && !f.callsFunction(p) && !(called && p.alone):
+			f.repairs.add(noteProse)
+			f.breaks++
+		case p.python:
+			err = f.readPythonCall(p, scanned, here, hedged)
+		default:
+			err = f.readPiece(p, scanned, here)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *findings) callsFunction(p piece) bool {
+	return p.python && Names(p.callName(), f.shape.Function)
+}
+
+// readPythonCall refuses a call that is only spoken of, or that may be one of several that were meant. A call
+// that runs code or a command must stand alone, while a plan may be amid prose, as it may in JSON.
+func (f *findings) readPythonCall(p piece, scanned *scanner, where place, hedged bool) error {
+	switch {
+	case hedged || !p.alone && f.shape.Single:
+		return fmt.Errorf("the call of %s reads as an example: write only one JSON object, %s",
+			excerpt(p.callName()), f.shape.outline())
+	case scanned.debris || scanned.cutOff && p.value.kind == kindObject:
+		return f.inPiecesError()
+	}
+	return f.readPiece(p, scanned, where)
+}
+
 // checkComplete refuses a text with a failed try at the object, even beside a good one: either may be the one meant.
 func (f *findings) checkComplete(scanned *scanner) error {
 	for _, broken := range scanned.fragments {
 		if broken.mayBeTheObject(f.shape, scanned.cutOff) || broken.hidesMark() {
+			return broken.failure
+		}
+	}
+	for _, broken := range scanned.brokenCalls {
+		if broken.mayBeTheCall(f.shape, scanned.cutOff) {
 			return broken.failure
 		}
 	}
@@ -75,10 +123,13 @@ func (f *findings) checkBareItems(scanned *scanner) error {
 		}
 	}
 	if bare && partial {
-		return fmt.Errorf("the JSON is in pieces or its brackets do not match: write exactly one object, %s",
-			f.shape.outline())
+		return f.inPiecesError()
 	}
 	return nil
+}
+
+func (f *findings) inPiecesError() error {
+	return fmt.Errorf("the JSON is in pieces or its brackets do not match: write exactly one object, %s", f.shape.outline())
 }
 
 func (f *findings) readPiece(p piece, scanned *scanner, where place) error {
@@ -131,6 +182,8 @@ func (f *findings) whyNone(scanned *scanner) error {
 		return scanned.fragments[0].failure
 	case scanned.strayBrace != nil:
 		return scanned.strayBrace
+	case len(scanned.pieces) > 0 && scanned.pieces[0].python:
+		return f.noFunctionError(scanned.pieces[0].callName())
 	case len(scanned.pieces) > 0:
 		return fmt.Errorf("the JSON has no %q list: write one object, %s", f.shape.List, f.shape.outline())
 	case scanned.sawReasoning:

@@ -29,6 +29,10 @@ type member struct {
 	value   value
 }
 
+func newMember(name string, v value) member {
+	return member{name: name, literal: quote(name), value: v}
+}
+
 // get finds the first member with one of the names, in any letter case.
 func (v value) get(names ...string) (value, bool) {
 	for _, m := range v.members {
