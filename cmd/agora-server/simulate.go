@@ -36,6 +36,9 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 		return err
 	}
 	run.options.Logger, run.options.Tools = in.log, c.Tools.options()
+	progress, stopProgress := in.showSlowCalls()
+	defer stopProgress()
+	run.options.Intercept = progress.Intercept
 	market, err := run.Open(in.ctx, run.options)
 	if err != nil {
 		return err
@@ -45,7 +48,7 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 	if c.JSON {
 		result, err = run.play(in.ctx, market)
 	} else {
-		result, err = run.tell(in.ctx, market, in.out)
+		result, err = run.tell(in.ctx, market, progress.Around(in.out))
 	}
 	if in.ctx.Err() != nil && len(run.Outside) > 0 {
 		return errors.New("interrupted; the outside agents are stopped")

@@ -14,6 +14,7 @@ import (
 	"github.com/agora/agora/internal/lab/replay"
 	"github.com/agora/agora/internal/lab/report"
 	"github.com/agora/agora/internal/runtime/scheduler"
+	"github.com/agora/agora/llm"
 )
 
 // Market is a run that is open.
@@ -28,14 +29,24 @@ type Market struct {
 	agents []report.Agent
 }
 
-// Open opens the run's folder, and records all model calls there.
+// Open opens the run's folder, and records all model calls there. The options' Intercept sees those that
+// are really made, and not those that a resumed run has on its tape.
 func (r *Run) Open(ctx context.Context, options executor.Options) (*Market, error) {
 	tape, err := replay.Open(r.Dir)
 	if err != nil {
 		return nil, err
 	}
-	options.Intercept = tape.Record
+	options.Intercept = chain(tape.Record, options.Intercept)
 	return r.open(ctx, options, tape)
+}
+
+func chain(outer, inner executor.Interceptor) executor.Interceptor {
+	if inner == nil {
+		return outer
+	}
+	return func(ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+		return outer(ctx, call, func(ctx context.Context) (llm.Result, error) { return inner(ctx, call, next) })
+	}
 }
 
 func (r *Run) open(ctx context.Context, options executor.Options, tape *replay.Tape) (*Market, error) {
