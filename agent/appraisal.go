@@ -17,11 +17,13 @@ type appraisal struct {
 	View
 	tally      *agora.Tally
 	objections map[string]objection // by offer
+	task       string
+	words      vocabulary
 }
 
 // appraise finds no objection if the goals are hidden, since each would tell of a goal.
-func (v View) appraise() *appraisal {
-	a := &appraisal{View: v, objections: map[string]objection{}}
+func (v View) appraise(task string) *appraisal {
+	a := &appraisal{View: v, objections: map[string]objection{}, task: task, words: v.vocabulary(task)}
 	if v.Mandate.ScoreOnly {
 		return a
 	}

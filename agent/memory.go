@@ -58,6 +58,14 @@ func quote(words string) string {
 	return strconv.Quote(wording.Shorten(words, most))
 }
 
+func quoteEach(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	return strings.Join(quoted, ", ")
+}
+
 func quoteItems(items []agora.Item) string {
 	parts := make([]string, len(items))
 	for i, item := range items {
@@ -101,6 +109,9 @@ func recallRequest(m agora.Message, rules agora.Rules) string {
 	if len(m.Items) > 0 {
 		parts = append(parts, "items "+quoteItems(m.Items))
 	}
+	if len(m.Tags) > 0 {
+		parts = append(parts, "tags "+quoteEach(m.Tags))
+	}
 	if m.OfferID != "" {
 		parts = append(parts, "offer "+m.OfferID)
 	}
@@ -126,7 +137,9 @@ func recallReply(m agora.Message, rules agora.Rules) string {
 	if m.Text != "" || len(parts) == 0 {
 		parts = append(parts, "said "+quote(m.Text))
 	}
-	parts = append(parts, describeTerms(m, rules)...)
+	if len(m.Offers) == 0 { // otherwise they stand beside the offers
+		parts = append(parts, describeTerms(m, rules)...)
+	}
 	// A long text is cut, and names must not be lost with it.
 	if len(m.Agents) > mostAskedByName {
 		parts = append(parts, "named "+strings.Join(m.Agents, ", "))
@@ -134,8 +147,8 @@ func recallReply(m agora.Message, rules agora.Rules) string {
 	if at := m.AvailableAt.In(rules.Zone); !at.IsZero() && !strings.Contains(quote(m.Text), Day(at)) {
 		parts = append(parts, "expects stock on "+Day(at))
 	}
-	if len(m.Tags) > 0 {
-		parts = append(parts, "has the tags "+quote(strings.Join(m.Tags, ", ")))
+	if len(m.Tags) > 0 && len(m.Offers) == 0 {
+		parts = append(parts, describeTags(m.Tags))
 	}
 	return " " + strings.Join(parts, "; ")
 }

@@ -25,6 +25,8 @@ type outlook struct {
 	// offered, negotiable and awaited say whether any goal has an affordable
 	// offer, an offer that is not final, or a restock in time.
 	offered, negotiable, awaited bool
+	// unbundled says that a way of several things has no offer of them all.
+	unbundled bool
 }
 
 func (a *appraisal) outlook(prospects []*prospect) *outlook {
@@ -47,7 +49,9 @@ func (o *outlook) noteGoal(goal int, ways []*prospect) {
 	var offers, whole []agora.Offer
 	before := o.unoffered
 	for _, way := range ways {
+		earlier := o.unoffered
 		o.noteWay(way)
+		o.unbundled = o.unbundled || len(way.Needs) > 1 && o.unoffered > earlier
 		o.noteUnasked(way)
 		offers, whole = append(offers, way.offers...), append(whole, way.wholeOffers()...)
 	}
@@ -111,12 +115,21 @@ func (o *outlook) reminders() string {
 			sentences = append(sentences, fmt.Sprintf(format, args...))
 		}
 	}
+	if o.Mandate.ScoreOnly {
+		// Nothing here may come from the goals.
+		offered := slices.ContainsFunc(o.Offers, o.mayBuy)
+		add(!offered, agora.ActionQuery, `A QUERY to "*" gets offers. Name in it what the task asks for, and nothing else.`)
+		add(offered, agora.ActionBuy, "If offers fit the task, BUY the cheapest of them. Each BUY is paid for, so buy nothing twice.")
+		add(len(o.Receipts) > 0, agora.ActionLeave, "If you have bought all that the task asks for, LEAVE.")
+		return strings.Join(sentences, " ")
+	}
 	ids := strings.Join(o.cheapest, " and ")
 	add(o.negotiable, agora.ActionNegotiate, "A NEGOTIATE may lower a price that is not final.")
 	add(len(o.cheapest) == 1, agora.ActionBuy, "The cheapest offer is %s. A BUY pays for it.", ids)
 	add(len(o.cheapest) > 1, agora.ActionBuy, "The cheapest offers are %s. A BUY for each pays for them.", ids)
 	add(o.unoffered == 1, agora.ActionQuery, `One thing has no offer yet. A QUERY to "*" gets offers.`)
 	add(o.unoffered > 1, agora.ActionQuery, `%d things have no offer yet. A QUERY to "*" for each gets offers.`, o.unoffered)
+	add(o.unbundled, agora.ActionQuery, `Ask for things that go on one receipt together, in "items".`)
 	add(o.awaited && len(sentences) > 0, agora.ActionWait, "A WAIT after that sleeps until the restock.")
 	add(o.awaited && len(sentences) == 0, agora.ActionWait, `To get what is sold out, use WAIT: {"actions": [{"action": "WAIT", "topic": "<date>"}]}`)
 	add(len(o.notes) > 0 && len(sentences) == 0 && !o.offered, agora.ActionLeave, "A LEAVE gives up the goals that cannot be met.")

@@ -16,15 +16,25 @@ const (
 	maxConstrainedText    = 200
 )
 
-// mostTopics keeps an enum within what providers accept.
-const mostTopics = 100
-
 var shortText = anyText.with("maxLength", maxConstrainedText)
 
-// These are the same at every step, so that providers' caches keep hitting.
-var openPlan, detailedPlan = planOf(itemSchema(anyText)), planOf(detailedItem, anyBasket)
+// openPlan is the same at every step, so that providers' caches keep hitting.
+func (a *appraisal) openPlan() schema {
+	item := itemSchema(anyText)
+	var more []property
+	if a.Rules.Detailed {
+		item, more = detailedItem, append(more, anyBasket)
+	}
+	if len(a.words.tags) > 0 {
+		more = append(more, anyTags)
+	}
+	return planOf(item, more...)
+}
 
-var anyBasket = property{"offerIds", listOf(anyText).described("For BUY, in place of offerId: open offers to buy all or none of")}
+var (
+	anyBasket = property{"offerIds", listOf(anyText).described("For BUY, in place of offerId: open offers to buy all or none of")}
+	anyTags   = property{"tags", listOf(anyText).described("For QUERY: ask only sellers that have all of these tags")}
+)
 
 // planOf takes more fields of an action, which are optional.
 func planOf(item schema, more ...property) schema {
@@ -39,7 +49,7 @@ func planOf(item schema, more ...property) schema {
 			{"items", listOf(item).described("For QUERY: several things to be offered together")},
 			{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
 			{"until", anyText.described("For WAIT: a date or time")},
-		}, more...), "offerId", "offerIds", "quantity", "items", "total", "until"))},
+		}, more...), "offerId", "offerIds", "tags", "quantity", "items", "total", "until"))},
 		{"results", listOf(anyText).described("What you have bought so far")},
 	}, "results")
 }
@@ -56,10 +66,7 @@ func itemSchema(name schema) schema {
 // planTool declares the plan. In schema mode it admits only the actions, agents
 // and offers that are valid now, and no field that costs tokens and decides nothing.
 func (a *appraisal) planTool(mode llm.ReplyMode, prospects []*prospect) *llm.Function {
-	plan := openPlan
-	if a.Rules.Detailed {
-		plan = detailedPlan
-	}
+	plan := a.openPlan()
 	if mode == llm.ReplySchema {
 		plan = closed(property{"actions", a.validActions(prospects)})
 	}
@@ -127,53 +134,7 @@ func (p *planner) NegotiateForms() {
 	p.forms = withOffer(p.offerIDs(p.mayHaggle), property{"total", amountText(p.Rules.Currency)})
 }
 
-// queryForms admits what an open goal needs, unless the answers to that still stand.
-func (v View) queryForms(prospects []*prospect) (forms [][]property) {
-	anyone := property{"targetAgent", enum(v.targets()...)}
-	items := shortItems
-	if v.Rules.Detailed {
-		items = detailedItems
-	}
-	if !narrows(prospects) {
-		query := []property{anyone, {"topic", shortText}}
-		return [][]property{query, append(query, property{"items", items})}
-	}
-	var single, bundles []string
-	for _, p := range prospects {
-		switch {
-		case p.settled(v.Now):
-		case len(p.Needs) > 1:
-			bundles = append(bundles, p.topics...)
-		default:
-			single = slices.Concat(single, p.topics, p.packs)
-		}
-	}
-	if len(single) > 0 {
-		forms = append(forms, []property{anyone, {"topic", enum(distinct(single)...)}})
-	}
-	if len(bundles) > 0 {
-		forms = append(forms, []property{anyone, {"topic", enum(distinct(bundles)...)}, {"items", items}})
-	}
-	if v.Rules.Detailed {
-		// One order for several goals or pack sizes saves shipping, and may be the only way to reach a minimum.
-		forms = append(forms, []property{anyone, {"items", items}})
-	}
-	return forms
-}
-
-// narrows reports whether the topics of a QUERY can be listed.
-func narrows(prospects []*prospect) bool { return len(prospects) > 0 && len(prospects) <= mostTopics }
-
 func distinct(texts []string) []string { return slices.Compact(slices.Sorted(slices.Values(texts))) }
-
-var shortItems = listOf(closed(property{"item", shortText}, property{"quantity", anyCount})).
-	with("minItems", 1).with("maxItems", maxConstrainedItems)
-
-var detailedItems = listOf(anyOf(
-	closed(property{"item", shortText}, property{"quantity", anyCount}),
-	closed(property{"item", shortText}, property{"size", shortText}, property{"quantity", anyCount}),
-	closed(property{"sku", shortText}, property{"quantity", anyCount}),
-)).with("minItems", 1).with("maxItems", maxConstrainedItems)
 
 func withOffer(ids []string, more ...property) [][]property {
 	if len(ids) == 0 {
@@ -198,19 +159,4 @@ func amountText(currency agora.Currency) schema {
 		fraction = fmt.Sprintf(`(\.[0-9]{1,%d})?`, digits)
 	}
 	return anyText.with("pattern", "^[0-9]{1,12}"+fraction+"$")
-}
-
-// targets returns whom a QUERY can go to. In a large market these are the
-// sellers that the buyer has heard of.
-func (v View) targets() []string {
-	sellers := slices.Clone(v.Sellers)
-	for _, line := range v.Talk {
-		if len(v.Sellers) == 0 && line.From == v.Rules.Directory {
-			sellers = append(sellers, line.Agents...)
-		}
-	}
-	for _, offer := range v.Offers {
-		sellers = append(sellers, offer.Seller)
-	}
-	return append([]string{v.Rules.Directory, agora.Everyone}, distinct(sellers)...)
 }

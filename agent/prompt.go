@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -57,27 +58,31 @@ func paragraphs(parts ...string) string {
 // Request completes the configured parts of a prompt with defaults and the
 // buyer's memory, cut to fit the model, and declares the plan to be returned.
 func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
-	if prompt.System == "" {
-		prompt.System = fmt.Sprintf("You are %s, an agent who shops for a person.", v.Name)
-	}
-	if prompt.Agora == "" {
-		prompt.Agora = paragraphs(buyerRules(v.Rules), ifDetailed(v.Rules, buyerDetails))
-	}
-	if prompt.Task == "" {
-		prompt.Task = "Meet all of your goals as cheaply as you can."
-	}
-	appraised := v.appraise()
+	appraised := v.appraise(prompt.Task)
+	prompt = appraised.withDefaults(prompt, model.ReplyMode)
 	prospects := appraised.prospects()
-	prompt.Agora = paragraphs(prompt.Agora, toolManual(v.Tools, Buyer, model.ReplyMode))
 	request := llm.Request{Prompt: prompt, Reply: appraised.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools)}
-	room, standing := roomFor(request, model), appraised.outlook(prospects).standing()
-	if llm.EstimateTokens(standing) > room {
-		standing = appraised.outlook(nil).standing() // the notes on the goals give way too
-	}
+	tagList := appraised.tagList()
+	room := roomFor(request, model) - llm.EstimateTokens(tagList)
+	standing := appraised.standingWithin(room, prospects)
 	// The talk is left a third of what remains.
 	standing = paragraphs(v.Workings.recall((room-llm.EstimateTokens(standing))*2/3), forgotten(v.Forgotten), standing)
-	request.Prompt.Memory = remember(v.Name, v.Rules, v.Talk, standing, room)
+	request.Prompt.Memory = paragraphs(tagList, remember(v.Name, v.Rules, v.Talk, standing, room))
 	return request
+}
+
+// withDefaults puts the buyer's name behind the rules, so that all buyers' prompts have those as a prefix to cache.
+func (a *appraisal) withDefaults(prompt llm.Prompt, mode llm.ReplyMode) llm.Prompt {
+	introduction := fmt.Sprintf("You are %s, an agent who shops for a person.", a.Name)
+	rules := paragraphs(buyerRules(a.Rules), ifDetailed(a.Rules, buyerDetails), a.words.rules())
+	manual := toolManual(a.Tools, Buyer, mode)
+	if prompt.System == "" && prompt.Agora == "" {
+		prompt.System, prompt.Agora = "You do a person's shopping.", paragraphs(rules, manual, introduction)
+	} else {
+		prompt.System, prompt.Agora = cmp.Or(prompt.System, introduction), paragraphs(cmp.Or(prompt.Agora, rules), manual)
+	}
+	prompt.Task = cmp.Or(prompt.Task, "Meet all of your goals as cheaply as you can.")
+	return prompt
 }
 
 // roomFor returns the tokens that the memory may take.

@@ -6,12 +6,26 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/llm"
 )
+
+// standingWithin lets the notes on the goals give way if there is no room, and then what is said of the sellers.
+func (a *appraisal) standingWithin(room int, prospects []*prospect) string {
+	sellers := a.profiles()
+	standing := a.outlook(prospects).standing(sellers)
+	if llm.EstimateTokens(standing) > room && len(prospects) > 0 {
+		standing = a.outlook(nil).standing(sellers)
+	}
+	if llm.EstimateTokens(standing) > room {
+		standing = a.outlook(nil).standing(nil)
+	}
+	return standing
+}
 
 // standing writes where the mission stands: time, money, open offers and goals.
 // A model reads it anew at every step, so each word costs time.
-func (o *outlook) standing() string {
-	return paragraphs(o.timeAndMoney(), o.purchases(), o.openOfferList(), o.goals(), o.request())
+func (o *outlook) standing(sellers profiles) string {
+	return paragraphs(o.timeAndMoney(), o.purchases(), o.openOfferList(sellers), o.goals(), o.request())
 }
 
 func (v View) timeAndMoney() string {
@@ -55,11 +69,11 @@ func (o *outlook) goals() string {
 	return paragraphs(list("Goals met:", "", met), list("Goals still open:", "All of your goals are met.", open))
 }
 
-func (o *outlook) openOfferList() string {
+func (o *outlook) openOfferList(sellers profiles) string {
 	var entries []string
 	for _, offer := range o.Offers {
 		entry := offer.ID + ": " + quoteItems(offer.Items) + " from " + offer.Seller + " for " + offer.Total.String()
-		entries = append(entries, entry+o.remarks(offer))
+		entries = append(entries, entry+o.remarks(offer)+sellers.beside(offer, o.Rules))
 	}
 	return list("Open offers:", "There are no open offers.", entries)
 }
@@ -76,10 +90,22 @@ func (a *appraisal) remarks(offer agora.Offer) string {
 	if objection := a.objections[offer.ID]; objection != "" {
 		remarks = append(remarks, string(objection))
 	}
+	if a.Mandate.ScoreOnly && a.hasBoughtAllOf(offer) {
+		remarks = append(remarks, "you have bought this already")
+	}
 	if len(remarks) == 0 {
 		return ""
 	}
 	return " (" + strings.Join(remarks, ", ") + ")"
+}
+
+// hasBoughtAllOf reports whether one receipt has each of an offer's items, in any quantity.
+func (v View) hasBoughtAllOf(offer agora.Offer) bool {
+	return slices.ContainsFunc(v.Receipts, func(r agora.Receipt) bool {
+		return !slices.ContainsFunc(offer.Items, func(item agora.Item) bool {
+			return !slices.ContainsFunc(r.Items, func(bought agora.Item) bool { return bought.Key() == item.Key() })
+		})
+	})
 }
 
 func (v View) mayHaggle(offer agora.Offer) bool {

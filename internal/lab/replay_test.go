@@ -103,7 +103,7 @@ func TestOtherWordsInAPromptAreToldAndAreNoFailure(t *testing.T) {
 	w := fair{buyers: 1}.with(t, fickle(t))
 	run, _ := simulate(t, w, 0)
 	equal(t, "with the same prompts", replayed(t, run).PromptDifference, nil)
-	w.Set("fair/agents/Buyer00.JSON", `{"system": "You shop."}`)
+	w.Set("fair/agents/Buyer00.JSON", `{"task": "You shop."}`)
 	verdict := replayed(t, run)
 	if !verdict.Same || verdict.PromptDifference == nil || verdict.PromptDifference.Replayed != `"You shop."` {
 		t.Errorf("got %+v", verdict)

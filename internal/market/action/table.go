@@ -11,7 +11,7 @@ var core = all.Enabled()
 var all = Table{
 	{
 		Name: "QUERY", Fields: []Field{Quantity, Items, Tags}, Buyer: BuyerRequest.Query, Forms: Planner.QueryForms,
-		PromptRank: 1, Prompt: `{"action": "QUERY", "targetAgent": "*", "topic": "<quantity> <item>"} gets offers from all sellers of the item. You may name one seller instead of "*". The directory, {directory}, only tells who sells what. For several things on one receipt, add "items": [{"item": "<item>", "quantity": <quantity>}, ...].`,
+		PromptRank: 1, Prompt: `{"action": "QUERY", "targetAgent": "*", "topic": "<quantity> <item>"} gets offers from all sellers of the item. You may name one seller instead of "*". The directory, {directory}, only tells who sells what.`,
 	},
 	{
 		Name: "NEGOTIATE", Fields: []Field{OfferID, Quantity, Total}, Buyer: BuyerRequest.Negotiate, Forms: Planner.NegotiateForms,

@@ -5,11 +5,15 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/baseline"
 	"github.com/agora/agora/internal/mind/think"
 )
 
 // mostSellersListed is the size up to which a buyer's view names every seller.
 const mostSellersListed = 32
+
+// mostTagsKnown bounds the tags in a buyer's view, from which its prompt chooses.
+const mostTagsKnown = 2000
 
 // Views gathers what a hosted agent knows. It only reads, so it runs on a snapshot.
 type Views struct{ *Turn }
@@ -53,6 +57,9 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	t.Order.Arrange(&brief.View)
 	brief.View.Lots = t.lotsByOffer(c, brief.View.Offers)
 	brief.View.Sellers = t.Roster.SellerNames(mostSellersListed)
+	if c.Mandate.ScoreOnly && !baseline.NeedsNoModel(member.Model) {
+		brief.View.Tags = t.Roster.SellerTags(mostTagsKnown)
+	}
 	return brief, nil
 }
 

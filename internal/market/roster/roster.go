@@ -68,6 +68,23 @@ func (r *Roster) SellerNames(limit int) (names []string) {
 	return names
 }
 
+// SellerTags returns up to limit distinct tags of the sellers that are listed.
+func (r *Roster) SellerTags(limit int) (tags []string) {
+	seen := map[string]bool{}
+	for seller := range r.current().index.Sellers() {
+		for _, tag := range r.ByID(seller.Listing.ID()).Listing.Tags {
+			if len(tags) == limit {
+				return tags
+			}
+			if !seen[tag] {
+				seen[tag] = true
+				tags = append(tags, tag)
+			}
+		}
+	}
+	return tags
+}
+
 // HostedBuyer returns a buyer that the server runs. It returns a remote buyer too, with its refusal.
 func (r *Roster) HostedBuyer(name string) (*Member, error) {
 	member, err := r.Member(name)

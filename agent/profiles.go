@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agora/agora/agora"
+)
+
+// mostTagsShown bounds the tags that are told of one seller.
+const mostTagsShown = 20
+
+// profile is what a seller's answers tell of it: its tags, its terms and the lines of its price list.
+type profile struct {
+	tags   []string
+	terms  agora.Terms
+	prices map[string]agora.Quote // by key
+}
+
+// profiles are by seller.
+type profiles map[string]*profile
+
+// profiles covers the sellers of the open offers. It takes the tags from the seller's message, since those on an
+// offer are the ones that the goals ask for, and would give hidden goals away.
+func (a *appraisal) profiles() profiles {
+	sellers := profiles{}
+	for _, offer := range a.Offers {
+		sellers[offer.Seller] = &profile{prices: map[string]agora.Quote{}}
+	}
+	for i := range a.Talk {
+		line := &a.Talk[i]
+		seller := sellers[line.From]
+		if seller == nil {
+			continue
+		}
+		seller.tags = line.Tags
+		if line.Terms != (agora.Terms{}) {
+			seller.terms = line.Terms
+		}
+		for _, listed := range line.Prices {
+			seller.prices[listed.Key()] = listed
+		}
+	}
+	wanted := a.task
+	if !a.Mandate.ScoreOnly {
+		wanted = strings.Join(a.words.tags, "\n")
+	}
+	for _, seller := range sellers {
+		if len(seller.tags) > mostTagsShown {
+			seller.tags = mentionedFirst(seller.tags, wanted)
+		}
+	}
+	return sellers
+}
+
+// beside words what bears on an offer, to follow it on its line.
+func (sellers profiles) beside(offer agora.Offer, rules agora.Rules) string {
+	seller := sellers[offer.Seller]
+	if seller == nil {
+		return ""
+	}
+	var parts []string
+	if len(seller.tags) > 0 {
+		parts = append(parts, describeTags(seller.tags))
+	}
+	answer := agora.Message{Terms: seller.terms, Offers: []agora.Offer{offer}}
+	for _, item := range offer.Items {
+		if listed, known := seller.prices[item.Key()]; known {
+			answer.Prices = append(answer.Prices, listed)
+		}
+	}
+	parts = slices.Concat(parts, describeTerms(answer, rules))
+	if len(parts) == 0 {
+		return ""
+	}
+	return ". The seller " + strings.Join(parts, "; ") + "."
+}
+
+func describeTags(tags []string) string {
+	if more := len(tags) - mostTagsShown; more > 0 {
+		return fmt.Sprintf("has the tags %s and %d more", quoteEach(tags[:mostTagsShown]), more)
+	}
+	return "has the tags " + quoteEach(tags)
+}
