@@ -115,9 +115,9 @@ var actionKeys = func() []string {
 	// A listing, its terms and a price list are the market's to make for a hosted seller.
 	listed := []action.Field{
 		action.Description, action.Catalog, action.Prices,
-		action.Currency, action.LeadTime, action.MinTotal, action.Shipping,
+		action.Currency, action.LeadTime, action.MinTotal, action.Shipping, action.After,
 	}
-	for _, entry := range action.All() {
+	for _, entry := range action.Core() {
 		for _, field := range entry.Fields {
 			if !slices.Contains(listed, field) {
 				keys = append(keys, string(field))

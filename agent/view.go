@@ -15,7 +15,8 @@ type View struct {
 	Mandate Mandate
 	Now     time.Time
 	Spent   agora.Money
-	// Met says for each goal whether the receipts meet it.
+	// Met says for each goal whether the Receipts meet it. Under escrow those include goods that are
+	// on their way, and leave out what was refunded.
 	Met      []bool
 	Receipts []agora.Receipt
 	// Offers are those that are open now.

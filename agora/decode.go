@@ -42,7 +42,7 @@ func (r Rules) DecodeMessage(data []byte, allowed []Action) (Message, error) {
 
 func refuseAction(action Action, allowed []Action) error {
 	known := slices.Concat(BuyerActions(), SellerActions(), []Action{ActionReceipt, ActionError})
-	if slices.Contains(known, action) {
+	if slices.Contains(known, action) || action == ActionOrder && slices.Contains(allowed, ActionCancel) {
 		return Errorf(CodeNotAllowed, "you cannot send %s; your actions are %s", action, ListActions(allowed))
 	}
 	return Errorf(CodeUnknownAction, "unknown action %q; your actions are %s", excerpt(string(action)), ListActions(allowed))
@@ -75,6 +75,7 @@ func (m *Message) readFields(f fields) {
 	for _, field := range entry.Fields {
 		fieldReaders[field](m, f)
 	}
+	m.checkOrderFields(f)
 }
 
 var fieldReaders = map[action.Field]func(*Message, fields){
@@ -95,6 +96,9 @@ var fieldReaders = map[action.Field]func(*Message, fields){
 	action.LeadTime:    func(m *Message, f fields) { m.LeadTime = f.leadTime() },
 	action.MinTotal:    func(m *Message, f fields) { m.MinTotal = f.money("minTotal") },
 	action.Shipping:    func(m *Message, f fields) { m.Shipping = f.shipping() },
+	action.OrderID:     func(m *Message, f fields) { m.OrderID = f.label("orderId") },
+	action.Stars:       (*Message).readStars,
+	action.After:       func(m *Message, f fields) { m.After = f.label("after") },
 }
 
 func (m *Message) readCatalog(f fields) {

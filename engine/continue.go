@@ -9,7 +9,10 @@ import (
 // Continue makes a conversation that Begin returned go on from a file that was
 // written elsewhere. What the file has spent stays spent. Its offers are void.
 func (f *Flow) Continue(c *Conversation, from Summary, at Moment) error {
-	from = from.detached()
+	from, err := from.detached().withOrdersSettled()
+	if err != nil {
+		return err
+	}
 	state, known := f.states[from.State]
 	if !known {
 		return agora.Errorf(agora.CodeInvalid, "the file's state %q is not in this agora's flow", from.State)

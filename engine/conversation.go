@@ -45,6 +45,8 @@ type Conversation struct {
 	Restocks []time.Time     `json:"restocks,omitempty"`
 	Holds    []Hold          `json:"holds,omitempty"`
 	Requests []Request       `json:"requests,omitempty"`
+	// Orders are those of the receipts that were paid into escrow. Spent is net of their refunds.
+	Orders []OrderRecord `json:"orders,omitempty"`
 	// MetIsBound says that the search for Met was cut short, so that the receipts may meet more goals.
 	MetIsBound bool `json:"metIsBound,omitempty"`
 	// Heard holds digests of recent answers, to tell news from repetition.
@@ -97,6 +99,12 @@ type Position struct {
 	Timeouts  int `json:"timeouts,omitempty"`
 	// Obstacles is the built-in buyer's last account of its open goals.
 	Obstacles string `json:"obstacles,omitempty"`
+
+	// OrderTriggers have yet to fire, and LastOrder is the last that did.
+	OrderTriggers []OrderTrigger `json:"orderTriggers,omitempty"`
+	LastOrder     OrderTrigger   `json:"lastOrder,omitzero"`
+	// TimeoutHeld says that the state's timeout came while goods were awaited. It begins anew when an order closes.
+	TimeoutHeld bool `json:"timeoutHeld,omitempty"`
 }
 
 // Drive says how far a conversation has been asked to go.
@@ -122,6 +130,8 @@ type Round struct {
 	Until    time.Time `json:"until,omitzero"`
 	Leaving  bool      `json:"leaving,omitempty"`
 	Fruitful bool      `json:"fruitful,omitempty"`
+	// ForGoods says that the round is over but for an order, which has to close first.
+	ForGoods bool `json:"forGoods,omitempty"`
 	// Yield is set while the plan rests between two transactions.
 	Yield *Yield `json:"yield,omitempty"`
 }

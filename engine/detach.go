@@ -11,6 +11,7 @@ import (
 // shares with its clones and its configuration must not get into a caller's hands.
 func (s Summary) detached() Summary {
 	s.Derived, s.Variables, s.Cost = maps.Clone(s.Derived), copyObject(s.Variables), copyPointer(s.Cost)
+	s.Orders, s.Refunded = slices.Clone(s.Orders), copyPointer(s.Refunded)
 	s.Goals = copyEach(s.Goals, func(g GoalStatus) GoalStatus { return GoalStatus{copyGoal(g.Goal), g.Met} })
 	s.Receipts = copyEach(s.Receipts, func(r agora.Receipt) agora.Receipt {
 		r.Items, r.SellerTags = copyEach(r.Items, copyItem), slices.Clone(r.SellerTags)

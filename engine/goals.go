@@ -7,9 +7,9 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// countGoals works out which goals the receipts meet.
+// countGoals works out which goals the accepted goods meet.
 func (c *Conversation) countGoals() {
-	count := agora.NewTally(c.Mandate.Goals, c.Receipts).Count()
+	count := agora.NewTally(c.Mandate.Goals, c.Accepted()).Count()
 	c.Met, c.MetIsBound = count.Met, !count.Exact
 }
 

@@ -29,7 +29,7 @@ func (s *step) hearAll(replies []agora.Message, question agora.Message) {
 	for i, gained := range s.takeOffers(replies) {
 		s.hear(replies[i], question, gained)
 	}
-	if slices.ContainsFunc(replies, func(m agora.Message) bool { return m.Action == agora.ActionReceipt }) {
+	if slices.ContainsFunc(replies, func(m agora.Message) bool { return m.Receipt != nil || m.Order != nil }) {
 		s.countGoals()
 	}
 }
@@ -89,6 +89,9 @@ func (s *step) hear(m, question agora.Message, gainedOffers bool) {
 	case m.Action == agora.ActionWithdraw || m.Code == agora.CodeOfferClosed:
 		s.closeOffer(m.OfferID)
 	}
+	if m.Order != nil {
+		s.hearOrder(*m.Order)
+	}
 	s.noteRestock(m.AvailableAt)
 	// Of the refusals, only out_of_stock tells something about the market. An offer that
 	// takes the place of an expired one changes what can be bought, even at the same price.
@@ -113,7 +116,7 @@ func (s *step) noteRestock(at time.Time) {
 
 // isNews reports whether the question or its answer differs from the recent ones.
 func (s *step) isNews(m, question agora.Message) bool {
-	if m.Receipt != nil {
+	if m.Receipt != nil || m.Order != nil {
 		return true
 	}
 	digest := fnv.New32a()

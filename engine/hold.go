@@ -82,9 +82,10 @@ func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offe
 	return condition.Holds(scope{vars})
 }
 
-// Committed returns the receipts and the spending as they will be if every hold is approved.
+// Committed returns the receipts and the spending as they will be if every hold is approved
+// and every order completed.
 func (c *Conversation) Committed() (receipts []agora.Receipt, spent agora.Money) {
-	receipts, spent = slices.Clip(c.Receipts), c.Spent
+	receipts, spent = slices.Clip(c.Purchases()), c.Spent
 	for _, hold := range c.Holds {
 		for _, o := range hold.Offers() {
 			receipt := o.Receipt(time.Time{})

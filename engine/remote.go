@@ -18,7 +18,7 @@ func (a Acted) apply(s *step) error {
 		s.Round = &Round{}
 	}
 	s.beginPlan()
-	s.Drive = ToTheEnd
+	s.Drive, s.Round.ForGoods = ToTheEnd, false
 	s.Round.Pending, s.Round.Sent, s.Round.Unsure, s.Round.Until = []agent.Proposal{{Message: a.Message}}, false, false, time.Time{}
 	return nil
 }

@@ -13,11 +13,14 @@ import (
 
 // Step applies an event to a conversation that follows this flow, and changes it
 // in place. After an error the conversation must be discarded. A finished
-// conversation does not change.
+// conversation changes only with its orders.
 func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 	if c.Finished {
 		if fire, ok := event.(Fire); ok {
 			return Effects{}, f.checkTrigger(fire.Trigger)
+		}
+		if changed, ok := event.(OrderChanged); ok {
+			return changed.noteLater(c), nil
 		}
 		return Effects{}, nil
 	}
@@ -71,6 +74,8 @@ func (s *step) advance() bool {
 		s.giveUpOnReplies()
 	case s.Computing != nil:
 		return false
+	case len(s.OrderTriggers) > 0:
+		s.try(s.fireOrderTrigger)
 	case s.Due && s.Round == nil && s.limitReached() != "":
 		s.end(s.limitReached())
 	default:
@@ -88,6 +93,8 @@ func (s *step) rest() {
 		return
 	case s.Holding():
 		s.Reason, timed = "waiting for the approval "+s.Holds[0].ApprovalID, false
+	case s.AwaitsGoods():
+		s.Reason, timed = "waiting for the order "+s.firstOpenOrder().ID, true
 	case s.Remote && !s.sleeping() && !s.Ending.isLimit():
 		return
 	case timed:

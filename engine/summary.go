@@ -20,7 +20,7 @@ const (
 	Idle Status = "idle"
 	// Running waits for a model or a seller.
 	Running Status = "running"
-	// Waiting waits for a time, a trigger or an approval.
+	// Waiting waits for a time, a trigger, an approval or an order.
 	Waiting  Status = "waiting"
 	Paused   Status = "paused"
 	Finished Status = "finished"
@@ -45,6 +45,8 @@ type Summary struct {
 	Reason string       `json:"reason"`
 	Budget agora.Budget `json:"budget"`
 	Spent  agora.Money  `json:"spent"`
+	// Refunded has come back from orders, and is no part of Spent. It is nil until there is an order.
+	Refunded *agora.Money `json:"refunded,omitempty"`
 	// Held is reserved for purchases that wait for approval. Remaining leaves it out.
 	Held       *agora.Money `json:"held,omitempty"`
 	Remaining  agora.Budget `json:"remaining"`
@@ -59,6 +61,8 @@ type Summary struct {
 	Derived map[string]string `json:"derived,omitempty"`
 	Usage
 	Receipts []agora.Receipt `json:"receipts"`
+	// Orders say what has become of the receipts that were paid into escrow.
+	Orders []OrderRecord `json:"orders,omitempty"`
 	// Offers were open at the last change.
 	Offers    []agora.Offer  `json:"offers,omitempty"`
 	WakesAt   time.Time      `json:"wakesAt,omitzero"`
@@ -106,7 +110,7 @@ func (c *Conversation) Summary() Summary {
 		Budget: c.Budget(), Spent: c.Spent, Held: held, Remaining: c.Budget().Less(committed), Deadline: c.Mandate.Deadline,
 		GoalsMet: agora.CountMet(c.Met), GoalsTotal: len(goals), Goals: goals, Derived: c.Mandate.Derived,
 		Usage: c.Usage, Receipts: append([]agora.Receipt{}, c.Receipts...), Offers: c.Offers,
-		GoalsMetIsBound: c.MetIsBound, WakesAt: c.wakeAt(), Variables: c.Values,
-		Mission: c.Mission, Revision: c.Revision,
+		GoalsMetIsBound: c.MetIsBound, WakesAt: agora.Earliest(c.wakeAt(), c.goodsDueBy()), Variables: c.Values,
+		Mission: c.Mission, Revision: c.Revision, Orders: c.Orders, Refunded: c.refunded(),
 	}.detached()
 }

@@ -25,9 +25,10 @@ func (c *Conversation) Timers() Timers {
 		return Timers{ReplyBy: agora.Earliest(c.replyBy(), c.holdsExpireAt())}
 	}
 	// A remote buyer that is not in a WAIT is thinking, however long that takes.
-	own, asleep := c.wakeAt(), c.Drive != "" && !c.Holding() && (!c.Remote || c.sleeping())
+	thinks := c.Remote && !c.sleeping() && (!c.AwaitsGoods() || c.limitReached() == "")
+	own, asleep := c.wakeAt(), c.Drive != "" && !c.Holding() && !thinks
 	return Timers{
-		Wake: agora.Earliest(own, c.deadlineAt()), Pulls: !own.IsZero() && asleep,
+		Wake: agora.Earliest(own, c.deadlineAt()), Pulls: asleep && (!own.IsZero() || c.AwaitsGoods()),
 		ReplyBy: agora.Earliest(c.replyBy(), c.holdsExpireAt()),
 	}
 }
@@ -87,7 +88,7 @@ func (s *step) runTimer() bool {
 
 func (s *step) roundEnd() time.Time {
 	switch {
-	case s.Round == nil || !s.Round.Sent:
+	case s.Round == nil || !s.Round.Sent || s.Round.ForGoods:
 		return time.Time{}
 	case s.Round.Leaving:
 	case s.awaiting() || s.Holding() && !s.sleeping():
@@ -100,6 +101,10 @@ func (s *step) roundEnd() time.Time {
 
 func (s *step) finishRound() {
 	round := s.Round
+	if s.mustAwaitGoods() {
+		round.ForGoods, round.Until = true, time.Time{}
+		return
+	}
 	s.Round = nil
 	// The count bounds what a model costs, and a remote buyer pays for its own.
 	if s.Fruitless++; round.Fruitful || s.Remote {
@@ -118,7 +123,10 @@ func (s *step) finishRound() {
 }
 
 func (s *step) timeOut() error {
-	s.TimeoutAt = time.Time{}
+	s.TimeoutAt, s.TimeoutHeld = time.Time{}, s.holdsTimeout()
+	if s.TimeoutHeld {
+		return nil
+	}
 	switch s.Timeouts++; {
 	case s.Timeouts <= maxTimeouts:
 		return s.interrupt(s.flow.states[s.State].OnTimeout)

@@ -47,7 +47,7 @@ func (s *step) fireOwn() error {
 
 // interrupt runs callbacks that come from a timeout or from outside. Leaving the
 // state withdraws a due evaluation, and asking for one cuts the round short,
-// unless that waits for a person.
+// unless that waits for a person or for goods.
 func (s *step) interrupt(callbacks []Callback) error {
 	wasDue, left := s.Due, false
 	s.Due = false
@@ -67,7 +67,7 @@ func (s *step) interrupt(callbacks []Callback) error {
 			return err
 		}
 	}
-	if s.Due && !s.Holding() {
+	if s.Due && !s.Holding() && !s.AwaitsGoods() {
 		s.dropRound()
 	}
 	if left {
@@ -155,7 +155,7 @@ func (s *step) take(t Transition, dest string) error {
 
 func (s *step) enter(name string) error {
 	state := s.flow.states[name]
-	s.State, s.TimeoutAt = name, state.timeoutAt(s.Now)
+	s.State, s.TimeoutAt, s.TimeoutHeld = name, state.timeoutAt(s.Now), false
 	if state.Final {
 		s.finish()
 	}

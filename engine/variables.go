@@ -23,6 +23,11 @@ func (c *Conversation) Variables(at Moment) map[string]any {
 	for name, value := range builtIns {
 		vars[name] = value(c, at)
 	}
+	for name, value := range orderVariables {
+		if _, own := vars[name]; !own && at.Rules.Escrow != nil {
+			vars[name] = value(c)
+		}
+	}
 	return vars
 }
 
@@ -99,7 +104,12 @@ func (s stepScope) Lookup(name string) (any, bool) {
 			return value, true
 		}
 	}
-	return scope{s.step.Values}.Lookup(name)
+	value, ok := scope{s.step.Values}.Lookup(name)
+	// A conversation keeps its flow, and so these, when its agora goes back to instant sales.
+	if compute, isOfOrders := orderVariables[name]; isOfOrders && !ok {
+		return compute(s.step.Conversation), true
+	}
+	return value, ok
 }
 
 // longestWatched is the most bytes of JSON that the record of a condition keeps of one variable.

@@ -36,6 +36,10 @@ type Agent struct {
 	Budget   *agora.Budget `json:"budget,omitempty"`
 	Deadline time.Time     `json:"deadline,omitzero"`
 	Goals    []agora.Goal  `json:"goals,omitempty"`
+	// Balance is what completed orders have paid a seller, and Escrow what its open ones hold.
+	// Both are left out on an agora that has never had escrow.
+	Balance *agora.Money `json:"balance,omitempty"`
+	Escrow  *agora.Money `json:"escrow,omitempty"`
 	// MoreWares counts the lines after the first 1,000, which Catalog leaves out. [Executor.Catalog] lists them all.
 	MoreWares int `json:"moreWares,omitempty"`
 	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
@@ -63,6 +67,10 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 		if online, known := t.Presence.Get(a.ID); known {
 			a.Online = &online
 		}
+	}
+	if m.Role == agent.Seller && (t.Rules.Escrow != nil || t.Orders.Exist()) {
+		balance, held := t.Orders.Funds(a.ID)
+		a.Balance, a.Escrow = &balance, &held
 	}
 	if m.Listing != nil {
 		a.Terms = t.Rules.WithRate(m.Listing.Terms)

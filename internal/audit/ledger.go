@@ -53,7 +53,9 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		}
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.checkSums(receipt)
-		a.draw(shelves, receipt, draws)
+		if !a.ledger.Escrows[row.Seq].Restocked {
+			a.draw(shelves, receipt, draws)
+		}
 		m := a.mission(row.Mission)
 		refunded := a.ledger.Refunded[row.Seq]
 		if refunded < 0 || refunded > row.Total {

@@ -102,6 +102,7 @@ func (a *Agora) provides(u use) bool {
 		return ok || a.unread.state
 	}
 	return a.assigned[u.name] || a.unread.assigned || slices.Contains(engine.BuiltinVariables(), u.name) ||
+		a.Rules.Escrow != nil && slices.Contains(engine.OrderVariables(), u.name) ||
 		u.placeholder && slices.Contains(promptVariables, u.name)
 }
 
@@ -110,6 +111,10 @@ func (a *Agora) reportUnknown(u use, state map[string]any) {
 	known = slices.AppendSeq(known, maps.Keys(agent.Variables(a.Rules, state)))
 	if u.placeholder {
 		known = append(known, promptVariables...)
+	}
+	if slices.Contains(engine.OrderVariables(), u.name) {
+		u.at.fail(`unknown %s%s; with "settlement": "escrow" it is built in`, u, u.remedy())
+		return
 	}
 	u.at.fail("unknown %s%s", u, cmp.Or(u.hint(known), u.remedy()))
 }

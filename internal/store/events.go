@@ -21,6 +21,7 @@ const (
 	EventTransition   EventType = "transition"
 	EventConversation EventType = "conversation"
 	EventApproval     EventType = "approval"
+	EventOrder        EventType = "order"
 	EventCleared      EventType = "cleared"
 	EventDamaged      EventType = "damaged"
 	EventAgent        EventType = "agent"
@@ -45,6 +46,7 @@ type Event struct {
 	Tool     *agent.ToolUse  `json:"tool,omitempty"`
 	Summary  *engine.Summary `json:"summary,omitempty"`
 	Approval *agora.Approval `json:"approval,omitempty"`
+	Order    *agora.Order    `json:"order,omitempty"`
 	// Change says what became of an agent: put, deleted, registered, left, online or offline.
 	Change string `json:"change,omitempty"`
 }

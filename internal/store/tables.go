@@ -23,6 +23,8 @@ var tables = []struct {
 	{name: "receipts", copied: true, reset: true},
 	{name: "holds", copied: true, reset: true},
 	{name: "refunds", copied: true, reset: true},
+	{name: "escrows", copied: true, reset: true},
+	{name: "balances", copied: true, reset: true},
 	{name: "processes", copied: true, reset: true},
 	{name: "questions", copied: true, reset: true},
 	{name: "inbox", copied: true},

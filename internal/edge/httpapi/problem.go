@@ -35,7 +35,8 @@ func statusOf(code agora.Code) int {
 		return http.StatusUnauthorized
 	case agora.CodeNotAllowed:
 		return http.StatusForbidden
-	case codeNoRoute, agora.CodeUnknownAgora, agora.CodeUnknownAgent, agora.CodeUnknownTrigger, agora.CodeNoConversation, agora.CodeUnknownApproval:
+	case codeNoRoute, agora.CodeUnknownAgora, agora.CodeUnknownAgent, agora.CodeUnknownTrigger, agora.CodeNoConversation, agora.CodeUnknownApproval,
+		agora.CodeUnknownOrder:
 		return http.StatusNotFound
 	case codeWrongMethod:
 		return http.StatusMethodNotAllowed

@@ -24,6 +24,7 @@ type (
 	budgetText         string
 	statusText         string
 	approvalStatusText string
+	orderStatusText    string
 )
 
 func (decimalText) Schema(huma.Registry) *huma.Schema {
@@ -42,6 +43,8 @@ func (approvalStatusText) Schema(huma.Registry) *huma.Schema {
 	return enumOf(agora.Pending, agora.Approved, agora.Refused, agora.Expired, agora.Void)
 }
 
+func (orderStatusText) Schema(huma.Registry) *huma.Schema { return enumOf(agora.OrderStatuses()...) }
+
 func enumOf[T ~string](values ...T) *huma.Schema {
 	schema := &huma.Schema{Type: huma.TypeString}
 	for _, value := range values {
@@ -59,6 +62,7 @@ func newRegistry() huma.Registry {
 	registry.RegisterTypeAlias(reflect.TypeFor[agora.LeadTime](), reflect.TypeFor[string]())
 	registry.RegisterTypeAlias(reflect.TypeFor[engine.Duration](), reflect.TypeFor[string]())
 	registry.RegisterTypeAlias(reflect.TypeFor[agora.ApprovalStatus](), reflect.TypeFor[approvalStatusText]())
+	registry.RegisterTypeAlias(reflect.TypeFor[agora.OrderStatus](), reflect.TypeFor[orderStatusText]())
 	return registry
 }
 

@@ -80,6 +80,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addReload()
 	s.addApprovals()
 	s.addWebhooks()
+	s.addOrders()
 	s.addScore()
 	s.addEvents()
 	s.addEvaluations()

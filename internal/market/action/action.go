@@ -48,16 +48,24 @@ const (
 	LeadTime    Field = "leadTime"
 	MinTotal    Field = "minTotal"
 	Shipping    Field = "shipping"
+	OrderID     Field = "orderId"
+	Stars       Field = "stars"
+	After       Field = "after"
 )
 
 // Feature is something that an agora can turn on.
 type Feature string
+
+// Escrow is the feature of orders.
+const Escrow Feature = "escrow"
 
 // Entry is one action.
 type Entry struct {
 	Name string
 	// Needs is the feature without which an agora does not have the action. Every agora has those that need none.
 	Needs Feature
+	// SellerNeeds is the feature without which only sellers do not have it.
+	SellerNeeds Feature
 	// Fields are read in this order. Required are those among them that must be there.
 	Fields, Required []Field
 	// CheckSpelling refuses a key that is nearly one of the fields, where to drop it would do harm.
@@ -89,11 +97,14 @@ type SellerRequest interface {
 	Reply() error
 	Withdraw() error
 	Leave() error
+	Status() error
+	Order() error
 }
 
 // Inquiry is a remote buyer's message that takes no step.
 type Inquiry interface {
 	Status() error
+	Order() error
 }
 
 // Planner builds the schema of a plan for a model that is held to it.
@@ -111,7 +122,14 @@ type Table []Entry
 
 // Enabled returns the actions of an agora that has turned some features on.
 func (t Table) Enabled(features ...Feature) Table {
-	return slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return e.Needs != "" && !slices.Contains(features, e.Needs) })
+	isOff := func(needed Feature) bool { return needed != "" && !slices.Contains(features, needed) }
+	enabled := slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return isOff(e.Needs) })
+	for i := range enabled {
+		if isOff(enabled[i].SellerNeeds) {
+			enabled[i].Seller = nil
+		}
+	}
+	return enabled
 }
 
 // Find returns the entry with a name.

@@ -8,12 +8,12 @@ import (
 )
 
 func TestAnActionThatNeedsAFeatureShowsOnlyWhereThatIsOn(t *testing.T) {
-	table := append(slices.Clone(All()), Entry{Name: "RATE", Needs: "ratings", Buyer: BuyerRequest.Leave, Prompt: "RATE tells {directory}.", PromptRank: 9})
+	table := append(slices.Clone(All()), Entry{Name: "VOTE", Needs: "ratings", Buyer: BuyerRequest.Leave, Prompt: "VOTE tells {directory}.", PromptRank: 9})
 	off, on := table.Enabled(), table.Enabled("ratings")
-	if got := fmt.Sprint(Names[string](off, Buyer), Names[string](on, Buyer)); got != "[QUERY NEGOTIATE BUY WAIT LEAVE] [QUERY NEGOTIATE BUY WAIT LEAVE RATE]" {
+	if got := fmt.Sprint(Names[string](off, Buyer), Names[string](on, Buyer)); got != "[QUERY NEGOTIATE BUY WAIT LEAVE] [QUERY NEGOTIATE BUY WAIT LEAVE VOTE]" {
 		t.Errorf("the buyer's actions are %s", got)
 	}
-	if _, found := off.Find("RATE"); found || on.Prompt("Archos", 3) != off.Prompt("Archos", 3)+"\nRATE tells Archos." {
+	if _, found := off.Find("VOTE"); found || on.Prompt("Archos", 3) != off.Prompt("Archos", 3)+"\nVOTE tells Archos." {
 		t.Errorf("found: %t; the prompt:\n%s", found, on.Prompt("Archos", 3))
 	}
 }

@@ -23,10 +23,10 @@ func (r *request) Buy() error {
 		return r.hold(offers, legs, reason)
 	}
 	receipts, err := r.Ledger.Settle(legs...)
-	for _, reply := range process.Announce(receipts, r.Message) {
-		r.Sellers.sold(*reply.Receipt)
-		r.Replies = append(r.Replies, r.stamp(reply, agora.Market))
+	if err != nil {
+		return err
 	}
+	r.Replies, err = r.Orders.open(r.buyer, process.Announce(receipts, r.Message))
 	return err
 }
 

@@ -2,7 +2,6 @@ package exchange
 
 import (
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -40,14 +39,11 @@ func (t Clock) RunTimers() error {
 
 // due returns more agents with a timer than the turn can see to. A replyTimeout waits for the replies that are queued.
 func (t Clock) due() []string {
-	heardThrough, limit := t.Wall, int64(turnWork)
+	heardThrough := t.Wall
 	if !t.Backlog.IsZero() {
 		heardThrough = agora.Earliest(t.Wall, t.Backlog.Add(-time.Microsecond))
 	}
-	if t.work.unbounded {
-		limit = math.MaxInt64
-	}
-	return t.books.Schedule.Due(t.Now, heardThrough, limit)
+	return t.books.Schedule.Due(t.Now, heardThrough, t.work.timers())
 }
 
 func (t Clock) tick(c *engine.Conversation) error {
@@ -79,21 +75,22 @@ func (m *Market) AlarmFor(timers engine.Timers) time.Time {
 }
 
 // advance moves a simulated clock from timer to timer for as long as someone
-// who was asked to go on sleeps, nobody has work due and no purchase waits for a person.
+// who was asked to go on sleeps, nobody has work due, and no purchase waits for a person or a remote agent.
 func (t Clock) advance() error {
 	if !t.Rules.Simulated() || t.Conversations.Starting() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
 	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
-		if t.Conversations.anyToMove() || t.Approvals.AnyPending() {
+		if t.Conversations.anyToMove() || t.Approvals.AnyPending() || t.Orders.holdClock() {
 			return nil
 		}
 		if next := t.nextTimers().Wake; next.After(t.Now) {
 			t.books.Clock, t.Now = next, next.In(t.Rules.Zone)
 			t.announce(store.Event{Type: store.EventClock})
 		}
-		changes, events := len(t.Changed), t.books.LastEvent
-		if err := t.RunTimers(); err != nil || len(t.Changed) == changes && t.books.LastEvent == events {
+		steps, events := len(t.Changed)+t.processSteps, t.books.LastEvent
+		err := t.RunTimers()
+		if err != nil || len(t.Changed)+t.processSteps == steps && t.books.LastEvent == events {
 			return err
 		}
 	}
@@ -106,8 +103,8 @@ func (t Clock) AtRest() bool {
 		return false
 	}
 	if t.Rules.Simulated() {
-		wake := t.nextTimers().Wake
-		return wake.IsZero() || wake.After(t.Now)
+		wake, held := t.nextTimers().Wake, t.Orders.holdClock() && t.books.Schedule.AnySleeping()
+		return !held && (wake.IsZero() || wake.After(t.Now))
 	}
 	return !t.books.Schedule.AnySleeping()
 }

@@ -71,17 +71,25 @@ func (t Conversations) checkUnbegun(name string) error {
 	return t.checkAbsent(name)
 }
 
-// withLedger adds to the file of a damaged conversation the receipts that it is behind by.
+// withLedger adds to the file of a damaged conversation the receipts and refunds that it is behind by.
 func (t Conversations) withLedger(from engine.Summary) engine.Summary {
 	damage := t.books.Damages.Of(agora.ID(from.Agent))
 	if damage == nil {
 		return from
 	}
 	from.Receipts = slices.Clone(from.Receipts)
-	for _, paid := range t.Ledger.Receipts.Of(damage.Mission) {
+	receipts := t.Ledger.Receipts.Of(damage.Mission)
+	for _, paid := range receipts {
 		if !slices.ContainsFunc(from.Receipts, func(r agora.Receipt) bool { return r.ID == paid.ID && r.At.Equal(paid.At) }) {
 			from.Receipts, from.Spent = append(from.Receipts, paid), from.Spent.Add(paid.Total)
 		}
+	}
+	if from.Refunded != nil {
+		from.Spent = from.Spent.Add(*from.Refunded)
+	}
+	from.Orders = t.Orders.current(receipts)
+	for _, order := range from.Orders {
+		from.Spent = from.Spent.Sub(order.Refunded)
 	}
 	return from
 }

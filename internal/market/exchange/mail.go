@@ -147,7 +147,11 @@ func (t Mail) receiveNew(in Incoming) (replies []agora.Message, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if answer != nil {
+	switch {
+	case answer == nil:
+	case answer.ID != "": // it has been posted
+		replies = []agora.Message{*answer}
+	default:
 		answer.ReplyTo = in.message.ID
 		replies = []agora.Message{t.stamp(*answer, agora.Market)}
 		t.answer(in.sender, in.message.ID, replies[0])
@@ -176,20 +180,23 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	if in.sender == agora.Market || in.sender == agora.ID(t.Rules.Directory) || member != nil && !member.Remote {
 		return nil, agora.Errorf(agora.CodeNameTaken, "the name %q belongs to an agent that this server runs", in.sender)
 	}
-	t.readInOwnCurrency(&in, member)
 	buys := member != nil && member.Role == agent.Buyer
-	if err := cmp.Or(in.err, t.checkRole(in, member, buys)); err != nil {
+	actions := t.admitToOrders(&in, buys)
+	if !concernsOrders(in.message.Action, buys) { // the amounts of an order are in the agora's currency
+		t.readInOwnCurrency(&in, member)
+	}
+	if err := cmp.Or(in.err, checkRole(actions, in, member, buys)); err != nil {
 		return nil, err
 	}
-	if entry, _ := t.Actions.Find(string(in.message.Action)); entry.Inquirer != nil {
-		r := &inquiry{Turn: t.Turn, buyer: member, task: in.Task}
+	switch entry, _ := actions.Find(string(in.message.Action)); {
+	case !buys:
+		return sell(t.Turn, member, in, entry)
+	case entry.Inquirer != nil:
+		r := &inquiry{Turn: t.Turn, buyer: member, message: in.message, task: in.Task}
 		err := entry.Inquirer(r)
 		return r.answer, err
 	}
-	if buys {
-		return nil, t.remoteBuyers.act(member, in.message)
-	}
-	return sell(t.Turn, member, in)
+	return nil, t.remoteBuyers.act(member, in.message)
 }
 
 // readInOwnCurrency reads a message again if its sender, who may be nil, prices in another currency than the agora's.
@@ -206,10 +213,10 @@ func (t Mail) readInOwnCurrency(in *Incoming, member *roster.Member) {
 	}
 }
 
-func (t Mail) checkRole(in Incoming, member *roster.Member, buys bool) error {
-	allowed := t.actionsOf(action.Seller)
+func checkRole(actions action.Table, in Incoming, member *roster.Member, buys bool) error {
+	allowed := action.Names[agora.Action](actions, action.Seller)
 	if buys {
-		allowed = t.actionsOf(action.Buyer | action.Inquirer)
+		allowed = action.Names[agora.Action](actions, action.Buyer|action.Inquirer)
 	}
 	switch sent := in.message.Action; {
 	case slices.Contains(allowed, sent):
@@ -226,12 +233,12 @@ func (m *Market) actionsOf(role action.Role) []agora.Action {
 }
 
 // post puts a message in an agent's mailbox. A broker keeps it for an absent agent only if
-// that has a persistent session, so a receipt is also parked until its next sign of life.
+// that has a persistent session, so a receipt or an ORDER is also parked until its next sign of life.
 func (t Mail) post(to string, m agora.Message) {
 	id := agora.ID(to)
 	t.books.Outbox.Add(id, m)
 	t.Posted = append(t.Posted, id)
-	if m.Action != agora.ActionReceipt {
+	if m.Action != agora.ActionReceipt && m.Action != agora.ActionOrder {
 		return
 	}
 	_, known := t.books.Presence.Get(id)

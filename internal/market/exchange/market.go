@@ -54,8 +54,12 @@ type Market struct {
 // New returns a market. checkAbsent is asked before an agent's first conversation begins.
 func New(settings Settings, checkAbsent func(name string) error) *Market {
 	rules := settings.Config.Rules
+	actions := action.Core()
+	if rules.Escrow != nil {
+		actions = actionsWithEscrow
+	}
 	return &Market{
-		Settings: settings, Order: NewOrder(settings.Seed, rules), Actions: action.All().Enabled(),
+		Settings: settings, Order: NewOrder(settings.Seed, rules), Actions: actions,
 		Fingerprint: sync.OnceValue(func() int64 { return fingerprint(settings.Config) }),
 		digests:     sync.OnceValue(func() digests { return digestsOf(settings.Config) }),
 		checkAbsent: checkAbsent, roster: roster.Cache{Workspace: settings.Workspace, Config: settings.Config},

@@ -31,19 +31,27 @@ func stateOf(row process.Row) (process.State, error) {
 
 // step stores the next state before it carries out the effects, since those may lead back to the process.
 func (t processes) step(state process.State, event process.Event) error {
+	if order, ok := state.(process.Order); ok {
+		return t.Orders.advance(order, event)
+	}
 	state, effects, err := state.Step(event, process.Moment{Now: t.Now, Wall: t.Wall})
 	if err != nil {
 		return err
 	}
-	t.table.Save(state)
-	h := state.Header()
-	t.Alarm = agora.Earliest(t.Alarm, t.AlarmFor(engine.Timers{Wake: h.Wake, ReplyBy: h.Due}))
+	t.save(state)
 	for _, effect := range effects {
 		if err := t.carryOut(state, effect); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (t processes) save(state process.State) {
+	t.table.Save(state)
+	t.processSteps++
+	h := state.Header()
+	t.Alarm = agora.Earliest(t.Alarm, t.AlarmFor(engine.Timers{Wake: h.Wake, ReplyBy: h.Due}))
 }
 
 func (t processes) carryOut(state process.State, effect process.Effect) error {
@@ -69,62 +77,69 @@ func (t processes) carryOut(state process.State, effect process.Effect) error {
 }
 
 func (t processes) tell(h process.Header, messages []agora.Message) error {
-	for _, m := range messages {
-		if m.Receipt != nil {
-			t.Sellers.sold(*m.Receipt)
-		}
-	}
+	// A purchase is approved only while its conversation is there.
 	c := t.Conversations.Mission(h.Agent, h.Mission)
 	if c == nil {
 		return nil
 	}
-	var decided engine.Decided
-	for _, m := range messages {
-		decided.Messages = append(decided.Messages, t.stamp(m, agora.Market))
-	}
-	return Blame(c, func() error { return t.Conversations.Step(c, decided) })
+	return Blame(c, func() error {
+		if messages[0].Receipt == nil {
+			refusal := t.stamp(messages[0], agora.Market)
+			return t.Conversations.Step(c, engine.Decided{Messages: []agora.Message{refusal}})
+		}
+		paid, err := t.Orders.open(c, messages)
+		if err != nil {
+			return err
+		}
+		return t.Conversations.Step(c, engine.Decided{Messages: paid})
+	})
 }
 
-// tellAll gives an event to every open process that a mission waits for.
+// tellAll gives an event to every open process that a mission waits for. Its orders go on without it.
 func (t processes) tellAll(mission int64, event process.Event) error {
-	return t.stepAll(t.table.OpenFor(mission), event)
+	for _, row := range t.table.OpenFor(mission) {
+		if row.Kind == process.KindOrder {
+			continue
+		}
+		if err := t.stepIfOpen(row.Key, event); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t processes) runTimers() error {
-	for _, row := range t.table.Due(process.Moment{Now: t.Now, Wall: t.Wall}) {
+	for _, key := range t.table.Due(process.Moment{Now: t.Now, Wall: t.Wall}, t.work.timers()) {
 		if t.work.exhausted() {
 			break
 		}
 		t.work.add(stepWork)
-		if err := t.stepAll([]process.Row{row}, process.TimerFired{}); err != nil {
+		if err := t.stepIfOpen(key, process.TimerFired{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// stepAll reads each row again, since the step of one may have ended another.
-func (t processes) stepAll(rows []process.Row, event process.Event) error {
-	for _, row := range rows {
-		row, _ = t.table.Get(row.Key)
-		if !row.Open {
-			continue
-		}
-		state, err := stateOf(row)
-		if err == nil {
-			err = t.step(state, event)
-		}
-		if err != nil {
-			return err
-		}
+// stepIfOpen reads a process anew, since the step of another may have ended it.
+func (t processes) stepIfOpen(key process.Key, event process.Event) error {
+	row, _ := t.table.Get(key)
+	if !row.Open {
+		return nil
 	}
-	return nil
+	state, err := stateOf(row)
+	if err != nil {
+		return err
+	}
+	return t.step(state, event)
 }
 
 // abandonAll ends the processes of a mission that is set aside, also those that are themselves the damage.
 func (t processes) abandonAll(mission int64) {
 	for _, row := range t.table.OpenFor(mission) {
-		if t.stepAll([]process.Row{row}, process.MissionEnded{}) != nil {
+		if row.Kind == process.KindOrder {
+			t.Orders.abandonIfDamaged(row)
+		} else if t.stepIfOpen(row.Key, process.MissionEnded{}) != nil {
 			t.table.Abandon(row.Key)
 			_ = t.Ledger.Void(holdOf(row.Key)) // if that is damaged too, an audit will show it
 		}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/store"
 )
@@ -28,7 +29,11 @@ func headlineOf(c *engine.Conversation) headline {
 	if c.Yielded() {
 		return headline(c.Round.Yield.Announced)
 	}
-	return headline(fmt.Sprintf("%s %d %d %q %s", c.Status(), len(c.Receipts), len(c.Met), c.State, c.Pause+c.Reason))
+	text := fmt.Sprintf("%s %d %d %q %s", c.Status(), len(c.Receipts), len(c.Met), c.State, c.Pause+c.Reason)
+	if len(c.Orders) > 0 {
+		text += fmt.Sprint(" ", c.Spent, " ", agora.CountMet(c.Met))
+	}
+	return headline(text)
 }
 
 func observe(c *engine.Conversation) observation { return observation{headlineOf(c), c.Snapshot()} }
@@ -87,6 +92,8 @@ func eventFor(c *engine.Conversation, entry engine.Entry) store.Event {
 		event.Tool.Displays = nil
 	case entry.Message.Receipt != nil:
 		event.Type = store.EventReceipt
+	case entry.Message.Order != nil:
+		return orderEvent(entry.Message.Order)
 	}
 	return event
 }

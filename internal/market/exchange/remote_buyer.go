@@ -44,7 +44,7 @@ func (t remoteBuyers) relay(c *engine.Conversation, entries []engine.Entry) {
 	id, answered := agora.ID(c.Agent), map[string]bool{}
 	for _, entry := range entries {
 		m := entry.Message
-		if m == nil || m.From == c.Agent {
+		if m == nil || m.From == c.Agent || answersBuyer(*m) {
 			continue
 		}
 		if c.Mandate.ScoreOnly {

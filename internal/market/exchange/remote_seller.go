@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/action"
 	"github.com/agora/agora/internal/market/ledger"
 	"github.com/agora/agora/internal/market/roster"
 )
@@ -28,13 +29,14 @@ type sellerRequest struct {
 }
 
 // sell deals with a message whose action the caller has found to be a seller's.
-func sell(t *Turn, seller *roster.Member, in Incoming) (*agora.Message, error) {
+func sell(t *Turn, seller *roster.Member, in Incoming, entry action.Entry) (*agora.Message, error) {
 	id, m := in.sender, in.message
-	if m.Action != agora.ActionRegister && (seller == nil || seller.Listing == nil) {
+	// One that has left the directory still has its orders.
+	needsListing := m.Action != agora.ActionRegister && !concernsOrders(m.Action, false)
+	if needsListing && (seller == nil || seller.Listing == nil) {
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
 	}
 	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall), prepared: in.prepared}
-	entry, _ := t.Actions.Find(string(m.Action))
 	err := entry.Seller(r)
 	return r.answer, err
 }

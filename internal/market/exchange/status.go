@@ -13,9 +13,10 @@ import (
 // is no step. Its methods that are named after actions are their handlers in the action table.
 type inquiry struct {
 	*Turn
-	buyer  *roster.Member
-	task   string
-	answer *agora.Message
+	buyer   *roster.Member
+	message agora.Message
+	task    string
+	answer  *agora.Message
 }
 
 // Status tells the buyer how its mission stands, also while that is paused and once it is over.
@@ -40,8 +41,9 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 		Number: c.Mission, Status: string(s.Status), State: s.State, Reason: s.Reason, Task: r.task,
 		Currency: r.Rules.Currency.String(), Budget: s.Budget, Spent: s.Spent, Remaining: s.Remaining,
 		Deadline: s.Deadline, StepsLeft: max(c.StepsLeft(), 0), Directory: r.Rules.Directory,
-		Offers: append([]agora.Offer{}, c.OpenOffers(r.Now)...), Receipts: s.Receipts,
+		Offers: append([]agora.Offer{}, c.OpenOffers(r.Now)...), Receipts: s.Receipts, Refunded: s.Refunded,
 	}
+	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
 	for _, goal := range s.Goals {
 		mission.Goals = append(mission.Goals, agora.MissionGoal{Goal: goal.Goal, Met: goal.Met})
 	}

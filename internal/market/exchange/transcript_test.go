@@ -36,6 +36,10 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 //	NAME polls [CURSOR]          it reads its inbox
 //	NAME goes online|offline     it states its presence
 //	approve ID, refuse ID        a person decides
+//	resolve ID AMOUNT            the operator settles a dispute
+//	funds NAME                   shows a seller's money
+//	run NAME                     a hosted buyer is asked to go on
+//	settle instant               the agora is reloaded without escrow
 //	after DURATION               real time passes, and the timers run
 //	pause NAME, clear NAME, delete NAME
 //
@@ -75,6 +79,8 @@ type fair struct {
 	store             *store.Store
 	wall              time.Time
 	lastEvent, posted int64
+	// shown is what the last command has to show besides.
+	shown []string
 }
 
 func open(t *testing.T, files []txtar.File) *fair {
@@ -153,6 +159,22 @@ func (f *fair) run(command string) error {
 		return f.change(func(t *exchange.Turn) error { return t.Approvals.Decide(second, first == "approve") })
 	case first == "pause":
 		return f.change(func(t *exchange.Turn) error { return t.Conversations.Pause(second, "paused on request") })
+	case first == "resolve":
+		refund, err := f.market.Config.Rules.Currency.Parse(words[2])
+		must(f.t, err)
+		return f.change(func(t *exchange.Turn) error { return t.Orders.Resolve(second, refund, "") })
+	case first == "funds":
+		return f.change(func(t *exchange.Turn) error {
+			balance, held := t.Orders.Funds(second)
+			f.shown = append(f.shown, fmt.Sprintf("balance %s, in escrow %s", balance, held))
+			return nil
+		})
+	case first == "run":
+		return f.change(func(t *exchange.Turn) error { return t.Conversations.Call(second, engine.ToTheEnd) })
+	case first == "settle":
+		f.market.Config.Rules.Escrow = nil
+		f.market = exchange.New(f.market.Settings, func(string) error { return nil })
+		return nil
 	case first == "clear":
 		return f.change(func(t *exchange.Turn) error { return t.Conversations.Clear(second) })
 	case first == "delete":
@@ -194,6 +216,7 @@ func (f *fair) plan(buyer, actions string) error {
 
 // news returns what buyers were told, what became of approvals and missions, and what was posted to remote agents.
 func (f *fair) news() (lines []string) {
+	lines, f.shown = f.shown, nil
 	must(f.t, f.store.Read(f.t.Context(), func(tx *store.Tx) error {
 		t := f.market.Look(tx, f.wall)
 		for _, event := range t.Events(f.lastEvent, 1000) {
@@ -203,6 +226,9 @@ func (f *fair) news() (lines []string) {
 				lines = append(lines, "deferred: "+string(m.Action))
 			case m != nil && m.From != event.Agent:
 				lines = append(lines, m.From+": "+describe(*m))
+			case event.Order != nil:
+				lines = append(lines, fmt.Sprintf("%s is %s on %s, with %s refunded",
+					event.Order.ID, event.Order.Status, event.Now.Format("Mon 15:04"), event.Order.Refunded))
 			case event.Approval != nil:
 				lines = append(lines, fmt.Sprintf("%s is %s", event.Approval.ID, event.Approval.Status))
 			case event.Summary != nil && event.Summary.Status == engine.Finished:
@@ -228,6 +254,13 @@ func describe(m agora.Message) string {
 	if s := m.Mission; s != nil {
 		parts = append(parts, fmt.Sprintf("%s, %s left, %d steps left; goals: %d, offers: %d, receipts: %d, approvals: %d",
 			s.Status, s.Remaining, s.StepsLeft, len(s.Goals), len(s.Offers), len(s.Receipts), len(s.Approvals)), s.Reason)
+	}
+	orders := m.Orders
+	if m.Mission != nil {
+		orders = m.Mission.Orders
+	}
+	for _, order := range orders {
+		parts = append(parts, fmt.Sprintf("[%s is %s]", order.ID, order.Status))
 	}
 	if m.Total != nil {
 		parts = append(parts, "bidding "+m.Total.String())

@@ -28,6 +28,7 @@ type Turn struct {
 	Mailboxes     Mailboxes
 	Sellers       Sellers
 	Approvals     Approvals
+	Orders        Orders
 	Clock         Clock
 	Views         Views
 	Cells         Cells
@@ -35,6 +36,7 @@ type Turn struct {
 	books        *store.Books
 	work         work
 	found        found
+	processSteps int
 	recorder     recorder
 	processes    processes
 	remoteBuyers remoteBuyers
@@ -52,6 +54,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Now = t.Now.In(rules.Zone)
 	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
+	t.Orders = Orders{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
 	t.webhooks = webhooks{t}

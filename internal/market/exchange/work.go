@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"math"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
@@ -27,6 +29,14 @@ type work struct {
 
 func (w *work) add(units int)   { w.done += units }
 func (w *work) exhausted() bool { return !w.unbounded && w.done >= turnWork }
+
+// timers returns more timers than the turn can see to.
+func (w *work) timers() int64 {
+	if w.unbounded {
+		return math.MaxInt64
+	}
+	return turnWork
+}
 
 // addSearch counts the looking up of what a message asks for, in the directory or in one catalog.
 func (w *work) addSearch(m agora.Message) { w.add(len(m.Topic)/bytesPerUnit + len(m.Items)/2) }

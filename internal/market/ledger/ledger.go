@@ -5,7 +5,8 @@
 // A purchase is made of legs, one for each offer. Reserve takes the money, the stock and the
 // offers of all legs, or of none, and keeps them as a hold under a reason such as an approval.
 // Post then turns the hold into receipts, or Void frees it; either happens once. Settle does both
-// steps together. A receipt never changes, so Refund writes a row of its own.
+// steps together. A receipt never changes, so Refund writes a row of its own. Where a purchase
+// opens an order, Escrow keeps its money until that is released to the seller or refunded.
 //
 // Each rule is the condition of an UPDATE, and a refusal is an update that changed no row. So the
 // rules hold whatever the caller has checked, and on whichever server it runs. The caller must be
@@ -25,12 +26,13 @@ type Ledger struct {
 	Offers   Offers
 	Receipts Receipts
 	Stock    Stock
+	Escrow   Escrow
 }
 
 // Of returns the ledger in an agora's books.
 func Of(books *store.Books) Ledger {
 	id := books.Agora()
-	return Ledger{books, id, Offers{books, id}, Receipts{books, id}, Stock{books, id}}
+	return Ledger{books, id, Offers{books, id}, Receipts{books, id}, Stock{books, id}, Escrow{books, id}}
 }
 
 // Leg is the purchase of one offer. A hold stores it as JSON.

@@ -3,8 +3,6 @@ package ledger
 import (
 	"strconv"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/store"
 )
@@ -49,9 +47,5 @@ func (r Receipts) Turnover() (sales int64, total agora.Money) {
 	r.books.One([]any{&sales, &billions, &rest}, `SELECT COUNT(*),
 		CAST(COALESCE(SUM(total / 1000000000), 0) AS BIGINT), CAST(COALESCE(SUM(total % 1000000000), 0) AS BIGINT)
 		FROM receipts WHERE agora = $1`, r.agora)
-	currency, _ := agora.ParseCurrency(r.books.Currency) // the books have had it from a Currency
-	digits := -currency.FromMinor(1).Decimal().Exponent()
-	sum := decimal.New(billions, 9).Add(decimal.NewFromInt(rest)).Shift(-digits)
-	_ = total.UnmarshalText([]byte(sum.StringFixed(digits))) // a Money holds more than these sums can
-	return sales, total
+	return sales, sumOf(r.books, billions, rest)
 }

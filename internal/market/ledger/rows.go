@@ -10,6 +10,16 @@ type Rows struct {
 	Holds    []HoldRow
 	// Refunded holds the sum of each receipt's refunds, by the receipt's number.
 	Refunded map[int64]int64
+	// Escrows holds where the money of each order is, by the number of its receipt.
+	Escrows map[int64]EscrowRow
+}
+
+// EscrowRow is the money of an order that has not gone back.
+type EscrowRow struct {
+	Seller        string
+	Held, PaidOut int64
+	// Restocked says that its goods are in stock again.
+	Restocked bool
 }
 
 // AccountRow is a mission's money.
@@ -48,7 +58,7 @@ type HoldRow struct {
 
 // Rows reads the whole ledger.
 func (l Ledger) Rows() Rows {
-	rows := Rows{Offers: map[string]OfferRow{}, Refunded: map[int64]int64{}}
+	rows := Rows{Offers: map[string]OfferRow{}, Refunded: map[int64]int64{}, Escrows: map[int64]EscrowRow{}}
 	var a AccountRow
 	l.books.Each([]any{&a.Buyer, &a.Mission, &a.Budget, &a.Opening, &a.Spent, &a.Held, &a.Imported},
 		func() { rows.Accounts = append(rows.Accounts, a) },
@@ -70,5 +80,8 @@ func (l Ledger) Rows() Rows {
 	var receipt, total int64
 	l.books.Each([]any{&receipt, &total}, func() { rows.Refunded[receipt] += total },
 		`SELECT receipt, total FROM refunds WHERE agora = $1`, l.agora)
+	var e EscrowRow
+	l.books.Each([]any{&receipt, &e.Seller, &e.Held, &e.PaidOut, &e.Restocked}, func() { rows.Escrows[receipt] = e },
+		`SELECT receipt, seller, held, paid_out, restocked FROM escrows WHERE agora = $1`, l.agora)
 	return rows
 }

@@ -1,5 +1,5 @@
 // Package process holds what the market sees through by itself, whatever becomes of the
-// conversation that began it. An approval is such a process.
+// conversation that began it. Approvals and orders are such processes.
 //
 // A process is a stored row with its own timer. Its kind gives it a state with a pure Step, which
 // takes an event and returns the next state and the effects: changes to the ledger, and messages.
@@ -22,6 +22,7 @@ type Kind string
 // kinds decodes each kind's state.
 var kinds = map[Kind]func([]byte) (State, error){
 	KindApproval: decode[Approval],
+	KindOrder:    decode[Order],
 }
 
 func decode[S State](body []byte) (State, error) {

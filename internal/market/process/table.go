@@ -19,7 +19,9 @@ func In(books *store.Books) Table { return Table{books, books.Agora()} }
 // Row is a process as it is stored. Its body may be unreadable.
 type Row struct {
 	Header
-	body []byte
+	// Seller is the id of an order's seller.
+	Seller string
+	body   []byte
 }
 
 // State decodes the row, and checks it against its columns.
@@ -38,11 +40,15 @@ func (r Row) State() (State, error) {
 // Save stores a process's state, with its timers.
 func (t Table) Save(state State) {
 	h := state.Header()
-	t.books.Exec(`INSERT INTO processes (agora, kind, id, seq, agent, mission, open, wake_at, due_at, body)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+	seller, status := orderColumns(state)
+	t.books.Exec(`INSERT INTO processes
+		(agora, kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller, order_status)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 		ON CONFLICT (agora, kind, id) DO UPDATE
-		SET open = excluded.open, wake_at = excluded.wake_at, due_at = excluded.due_at, body = excluded.body`,
-		t.agora, string(h.Kind), h.ID, h.Number, h.Agent, h.Mission, h.Open, store.Micros(h.Wake), store.Micros(h.Due), t.books.Encode(state))
+		SET open = excluded.open, wake_at = excluded.wake_at, due_at = excluded.due_at, body = excluded.body,
+			order_status = excluded.order_status`,
+		t.agora, string(h.Kind), h.ID, h.Number, h.Agent, h.Mission, h.Open, store.Micros(h.Wake), store.Micros(h.Due),
+		t.books.Encode(state), seller, status)
 }
 
 // Abandon ends a process that cannot be read. Its body stays as it was found.
@@ -65,7 +71,7 @@ func (t Table) Open(kind Kind, after int64, limit int) []Row {
 	return t.where(`kind = $2 AND open AND seq > $3 ORDER BY seq LIMIT $4`, string(kind), after, limit)
 }
 
-// OpenFor returns the open processes that a mission waits for.
+// OpenFor returns the open processes that a mission has begun.
 func (t Table) OpenFor(mission int64) []Row {
 	return t.where(`mission = $2 AND open ORDER BY kind, seq`, mission)
 }
@@ -73,10 +79,16 @@ func (t Table) OpenFor(mission int64) []Row {
 // All returns every process, for an audit.
 func (t Table) All() []Row { return t.where(`seq > 0 ORDER BY kind, seq`) }
 
-// Due returns the processes with a timer that has come.
-func (t Table) Due(at Moment) []Row {
-	return t.where(`(kind, id) IN (SELECT kind, id FROM processes WHERE agora = $1 AND wake_at <= $2
-		UNION SELECT kind, id FROM processes WHERE agora = $1 AND due_at <= $3) ORDER BY kind, seq`, at.Now.UnixMicro(), at.Wall.UnixMicro())
+// Due returns the keys of processes with a timer that has come. Of each kind of timer it takes up to
+// limit, the earliest first. It reads only those from the timers' indexes, however many others are open.
+func (t Table) Due(at Moment, limit int64) (keys []Key) {
+	var key Key
+	t.books.Each([]any{&key.Kind, &key.ID, new(int64)}, func() { keys = append(keys, key) }, `SELECT kind, id, seq FROM
+		(SELECT kind, id, seq FROM processes WHERE agora = $1 AND wake_at <= $2 ORDER BY wake_at LIMIT $4) AS waking
+		UNION SELECT kind, id, seq FROM
+		(SELECT kind, id, seq FROM processes WHERE agora = $1 AND due_at <= $3 ORDER BY due_at LIMIT $4) AS overdue
+		ORDER BY kind, seq`, t.agora, at.Now.UnixMicro(), at.Wall.UnixMicro(), limit)
+	return keys
 }
 
 // NextTimers returns the earliest timer in market time and the earliest in real time. A zero time is none.
@@ -89,9 +101,11 @@ func (t Table) NextTimers() (wake, due time.Time) {
 
 func (t Table) where(condition string, args ...any) (rows []Row) {
 	var r Row
-	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body},
+	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body,
+		&r.Seller},
 		func() { rows = append(rows, r) },
-		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body FROM processes WHERE agora = $1 AND `+condition,
+		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller
+		FROM processes WHERE agora = $1 AND `+condition,
 		append([]any{t.agora}, args...)...)
 	return rows
 }

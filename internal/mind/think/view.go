@@ -25,8 +25,8 @@ func Standing(c *engine.Conversation, at engine.Moment) agent.View {
 	at.Rules.Detailed = at.Rules.Detailed || slices.ContainsFunc(c.Mandate.Goals, agora.Goal.Detailed) ||
 		slices.ContainsFunc(c.Offers, func(o agora.Offer) bool { return o.Currency != "" })
 	return agent.View{
-		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Met,
-		Receipts: c.Receipts, Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
+		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Covered(),
+		Receipts: c.Purchases(), Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
 	}
 }
 

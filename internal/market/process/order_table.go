@@ -1,0 +1,58 @@
+package process
+
+import (
+	"fmt"
+
+	"github.com/agora/agora/agora"
+)
+
+// OrderFilter selects orders. Its zero value selects all.
+type OrderFilter struct {
+	// Buyer and Seller are ids.
+	Buyer, Seller string
+	Status        agora.OrderStatus
+	OpenOnly      bool
+	// After is the number of the last order that is not wanted.
+	After int64
+}
+
+// sql names the kind and "open" outright, since only then does either database use the partial indexes.
+func (f OrderFilter) sql(agoraID string) (condition string, args []any) {
+	condition, args = `agora = $1 AND kind = 'order' AND seq > $2`, []any{agoraID, f.After}
+	if f.OpenOnly || f.Status.Open() {
+		condition += ` AND open`
+	}
+	for _, column := range [][2]string{{"agent", f.Buyer}, {"order_seller", f.Seller}, {"order_status", string(f.Status)}} {
+		if column[1] != "" {
+			args = append(args, column[1])
+			condition += fmt.Sprintf(` AND %s = $%d`, column[0], len(args))
+		}
+	}
+	return condition, args
+}
+
+// OrderIDs returns the ids of up to limit orders, oldest first.
+func (t Table) OrderIDs(filter OrderFilter, limit int) (ids []string) {
+	var id string
+	condition, args := filter.sql(t.agora)
+	t.books.Each([]any{&id}, func() { ids = append(ids, id) },
+		fmt.Sprintf(`SELECT id FROM processes WHERE %s ORDER BY seq LIMIT $%d`, condition, len(args)+1),
+		append(args, limit)...)
+	return ids
+}
+
+// AwaitedOrders returns the orders for which a simulated clock stands still.
+func (t Table) AwaitedOrders(limit int) []Row {
+	return t.where(`due_at IS NOT NULL AND order_seller <> '' ORDER BY due_at LIMIT $2`, limit)
+}
+
+// Size returns how many bytes the row's state has.
+func (r Row) Size() int { return len(r.body) }
+
+// orderColumns returns what only an order has in its row.
+func orderColumns(state State) (seller, status string) {
+	if order, ok := state.(Order); ok {
+		return agora.ID(order.Seller), string(order.Status)
+	}
+	return "", ""
+}
