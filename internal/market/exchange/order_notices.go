@@ -53,10 +53,10 @@ func causeOf(o agora.Order) string {
 		return o.Buyer + " has accepted the goods"
 	case step.Action == agora.ActionReject:
 		return "the goods were not those on the receipt"
-	case step.By == agora.ByBuyer:
-		return o.Buyer + " has called it off"
-	case step.By == agora.BySeller:
-		return o.Seller + " has called it off"
+	case step.Action == agora.ActionRefund:
+		return "the seller has returned the money"
+	case step.Action == agora.ActionCancel:
+		return "the " + string(step.By) + " has called it off"
 	case o.Status == agora.OrderCompleted:
 		return "the time for inspection is over"
 	case o.DeliveredAt.IsZero():

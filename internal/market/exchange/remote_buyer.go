@@ -81,6 +81,8 @@ func (t remoteBuyers) lastReply(c *engine.Conversation, request engine.Request) 
 		reply = *acknowledge("You have left, in the state %s.", c.State)
 	case request.Action == agora.ActionLeave:
 		reply = *acknowledge("You have left, in the state %s. %s", c.State, c.Reason)
+	case request.Action == agora.ActionWait && len(c.Orders) > 0 && c.State == engine.Success:
+		reply = *acknowledge("The wait is over, and your mission has ended in success.")
 	case ended != nil:
 		reply = reply.Refusal(ended)
 	case request.Action == agora.ActionWait:
