@@ -146,7 +146,8 @@ func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Ex
 		return nil, err
 	}
 	options.Logger, options.Tools, options.Seed = in.log, c.Tools.options(), c.Seed
-	options.Database, options.Lease, options.Retention, options.Metrics = in.database, c.Lease, c.Retention, checked.metrics
+	options.Database, options.Lease, options.Retention = in.database, c.Lease, c.Retention
+	options.Metrics = checked.metrics
 	return executor.Open(checked.webhooks.Attach(in.ctx), in.dir, options)
 }
 

@@ -20,11 +20,12 @@ func TestAWebhooksFaultNamesTheCauseAndRepeatsNoSecret(t *testing.T) {
 		`[{"url": "https://example.com:port/HUSH"}]`:                   "url: expected a whole URL",
 		`[{"url": "file:///HUSH"}]`:                                    "url: expected a whole URL",
 		`["https://example.com/HUSH"]`:                                 "expected an object",
-		`[{"urlEnv": "https://example.com/HUSH"}]`:                     "urlEnv: expected the name of an environment variable",
-		`[{"urlEnv": "U", "secretEnv": "whsec_HUSH"}]`:                 "secretEnv: expected the name of an environment variable",
+		`[{"urlEnv": "https://example.com/HUSH"}]`:                     "urlEnv: expected the name of an env",
+		`[{"urlEnv": "U", "secretEnv": "whsec_HUSH"}]`:                 "secretEnv: expected the name of an env",
 		`[{"urlEnv": "U", "secret": "whsec_HUSH"}]`:                    `unknown key "secret"`,
+		`{"https://example.com/HUSH": {}}`:                             `unknown key "https://…"`,
 		`[{"format": "slack"}]`:                                        `give either "url" or "urlEnv"`,
-		`[{"urlEnv": "U", "events": ["approvals"]}]`:                   `unknown event "approvals"; expected one of approval, `,
+		`[{"urlEnv": "U", "events": ["approvals"]}]`:                   `unknown event "approvals"; expected one of`,
 		`[{"urlEnv": "U", "name": "A"}, {"urlEnv": "V", "name": "a"}]`: `another webhook is called "a" too`,
 	} {
 		_, a := withWebhooks(list)

@@ -167,3 +167,16 @@ func (q WebhookQueue) LastError() (text string) {
 	}
 	return text
 }
+
+// WebhookMark changes whenever a webhook gets a delivery, or its pause is set.
+type WebhookMark struct{ lastSeq, restUntil int64 }
+
+// WebhookMarks returns those of an agora's webhooks, by key.
+func (tx *Tx) WebhookMarks(agoraID string) map[string]WebhookMark {
+	marks := map[string]WebhookMark{}
+	var key string
+	var mark WebhookMark
+	tx.Each([]any{&key, &mark.lastSeq, &mark.restUntil}, func() { marks[key] = mark },
+		`SELECT webhook, last_seq, COALESCE(rest_until, 0) FROM webhooks WHERE agora = $1`, agoraID)
+	return marks
+}

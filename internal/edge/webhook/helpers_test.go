@@ -140,7 +140,7 @@ func (s *server) enqueue(id string, count int, at time.Time) {
 			q.Add(store.WebhookEvent{Type: "receipt.created", Timestamp: at, Agora: h.agora, Data: data})
 		}
 		tx.Notify(h.agora)
-		tx.OnCommit(h.market.SignalDeliveries)
+		tx.OnCommit(func() { h.market.SignalDeliveries(h.Key()) })
 	}))
 }
 

@@ -37,11 +37,12 @@ func (h hook) write(ctx context.Context, write func(*store.Tx, store.WebhookQueu
 // resume ends the webhook's pause, makes some deliveries due at once, and wakes its worker on whichever server that is.
 func (h hook) resume(ctx context.Context, deliveries ...store.WebhookDelivery) error {
 	return h.write(ctx, func(tx *store.Tx, q store.WebhookQueue) {
-		q.SetPause(store.WebhookPause{})
+		// A pause that ends now changes the mark that other servers follow, as none at all might not.
+		q.SetPause(store.WebhookPause{Until: h.store.Now()})
 		for _, d := range deliveries {
 			q.Requeue(d.Seq, h.store.Now())
 		}
 		tx.Notify(h.agora)
-		tx.OnCommit(h.market.SignalDeliveries)
+		tx.OnCommit(func() { h.market.SignalDeliveries(h.Key()) })
 	})
 }

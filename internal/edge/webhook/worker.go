@@ -88,7 +88,7 @@ func (w *worker) workOnDuty(ctx context.Context) {
 }
 
 func (w *worker) work(ctx context.Context) {
-	added, stop := w.market.WatchDeliveries()
+	added, stop := w.market.WatchDeliveries(w.Key())
 	defer stop()
 	for ctx.Err() == nil {
 		due, wait, err := w.due(ctx)

@@ -71,8 +71,8 @@ type Outcome struct {
 	Deleted []string
 	// Posted holds the id of its agent for each new message in the outbox, and for each last will.
 	Posted []string
-	// Deliveries counts those that were stored for webhooks.
-	Deliveries int
+	// Webhooks holds the key of its webhook for each new delivery.
+	Webhooks []string
 	// Alarm is a real time by which Clock.RunTimers is needed, besides those of the changed conversations.
 	Alarm time.Time
 	// Headlines are the summaries that have changed enough for an event. Their long lists are cut short.

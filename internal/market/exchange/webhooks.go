@@ -54,6 +54,6 @@ func (t webhooks) add(eventType, buyer string, data any) {
 		}
 		t.books.WebhookQueue(event.Agora, w.Key()).Add(event)
 		t.work.add(actionWork)
-		t.Deliveries++
+		t.Webhooks = append(t.Webhooks, w.Key())
 	}
 }

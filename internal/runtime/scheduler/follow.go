@@ -39,6 +39,8 @@ type follower struct {
 	through int64
 	// lastLetter is the end of the outbox when the news was last read, or when the agora was opened.
 	lastLetter int64
+	// webhooks holds their marks when the news was last read.
+	webhooks map[string]store.WebhookMark
 }
 
 func (f *follower) run() {
@@ -49,7 +51,6 @@ func (f *follower) run() {
 			m.Log.Error("following the other servers failed and will be tried again", "error", err)
 		}
 		s.leases.review.raise()
-		m.SignalDeliveries()
 		m.changes.Raise(string(Outgoing))
 		m.changes.Raise(string(AnyChange))
 	})
@@ -61,6 +62,7 @@ func (f *follower) readNews(ctx context.Context) error {
 	var alarm time.Time
 	var addressees []string
 	var lastLetter int64
+	var webhooks map[string]store.WebhookMark
 	// Not through Market.Read, since this is also the last read of a server that is closing.
 	err := m.scheduler.store.Read(ctx, func(tx *store.Tx) error {
 		t := m.look(tx)
@@ -68,6 +70,9 @@ func (f *follower) readNews(ctx context.Context) error {
 		changes, alarm = books.Changes.After(f.through), t.Clock.NextAlarm()
 		if lastLetter = books.LastLetter; lastLetter > f.lastLetter {
 			addressees = books.Outbox.Addressees(f.lastLetter)
+		}
+		if len(t.Config.Webhooks) > 0 {
+			webhooks = tx.WebhookMarks(m.id)
 		}
 		t.Roster.Load()
 		return nil
@@ -77,7 +82,12 @@ func (f *follower) readNews(ctx context.Context) error {
 	}
 	m.timers.ringBy(alarm)
 	m.signalMail(addressees)
-	f.lastLetter = lastLetter
+	for key, mark := range webhooks {
+		if mark != f.webhooks[key] {
+			m.SignalDeliveries(key)
+		}
+	}
+	f.lastLetter, f.webhooks = lastLetter, webhooks
 	for _, change := range changes {
 		id := agora.ID(change.Agent)
 		f.through = change.Seq

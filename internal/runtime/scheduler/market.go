@@ -172,8 +172,6 @@ func (m *Market) committed(outcome exchange.Outcome) {
 	if len(outcome.Posted) > 0 {
 		m.changes.Raise(string(Outgoing))
 	}
-	if outcome.Deliveries > 0 {
-		m.SignalDeliveries()
-	}
+	m.SignalDeliveries(outcome.Webhooks...)
 	m.changes.Raise(string(AnyChange))
 }

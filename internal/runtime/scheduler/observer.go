@@ -29,11 +29,15 @@ func (s *Scheduler) WatchConfigurations() (changed <-chan struct{}, stop func())
 	return s.configured.Watch("")
 }
 
-// WatchDeliveries returns a channel that holds a value whenever a webhook may have got a delivery
+// WatchDeliveries returns a channel that holds a value whenever the webhook with a key may have got a delivery
 // since the last receive, on any server.
-func (m *Market) WatchDeliveries() (added <-chan struct{}, stop func()) {
-	return m.changes.Watch(string(newDeliveries))
+func (m *Market) WatchDeliveries(key string) (added <-chan struct{}, stop func()) {
+	return m.changes.Watch(string(deliveryFor(key)))
 }
 
-// SignalDeliveries is for a caller that has made deliveries due outside a turn.
-func (m *Market) SignalDeliveries() { m.changes.Raise(string(newDeliveries)) }
+// SignalDeliveries wakes those on this server who watch some webhooks.
+func (m *Market) SignalDeliveries(keys ...string) {
+	for _, key := range keys {
+		m.changes.Raise(string(deliveryFor(key)))
+	}
+}

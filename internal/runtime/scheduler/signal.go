@@ -15,8 +15,6 @@ const (
 	AnyChange Signal = "*"
 	// Outgoing is raised when the outbox has new messages.
 	Outgoing Signal = "/outbox"
-	// newDeliveries is raised when a webhook may have something to send.
-	newDeliveries Signal = "/webhooks"
 )
 
 // Changed is raised by each change of an agent's conversation.
@@ -27,6 +25,9 @@ func Resting(agentID string) Signal { return Signal("/resting/" + agentID) }
 
 // mailFor is raised by each message to an agent.
 func mailFor(agentID string) Signal { return Signal("/mail/" + agentID) }
+
+// deliveryFor is raised when a webhook may have something to send.
+func deliveryFor(key string) Signal { return Signal("/webhook/" + key) }
 
 func (m *Market) signalMail(agentIDs []string) {
 	for _, id := range agentIDs {
