@@ -16,9 +16,15 @@ type pace struct {
 	first, longest time.Duration
 	// rest follows every failed request, so that a dead endpoint costs little however much waits for it.
 	rest time.Duration
+	// gather is the least time between batches that are not full. Without it a fast receiver would add
+	// a commit, and its sync, to each of the market's.
+	gather time.Duration
 }
 
-var defaultPace = pace{timeout: 15 * time.Second, first: time.Second, longest: 15 * time.Minute, rest: time.Second}
+var defaultPace = pace{
+	timeout: 15 * time.Second, first: time.Second, longest: 15 * time.Minute,
+	rest: time.Second, gather: 200 * time.Millisecond,
+}
 
 // longestRetryAfter is the most of a receiver's Retry-After that is honoured.
 const longestRetryAfter = time.Hour

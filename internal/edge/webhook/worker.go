@@ -97,7 +97,11 @@ func (w *worker) work(ctx context.Context) {
 			w.noteDatabaseFault(ctx, err)
 			timing.Sleep(ctx, w.sender.pace.rest)
 		case len(due) > 0:
+			began := time.Now()
 			w.sendBatch(ctx, due)
+			if len(due) < batchSize {
+				timing.Sleep(ctx, w.sender.pace.gather-time.Since(began))
+			}
 		default:
 			select {
 			case <-added:
