@@ -63,6 +63,13 @@ type Mandate struct {
 	Limits   Limits `json:"limits"`
 	// Derived says which parts came from the task and how: by "model" or "code".
 	Derived map[string]string `json:"derived,omitempty"`
+
+	// BuiltinPlanner has the model only read the task, and the built-in buyer shop.
+	BuiltinPlanner bool `json:"builtinPlanner,omitempty" fingerprint:"omitzero"`
+	// ConfirmGoals makes such a buyer wait until a person has confirmed what was read.
+	ConfirmGoals bool `json:"confirmGoals,omitempty" fingerprint:"omitzero"`
+	// Reading is nil until its task has been read.
+	Reading *Reading `json:"reading,omitempty" fingerprint:"omitzero"`
 }
 
 // Limits bound one conversation. Zero stands for the default.

@@ -38,6 +38,9 @@ func (f *Flow) Refresh(c *Conversation, who *agent.Definition, now time.Time) {
 	if c.Usage.Steps > 0 || len(c.Inquiries) > 0 || c.Finished || c.Remote || c.Busy() || len(c.Receipts) > 0 {
 		return
 	}
+	if c.Mandate.Reading != nil {
+		return // a person may have seen these goals
+	}
 	if deadline := who.Mandate.Deadline; c.Faulted && !deadline.IsZero() && now.After(deadline) {
 		return // it stays paused, as Call sees to
 	}

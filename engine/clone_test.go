@@ -11,7 +11,7 @@ import (
 var neverEdited = []string{
 	"Mandate.Budget", "Mandate.Goals", "Mandate.Draft", "Computing", "Usage.Cost",
 	"Receipts[]", "Offers[]", "Holds[]", "ToolCalls[]", "Inquiries[]", "Waiting[]", "Requests[].Replies[]", "Round.Pending[]", "Round.Awaited[]",
-	"Round.Yield",
+	"Round.Yield", "Mandate.Reading",
 }
 
 // visit gives every list, map and pointer to a function before it goes on into them.

@@ -20,6 +20,7 @@ func (f *Flow) Continue(c *Conversation, from Summary, at Moment) error {
 	if err := c.takeSpending(from, at.Rules.Currency); err != nil {
 		return err
 	}
+	c.takeReading(from)
 	c.takeDerived(from)
 	c.Usage = from.Usage
 	c.countGoals()
@@ -61,7 +62,7 @@ func (c *Conversation) takeSpending(from Summary, currency agora.Currency) error
 // takeDerived keeps the goals that the receipts were bought for. The budget
 // never comes from the file.
 func (c *Conversation) takeDerived(from Summary) {
-	if len(c.Mandate.Goals) > 0 || from.Derived["goals"] == "" {
+	if len(c.Mandate.Goals) > 0 || from.Derived["goals"] == "" || len(from.Questions) > 0 {
 		return
 	}
 	for _, goal := range from.Goals[:min(len(from.Goals), agora.MaxGoals)] {

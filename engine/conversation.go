@@ -155,7 +155,7 @@ type Usage struct {
 // the result as an Evaluated event or, if there are ToolCalls, make the first and bring a Used.
 // Computing comes before both, and is answered by a Computed.
 func (c *Conversation) WantsPlan() bool {
-	return c.live() && (c.Computing != nil || c.Due && c.Round == nil && c.Drive != "")
+	return c.live() && (c.Computing != nil || c.Due && c.Round == nil && c.Drive != "" && !c.Unconfirmed())
 }
 
 // Busy reports whether a model or a seller has yet to answer, or a plan has yet to be resumed.

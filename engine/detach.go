@@ -13,6 +13,8 @@ func (s Summary) detached() Summary {
 	s.Derived, s.Variables, s.Cost = maps.Clone(s.Derived), copyObject(s.Variables), copyPointer(s.Cost)
 	s.Orders, s.Refunded = slices.Clone(s.Orders), copyPointer(s.Refunded)
 	s.Goals = copyEach(s.Goals, func(g GoalStatus) GoalStatus { return GoalStatus{copyGoal(g.Goal), g.Met} })
+	s.DerivedGoals, s.DerivedBudget = copyEach(s.DerivedGoals, copyGoal), copyPointer(s.DerivedBudget)
+	s.Questions, s.Dropped = slices.Clone(s.Questions), slices.Clone(s.Dropped)
 	s.Receipts = copyEach(s.Receipts, func(r agora.Receipt) agora.Receipt {
 		r.Items, r.SellerTags = copyEach(r.Items, copyItem), slices.Clone(r.SellerTags)
 		return r

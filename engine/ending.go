@@ -17,6 +17,8 @@ const (
 	EndedBySteps    Ending = "steps"
 	EndedByTokens   Ending = "tokens"
 	EndedByStall    Ending = "stalled"
+	// EndedByQuestion is for a task that could not be read without a person.
+	EndedByQuestion Ending = "unclear"
 )
 
 const (
@@ -69,6 +71,9 @@ func (s *step) finish() {
 func (s *step) outcome() string {
 	if s.State == Success {
 		return s.goalReport()
+	}
+	if s.Ending == EndedByQuestion {
+		return "nothing was bought, since the task is unclear: " + s.questions()
 	}
 	report := s.endingReport(s.Ending) + "; " + s.goalReport()
 	if s.Obstacles != "" && !s.allMet() {

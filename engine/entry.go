@@ -75,7 +75,8 @@ func Said(m agora.Message) Entry { return Entry{Agent: m.From, Message: &m} }
 // account adds an evaluation to the conversation's usage and returns its entry,
 // which leaves out the system and agora parts if they have not changed.
 func (c *Conversation) account(e Evaluation) Entry {
-	if e.Purpose != "translation" && e.Purpose != "script" {
+	// A buyer whose model has read its task stays that model's, though the built-in buyer makes its plans.
+	if e.Purpose != "translation" && e.Purpose != "script" && c.Mandate.Reading == nil {
 		c.Model = e.Model
 	}
 	if !baseline.NeedsNoModel(e.Model) {

@@ -31,8 +31,7 @@ func (e Evaluated) apply(s *step) error {
 	}
 	s.Problem, s.Unusable = "", 0
 	if e.Mandate != nil {
-		s.Mandate = *e.Mandate
-		s.countGoals()
+		s.takeMandate(*e.Mandate)
 		return nil
 	}
 	if s.ToolCalls = e.ToolCalls; len(s.ToolCalls) > 0 {

@@ -89,6 +89,9 @@ func (s *step) rest() {
 	s.Reason = ""
 	timed := !s.wakeAt().IsZero()
 	switch {
+	case s.Unconfirmed():
+		s.Reason, s.Drive = s.unconfirmedReason(), ""
+		return
 	case s.Due && s.Round == nil || s.awaiting() || s.Computing != nil || s.Yielded():
 		return
 	case s.Holding():

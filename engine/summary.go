@@ -59,6 +59,16 @@ type Summary struct {
 	// Derived says which of budget, goals and deadline came from the task, and
 	// whether by "model" or by "code".
 	Derived map[string]string `json:"derived,omitempty"`
+	// DerivedGoals were read from the task for the built-in buyer to shop for, with the budget and the deadline
+	// that the task names. Questions are those that the reading left open, and Dropped is what it left out.
+	DerivedGoals    []agora.Goal `json:"derivedGoals,omitempty"`
+	DerivedBudget   *agora.Money `json:"derivedBudget,omitempty"`
+	DerivedDeadline time.Time    `json:"derivedDeadline,omitzero"`
+	Questions       []string     `json:"questions,omitempty"`
+	Dropped         []string     `json:"dropped,omitempty"`
+	// Unconfirmed says that they wait for a person, and Confirmed that one has confirmed or corrected them.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+	Confirmed   bool `json:"confirmed,omitempty"`
 	Usage
 	Receipts []agora.Receipt `json:"receipts"`
 	// Orders say what has become of the receipts that were paid into escrow.
@@ -87,6 +97,8 @@ func (c *Conversation) Status() Status {
 		return Paused
 	case c.Busy():
 		return Running
+	case c.Unconfirmed():
+		return Waiting
 	case c.Due && c.Round == nil || c.Role == agent.Seller || c.Remote && c.Reason == "":
 		return Idle
 	}
@@ -112,5 +124,5 @@ func (c *Conversation) Summary() Summary {
 		Usage: c.Usage, Receipts: append([]agora.Receipt{}, c.Receipts...), Offers: c.Offers,
 		GoalsMetIsBound: c.MetIsBound, WakesAt: agora.Earliest(c.wakeAt(), c.goodsDueBy()), Variables: c.Values,
 		Mission: c.Mission, Revision: c.Revision, Orders: c.Orders, Refunded: c.refunded(),
-	}.detached()
+	}.withReading(c).detached()
 }

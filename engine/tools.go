@@ -98,6 +98,8 @@ func (c *Conversation) CanPlan() error {
 		return err
 	case !c.Due || c.Round != nil || c.Computing != nil:
 		return agora.Errorf(agora.CodeConflict, "no plan is due: the conversation is %s", c.Status())
+	case c.Unconfirmed():
+		return agora.Errorf(agora.CodeConflict, "the conversation is %s", c.unconfirmedReason())
 	case c.Mandate.Budget == nil || len(c.Mandate.Goals) == 0:
 		return agora.Errorf(agora.CodeConflict, "the budget and the goals have yet to be taken from the task: call the conversation once")
 	}

@@ -26,6 +26,7 @@ type simulateCommand struct {
 	JSON  bool   `help:"Print the results as JSON instead of a transcript."`
 
 	Flags   modelFlags   `embed:""`
+	Planner plannerFlags `embed:""`
 	Outside outsideFlags `embed:""`
 	Tools   toolFlags    `embed:""`
 }

@@ -32,6 +32,10 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 	if err != nil {
 		return nil, err
 	}
+	overrides, err := c.Planner.overrides()
+	if err != nil {
+		return nil, err
+	}
 	if c.Out != "" {
 		switch found, err := lab.Find(c.Out); {
 		case err == nil:
@@ -44,10 +48,11 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 		}
 	}
 	run := &simulation{Run: &lab.Run{Dir: c.Out, Agora: c.Agora, Seed: *cmp.Or(c.Seed, new(int64)), Choice: lab.Choice(c.Flags)}}
-	files, err := run.begin(in, outsiders)
+	files, err := run.begin(in, outsiders, overrides)
 	if err != nil {
 		return nil, err
 	}
+	c.Planner.warnIfIdle(in, run.config.Agents...)
 	if run.Dir == "" {
 		if run.Dir, err = newRunFolder(in.dir, agora.ID(run.Agora)); err != nil {
 			return nil, err
@@ -77,17 +82,20 @@ func (c *simulateCommand) resume(in *invocation, run *simulation) (*simulation, 
 	if err != nil {
 		return nil, err
 	}
-	return run, run.check(in, workspace)
+	if err := run.check(in, workspace); err != nil {
+		return nil, err
+	}
+	return run, c.Planner.checkUnchanged(run)
 }
 
 // begin returns the files of a new run.
-func (r *simulation) begin(in *invocation, outsiders lab.Outsiders) (config.Files, error) {
+func (r *simulation) begin(in *invocation, outsiders lab.Outsiders, overrides []config.Override) (config.Files, error) {
 	workspace, a, err := r.find(in, in.dir)
 	if err != nil {
 		return nil, err
 	}
-	if outsiders.Any() && len(a.Faults) == 0 {
-		files, workspace, err := r.Admit(workspace, a, outsiders)
+	if (outsiders.Any() || len(overrides) > 0) && len(a.Faults) == 0 {
+		files, workspace, err := r.Admit(workspace, a, outsiders, overrides...)
 		if err != nil {
 			return nil, err
 		}

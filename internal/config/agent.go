@@ -11,7 +11,9 @@ import (
 const maxTools = 16
 
 var (
-	buyerKeys = []string{"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner"}
+	buyerKeys = []string{
+		"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner", "planner", "confirmGoals",
+	}
 	agentKeys = slices.Concat(
 		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits"},
 		buyerKeys, []string{"catalog", "tools", "pricing"}, termsKeys,
@@ -104,6 +106,7 @@ func (f agentFile) readRoleKeys() {
 	case agent.Buyer:
 		f.refuse("a seller's key, and this agent is a buyer", append([]string{"catalog", "pricing"}, termsKeys...)...)
 		f.readMandate()
+		f.readPlanner()
 		f.completeMandate()
 	case agent.Seller:
 		f.refuse("a buyer's key, and this agent is a seller", buyerKeys...)

@@ -104,13 +104,15 @@ func hasAgent(agents []outside.Agent, name string) bool {
 	return slices.ContainsFunc(agents, func(a outside.Agent) bool { return a.Name == name })
 }
 
-// Admit gives a new run its outside agents. It returns the run's files, in which those are remote, as a workspace too.
-func (r *Run) Admit(source *config.Workspace, a *config.Agora, o Outsiders) (config.Files, *config.Workspace, error) {
+// Admit gives a new run its outside agents. It returns the run's files, in which those are remote and
+// the overrides are applied, as a workspace too.
+func (r *Run) Admit(
+	source *config.Workspace, a *config.Agora, o Outsiders, overrides ...config.Override,
+) (config.Files, *config.Workspace, error) {
 	if err := o.check(a); err != nil {
 		return nil, nil, err
 	}
 	r.admit(o.on(a), o.limits)
-	var overrides []config.Override
 	for _, who := range r.agents {
 		overrides = append(overrides, setRemote(who, true))
 	}

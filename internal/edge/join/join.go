@@ -65,5 +65,5 @@ func (o Options) turnedAway(refusal agora.Message) error {
 
 // recent returns the part of the talk that the agent is given.
 func (o Options) recent(talk []agent.Line) []agent.Line {
-	return talk[max(len(talk)-think.Recalled(o.Agent.Model), 0):]
+	return talk[max(len(talk)-think.Recalled(o.Agent), 0):]
 }

@@ -112,7 +112,7 @@ func isLeftOut(v reflect.Value, field int) bool {
 	if v.Type() == reflect.TypeFor[agent.Instruction]() && v.Type().Field(field).Name == "Origin" {
 		return true // where an instruction was written depends on the server's folder
 	}
-	return v.Field(field).IsZero() && v.Type().Field(field).Tag == `fingerprint:"omitzero"`
+	return v.Field(field).IsZero() && v.Type().Field(field).Tag.Get("fingerprint") == "omitzero"
 }
 
 func appendType(text []byte, v reflect.Value) []byte {

@@ -8,10 +8,16 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/reading"
 )
 
 // checkMandate refuses an offer that the goals do not call for, or that would pass a goal's maximum price.
 func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.Offer, seller *roster.Member) error {
+	if mandate.ScoreOnly && mandate.Reading != nil {
+		if err := checkMandate(reading.ShoppersMandate(mandate), committed, offer, seller); err != nil {
+			return err
+		}
+	}
 	tally := agora.NewTally(mandate.Goals, committed)
 	if mandate.ScoreOnly {
 		if tally.CheckCeilings(offer) == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/ledger"
 	"github.com/agora/agora/internal/market/roster"
+	"github.com/agora/agora/internal/mind/reading"
 )
 
 // accept checks, stamps and books a seller's reply to a buyer's question. Every
@@ -34,7 +35,8 @@ func (t Sellers) acceptAfter(
 	if err != nil {
 		return agora.Message{}, err
 	}
-	detailed := t.Rules.Detailed || seller.Detailed() || slices.ContainsFunc(buyer.Mandate.Goals, agora.Goal.Detailed)
+	detailed := t.Rules.Detailed || seller.Detailed() ||
+		slices.ContainsFunc(reading.AllGoals(buyer.Mandate), agora.Goal.Detailed)
 	for _, offer := range reply.Offers {
 		offer.Currency = cmp.Or(offer.Currency, reply.Currency)
 		checked, wares, err := t.checkOffer(seller, offer, needs, strict)
@@ -123,7 +125,7 @@ func withDetails(seller *roster.Member, prices []agora.Quote) []agora.Quote {
 }
 
 func needsOf(buyer *engine.Conversation) (needs []agora.Need) {
-	for _, goal := range buyer.Mandate.Goals {
+	for _, goal := range reading.AllGoals(buyer.Mandate) {
 		for _, way := range goal.Ways() {
 			needs = append(needs, way.Needs...)
 		}

@@ -23,7 +23,7 @@ func (t Conversations) stepFrom(before observation, c *engine.Conversation, even
 	if err != nil {
 		return err
 	}
-	if c.Finished && !before.was.Finished {
+	if c.Finished && !before.was.Finished && c.Ending != engine.EndedByQuestion {
 		t.explainUnlisted(c)
 		t.webhooks.missionFinished(c)
 	}

@@ -52,6 +52,9 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	brief := t.brief(member, c.Variables(t.Moment))
 	state, _ := flow.State(c.State)
 	brief.Instructions.Agora, brief.Instructions.State, brief.Directory = t.Config.Prompt, state.Prompt, t.Roster.Directory()
+	if c.Mandate.BuiltinPlanner {
+		brief.Instructions.State = agent.Instruction{} // it is advice on planning, and no part of what is wanted
+	}
 	brief.View = think.View(member.Definition, flow, c, t.Moment)
 	brief.View.Talk = t.talk(c, member)
 	t.Order.Arrange(&brief.View)
@@ -64,7 +67,7 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 }
 
 func (t Views) talk(c *engine.Conversation, member *roster.Member) (talk []agent.Line) {
-	entries := t.books.Entries.Talk(c, int64(think.Recalled(member.Model)))
+	entries := t.books.Entries.Talk(c, int64(think.Recalled(member.Definition)))
 	talk = make([]agent.Line, 0, len(entries))
 	for _, entry := range entries {
 		talk = append(talk, agent.Line{Message: *entry.Message, Deferred: entry.Deferred})

@@ -19,6 +19,8 @@ var builtinWindow = llm.Config{ContextTokens: 4096, ReplyMode: llm.ReplyText}
 // that is still missing. Goals are spelt as the directory spells them, unless that is nil.
 func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, directory *agora.Directory) (engine.Evaluated, error) {
 	switch {
+	case view.Mandate.BuiltinPlanner && !baseline.NeedsNoModel(m.Model):
+		return m.readAndShop(ctx, view, prompt, directory)
 	case view.Mandate.Budget == nil:
 		mandate, err := view.Mandate.WithBudgetFrom(prompt.Task, view.Rules.Currency)
 		if err != nil {

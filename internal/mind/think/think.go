@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/llm"
 )
@@ -21,6 +22,8 @@ type Mind struct {
 	Find  func(name string) (*llm.Model, error)
 	// Evaluate makes a call. Nil means the model's own method.
 	Evaluate func(context.Context, *llm.Model, llm.Request) (llm.Result, error)
+	// Search asks the directory about a topic, for a buyer that has no copy of it.
+	Search func(topic string) ([]agora.Listing, error)
 	// Bench is where its tools run.
 	Bench Bench
 	// Bill must be set for a mind that runs sequences.

@@ -12,8 +12,8 @@ import (
 
 // Recalled returns how many of its latest messages an agent is given. A model's
 // memory is cut from those, and a built-in buyer reads them all.
-func Recalled(model string) int {
-	if baseline.NeedsNoModel(model) {
+func Recalled(who *agent.Definition) int {
+	if baseline.NeedsNoModel(who.Model) || who.Mandate.BuiltinPlanner {
 		return math.MaxInt
 	}
 	return 400
@@ -35,7 +35,7 @@ func Standing(c *engine.Conversation, at engine.Moment) agent.View {
 func View(buyer *agent.Definition, flow *engine.Flow, c *engine.Conversation, at engine.Moment) agent.View {
 	view := Standing(c, at)
 	view.Actions, view.Barred = flow.Actions(c.State), flow.Barred(c)
-	if !baseline.NeedsNoModel(buyer.Model) {
+	if !baseline.NeedsNoModel(buyer.Model) && !c.Mandate.BuiltinPlanner {
 		view.Tools, view.Workings = buyer.Tools, c.Workings
 	}
 	return view

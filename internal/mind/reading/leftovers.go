@@ -1,0 +1,160 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agora/agora/internal/prose"
+)
+
+// checkLeftovers looks for what the task says and the goals do not, whatever the model has quoted.
+func (c *check) checkLeftovers() {
+	c.checkNames()
+	c.checkVariants()
+	c.checkTags()
+	c.checkSellers()
+	c.checkDates()
+	c.checkNumbers()
+	c.checkNegations()
+}
+
+func (c *check) checkNames() {
+	for _, m := range c.catalog.mentions {
+		isGoal := slices.ContainsFunc(c.things, func(t *thing) bool { return slices.Contains(m.names, t.name) })
+		if !c.allUnread(m.span) || !slices.ContainsFunc(c.text.words[m.from:m.to], isContent) {
+			continue
+		}
+		cue := c.negationBefore(m.from)
+		switch {
+		case isGoal && cue < 0:
+		case isGoal:
+			c.ask("Is %s wanted or not?", c.text.quote(m.span))
+		case cue >= 0:
+			c.mark(span{cue, m.to}, unwanted)
+			c.drop("%s, which the task rules out", c.text.quote(m.span))
+		case c.text.has(span{m.from - 3, m.from}, possessions):
+			c.drop("%s, which the task speaks of and does not ask for", c.text.quote(m.span))
+		case c.isAskedFor(m.span):
+			c.askAgain("Is %s wanted too?", `%s is missing from "goals"`, c.text.quote(m.span))
+		case slices.ContainsFunc(c.things, func(t *thing) bool { return c.text.sameSentence(t.from, m.from) }) ||
+			len(c.things) == 0 || !c.text.isEnglish() || c.text.has(span{m.from - 2, m.from}, andWords):
+			// The model is not told the name, since a seller may have listed a word that is in many tasks.
+			c.doubts = append(c.doubts, doubt{"Is " + c.text.quote(m.span) + " wanted too?", `"goals" may lack a thing`})
+		default:
+			c.drop("%s, which the task speaks of and does not ask for", c.text.quote(m.span))
+		}
+		c.mark(m.span, goods)
+	}
+}
+
+// isAskedFor reports whether a count or a word such as "buy" stands before a name: "3 cans of cola", "get the cola".
+func (c *check) isAskedFor(s span) bool {
+	at := s.from - 1
+	for c.text.word(at) == "of" || c.text.word(at) == "the" || isPiece(c.text.word(at)) || articles[c.text.word(at)] {
+		at--
+	}
+	_, isCounted := c.text.numerals[at]
+	_, countFollows := c.text.numeralFrom(s.to)
+	return isCounted || countFollows || buyWords[c.text.word(at)]
+}
+
+func (c *check) checkVariants() {
+	for _, t := range c.things {
+		if t.name == nil {
+			continue
+		}
+		for _, variant := range t.name.variants {
+			isGoal := slices.ContainsFunc(c.things, func(other *thing) bool { return other.goal.Variant == variant.text })
+			for _, s := range c.text.find(variant.words) {
+				isEnding := c.text.at(s.from).Gap == "'" || c.text.at(s.from).Gap == "’"
+				if isGoal || isEnding || !c.allUnread(s) || !isContent(c.text.at(s.from)) {
+					continue
+				}
+				cue := c.negationBefore(s.from)
+				switch {
+				case cue >= 0 && t.goal.Variant != "":
+					c.mark(span{cue, s.to}, unwanted) // "blue, not red"
+				case cue >= 0:
+					c.mark(span{cue, s.to}, unwanted)
+					c.ask("Which %s is wanted, if not %s?", quote(t.name.text), c.text.quote(s))
+				default:
+					c.askAgain("Is %s wanted as %s too?", `%s as %s is missing from "goals"`, quote(t.name.text), c.text.quote(s))
+				}
+			}
+		}
+	}
+}
+
+func (c *check) checkTags() {
+	for _, listed := range c.catalog.tags {
+		words := distinctive(listed.words)
+		if len(words) == 0 || !covers(c.text.words, words) {
+			continue
+		}
+		s, found := c.locate(words)
+		if found && c.allUnread(s) && !c.isRefused(tag{listed.text, s}) {
+			c.mark(s, sellerTag)
+			hint := `"sellerMust" may lack a quality`
+			// A tag that only one seller has may be a word that it expects in tasks.
+			if c.catalog.holders[listed.text] > 1 {
+				hint = c.text.quote(s) + ` is missing from "sellerMust"`
+			}
+			c.doubts = append(c.doubts, doubt{"Must the seller be tagged " + quote(listed.text) + "?", hint})
+		}
+	}
+}
+
+var sellerCues = prose.Set("at bei chez from von")
+
+// checkSellers asks about "from Ann", since a goal cannot name its seller.
+func (c *check) checkSellers() {
+	for _, listing := range c.catalog.listings {
+		for _, s := range c.text.find(wordsOf(listing.Seller)) {
+			if c.allUnread(s) && (sellerCues[c.text.word(s.from-1)] || c.text.isNegation(s.from-1)) {
+				c.ask("A goal cannot name or rule out a seller, as %s does. Will any seller do?", c.text.around(s.from))
+			}
+		}
+	}
+}
+
+func (c *check) checkNumbers() {
+	for i := range c.text.words {
+		n, isNumber := c.text.numerals[i]
+		if isNumber && c.isUnread(i) && c.isUnread(n.First) && !c.isIdle(n) {
+			c.askAgain("What does the number in %s mean?", "the number in %s is not accounted for", c.text.around(i))
+		}
+	}
+}
+
+var wholeList = prose.Set("all following the these")
+
+// isIdle reports whether a number asks for nothing: it numbers a list, counts people or goals, or repeats a count.
+func (c *check) isIdle(n prose.Numeral) bool {
+	w, next := c.text.at(n.First), c.text.at(n.Last+1)
+	numbersLine := w.Digits && strings.IndexAny(next.Gap, ".)") == 0 && c.text.at(n.Last+1).Text != "" &&
+		(n.First == 0 || strings.ContainsAny(w.Gap, "\n:;,")) && int(n.Value) <= len(c.things)
+	repeats := slices.ContainsFunc(c.things, func(t *thing) bool { return t.goal.Quantity == n.Value })
+	switch {
+	case numbersLine || people[next.Text]:
+		return true
+	case !n.Whole:
+		return !w.Digits && (c.text.isEnglish() || !isContent(next))
+	case n.Value == 1 && !w.Digits, wholeList[c.text.word(n.First-1)] && int(n.Value) == len(c.things):
+		return true
+	}
+	return repeats && c.standsAlone(n)
+}
+
+// checkNegations asks about "without onions" and the like, in the sentences that name goods and between them.
+func (c *check) checkNegations() {
+	if len(c.things) == 0 {
+		return
+	}
+	first, last := c.text.at(c.things[0].from).sentence, c.text.at(c.things[len(c.things)-1].from).sentence
+	for i, w := range c.text.words {
+		isNear := w.sentence >= first && w.sentence <= last || narrowings[w.Text] && w.sentence == last+1
+		if isNear && c.isUnread(i) && c.text.isNegation(i) {
+			c.ask("Goals cannot say %s. Can that be left out?", c.text.around(i))
+		}
+	}
+}

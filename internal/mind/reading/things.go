@@ -1,0 +1,271 @@
+package reading
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agora/agora/agora"
+)
+
+// thing is one item that the task asks for.
+type thing struct {
+	draftItem
+	// span is where the task names it. It grows with the count and the variant.
+	span
+	// name is nil if the task's words are no listed name.
+	name *name
+	// others are the words of the model's quote that are no part of the name.
+	others []word
+	// setOff says that quotation marks or capitals show where the name begins and ends.
+	setOff  bool
+	counted bool
+	goal    agora.Goal
+}
+
+// findThings finds each of the model's items in the task. Those that stand there whole go first, so that
+// "black olives" keeps its noun in "pink or black olives".
+func (c *check) findThings(items []draftItem) {
+	var scattered []*thing
+	for _, item := range items {
+		t := &thing{draftItem: item}
+		if places := c.text.find(wordsOf(item.Item)); len(places) > 0 {
+			c.placeWhole(t, places)
+		} else {
+			scattered = append(scattered, t)
+		}
+	}
+	for _, t := range scattered {
+		c.placeScattered(t)
+	}
+	slices.SortStableFunc(c.things, func(a, b *thing) int { return a.from - b.from })
+}
+
+func (c *check) placeWhole(t *thing, places []span) {
+	places = slices.DeleteFunc(places, func(s span) bool { return !c.allUnread(s) })
+	if len(places) == 0 {
+		return // the model has said it twice
+	}
+	best := slices.MaxFunc(places, func(a, b span) int { return c.merit(a) - c.merit(b) })
+	t.span = best
+	m, listed := longestIn(c.catalog.mentions, best)
+	if listed && c.allUnread(m.span) {
+		t.span, t.name = m.span, m.meant(c.text)
+		t.others = slices.Concat(c.text.words[best.from:max(best.from, m.from)], c.text.words[min(best.to, m.to):best.to])
+		t.setOff = c.isSetOff(m.span)
+	} else {
+		c.nameByWords(t)
+	}
+	if cue := c.negationBefore(best.from); cue >= 0 && t.name != nil {
+		c.mark(span{cue, t.to}, unwanted)
+		c.drop("%s, which the task rules out", c.text.quote(t.span))
+		return
+	}
+	c.keep(t)
+}
+
+// merit prefers the place at which a quote is wanted, and is no part of a longer name.
+func (c *check) merit(s span) (merit int) {
+	if m, listed := longestIn(c.catalog.mentions, s); !listed || m.len() <= s.len() {
+		merit += 2
+	}
+	if c.negationBefore(s.from) < 0 {
+		merit++
+	}
+	return merit
+}
+
+// placeScattered is for a quote whose words are in the task, but not in a row.
+func (c *check) placeScattered(t *thing) {
+	anchor := -1
+	for _, w := range wordsOf(t.Item) {
+		places := c.text.find([]word{w})
+		if len(places) == 0 && isContent(w) {
+			c.askAgain("Is %s wanted? The task does not say so in these words.", "%s is not in the task's words", quote(t.Item))
+			return
+		}
+		if i := slices.IndexFunc(places, c.allUnread); i >= 0 && isContent(w) && c.isBetterAnchor(places[i].from, anchor) {
+			anchor = places[i].from
+		}
+	}
+	if anchor < 0 {
+		return // the model has said it twice
+	}
+	t.span = span{anchor, anchor + 1}
+	c.nameByWords(t)
+	inQuote := func(i int) bool { return slices.ContainsFunc(wordsOf(t.Item), c.text.at(i).is) }
+	for c.isUnread(t.to) && c.text.joined(t.to) && inQuote(t.to) {
+		t.to++
+	}
+	for c.isUnread(t.from-1) && c.text.joined(t.from) && inQuote(t.from-1) {
+		t.from--
+	}
+	c.keep(t)
+}
+
+// isBetterAnchor prefers the first word of a quote, unless a later one has a count.
+func (c *check) isBetterAnchor(i, anchor int) bool {
+	_, counted := c.text.numerals[i-1]
+	_, anchorCounted := c.text.numerals[anchor-1]
+	return anchor < 0 || counted && !anchorCounted
+}
+
+func (c *check) keep(t *thing) {
+	c.mark(t.span, goods)
+	c.things = append(c.things, t)
+}
+
+// nameByWords takes the longest listed name whose words are all in the quote, in any order, or else one that
+// differs from the quote only in spacing.
+func (c *check) nameByWords(t *thing) {
+	words := wordsOf(t.Item)
+	isIn := func(all []word) func(word) bool {
+		return func(w word) bool { return slices.ContainsFunc(all, w.is) }
+	}
+	for _, n := range c.catalog.names {
+		fits := !slices.ContainsFunc(n.words, func(w word) bool { return !isIn(words)(w) })
+		if fits && (t.name == nil || len(n.words) > len(t.name.words)) {
+			t.name = n
+		}
+	}
+	if meant := c.catalog.Meant(t.Item); len(meant) > 0 && (t.name == nil || meant[0].Variant == "") {
+		if t.name == nil || !agora.SameName(t.name.text, meant[0].Item) {
+			t.name, t.goal.Variant = &name{label: label{meant[0].Item, words}}, meant[0].Variant
+		}
+	}
+	if t.name != nil {
+		t.others = slices.DeleteFunc(words, isIn(t.name.words))
+	}
+}
+
+func (c *check) isSetOff(s span) bool {
+	capitals := 0
+	for _, w := range c.text.words[s.from:s.to] {
+		if first := string([]rune(w.written)[0]); first != strings.ToLower(first) {
+			capitals++
+		}
+	}
+	return capitals > 1 || strings.ContainsAny(c.text.at(s.from).Gap, quotationMarks)
+}
+
+// negationBefore returns the position of the word that rules out the goods at a position, or -1: "no glue",
+// "don't buy any glue", "neither tape nor glue".
+func (c *check) negationBefore(at int) int {
+	const reach = 5
+	for i := at - 1; i >= max(at-reach, 0) && c.text.joined(i+1); i-- {
+		switch w := c.text.at(i); {
+		case c.text.isNegation(i) && !narrowings[w.Text], c.owners[i] == unwanted && c.text.has(span{i, at}, orWords):
+			return i
+		case isContent(w) && w.Text != "de" || andWords[w.Text]:
+			return -1
+		}
+	}
+	return -1
+}
+
+// describeThings reads each thing's count, size and variant, and checks that nothing else is asked of it.
+func (c *check) describeThings() {
+	for _, t := range c.things {
+		c.readVariant(t)
+		c.readBefore(t)
+		c.readAfter(t)
+	}
+	for _, t := range c.things {
+		c.findCount(t)
+		c.settleName(t)
+	}
+}
+
+// settleName proposes a name where the task's words are none. A translation or a near name is always a question.
+func (c *check) settleName(t *thing) {
+	if t.name != nil {
+		t.goal.Item = t.name.text
+		c.checkOthers(t)
+		return
+	}
+	t.goal.Item = t.Item
+	const mostNear = 5
+	near := c.catalog.Near(t.Item, mostNear)
+	if meant := c.catalog.Meant(t.Listed); t.Listed != "" && len(meant) > 0 {
+		t.goal.Item, t.goal.Variant, near = meant[0].Item, meant[0].Variant, []string{meant[0].Name()}
+	}
+	if len(near) == 0 {
+		c.ask("No seller lists %s. What is to be bought instead?", quote(t.Item))
+		return
+	}
+	c.ask("No seller lists %s. Do you mean %s?", quote(t.Item), quoteAll(near, " or "))
+}
+
+// checkOthers asks about the words that the model took for part of the name, since "almond milk" is no "milk".
+func (c *check) checkOthers(t *thing) {
+	for _, w := range t.others {
+		places := c.text.find([]word{w})
+		wasRead := slices.ContainsFunc(places, func(s span) bool { return c.owners[s.from] > goods || t.overlaps(s) })
+		inVariant := slices.ContainsFunc(wordsOf(t.goal.Variant), w.is)
+		isBeside := t.setOff && w.written == strings.ToLower(w.written)
+		if isContent(w) && !wasRead && !inVariant && !isBeside && !harmless[w.Text] && !isPiece(w.Text) && !w.Digits {
+			c.askUnlisted(t, t.Item)
+			return
+		}
+	}
+}
+
+func (c *check) askUnlisted(t *thing, words string) {
+	if len(t.name.variants) > 0 {
+		c.ask("No seller lists %s. Which is meant: %s?", quote(words), quoteAll(textsOf(t.name.variants), ", "))
+		return
+	}
+	c.ask("No seller lists %s. Will any %s do?", quote(words), quote(t.name.text))
+}
+
+// readVariant takes a listed variant from the model's quote, from before the name, or from the words behind it.
+func (c *check) readVariant(t *thing) {
+	if t.name == nil || t.goal.Variant != "" {
+		return
+	}
+	var best label
+	var at span
+	quoted, quotedLen := newText(t.Item), 0
+	for _, variant := range t.name.variants {
+		inQuote := len(quoted.find(variant.words)) > 0
+		for _, s := range c.text.find(variant.words) {
+			near := c.allUnread(s) && c.describes(t, s) || inQuote && t.overlaps(s)
+			fits := near || inQuote && c.text.sameSentence(s.from, t.from) && !c.isCount(s)
+			better := inQuote && s.len() > quotedLen || quotedLen == 0 && s.len() > at.len()
+			if fits && better && c.negationBefore(s.from) < 0 {
+				best, at = variant, s
+			}
+		}
+		if inQuote && best.text == variant.text {
+			quotedLen = at.len()
+		}
+	}
+	if t.goal.Variant = best.text; best.text == "" {
+		return
+	}
+	c.mark(at, goods)
+	if at.to == t.from {
+		t.from = at.from
+	}
+	if at.from == t.to {
+		t.to = at.to
+	}
+}
+
+// isCount tells the 2 of "2 shirts" from a size 2.
+func (c *check) isCount(s span) bool {
+	_, isNumber := c.text.numerals[s.from]
+	return s.len() == 1 && isNumber && slices.ContainsFunc(c.things, func(t *thing) bool { return t.from == s.to })
+}
+
+// describes reports whether some words stand right before a thing, or shortly behind it and before no other.
+func (c *check) describes(t *thing, s span) bool {
+	const reach = 4
+	if s.to == t.from {
+		return c.text.joined(t.from) && !c.isCount(s)
+	}
+	between := span{t.to, s.from}
+	leadsOn := s.to < len(c.owners) && c.owners[s.to] == goods && c.text.joined(s.to)
+	isEnding := strings.HasSuffix(c.text.at(s.from).Gap, "'") && len(c.text.at(s.from).Gap) == 1
+	return between.len() >= 0 && between.len() <= reach && c.text.sameSentence(t.to-1, s.from) && c.allUnread(between) &&
+		!leadsOn && !isEnding && !c.text.has(between, andWords) && !c.text.has(between, orWords) && c.text.word(s.from-1) != "x"
+}

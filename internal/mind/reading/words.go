@@ -1,0 +1,50 @@
+package reading
+
+import "github.com/agora/agora/internal/prose"
+
+// The words of other languages are here so that what they say is noticed. A word that is missing makes a question
+// where there might have been a goal. All are in lower case and without accents.
+var (
+	orWords  = prose.Set("or oder ou o oppure lub veya eller или η 或 か")
+	andWords = prose.Set("and also plus und sowie et y e en и και 和 と")
+	// fallbacks put alternatives in an order, which goals cannot say.
+	fallbacks = prose.Set("alternatively else failing instead otherwise preferably unless sinon sonst")
+	negations = prose.Set(`avoid cannot except excluding neither never no non nor not without
+		kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别 無 无`)
+	// narrowings rule something out of a thing that is wanted, and not the thing itself.
+	narrowings       = prose.Set("non without ohne sans sin senza sem zonder без χωρις")
+	harmlessAfterNot = prose.Set("care forget hesitate later matter mind only")
+	possessions      = prose.Set("already my our own")
+	articles         = prose.Set("a an ein eine einen un une una uno um uma een")
+	// harmless may describe goods without making them other goods.
+	harmless = prose.Set("another cheap cheapest extra fresh good just more new nice only single")
+	// crates hold several units, so that a count of them is no count of the goods.
+	crates      = prose.Set("case cases crate crates pallet pallets")
+	forWords    = prose.Set("for on fur pour para per")
+	totalWords  = prose.Set("all altogether budget everything overall together total insgesamt zusammen tout todo totale")
+	dueWords    = prose.Set("before by deadline till until within avant bis entro hasta spatestens")
+	hurryWords  = prose.Set("asap convenience immediately now possible promptly quickly soon")
+	oneWords    = prose.Set("one same single")
+	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
+	buyWords    = prose.Set("add bring buy fetch get grab need order purchase restock some want")
+	relatives   = prose.Set("that where which who whose")
+	searchWords = prose.Set("look looking search searching")
+	people      = prose.Set("adults children guests kids people persons")
+	// links are the small words that prose.IsFiller leaves out.
+	links = prose.Set(`and as be been being both but either if like m must or re should so them these they those up ve`)
+	// lightWords say that a seller has a quality, and not which.
+	lightWords = prose.Set(`accept accepting accepts accommodate accommodates accommodating allow allows employ employs
+		feature features having include includes including its offered option options provided providing support supports
+		take takes taking use uses using`)
+)
+
+func isSmall(word string) bool { return prose.IsFiller(word) || links[word] || buyWords[word] }
+
+// isContent reports whether a word may say something about goods.
+func isContent(w word) bool {
+	return w.Text != "" && !isSmall(w.Text) && !articles[w.Text] && !orWords[w.Text] && !andWords[w.Text]
+}
+
+func isPiece(word string) bool {
+	return prose.IsContainer(word) || prose.IsCounter(word) || word == "x"
+}
