@@ -35,4 +35,10 @@ type Approval struct {
 	// then cover the whole basket, and OfferID and ReceiptID name its first offer and receipt.
 	Offers     []Offer  `json:"offers,omitempty"`
 	ReceiptIDs []string `json:"receiptIds,omitempty"`
+	// Owner is the one that the buyer had when it asked.
+	Owner string `json:"owner,omitempty"`
+	// DecidedBy, DecidedAt, which is real time, and Comment are set when a person approves or refuses.
+	DecidedBy string    `json:"decidedBy,omitempty"`
+	DecidedAt time.Time `json:"decidedAt,omitzero"`
+	Comment   string    `json:"comment,omitempty"`
 }

@@ -20,6 +20,8 @@ type Mission struct {
 	// Remaining leaves out what is held for approval.
 	Remaining Budget    `json:"remaining"`
 	Deadline  time.Time `json:"deadline,omitzero"`
+	// OwnerLimit is set if the buyer's owner has a limit, which holds besides the budget.
+	OwnerLimit *Spending `json:"ownerLimit,omitempty"`
 	// StepsLeft counts the messages that the buyer may still send, besides STATUS.
 	StepsLeft int `json:"stepsLeft"`
 	// Directory is the agent to ask who sells what.

@@ -34,7 +34,9 @@ func (d Decided) apply(s *step) error {
 }
 
 // ApprovalVariables returns the names that an approval condition has besides the conversation's.
-func ApprovalVariables() []string { return []string{"total", "seller", "items", "quantity"} }
+func ApprovalVariables() []string {
+	return []string{"total", "seller", "items", "quantity", "sellerTotal"}
+}
 
 // NeedsApproval says why buying an offer must wait for a person, or returns "".
 // A condition that fails asks for one too, so that a mistake spends nothing.
@@ -51,8 +53,14 @@ func (c *Conversation) BasketNeedsApproval(offers []agora.Offer, at Moment) stri
 	}
 	condition, err := expr.Compile(source)
 	vars, holds := c.Variables(at), false
+	// An agent's own variable of this name is older than the engine's, and keeps its meaning.
+	_, isOwn := vars["sellerTotal"]
+	sellerTotals := c.sellerTotals(offers)
 	for _, offer := range offers {
 		vars["seller"] = offer.Seller
+		if !isOwn {
+			vars["sellerTotal"] = sellerTotals[agora.ID(offer.Seller)].Decimal()
+		}
 		if err == nil && !holds {
 			holds, err = holdsFor(condition, vars, offers...)
 		}
@@ -67,6 +75,20 @@ func (c *Conversation) BasketNeedsApproval(offers []agora.Offer, at Moment) stri
 		return source
 	}
 	return ""
+}
+
+// sellerTotals returns, by each seller's id, all that the mission has paid or holds for it, with some more offers.
+func (c *Conversation) sellerTotals(offers []agora.Offer) map[string]agora.Money {
+	totals := map[string]agora.Money{}
+	receipts, _ := c.Committed()
+	for _, offer := range offers {
+		receipts = append(receipts, offer.Receipt(time.Time{}))
+	}
+	for _, receipt := range receipts {
+		seller := agora.ID(receipt.Seller)
+		totals[seller] = totals[seller].Add(receipt.Total)
+	}
+	return totals
 }
 
 func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offer) (bool, error) {

@@ -92,33 +92,3 @@ func (e *Executor) Agents(ctx context.Context, agoraName string, page Page) (Lis
 		return agents
 	})
 }
-
-// Receipts lists an agora's ledger, oldest first.
-// A page of large receipts has fewer than the limit, so only a nil Next marks the end.
-func (e *Executor) Receipts(ctx context.Context, agoraName string, page Page) (List[agora.Receipt], error) {
-	after, err := page.number("r")
-	if err != nil {
-		return List[agora.Receipt]{}, err
-	}
-	result := List[agora.Receipt]{Items: []agora.Receipt{}}
-	limit, err := page.limit()
-	if err != nil {
-		return result, err
-	}
-	m, err := e.market(agoraName)
-	if err != nil {
-		return result, err
-	}
-	err = m.Read(ctx, func(t *exchange.Turn) error {
-		receipts, newest := t.Ledger.Receipts.After(after, limit), t.Ledger.Receipts.Newest(1)
-		if len(receipts) == 0 || len(newest) == 0 {
-			return nil
-		}
-		result.Items = receipts
-		if last := receipts[len(receipts)-1].ID; last != newest[0].ID {
-			result.Next = &last
-		}
-		return nil
-	})
-	return result, err
-}

@@ -23,7 +23,7 @@ var layers = []string{
 	"internal/lab/score",
 	"internal/runtime/evaluator",
 	"internal/runtime/scheduler",
-	"internal/access internal/market/exchange internal/runtime/metrics internal/runtime/duty",
+	"internal/access internal/market/accounting internal/market/exchange internal/runtime/metrics internal/runtime/duty",
 	"internal/market/ledger internal/market/process internal/market/roster",
 	"internal/store internal/config internal/mind/think",
 	"internal/mind/sequence",

@@ -42,6 +42,7 @@ type commandLine struct {
 	Init     initCommand     `cmd:"" help:"Write the example agoras and the JSON Schemas for editors into the workspace."`
 	Validate validateCommand `cmd:"" help:"Check every configuration, and report all faults."`
 	Import   importCommand   `cmd:"" help:"Take in data from elsewhere."`
+	Export   exportCommand   `cmd:"" help:"Write data for use elsewhere."`
 	Suggest  suggestCommand  `cmd:"" help:"Propose configuration for a person to confirm."`
 	Token    tokenCommand    `cmd:"" help:"Create, list and revoke access tokens, also while a server runs."`
 	Audit    auditCommand    `cmd:"" help:"Recompute the books from the ledger, and check every promise."`

@@ -103,7 +103,7 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 		{audit.Stock, "sold 3 of", inDatabase(`UPDATE receipts SET draws = json_set(draws, '$[0].supply', 2) WHERE seq = 3`)},
 		{audit.Stock, "is in no stock", inDatabase(`DELETE FROM stock WHERE seller = 'moe'`)},
 		{audit.Stock, "other quantities", inDatabase(`UPDATE receipts SET draws = '[]' WHERE seq = 1`)},
-		{audit.Offer, "paid twice, by r3 and r4", inDatabase(`INSERT INTO receipts SELECT agora, 4, 'other', mission, total, json_set(body, '$.id', 'r4'), draws FROM receipts WHERE seq = 3`)},
+		{audit.Offer, "paid twice, by r3 and r4", inDatabase(`INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) SELECT agora, 4, 'other', mission, total, json_set(body, '$.id', 'r4'), draws FROM receipts WHERE seq = 3`)},
 		{audit.Offer, "was for 9.99", inDatabase(`UPDATE offers SET body = json_set(body, '$.total', '9.99') WHERE status = 'bought'`)},
 		{audit.Offer, "but is open", inDatabase(`UPDATE offers SET status = 'open' WHERE status = 'bought'`)},
 		{audit.Offer, "another buyer", inDatabase(`UPDATE offers SET mission = 7 WHERE status = 'bought'`)},
@@ -163,7 +163,7 @@ func TestTheTotalOfALedgerIsExactBeyondAnInt64(t *testing.T) {
 	dir := traded(t)
 	// 20,000 sales of the largest amount are 200.00 short of a round sum, which the last one adds.
 	must(t, inDatabase(`WITH RECURSIVE sale (seq) AS (SELECT 4 UNION ALL SELECT seq + 1 FROM sale WHERE seq < 20004)
-		INSERT INTO receipts SELECT 'heraklion', seq, 'x' || seq, 9, IIF(seq = 4, 20000, 999999999999999),
+		INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) SELECT 'heraklion', seq, 'x' || seq, 9, IIF(seq = 4, 20000, 999999999999999),
 			json_object('total', IIF(seq = 4, '200.00', '9999999999999.99')), '[]' FROM sale`)(dir))
 	if paid := run(t, dir).Agoras[0].Paid; paid.String() != want {
 		t.Errorf("the audit has %s, want %s", paid, want)

@@ -16,7 +16,7 @@ const (
 // early with the row that reaches batchBytes. So only an empty batch shows that there are no more.
 func Batch[T any](tx *Tx, limit int, query string, args ...any) (values []T) {
 	var body []byte
-	tx.eachOfBatch([]any{&body}, limit, func() int {
+	tx.EachOfBatch([]any{&body}, limit, func() int {
 		var value T
 		tx.fail(jsonColumn{&value}.Scan(body))
 		values = append(values, value)
@@ -28,8 +28,8 @@ func Batch[T any](tx *Tx, limit int, query string, args ...any) (values []T) {
 	return values
 }
 
-// eachOfBatch is Batch for any columns. visit returns the size of its row.
-func (tx *Tx) eachOfBatch(targets []any, limit int, visit func() (size int), query string, args ...any) {
+// EachOfBatch is Batch for any columns. visit returns the size of its row.
+func (tx *Tx) EachOfBatch(targets []any, limit int, visit func() (size int), query string, args ...any) {
 	query += fmt.Sprintf(" LIMIT $%d OFFSET $%d", len(args)+1, len(args)+2)
 	// SQLite makes a row when it is asked for. PostgreSQL sends all that a query selects, so it is asked in parts.
 	fetch := limit

@@ -17,7 +17,7 @@ import (
 var migrations embed.FS
 
 // conversions hold, by format, what a migration does to its data after its SQL, in the same transaction.
-var conversions = map[int]func(context.Context, *sql.Tx) error{2: moveApprovals}
+var conversions = map[int]func(context.Context, *sql.Tx) error{2: moveApprovals, 9: indexHistory}
 
 // Format returns the format that this version writes.
 func Format() int64 {

@@ -56,7 +56,7 @@ func (t Outbox) TakeParked(agent string) []agora.Message {
 // After returns a Batch of the oldest letters after one that are not yet published.
 func (t Outbox) After(after int64, limit int) (letters []Letter) {
 	var l Letter
-	t.eachOfBatch([]any{&l.Seq, &l.To, &l.Payload}, limit, func() int {
+	t.EachOfBatch([]any{&l.Seq, &l.To, &l.Payload}, limit, func() int {
 		letters = append(letters, l)
 		return len(l.Payload)
 	}, `SELECT seq, agent, body FROM outbox WHERE agora = $1 AND seq > $2 ORDER BY seq`,
@@ -96,7 +96,7 @@ type Sent struct {
 func (t Outbox) Mailbox(agent string, after int64, limit int) (mail []Sent) {
 	var seq int64
 	var body []byte
-	t.eachOfBatch([]any{&seq, &body}, limit, func() int {
+	t.EachOfBatch([]any{&seq, &body}, limit, func() int {
 		sent := Sent{Seq: seq}
 		t.fail(jsonColumn{&sent.Message}.Scan(body))
 		mail = append(mail, sent)

@@ -18,6 +18,7 @@ var tables = []struct {
 	{name: "entries", copied: true, reset: true},
 	{name: "kept_values", copied: true, reset: true},
 	{name: "accounts", copied: true, reset: true},
+	{name: "owner_accounts", copied: true, reset: true},
 	{name: "offers", copied: true, reset: true},
 	{name: "stock", copied: true, reset: true},
 	{name: "receipts", copied: true, reset: true},

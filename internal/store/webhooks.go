@@ -120,7 +120,7 @@ func (d *WebhookDelivery) targets() []any {
 // Next returns a Batch of pending deliveries: first the new ones in order, and then the others as they fall due.
 func (q WebhookQueue) Next(limit int) (deliveries []WebhookDelivery) {
 	var d WebhookDelivery
-	q.tx.eachOfBatch(append(d.targets(), &d.Body), limit, func() int {
+	q.tx.EachOfBatch(append(d.targets(), &d.Body), limit, func() int {
 		deliveries = append(deliveries, d)
 		return len(d.Body)
 	}, `SELECT `+deliveryColumns+`, body FROM webhook_deliveries`+inQueue+` AND status = $3 ORDER BY due_at, seq`,

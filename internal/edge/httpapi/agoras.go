@@ -22,9 +22,6 @@ func (s *server) addAgoras() {
 		Method: http.MethodGet, Path: agoraPath, OperationID: "getAgora", Tags: tags, Summary: "Get an agora with its clock and state flow",
 	}, s.getAgora)
 	route(s, huma.Operation{
-		Method: http.MethodGet, Path: agoraPath + "/receipts", OperationID: "listReceipts", Tags: tags, Summary: "List the receipts, oldest first",
-	}, listing(s.executor.Receipts))
-	route(s, huma.Operation{
 		Method: http.MethodPost, Path: agoraPath + "/reset", OperationID: "resetAgora", Tags: tags, Summary: "Put an agora back to its start",
 		Description: "Only with a simulated clock. Conversations, receipts, stock and clock are reset; agents stay.",
 	}, s.resetAgora)

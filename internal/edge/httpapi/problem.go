@@ -36,7 +36,7 @@ func statusOf(code agora.Code) int {
 	case agora.CodeNotAllowed:
 		return http.StatusForbidden
 	case codeNoRoute, agora.CodeUnknownAgora, agora.CodeUnknownAgent, agora.CodeUnknownTrigger, agora.CodeNoConversation, agora.CodeUnknownApproval,
-		agora.CodeUnknownOrder:
+		agora.CodeUnknownOrder, agora.CodeUnknownOwner:
 		return http.StatusNotFound
 	case codeWrongMethod:
 		return http.StatusMethodNotAllowed

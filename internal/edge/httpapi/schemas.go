@@ -76,6 +76,8 @@ func schemaName(t reflect.Type, hint string) string {
 		return "PricedWare"
 	case reflect.TypeFor[executor.File]():
 		return "Conversation"
+	case reflect.TypeFor[executor.List[executor.Sale]]():
+		return "ReceiptList"
 	case reflect.TypeFor[webhook.Status]():
 		return "Webhook"
 	case reflect.TypeFor[webhook.Delivery](), reflect.TypeFor[webhook.TestResult]():

@@ -69,6 +69,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.router.NotFound(noRoute)
 	s.router.MethodNotAllowed(s.wrongMethod)
 	s.api = humachi.New(s.router, apiConfig(o.Version))
+	s.api.UseMiddleware(checkQuery)
 
 	s.addProbes()
 	s.addMetrics()
@@ -78,7 +79,9 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addMailboxes()
 	s.addMCP()
 	s.addReload()
+	s.addReceipts()
 	s.addApprovals()
+	s.addOwners()
 	s.addWebhooks()
 	s.addOrders()
 	s.addScore()

@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agora/agora/internal/wording"
 )
 
 func (r Results) writeLines(out io.Writer) error {
@@ -124,7 +125,7 @@ func optional[T any](value *T) any {
 func writeCSV(out io.Writer, sample []cell, rows [][]cell) error {
 	records := make([][]string, len(rows)+1)
 	for _, c := range sample {
-		records[0] = append(records[0], inert(c.column))
+		records[0] = append(records[0], wording.Inert(c.column))
 	}
 	for i, row := range rows {
 		for _, c := range row {
@@ -139,15 +140,9 @@ func field(value any) string {
 	case nil:
 		return ""
 	case string:
-		return inert(value)
+		return wording.Inert(value)
 	case float64:
 		return strconv.FormatFloat(value, 'f', 6, 64)
 	}
 	return fmt.Sprint(value)
 }
-
-// Where a spreadsheet may begin a cell: some split at semicolons, and then see no quotes around a line break.
-var formulaStart = regexp.MustCompile(`(^|[;\t\r\n])([\s"]*[=+\-@＝＋－＠]|[\t\r])`)
-
-// inert keeps a spreadsheet from taking text for a formula.
-func inert(text string) string { return formulaStart.ReplaceAllString(text, "$1'$2") }

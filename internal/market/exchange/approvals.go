@@ -19,6 +19,9 @@ func (r *request) hold(offers basket, legs []ledger.Leg, reason string) error {
 		ID: fmt.Sprint("a", number), Status: agora.Pending, Buyer: r.buyer.Agent, Seller: whole.Seller, OfferID: offers[0].ID,
 		Items: whole.Items, Total: whole.Total, Reason: reason, Expires: r.Wall.Add(r.Rules.ApprovalTimeout).UTC(),
 	}}
+	if allowance := legs[0].Allowance; allowance != nil {
+		approval.Owner = allowance.Owner
+	}
 	if len(r.Message.OfferIDs) > 0 {
 		approval.Offers = offers
 	}
@@ -52,15 +55,18 @@ func (t Approvals) process(id string) (process.Approval, error) {
 	return approval, err
 }
 
-// Pending returns up to limit pending approvals after the one with a number. It passes over one that cannot be read.
-func (t Approvals) Pending(after int64, limit int) (pending []agora.Approval) {
-	for _, row := range t.processes.table.Open(process.KindApproval, after, limit) {
+// Find returns up to limit approvals after the one with a number. It passes over one that cannot be read.
+func (t Approvals) Find(filter process.ApprovalFilter, after int64, limit int) (found []agora.Approval) {
+	for _, row := range t.processes.table.Approvals(filter, after, limit) {
 		if state, err := row.State(); err == nil {
-			pending = append(pending, state.(process.Approval).Approval)
+			found = append(found, state.(process.Approval).Approval)
 		}
 	}
-	return pending
+	return found
 }
+
+// Approver returns who decided the approval with an id, or "".
+func (t Approvals) Approver(id string) string { return t.processes.table.Approver(id) }
 
 // AnyPending reports whether a purchase waits for a person. A simulated clock then stands still, since a jump could
 // pass the buyer's deadline and void the purchase long before the time that the person was given.
@@ -69,12 +75,13 @@ func (t Approvals) AnyPending() bool {
 }
 
 // Decide settles or releases a held purchase, and tells its buyer.
-func (t Approvals) Decide(id string, approve bool) error {
+func (t Approvals) Decide(id string, decision process.Decided) error {
 	approval, err := t.process(id)
 	if err != nil {
 		return err
 	}
-	return t.processes.step(approval, process.Decided{Approve: approve, Obstacle: t.obstacle(approval)})
+	decision.Obstacle = t.obstacle(approval)
+	return t.processes.step(approval, decision)
 }
 
 // obstacle says why a held purchase can no longer be made, or returns "".

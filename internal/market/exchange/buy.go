@@ -45,6 +45,7 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 	for i, offer := range offers {
 		receipts[i] = r.receiptFor(offer)
 	}
+	allowance := r.allowanceOf(buyer.Agent)
 	for i, offer := range offers {
 		r.work.add(actionWork + (len(committed)+len(offers)-1+len(buyer.Mandate.Goals))/readsPerUnit)
 		seller, wares, err := r.Sellers.supplying(offer)
@@ -54,7 +55,7 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
 		}
 		legs[i] = ledger.Leg{
-			Receipt: receipts[i], Wares: wares, Mission: buyer.Mission,
+			Receipt: receipts[i], Wares: wares, Mission: buyer.Mission, Allowance: allowance,
 			Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
 		}
 		if err != nil {

@@ -38,6 +38,7 @@ func (r *request) report(err error) (engine.Routed, error) {
 		if leg, known := errors.AsType[*ledger.LegError](err); known {
 			refusal.OfferID = leg.OfferID
 		}
+		explainLimit(&refusal, err)
 		r.Routed, err = engine.Routed{Message: r.Message, Replies: []agora.Message{refusal}}, nil
 	}
 	if r.Yield == nil && r.mayYield && r.work.exhausted() {

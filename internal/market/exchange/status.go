@@ -44,6 +44,7 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 		Offers: append([]agora.Offer{}, c.OpenOffers(r.Now)...), Receipts: s.Receipts, Refunded: s.Refunded,
 	}
 	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
+	mission.OwnerLimit = r.limitOf(c.Agent)
 	for _, goal := range s.Goals {
 		mission.Goals = append(mission.Goals, agora.MissionGoal{Goal: goal.Goal, Met: goal.Met})
 	}

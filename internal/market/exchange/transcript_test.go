@@ -19,6 +19,7 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/worktest"
 	"github.com/agora/agora/llm"
@@ -156,7 +157,9 @@ func (f *fair) run(command string) error {
 			return err
 		})
 	case first == "approve" || first == "refuse":
-		return f.change(func(t *exchange.Turn) error { return t.Approvals.Decide(second, first == "approve") })
+		return f.change(func(t *exchange.Turn) error {
+			return t.Approvals.Decide(second, process.Decided{Approve: first == "approve"})
+		})
 	case first == "pause":
 		return f.change(func(t *exchange.Turn) error { return t.Conversations.Pause(second, "paused on request") })
 	case first == "resolve":

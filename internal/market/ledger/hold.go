@@ -10,8 +10,12 @@ import (
 	"github.com/agora/agora/agora"
 )
 
+// approvalKind is the Kind of the reasons that a receipt keeps as its approval.
+const approvalKind = "approval"
+
 // Settle reserves and posts in one step, and returns a receipt for each leg.
 func (l Ledger) Settle(legs ...Leg) ([]agora.Receipt, error) {
+	l.Owners.openAll(legs)
 	legs, err := l.reserve(legs)
 	if err != nil {
 		return nil, err
@@ -21,6 +25,7 @@ func (l Ledger) Settle(legs ...Leg) ([]agora.Receipt, error) {
 
 // Reserve holds the legs until Post or Void is called with the same reason. A reason can be used once.
 func (l Ledger) Reserve(reason Reason, legs ...Leg) error {
+	l.Owners.openAll(legs)
 	return l.books.Savepoint(func() error {
 		legs, err := l.reserve(legs)
 		if err != nil {
@@ -40,6 +45,9 @@ func (l Ledger) Post(reason Reason, at time.Time) ([]agora.Receipt, error) {
 	legs, err := l.end(reason, Posted)
 	for i := range legs {
 		legs[i].Receipt = legs[i].Receipt.PaidAt(at)
+		if reason.Kind == approvalKind {
+			legs[i].Approval = reason.ID
+		}
 	}
 	return l.post(legs), err
 }
@@ -50,6 +58,7 @@ func (l Ledger) Void(reason Reason) error {
 	for _, leg := range legs {
 		l.Offers.setStatus(leg.Receipt.OfferID, OfferReleased)
 		l.releaseMoney(leg)
+		l.Owners.release(leg)
 		l.Stock.release(leg)
 	}
 	return err
@@ -96,7 +105,7 @@ func (l Ledger) reserve(legs []Leg) ([]Leg, error) {
 				return &LegError{OfferID: legs[i].Receipt.OfferID, Cause: err}
 			}
 		}
-		return nil
+		return l.Owners.reserve(legs)
 	})
 }
 
@@ -115,6 +124,7 @@ func (l Ledger) post(legs []Leg) (receipts []agora.Receipt) {
 	for _, leg := range legs {
 		l.Offers.setStatus(leg.Receipt.OfferID, OfferBought)
 		l.spendMoney(leg)
+		l.Owners.spend(leg)
 		leg.Draws = l.Stock.sell(leg)
 		receipts = append(receipts, l.Receipts.add(leg))
 	}

@@ -1,6 +1,6 @@
 // Package ledger is the one place for the rules about money and stock: no buyer spends more
-// than its budget, no seller sells beyond its stock, and an offer is paid at most once, at its
-// own price and before it expires.
+// than its budget or its owner's limit, no seller sells beyond its stock, and an offer is paid at
+// most once, at its own price and before it expires.
 //
 // A purchase is made of legs, one for each offer. Reserve takes the money, the stock and the
 // offers of all legs, or of none, and keeps them as a hold under a reason such as an approval.
@@ -23,6 +23,7 @@ type Ledger struct {
 	books *store.Books
 	agora string
 
+	Owners   Owners
 	Offers   Offers
 	Receipts Receipts
 	Stock    Stock
@@ -32,7 +33,7 @@ type Ledger struct {
 // Of returns the ledger in an agora's books.
 func Of(books *store.Books) Ledger {
 	id := books.Agora()
-	return Ledger{books, id, Offers{books, id}, Receipts{books, id}, Stock{books, id}, Escrow{books, id}}
+	return Ledger{books, id, Owners{books, id}, Offers{books, id}, Receipts{books, id}, Stock{books, id}, Escrow{books, id}}
 }
 
 // Leg is the purchase of one offer. A hold stores it as JSON.
@@ -42,6 +43,10 @@ type Leg struct {
 	Mission int64
 	// Budget and Spent, which counts holds, open the mission's account if this is its first purchase.
 	Budget, Spent agora.Money
+	// Allowance is that of the buyer's owner, from AllowanceOf, or nil if it has none.
+	Allowance *Allowance `json:",omitempty"`
+	// Approval is the id of the approval that the purchase waits for, if any. Post fills it in.
+	Approval string `json:"-"`
 	// Wares are those that the receipt's items are taken from, one for each.
 	Wares []agora.Ware `json:"-"`
 	// Draws are filled in by the reservation.

@@ -17,8 +17,12 @@ func (r Receipts) add(leg Leg) agora.Receipt {
 	r.books.LastReceipt++
 	receipt := leg.Receipt
 	receipt.ID = "r" + strconv.FormatInt(r.books.LastReceipt, 10)
-	r.books.Exec(`INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
-		r.agora, r.books.LastReceipt, receipt.OfferID, leg.Mission, receipt.Total.Minor(), r.books.Encode(receipt), r.books.Encode(leg.Draws))
+	r.books.Exec(`INSERT INTO receipts
+		(agora, seq, offer, mission, total, body, draws, buyer, seller, at, approval, owner, allowance)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)`,
+		r.agora, r.books.LastReceipt, receipt.OfferID, leg.Mission, receipt.Total.Minor(), r.books.Encode(receipt),
+		r.books.Encode(leg.Draws), agora.ID(receipt.Buyer), agora.ID(receipt.Seller), receipt.At.UnixMicro(),
+		leg.Approval, leg.Allowance.ownerID(), r.books.Encode(leg.Allowance))
 	return receipt
 }
 

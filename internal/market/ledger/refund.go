@@ -19,6 +19,7 @@ func (l Ledger) Refund(receiptID string, amount agora.Money, at time.Time) error
 	if !refunded {
 		return agora.Errorf(agora.CodeConflict, "the receipt %s does not have %s left to refund", receiptID, amount)
 	}
+	l.Owners.refund(number, amount.Minor())
 	l.books.Exec(`UPDATE accounts SET spent = spent - $3
 		WHERE agora = $1 AND mission = (SELECT mission FROM receipts WHERE agora = $1 AND seq = $2)`, l.agora, number, amount.Minor())
 	l.Escrow.withdraw(number, amount.Minor())

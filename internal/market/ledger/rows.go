@@ -47,6 +47,10 @@ type ReceiptRow struct {
 	Offer               string
 	Seq, Mission, Total int64
 	Body, Draws         []byte
+	// These are the columns by which it is found. At is in microseconds.
+	Buyer, Seller, Owner, Approval string
+	At                             int64
+	Allowance                      []byte
 }
 
 // HoldRow is a hold, ended or not.
@@ -72,8 +76,12 @@ func (l Ledger) Rows() Rows {
 	l.books.Each([]any{&s.Seller, &s.Ware, &s.Tally, &s.Sold, &s.Held}, func() { rows.Stock = append(rows.Stock, s) },
 		`SELECT seller, ware, tally, sold, held FROM stock WHERE agora = $1 ORDER BY seller, ware`, l.agora)
 	var r ReceiptRow
-	l.books.Each([]any{&r.Offer, &r.Seq, &r.Mission, &r.Total, &r.Body, &r.Draws}, func() { rows.Receipts = append(rows.Receipts, r) },
-		`SELECT offer, seq, mission, total, body, draws FROM receipts WHERE agora = $1 ORDER BY seq`, l.agora)
+	l.books.Each([]any{
+		&r.Offer, &r.Seq, &r.Mission, &r.Total, &r.Body, &r.Draws,
+		&r.Buyer, &r.Seller, &r.Owner, &r.Approval, &r.At, &r.Allowance,
+	}, func() { rows.Receipts = append(rows.Receipts, r) },
+		`SELECT offer, seq, mission, total, body, draws, buyer, seller, owner, approval, at, allowance
+		FROM receipts WHERE agora = $1 ORDER BY seq`, l.agora)
 	var h HoldRow
 	l.books.Each([]any{&h.Kind, &h.ID, &h.Status, &h.Legs}, func() { rows.Holds = append(rows.Holds, h) },
 		`SELECT kind, id, status, legs FROM holds WHERE agora = $1 ORDER BY kind, length(id), id`, l.agora)

@@ -23,6 +23,8 @@ type Approval struct {
 // Decided is a person's answer to an approval.
 type Decided struct {
 	Approve bool
+	// By names the person, and Comment is in their words. Either may be empty.
+	By, Comment string
 	// Obstacle, if set, says why the purchase can no longer be made, so that it can only be refused.
 	Obstacle string
 }
@@ -63,6 +65,7 @@ func (a Approval) Step(event Event, at Moment) (State, []Effect, error) {
 }
 
 func (a Approval) decide(decision Decided, at Moment) (State, []Effect, error) {
+	a.DecidedBy, a.DecidedAt, a.Comment = decision.By, at.Wall.UTC(), decision.Comment
 	switch {
 	case !at.Wall.Before(a.Expires):
 		return a, nil, agora.Errorf(agora.CodeConflict, "the approval %s has expired", a.ID)

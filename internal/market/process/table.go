@@ -49,6 +49,7 @@ func (t Table) Save(state State) {
 			order_status = excluded.order_status`,
 		t.agora, string(h.Kind), h.ID, h.Number, h.Agent, h.Mission, h.Open, store.Micros(h.Wake), store.Micros(h.Due),
 		t.books.Encode(state), seller, status)
+	t.indexApproval(state)
 }
 
 // Abandon ends a process that cannot be read. Its body stays as it was found.

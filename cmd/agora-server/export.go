@@ -1,0 +1,80 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/market/accounting"
+	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/store"
+)
+
+type exportCommand struct {
+	Receipts exportReceiptsCommand `cmd:"" help:"Write receipts and refunds as CSV, also while a server runs."`
+}
+
+type exportReceiptsCommand struct {
+	Agora  string `arg:"" optional:"" help:"The agora. The default is the only one, or else heraklion."`
+	Buyer  string `placeholder:"NAME" help:"Only this buyer's."`
+	Seller string `placeholder:"NAME" help:"Only this seller's."`
+	Owner  string `placeholder:"NAME" help:"Only those whose buyer had this owner when it bought."`
+	From   string `placeholder:"DATE" help:"The first month (2024-05), day or time, in the agora's zone."`
+	To     string `placeholder:"DATE" help:"The last month or day, included whole, or the first time that is left out."`
+	Out    string `placeholder:"FILE" help:"The file to write, in place of standard output."`
+}
+
+func (c *exportReceiptsCommand) Run(in *invocation) error {
+	workspace, err := config.Load(in.dir, "")
+	if err != nil {
+		return usageError{err}
+	}
+	a, err := chooseAgora(workspace, c.Agora)
+	if err != nil {
+		return err
+	}
+	// The zone decides which day a receipt belongs to, and a faulty file may have lost it.
+	if len(a.Faults) > 0 {
+		return usageError{a.Faults}
+	}
+	period, err := accounting.ParsePeriod(c.From, c.To, a.Rules.Zone)
+	if err != nil {
+		return usagef("--%w", err)
+	}
+	export := accounting.Export{
+		Filter: ledger.Filter{Buyer: c.Buyer, Seller: c.Seller, Owner: c.Owner, Period: period}, Zone: a.Rules.Zone,
+	}
+	return in.withStore(func(s *store.Store) error {
+		export.Read = func(read func(accounting.Books)) error {
+			return s.Read(in.ctx, func(tx *store.Tx) error {
+				books := tx.Books(agora.ID(a.Name))
+				read(accounting.Books{Ledger: ledger.Of(books), Approver: process.In(books).Approver})
+				return nil
+			})
+		}
+		if c.Out == "" {
+			return export.WriteCSV(in.out)
+		}
+		return exportToFile(export, c.Out)
+	})
+}
+
+// exportToFile leaves an earlier file as it is, unless the new one is whole.
+func exportToFile(export accounting.Export, path string) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), ".export-*")
+	if err != nil {
+		return usagef("--out: %w", err)
+	}
+	err = cmp.Or(export.WriteCSV(draft), draft.Close())
+	if err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package executor
+
+import (
+	"context"
+	"io"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/accounting"
+	"github.com/agora/agora/internal/market/exchange"
+	"github.com/agora/agora/internal/market/ledger"
+)
+
+// Receipts lists an agora's ledger, oldest first.
+// A page of large receipts has fewer than the limit, so only a nil Next marks the end.
+func (e *Executor) Receipts(ctx context.Context, agoraName string, page Page) (List[agora.Receipt], error) {
+	sales, err := e.FindReceipts(ctx, agoraName, ReceiptFilter{}, page)
+	result := List[agora.Receipt]{Items: make([]agora.Receipt, len(sales.Items)), Next: sales.Next}
+	for i, sale := range sales.Items {
+		result.Items[i] = sale.Receipt
+	}
+	return result, err
+}
+
+// ReceiptFilter selects receipts. A field that is empty selects all.
+type ReceiptFilter struct {
+	// Owner is the one that the buyer had when it bought. A name that nobody has had selects none.
+	Buyer, Seller, Owner string
+	// From and To are market time: a month ("2024-05") or a day in the agora's zone, which is included whole,
+	// or a time. A time in To is the first moment that is left out.
+	From, To string
+}
+
+func (f ReceiptFilter) parse(rules agora.Rules) (ledger.Filter, error) {
+	period, err := accounting.ParsePeriod(f.From, f.To, rules.Zone)
+	return ledger.Filter{Buyer: f.Buyer, Seller: f.Seller, Owner: f.Owner, Period: period}, err
+}
+
+// Sale is a receipt with what only the ledger knows of it. Sellers and models are not told these.
+type Sale struct {
+	agora.Receipt
+	// Owner is the one that the buyer had when it bought.
+	Owner string `json:"owner,omitempty"`
+	// ApprovalID and ApprovedBy are set for a purchase that has waited for a person.
+	ApprovalID string `json:"approvalId,omitempty"`
+	ApprovedBy string `json:"approvedBy,omitempty"`
+}
+
+// FindReceipts is like Receipts, for those that a filter selects.
+func (e *Executor) FindReceipts(ctx context.Context, agoraName string, filter ReceiptFilter, page Page) (List[Sale], error) {
+	result := List[Sale]{Items: []Sale{}}
+	after, err := page.number("r")
+	if err != nil {
+		return result, err
+	}
+	limit, err := page.limit()
+	if err != nil {
+		return result, err
+	}
+	m, err := e.market(agoraName)
+	if err != nil {
+		return result, err
+	}
+	selected, err := filter.parse(m.Config().Rules)
+	if err != nil {
+		return result, err
+	}
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		sales := t.Ledger.Receipts.Find(selected, after, limit)
+		for _, s := range sales {
+			result.Items = append(result.Items, Sale{s.Receipt, s.Owner, s.Approval, t.Approvals.Approver(s.Approval)})
+		}
+		if n := len(sales); n > 0 && len(t.Ledger.Receipts.Find(selected, sales[n-1].Number, 1)) > 0 {
+			result.Next = &sales[n-1].ID
+		}
+		return nil
+	})
+	return result, err
+}
+
+// ExportReceipts writes the receipts and refunds that a filter selects as CSV, with a row for each line.
+// It needs constant memory, and a slow w holds up nothing else.
+func (e *Executor) ExportReceipts(ctx context.Context, agoraName string, filter ReceiptFilter, w io.Writer) error {
+	m, err := e.market(agoraName)
+	if err != nil {
+		return err
+	}
+	rules := m.Config().Rules
+	selected, err := filter.parse(rules)
+	if err != nil {
+		return err
+	}
+	return accounting.Export{Filter: selected, Zone: rules.Zone, Read: func(read func(accounting.Books)) error {
+		return m.Read(ctx, func(t *exchange.Turn) error {
+			read(accounting.Books{Ledger: t.Ledger, Approver: t.Approvals.Approver})
+			return nil
+		})
+	}}.WriteCSV(w)
+}
