@@ -25,6 +25,9 @@ var webhookEvents = []string{
 	"approval", "approval.pending", "approval.approved", "approval.refused", "approval.expired", "approval.void",
 	"receipt", "receipt.created",
 	"mission", "mission.finished",
+	"order", "order.paid", "order.delivered", "order.disputed", "order.completed", "order.cancelled", "order.refunded",
+	"order.rated",
+	"refund", "refund.created",
 }
 
 // Webhook is an address that is told of an agora's events.

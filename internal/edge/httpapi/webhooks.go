@@ -103,7 +103,9 @@ func (s *server) listWebhookDeliveries(
 	return reply(webhookDeliveryList{items, next}, err)
 }
 
-func (s *server) retryWebhookDelivery(ctx context.Context, in *webhookDeliveryRequest) (*body[webhook.Delivery], error) {
+func (s *server) retryWebhookDelivery(
+	ctx context.Context, in *webhookDeliveryRequest,
+) (*body[webhook.Delivery], error) {
 	scope, err := s.webhookScope(ctx, in.InAgora)
 	if err != nil {
 		return nil, err

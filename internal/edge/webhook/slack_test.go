@@ -46,7 +46,10 @@ func FuzzAgentsTextStaysTextInSlack(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, eventType := range []string{"approval.pending", "approval.refused", "receipt.created", "mission.finished"} {
+		for _, eventType := range []string{
+			"approval.pending", "approval.refused", "receipt.created", "mission.finished",
+			"order.disputed", "order.rated", "refund.created",
+		} {
 			tame, got := slackWith(t, eventType, "x"), slackWith(t, eventType, "x"+text)
 			details := got.Blocks[1].Text
 			equal(t, "text", got.Text, tame.Text)
@@ -64,8 +67,9 @@ func FuzzAgentsTextStaysTextInSlack(f *testing.F) {
 // slackWith puts a text wherever an agent or a person can put one.
 func slackWith(t *testing.T, eventType, text string) slackMessage {
 	data, err := json.Marshal(map[string]any{
-		"id": "a1", "reason": text, "comment": text, "decidedBy": text, "state": text,
-		"items": slices.Repeat([]any{map[string]any{"item": text, "variant": text, "quantity": 1}}, mostItems+2),
+		"id": "a1", "reason": text, "comment": text, "decidedBy": text, "state": text, "text": text,
+		"timeline": []any{map[string]any{"text": text}},
+		"items":    slices.Repeat([]any{map[string]any{"item": text, "variant": text, "quantity": 1}}, mostItems+2),
 	})
 	must(t, err)
 	event := store.WebhookEvent{Type: eventType, Agora: "depot", Buyer: "Ann", Data: data}

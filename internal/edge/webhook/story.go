@@ -34,6 +34,9 @@ type facts struct {
 	}
 	Expires                    time.Time
 	Reason, DecidedBy, Comment string
+	OrderID, Text              string
+	Stars                      int
+	Timeline                   []struct{ Text string }
 	State, Spent               string
 	GoalsMet, GoalsTotal       int
 }
@@ -61,6 +64,17 @@ func tell(event store.WebhookEvent) (story, error) {
 	case kind == "receipt":
 		s.headline = fmt.Sprintf("%s paid %s %s.", buyer, f.Seller, total)
 		s.details = f.goods()
+	case event.Type == "order.rated":
+		s.headline = fmt.Sprintf("%s gave %s %d of %d stars.", buyer, f.Seller, f.Stars, agora.MaxStars)
+		s.details = f.goods()
+		s.note("Comment", f.lastWords())
+	case kind == "order":
+		s.headline = fmt.Sprintf("The order by %s from %s for %s is %s.", buyer, f.Seller, total, f.Status)
+		s.details = f.goods()
+		s.note("Comment", f.lastWords())
+	case kind == "refund":
+		s.headline = fmt.Sprintf("%s got %s back on the order %s from %s.", buyer, total, f.OrderID, f.Seller)
+		s.note("Comment", f.Text)
 	case kind == "mission":
 		s.headline = fmt.Sprintf("%s has finished: %d of %d goals met, %s %s spent.",
 			buyer, f.GoalsMet, f.GoalsTotal, f.Spent, event.Currency)
@@ -80,7 +94,7 @@ var endings = map[string]string{
 	string(agora.Approved): "was approved",
 	string(agora.Refused):  "was refused",
 	string(agora.Expired):  "was not approved in time",
-	string(agora.Void):     "is void, because the mission ended first",
+	string(agora.Void):     "is void, because its mission or its buyer is gone",
 }
 
 func (s *story) note(label, text string) {
@@ -98,6 +112,14 @@ func (f facts) goods() (lines []string) {
 		lines = append(lines, fmt.Sprintf("and %d more", len(f.Items)-mostItems))
 	}
 	return lines
+}
+
+// lastWords are those of whoever last acted on an order.
+func (f facts) lastWords() string {
+	if len(f.Timeline) == 0 {
+		return ""
+	}
+	return f.Timeline[len(f.Timeline)-1].Text
 }
 
 func (f facts) rule() string {

@@ -18,6 +18,7 @@ func (t Orders) open(buyer *engine.Conversation, receipts []agora.Message) ([]ag
 	var notices []agora.Message
 	for i := range receipts {
 		receipt := *receipts[i].Receipt
+		t.webhooks.receipt(receipt)
 		var changes []agora.Order
 		if t.Rules.Escrow != nil {
 			t.Ledger.Escrow.Open(receipt)
@@ -96,6 +97,7 @@ func (t Orders) step(order process.Order, event process.Event) (stepped, error) 
 			// Every change to an order passes here, so also each closing, later refund and rating.
 			t.work.add(1)
 			result.changes = append(result.changes, effect.After)
+			t.webhooks.order(effect.Before, effect.After)
 		case process.Remind:
 			t.remind(result.order.Order)
 		case process.Ship:

@@ -32,7 +32,6 @@ func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stal
 // sold sends a receipt to a seller that has somewhere to keep it. order is nil for an instant sale.
 func (t Sellers) sold(receipt agora.Receipt, order *agora.Order) {
 	t.Sales++
-	t.webhooks.receipt(receipt)
 	notice, id := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt}, agora.ID(receipt.Seller)
 	// One that only registered may have left while the purchase was held.
 	if seller := t.Roster.ByID(id); seller == nil || seller.Remote {

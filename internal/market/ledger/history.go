@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"time"
@@ -57,6 +58,15 @@ func (r Receipts) Find(filter Filter, after int64, limit int) (sales []Sale) {
 func (r Receipts) OwnerOf(id string) (owner string) {
 	r.books.One([]any{&owner}, `SELECT owner FROM receipts WHERE agora = $1 AND seq = $2`, r.agora, ReceiptNumber(id))
 	return owner
+}
+
+// OwnerNameOf is like OwnerOf, and returns the name as it was spelt then.
+func (r Receipts) OwnerNameOf(id string) string {
+	var stored []byte
+	r.books.One([]any{&stored}, `SELECT allowance FROM receipts WHERE agora = $1 AND seq = $2`, r.agora, ReceiptNumber(id))
+	var allowance struct{ Owner string }
+	_ = json.Unmarshal(stored, &allowance) // an audit finds one that cannot be read
+	return allowance.Owner
 }
 
 // Refund is money that went back.
