@@ -6,6 +6,8 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/market/roster"
 )
@@ -92,7 +94,7 @@ func (e *Executor) Agent(ctx context.Context, agentName, agoraName string) (a Ag
 		if member == nil {
 			return err
 		}
-		a = describe(t, member)
+		a = describe(t, member).asSeenBy(ctx)
 		return nil
 	})
 	return a, err
@@ -111,6 +113,13 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	if known, err := e.Agent(ctx, agentName, agoraName); err == nil {
 		agentName = known.Name
 	}
+	owner := access.RequestIn(ctx).Owner
+	if owner != "" {
+		file, err = config.OwnersBuyer(file, agentName, owner)
+		if err != nil {
+			return a, false, err
+		}
+	}
 	current := m.Exchange()
 	who, faults := current.Workspace.ParseAgent(current.Config, agentName, file)
 	if len(faults) > 0 {
@@ -118,6 +127,11 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 	}
 	prepared := roster.NewPut(who)
 	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
+		if owner != "" {
+			if err := checkOwnersPut(t, who, agora.ID(owner)); err != nil {
+				return err
+			}
+		}
 		if added, err = t.Agents.Put(prepared, file); err != nil {
 			return err
 		}

@@ -48,7 +48,7 @@ func (e *Executor) Events(ctx context.Context, agoraName string, after int64) (e
 		return nil, err
 	}
 	err = m.Until(ctx, scheduler.AnyChange, func(t *exchange.Turn) (bool, error) {
-		events = t.Events(after, batch)
+		events = eventsFor(ctx, t, after)
 		return len(events) > 0, nil
 	})
 	return events, err

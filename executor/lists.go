@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 )
 
@@ -73,7 +75,13 @@ func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, 
 func (e *Executor) Conversations(ctx context.Context, agoraName string, page Page) (List[Summary], error) {
 	cursor := func(s Summary) string { return agora.ID(s.Agent) }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (summaries []Summary) {
-		for _, c := range t.Conversations.List(page.After, count) {
+		var conversations []*engine.Conversation
+		if owner := access.OwnerIn(ctx); owner != "" {
+			conversations = t.Ownerships.Conversations(owner, page.After, count)
+		} else {
+			conversations = t.Conversations.List(page.After, count)
+		}
+		for _, c := range conversations {
 			summaries = append(summaries, c.Summary())
 		}
 		return summaries
@@ -84,9 +92,9 @@ func (e *Executor) Conversations(ctx context.Context, agoraName string, page Pag
 func (e *Executor) Agents(ctx context.Context, agoraName string, page Page) (List[Agent], error) {
 	cursor := func(a Agent) string { return a.ID }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (agents []Agent) {
-		for _, member := range t.Roster.Members() {
+		for _, member := range visibleMembers(ctx, t) {
 			if len(agents) < count && agora.ID(member.Name) > page.After {
-				agents = append(agents, describe(t, member))
+				agents = append(agents, describe(t, member).asSeenBy(ctx))
 			}
 		}
 		return agents

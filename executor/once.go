@@ -23,6 +23,9 @@ func keyOf(ctx context.Context) *scheduler.Key {
 // that method's own transaction, so if the answer is lost, even in a crash, the next
 // attempt only reports what the first one did.
 func (e *Executor) Once(ctx context.Context, key, digest string, do func(context.Context) []byte) (answer []byte, repeated bool, err error) {
-	once := scheduler.Key{Name: key, Digest: digest}
+	once, err := e.scheduler.Scoped(ctx, scheduler.Key{Name: key, Digest: digest})
+	if err != nil {
+		return nil, false, err
+	}
 	return e.scheduler.Once(ctx, once, func() []byte { return do(context.WithValue(ctx, onceKey{}, &once)) })
 }

@@ -1,5 +1,5 @@
-// Package access keeps a workspace's tokens and tells whose a token is. What a
-// role may do is for the edges to enforce.
+// Package access says who a caller is and what it may do. A [Keeper] has the workspace's tokens,
+// and [Can] has all rules, for every transport.
 package access
 
 import (
@@ -21,6 +21,8 @@ const (
 	Viewer Role = "viewer"
 	Agent  Role = "agent"
 	Owner  Role = "owner"
+	// Local is no token's. It is every caller's for as long as no token has ever existed.
+	Local Role = "local"
 )
 
 // Identity is whose a token is.
@@ -54,6 +56,7 @@ type Keeper struct {
 	adminHash string
 	required  atomic.Bool
 	watchers  *watchers
+	throttle  *throttle
 }
 
 // Open opens a workspace's tokens, also while a server holds the workspace.
@@ -64,7 +67,7 @@ func Open(ctx context.Context, place store.Place, adminToken string) (*Keeper, e
 	if err != nil {
 		return nil, err
 	}
-	k := &Keeper{store: s}
+	k := &Keeper{store: s, throttle: newThrottle()}
 	if err := k.adopt(ctx, adminToken); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

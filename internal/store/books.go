@@ -19,6 +19,7 @@ type Books struct {
 	Damages       Damages
 	Events        Events
 	Agents        Agents
+	Ownerships    Ownerships
 	Listings      Listings
 	RosterChanges RosterChanges
 	Presence      Presence
@@ -49,6 +50,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	b.Agents, b.Listings, b.RosterChanges, b.Presence = Agents{t}, Listings{t}, RosterChanges{t}, Presence{t}
 	b.Questions, b.Inbox, b.Outbox, b.Pollers = Questions{t}, Inbox{t}, Outbox{t}, Pollers{t}
 	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
+	b.Ownerships = Ownerships{t}
 	return b
 }
 

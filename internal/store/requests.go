@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -13,11 +14,23 @@ type Request struct {
 	Answer []byte
 }
 
+// keyScopeEnd cannot be part of an HTTP header, so no client can name another's scope.
+const keyScopeEnd = "\n"
+
+// ScopedKey returns the name under which one caller's idempotency key is stored.
+func ScopedKey(caller, key string) string { return caller + keyScopeEnd + key }
+
+// HasRequest reports whether a key has been used.
+func (tx *Tx) HasRequest(key string) bool {
+	return tx.Number(`SELECT COUNT(*) FROM requests WHERE id = $1`, key) > 0
+}
+
 // Request returns the request that used a key. If that had another digest, the
 // transaction ends in a refusal.
 func (tx *Tx) Request(key, digest string) (r Request) {
 	if tx.One([]any{&r.Digest, &r.Answer}, `SELECT digest, answer FROM requests WHERE id = $1`, key) && r.Digest != digest {
-		tx.fail(agora.Errorf(agora.CodeIDReused, "the Idempotency-Key %q was used for another request", key))
+		tx.fail(agora.Errorf(agora.CodeIDReused, "the Idempotency-Key %q was used for another request",
+			key[strings.LastIndex(key, keyScopeEnd)+1:]))
 	}
 	return r
 }

@@ -10,6 +10,7 @@ var tables = []struct {
 }{
 	{name: "agoras", copied: true},
 	{name: "agents", copied: true},
+	{name: "ownerships", copied: true},
 	{name: "listings", copied: true},
 	{name: "presence", copied: true},
 	{name: "flows", copied: true},

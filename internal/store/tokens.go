@@ -28,6 +28,19 @@ func (tx *Tx) RevokeToken(number int64, at time.Time) {
 	tx.Exec(`UPDATE tokens SET revoked = $1 WHERE number = $2 AND revoked IS NULL`, Micros(at), number)
 }
 
+// validOfAgent selects the tokens of the agent $2 on the agora $1 that are not revoked.
+const validOfAgent = `role = 'agent' AND agora = $1 AND agent = $2 AND revoked IS NULL`
+
+// AgentTokens counts an agent's tokens that are not revoked.
+func (tx *Tx) AgentTokens(agoraID, agentID string) int64 {
+	return tx.Number(`SELECT COUNT(*) FROM tokens WHERE `+validOfAgent, agoraID, agentID)
+}
+
+// RevokeAgentTokens revokes all of an agent's tokens.
+func (tx *Tx) RevokeAgentTokens(agoraID, agentID string, at time.Time) {
+	tx.Exec(`UPDATE tokens SET revoked = $3 WHERE `+validOfAgent, agoraID, agentID, Micros(at))
+}
+
 // Token returns the token with a hash, even if it is revoked.
 func (tx *Tx) Token(hash string) (t Token, found bool) {
 	found = tx.One(t.targets(), selectTokens+` WHERE hash = $1`, hash)

@@ -82,7 +82,11 @@ func (v *visit) admit(ctx context.Context) (inner net.Conn, err error) {
 		inner, err = v.enter(ctx, p)
 	}
 	switch {
-	case errors.Is(err, access.ErrDenied) || errors.Is(err, errWrongUser):
+	case errors.Is(err, access.ErrDenied):
+		v.keeper.Penalize(ctx, v.client.RemoteAddr().String())
+		_ = v.client.SetDeadline(time.Now().Add(greetingTimeout))
+		refuse(v.client, packets.ErrRefusedNotAuthorised)
+	case errors.Is(err, errWrongUser) || errors.Is(err, errWrongRole):
 		refuse(v.client, packets.ErrRefusedNotAuthorised)
 	case err != nil:
 		refuse(v.client, packets.ErrRefusedServerUnavailable)

@@ -36,7 +36,7 @@ func saysOffline(greeting *packets.ConnectPacket, p pass) bool {
 		return false
 	}
 	payload := string(bytes.TrimSpace(greeting.WillMessage))
-	allowed := p == unrestricted || p == agentPass(names[1], names[2])
+	allowed := p == unrestricted || p.isOf(names[1], names[2])
 	return allowed && (payload == offline || payload == `"`+offline+`"`)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/agora/agora/agora"
@@ -15,10 +16,8 @@ func isPublic(path string) bool { return path == "/healthz" || path == "/readyz"
 
 // caller is who sent a request.
 type caller struct {
-	// Identity is zero on an open server, and on a public path without a valid token.
+	// Identity is zero on a public path without a valid token.
 	access.Identity
-	// mayRead says that the caller can see the market.
-	mayRead bool
 	// recheck returns the refusal that the request would get now, if any.
 	recheck func() *problem
 }
@@ -35,17 +34,24 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		changed, stop := s.watchTokens()
 		defer stop()
-		who, refusal := s.admit(r)
+		in := s.intentOf(r)
+		identity, refusal := s.admit(r, in)
 		if refusal != nil {
-			refuseUnread(w, r, refusal)
+			refuseUnread(w, r, s.penalize(w, r, refusal))
 			return
 		}
-		who.recheck = func() *problem {
-			_, refusal := s.admit(r)
+		who := caller{identity, func() *problem {
+			_, refusal := s.admit(r, in)
 			return refusal
-		}
-		ctx, cutOff := context.WithCancelCause(context.WithValue(r.Context(), callerKey{}, who))
+		}}
+		ctx := access.WithRequest(r.Context(), access.Request{Identity: identity, Verb: in.verb, Target: in.agent})
+		ctx, cutOff := context.WithCancelCause(context.WithValue(ctx, callerKey{}, who))
 		defer cutOff(nil)
+		// Each transaction checks this again. It comes first so that a refused request uses up no agent's rate limit.
+		if err := s.executor.Authorize(ctx, in.agora); err != nil {
+			refuseUnread(w, r, s.problemOf(ctx, "authorize", err))
+			return
+		}
 		go who.watch(ctx, changed, cutOff)
 		next.ServeHTTP(w, r.WithContext(ctx))
 	})
@@ -64,59 +70,90 @@ func (c caller) watch(ctx context.Context, changed <-chan struct{}, cutOff conte
 	}
 }
 
-func (s *server) admit(r *http.Request) (caller, *problem) {
-	if !s.tokensRequired(r.Context()) {
-		return caller{mayRead: true}, nil
-	}
+// admit checks all that does not depend on who owns an agent, which only the market can tell.
+func (s *server) admit(r *http.Request, in intent) (access.Identity, *problem) {
 	who, refusal := s.identify(r)
-	switch {
-	case isRead(r) && isPublic(r.URL.Path):
-	case refusal != nil:
-		return caller{}, refusal
-	case who.Role == access.Viewer && !isRead(r):
-		return caller{}, newProblem(agora.CodeNotAllowed, "a viewer's token only reads: %.20s needs an admin's", r.Method)
+	subject := access.Subject{
+		Agora: agora.ID(in.agora), Agent: agora.ID(in.agent), Owner: agora.ID(who.Owner), Standing: access.Buyer,
 	}
-	return caller{Identity: who, mayRead: refusal == nil}, nil
+	switch {
+	case access.Can(who, in.verb, subject):
+		return who, nil
+	case refusal != nil:
+		return who, refusal
+	}
+	return who, explainDenial(who, in)
 }
 
-func isRead(r *http.Request) bool { return r.Method == http.MethodGet || r.Method == http.MethodHead }
-
-// identify returns a caller that may use the request's route, be it only to read, or a refusal.
-func (s *server) identify(r *http.Request) (access.Identity, *problem) {
+func (s *server) identify(r *http.Request) (who access.Identity, _ *problem) {
+	if !s.tokensRequired(r.Context()) {
+		return access.Identity{Role: access.Local}, nil
+	}
 	if _, err := s.Access.Required(context.WithoutCancel(r.Context())); err != nil {
-		return access.Identity{}, newProblem(agora.CodeUnavailable, "the database does not answer, so access cannot be checked now")
+		return who, newProblem(agora.CodeUnavailable, "the database does not answer, so access cannot be checked now")
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return access.Identity{}, newProblem(codeUnauthorized, `this server needs a token: send the header "Authorization: Bearer TOKEN"`)
+	token := bearerOf(r)
+	if token == "" {
+		return who, newProblem(codeUnauthorized, `this server needs a token: send the header "Authorization: Bearer TOKEN"`)
 	}
-	who, err := s.Access.Check(context.WithoutCancel(r.Context()), strings.TrimSpace(token))
+	who, err := s.Access.Check(context.WithoutCancel(r.Context()), token)
 	switch {
 	case errors.Is(err, access.ErrDenied):
-		return access.Identity{}, newProblem(codeUnauthorized, "%v", err)
+		return who, newProblem(codeUnauthorized, "%v", err)
 	case err != nil:
 		s.Logger.Error("a token could not be checked", "error", err)
-		return access.Identity{}, newProblem(agora.CodeUnavailable, "the token cannot be checked now")
-	}
-	if refusal := checkRoute(who, r); refusal != nil {
-		return access.Identity{}, refusal
+		return who, newProblem(agora.CodeUnavailable, "the token cannot be checked now")
 	}
 	return who, nil
 }
 
-// checkRoute keeps an agent on its own routes, and everyone else but an admin off them.
-func checkRoute(who access.Identity, r *http.Request) *problem {
-	agent, acts := actingAs(r)
-	switch {
-	case who.Role == access.Admin, who.Role == access.Viewer && !acts:
-		return nil
-	case who.Role != access.Agent:
-		return newProblem(agora.CodeNotAllowed, "an agent's routes need that agent's token, or an admin's")
-	case acts && agent.Agora == who.Agora && agent.Agent == who.Agent:
-		return nil
+func bearerOf(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
 	}
-	return newProblem(agora.CodeNotAllowed, "this is an agent's token, which reaches only /v1/agoras/%s/agents/%s/ and then %s",
-		who.Agora, who.Agent, strings.Join(ownRoutes, ", "))
+	return strings.TrimSpace(token)
+}
+
+// penalize holds back the refusal of a wrong token, and returns the refusal to send.
+func (s *server) penalize(w http.ResponseWriter, r *http.Request, refusal *problem) *problem {
+	failedLogin := refusal.Code == codeUnauthorized && bearerOf(r) != "" && s.tokensRequired(r.Context())
+	if !failedLogin || !s.Access.Penalize(r.Context(), r.RemoteAddr) {
+		return refusal
+	}
+	w.Header().Set("Retry-After", strconv.Itoa(int(access.MaxPenalty.Seconds())))
+	return newProblem(codeTooManyFailures, "%s, and too many such have come from your address", refusal.Detail)
+}
+
+// explainDenial words a refusal that access.Can has made.
+func explainDenial(who access.Identity, in intent) *problem {
+	switch {
+	case in.verb == "":
+		return newProblem(agora.CodeNotAllowed, "this route declares no verb, so nobody may use it")
+	case who.Role == access.Agent:
+		return newProblem(agora.CodeNotAllowed,
+			"this is an agent's token, which reaches only /v1/agoras/%s/agents/%s/ and then %s",
+			who.Agora, who.Agent, strings.Join(ownRoutes, ", "))
+	case who.Role == access.Owner && in.agora != "" && agora.ID(in.agora) != who.Agora:
+		return newProblem(agora.CodeUnknownAgora, "you have no agora %.70q: your token is for %s", in.agora, who.Agora)
+	case in.verb == access.Act:
+		return newProblem(agora.CodeNotAllowed, "an agent's routes need that agent's token, its owner's or an admin's")
+	case in.verb == access.ManageWebhooks:
+		return newProblem(agora.CodeNotAllowed, "webhooks need an admin's token, or an owner's")
+	case who.Role == access.Viewer:
+		return newProblem(agora.CodeNotAllowed, "a viewer's token only reads: this needs an admin's")
+	case in.verb == access.RunCode:
+		return needsAdmin(who, "running code")
+	}
+	return needsAdmin(who, "this route")
+}
+
+func needsAdmin(who access.Identity, what string) *problem {
+	if who.Role == access.Local {
+		return newProblem(codeUnauthorized, "%s needs an admin's token, even on an open server: "+
+			"`agora-server token create --role admin` makes one", what)
+	}
+	return newProblem(agora.CodeNotAllowed, "%s needs an admin's token", what)
 }
 
 // stillAllowed lets nothing out between the revocation of a token and the signal of it.

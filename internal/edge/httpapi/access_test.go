@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/go-chi/chi/v5"
-
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/store"
@@ -55,28 +53,9 @@ func TestTheFirstTokenClosesTheServerForGood(t *testing.T) {
 	s.get(heraklion).is(401)
 }
 
-func TestEveryRouteNeedsItsRole(t *testing.T) {
+func TestOnlyTheProbesNeedNoToken(t *testing.T) {
 	s := start(t, setup{})
-	admin, viewer, agent := s.bearer(access.Admin), s.bearer(access.Viewer), s.bearer(access.Agent)
-	// No agora has this name, so no call changes anything.
-	fill := strings.NewReplacer("{", "", "}", "")
-	must(t, chi.Walk(theContract().router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-		refusals := map[string]int{"": 401, "Bearer wrong": 401, agent: 403, viewer: 403, admin: 0}
-		if method == http.MethodGet && route != inboxPath && !strings.HasPrefix(route, webhooksPath) {
-			refusals[viewer] = 0
-		}
-		for bearer, want := range refusals {
-			got := s.do(method, fill.Replace(route), "", authorization, bearer).status
-			if route == "/" || strings.HasPrefix(route, "/assets/") || route == "/healthz" || route == "/readyz" {
-				want = 0
-			}
-			if got != 401 && got != 403 {
-				got = 0
-			}
-			equal(t, method+" "+route+": the refusal", got, want)
-		}
-		return nil
-	}))
+	viewer := s.bearer(access.Viewer)
 	s.do(http.MethodHead, heraklion, "", authorization, viewer).is(200)
 	s.do(http.MethodHead, "/healthz", "").is(200)
 	for _, path := range []string{"/nowhere", "/healthz/", "/healthz/../v1/agoras", "//v1/agoras"} {

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/access"
 )
 
 const agorasPath = "/v1/agoras"
@@ -29,7 +30,15 @@ func (s *server) addAgoras() {
 
 func (s *server) listAgoras(ctx context.Context, in *Paging) (*body[executor.List[executor.Agora]], error) {
 	agoras, err := s.executor.Agoras(ctx)
-	list := executor.List[executor.Agora]{Items: slices.DeleteFunc(agoras, func(a executor.Agora) bool { return a.ID <= in.Cursor })}
+	who := callerOf(ctx).Identity
+	list := executor.List[executor.Agora]{Items: slices.DeleteFunc(agoras, func(a executor.Agora) bool {
+		return a.ID <= in.Cursor || !access.Can(who, access.Browse, access.Subject{Agora: a.ID})
+	})}
+	for i, a := range list.Items {
+		if a.Fault != "" && !access.Can(who, access.Inspect, access.Subject{Agora: a.ID}) {
+			list.Items[i].Fault = "its configuration has faults" // they quote the operator's files
+		}
+	}
 	if len(list.Items) > in.Limit {
 		list.Items, list.Next = list.Items[:in.Limit], &list.Items[in.Limit-1].ID
 	}

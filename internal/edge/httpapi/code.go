@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -60,18 +59,8 @@ func (s *server) addCode() {
 func codeOperation(path, id, summary string) huma.Operation {
 	return huma.Operation{
 		Method: http.MethodPost, Path: agentPath + path, OperationID: id, Tags: []string{"tools"}, Summary: summary,
-		Description: "It needs an admin's token, even on an open server.", Middlewares: huma.Middlewares{adminsOnly},
+		Description: "It needs an admin's token, even on an open server.",
 	}
-}
-
-// adminsOnly comes before the idempotency key is looked at, so that no stored answer gets out either.
-func adminsOnly(ctx huma.Context, next func(huma.Context)) {
-	r, w := humachi.Unwrap(ctx)
-	if refusal := requireAdmin(callerOf(r.Context()).Role, "running code"); refusal != nil {
-		refusal.write(w)
-		return
-	}
-	next(ctx)
 }
 
 func (s *server) runCell(ctx context.Context, in *forAgent[cellRequest]) (*body[cellResult], error) {

@@ -72,7 +72,7 @@ type inbox struct {
 
 func (s *server) addMailboxes() {
 	tags := []string{"mailboxes"}
-	// It takes no Idempotency-Key: a message has its own id, and keys are shared by all clients.
+	// It takes no Idempotency-Key: a message has its own id.
 	register(s, huma.Operation{
 		Method: http.MethodPost, Path: messagesPath, OperationID: "sendMessage", Tags: tags,
 		Summary:     "Send a message as an agent, and wait for its reply",

@@ -22,6 +22,7 @@ func apiConfig(version string) huma.Config {
 			Components: &huma.Components{Schemas: newRegistry(), SecuritySchemes: map[string]*huma.SecurityScheme{bearerScheme: {
 				Type: "http", Scheme: "bearer",
 				Description: "From `agora-server token create`. A viewer's reads, and an admin's also writes. " +
+					"An owner's reaches that owner's buyers and the public side of sellers. " +
 					"An agent's reaches its own mailbox. A server on which no token has ever existed needs none.",
 			}}},
 		},
@@ -75,7 +76,7 @@ func (s *server) describeResponses(op *huma.Operation) {
 	op.Responses["default"] = &huma.Response{
 		Description: "A refusal or a fault", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[problem](s)}},
 	}
-	if op.Method != http.MethodPost || op.Path == messagesPath || op.Path == mcpPath {
+	if op.Method != http.MethodPost || op.Path == messagesPath || op.Path == mcpPath || op.Path == tokensPath {
 		return
 	}
 	for _, response := range op.Responses {

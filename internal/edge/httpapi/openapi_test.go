@@ -29,7 +29,8 @@ func TestDocumentDescribesEveryRoute(t *testing.T) {
 		_, hasProblem := op.Responses["default"].Content[problemType]
 		equal(t, method+" "+path+" describes problems", hasProblem, path != openAPIPath && !isDashboard(path))
 		takesKey := slices.Contains(op.Parameters, struct{ Name string }{keyHeader})
-		equal(t, method+" "+path+" takes a key", takesKey, method == http.MethodPost && path != messagesPath && path != mcpPath)
+		keyless := slices.Contains([]string{messagesPath, mcpPath, tokensPath}, path)
+		equal(t, method+" "+path+" takes a key", takesKey, method == http.MethodPost && !keyless)
 		return nil
 	}))
 	for _, unwanted := range []string{"ErrorModel", "https://", "$defs", "errorMessage"} {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/jsonfile"
 )
@@ -28,7 +27,7 @@ func guardPrivilegedKeys(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		if refusal := checkKeys(callerOf(r.Context()).Role, contentOf(r)); refusal != nil {
+		if refusal := checkKeys(callerOf(r.Context()).Identity, contentOf(r)); refusal != nil {
 			refusal.write(w)
 			return
 		}
@@ -36,24 +35,14 @@ func guardPrivilegedKeys(next http.Handler) http.Handler {
 	})
 }
 
-func checkKeys(role access.Role, content []byte) *problem {
-	if role == access.Admin || len(content) == 0 {
+func checkKeys(who access.Identity, content []byte) *problem {
+	if access.Can(who, access.RunCode, access.Subject{}) || len(content) == 0 {
 		return nil
 	}
 	if key := privilegedKeyIn(outline(content), dataKeys); key != "" {
-		return requireAdmin(role, fmt.Sprintf("a body with the key %q", key))
+		return needsAdmin(who, fmt.Sprintf("a body with the key %q", key))
 	}
 	return nil
-}
-
-func requireAdmin(role access.Role, what string) *problem {
-	switch role {
-	case access.Admin:
-		return nil
-	case "":
-		return newProblem(codeUnauthorized, "%s needs an admin's token, even on an open server: `agora-server token create --role admin` makes one", what)
-	}
-	return newProblem(agora.CodeNotAllowed, "%s needs an admin's token", what)
 }
 
 // privilegedKeyIn ignores letter case, as encoding/json does.

@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 )
 
 type index struct {
@@ -14,7 +15,10 @@ type index struct {
 	Version string   `json:"version"`
 	OpenAPI string   `json:"openapi" doc:"The path of this document."`
 	Agoras  string   `json:"agoras" doc:"The path of the list of agoras."`
-	Role    string   `json:"role,omitempty" enum:"admin,viewer" doc:"The role of the caller's token. Left out on a server that needs none."`
+	Role    string   `json:"role,omitempty" enum:"admin,viewer,owner" doc:"The role of the caller's token. Left out on a server that needs none."`
+	Agora   string   `json:"agora,omitempty" doc:"The id of the one agora that an owner's token is for."`
+	Owner   string   `json:"owner,omitempty" doc:"The name of the owner whose token it is."`
+	Caller  string   `json:"caller,omitempty" doc:"What an approval's decidedBy calls the caller."`
 	Models  []string `json:"models" doc:"The names that an agent's model can have."`
 }
 
@@ -37,9 +41,13 @@ func (s *server) addProbes() {
 }
 
 func (s *server) index(ctx context.Context, _ *struct{}) (*body[index], error) {
+	who := callerOf(ctx).Identity
+	if who.Role == access.Local {
+		who.Role = ""
+	}
 	return reply(index{
 		Name: "Agora", Version: s.Version, OpenAPI: openAPIPath, Agoras: agorasPath,
-		Role: string(callerOf(ctx).Role), Models: s.executor.ModelNames(),
+		Role: string(who.Role), Agora: who.Agora, Owner: who.Owner, Caller: who.Name(), Models: s.executor.ModelNames(),
 	}, nil)
 }
 
@@ -55,7 +63,7 @@ func (s *server) checkReadiness(ctx context.Context, _ *struct{}) (*body[health]
 	switch {
 	case err == nil:
 		return reply(health{Status: "ok"}, nil)
-	case callerOf(ctx).mayRead:
+	case access.Can(callerOf(ctx).Identity, access.Inspect, access.Subject{}):
 		return nil, agora.Errorf(agora.CodeUnavailable, "not ready: %v", err)
 	}
 	// A cause can name paths and addresses.

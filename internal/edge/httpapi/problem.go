@@ -13,6 +13,8 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/edge/mailbox"
 )
 
 const (
@@ -22,11 +24,12 @@ const (
 
 // Codes that only HTTP has.
 const (
-	codeUnauthorized agora.Code = "unauthorized"
-	codeNoRoute      agora.Code = "not_found"
-	codeWrongMethod  agora.Code = "method_not_allowed"
-	codeTimeout      agora.Code = "request_timeout"
-	codeInternal     agora.Code = "internal"
+	codeUnauthorized    agora.Code = "unauthorized"
+	codeNoRoute         agora.Code = "not_found"
+	codeWrongMethod     agora.Code = "method_not_allowed"
+	codeTimeout         agora.Code = "request_timeout"
+	codeTooManyFailures agora.Code = "too_many_failures"
+	codeInternal        agora.Code = "internal"
 )
 
 func statusOf(code agora.Code) int {
@@ -46,6 +49,8 @@ func statusOf(code agora.Code) int {
 		return http.StatusConflict
 	case agora.CodeTooLarge:
 		return http.StatusRequestEntityTooLarge
+	case codeTooManyFailures:
+		return http.StatusTooManyRequests
 	case codeInternal:
 		return http.StatusInternalServerError
 	case agora.CodeModelFailed:
@@ -97,6 +102,9 @@ func (p *problem) write(w http.ResponseWriter) {
 func (s *server) problemOf(ctx context.Context, operation string, err error) *problem {
 	if refusal, cutOff := errors.AsType[*problem](context.Cause(ctx)); cutOff {
 		return refusal
+	}
+	if who := callerOf(ctx); who.Role == access.Owner {
+		err = mailbox.Discreet(who.Agora, err)
 	}
 	if code := agora.CodeOf(err); code != "" {
 		return newProblem(code, "%v", err)

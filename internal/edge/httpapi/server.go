@@ -47,6 +47,8 @@ type server struct {
 	mailboxes *mailbox.Mailboxes
 	router    *chi.Mux
 	api       huma.API
+	// verbs holds the verb of each route, by method and path pattern.
+	verbs map[string]access.Verb
 
 	bodyTimeout  time.Duration
 	keepAlive    time.Duration
@@ -76,6 +78,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addAgoras()
 	s.addConversations()
 	s.addAgents()
+	s.addTokens()
 	s.addMailboxes()
 	s.addMCP()
 	s.addReload()
@@ -92,6 +95,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addSchemaFiles()
 	s.addDashboard()
 	s.addOpenAPI()
+	s.verbs = verbsByRoute(s.api.OpenAPI())
 	return s
 }
 

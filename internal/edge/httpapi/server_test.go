@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 )
 
 func TestIndexLeadsToRoutes(t *testing.T) {
@@ -61,6 +62,7 @@ func TestFaultSaysWhatFailedAndIsLogged(t *testing.T) {
 	s := start(t, setup{adjust: func(api *server, _ *httptest.Server) {
 		route(api, huma.Operation{Method: http.MethodGet, Path: "/fault", OperationID: "countOlives"},
 			func(context.Context, *struct{}) (*noContent, error) { return nil, errors.New("the disk is full") })
+		api.verbs["GET /fault"] = access.Describe
 	}})
 	s.get("/fault").refuses(500, codeInternal, "countOlives failed: the disk is full")
 	equal(t, "the log has the cause", strings.Contains(s.log.String(), "the disk is full"), true)

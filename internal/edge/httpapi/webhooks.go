@@ -6,7 +6,6 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/edge/webhook"
 )
@@ -75,12 +74,8 @@ func (s *server) addWebhooks() {
 
 // webhookScope refuses an agora that is not served.
 func (s *server) webhookScope(ctx context.Context, in InAgora) (webhook.Scope, error) {
-	who := callerOf(ctx)
-	if who.Role == access.Viewer {
-		return webhook.Scope{}, agora.Errorf(agora.CodeNotAllowed, "webhooks need an admin's token, or an owner's")
-	}
 	_, err := s.executor.Agora(ctx, in.Agora)
-	return webhook.Scope{Agora: in.Agora, Owner: who.Owner}, err
+	return webhook.Scope{Agora: in.Agora, Owner: access.OwnerIn(ctx)}, err
 }
 
 func (s *server) listWebhooks(ctx context.Context, in *InAgora) (*body[webhookList], error) {

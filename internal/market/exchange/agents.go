@@ -21,10 +21,21 @@ func (t Agents) Put(who *roster.Member, file []byte) (added bool, err error) {
 		return false, err
 	}
 	added, err = t.Roster.Put(who, file)
-	if err == nil {
-		t.announceAgent(who.Name, "put")
+	if err != nil {
+		return false, err
 	}
-	return added, err
+	if id := agora.ID(who.Name); added && who.Owner != "" && t.books.Ownerships.Mission(id) == 0 {
+		t.books.Ownerships.Forget(id) // the mail of whoever had the name before
+	}
+	return added, t.arrive(who.Definition)
+}
+
+func (t Agents) arrive(who *agent.Definition) error {
+	if err := t.Ownerships.follow(agora.ID(who.Name), who); err != nil {
+		return err
+	}
+	t.announceAgent(who, "put")
+	return nil
 }
 
 func (t Agents) checkKeepsRole(who *agent.Definition) error {
@@ -46,7 +57,9 @@ func (t Agents) Restore(name string) error {
 		if err := t.checkKeepsRole(file); err != nil {
 			return err
 		}
-		t.announceAgent(file.Name, "put")
+		if err := t.arrive(file); err != nil {
+			return err
+		}
 	case t.Roster.ByID(id) != nil:
 		if err := t.Delete(name); err != nil {
 			return err
@@ -61,7 +74,7 @@ func (t Agents) Recount(name string) error {
 	seller, err := t.Roster.ListedSeller(name)
 	if err == nil {
 		t.Ledger.Stock.Restart(agora.ID(seller.Name))
-		t.announceAgent(seller.Name, "put")
+		t.announceAgent(seller.Definition, "put")
 	}
 	return err
 }
@@ -73,13 +86,21 @@ func (t Agents) Delete(name string) error {
 		return err
 	}
 	t.Roster.Delete(member)
-	t.announceAgent(member.Name, "deleted")
+	t.announceAgent(member.Definition, "deleted")
 	t.Deleted = append(t.Deleted, agora.ID(name))
-	c := t.books.Conversations.Get(agora.ID(name))
+	if err := t.Ownerships.follow(agora.ID(name), nil); err != nil {
+		return err
+	}
+	return t.halt(agora.ID(name), "the agent was deleted")
+}
+
+// halt pauses a buyer's conversation, if it has one, and releases what that waits to have approved.
+func (t Agents) halt(id, reason string) error {
+	c := t.books.Conversations.Get(id)
 	if c == nil || c.Role != agent.Buyer {
 		return nil
 	}
-	if err := t.Conversations.Step(c, engine.Pause{Reason: "the agent was deleted"}); err != nil {
+	if err := t.Conversations.Step(c, engine.Pause{Reason: reason}); err != nil {
 		return err
 	}
 	return t.processes.tellAll(c.Mission, process.AgentDeleted{})

@@ -86,7 +86,7 @@ func (t Clock) advance() error {
 		}
 		if next := t.nextTimers().Wake; next.After(t.Now) {
 			t.books.Clock, t.Now = next, next.In(t.Rules.Zone)
-			t.announce(store.Event{Type: store.EventClock})
+			t.announceTo(store.AllOwners, store.Event{Type: store.EventClock})
 		}
 		steps, events := len(t.Changed)+t.processSteps, t.books.LastEvent
 		err := t.RunTimers()
@@ -127,5 +127,5 @@ func (t Clock) Reset() {
 	}
 	t.books.Reset()
 	t.Now = t.Rules.Start.In(t.Rules.Zone)
-	t.announce(store.Event{Type: store.EventReset})
+	t.announceTo(store.AllOwners, store.Event{Type: store.EventReset})
 }

@@ -91,7 +91,7 @@ func (t Conversations) ongoing(member *roster.Member) (*engine.Conversation, err
 	case !isOwn(c, member.Definition):
 		return nil, agora.Errorf(agora.CodeConflict, `%s has a conversation from before its "role" or "remote" changed: clear it first`, member.Name)
 	}
-	return c, nil
+	return c, t.Ownerships.checkCurrent(member.Name)
 }
 
 // isOwn reports whether a conversation is of the kind that an agent has now.
@@ -122,6 +122,9 @@ func (t Conversations) Clear(name string) error {
 	}
 	t.remoteBuyers.dismiss(c)
 	t.books.Conversations.Delete(c)
+	if t.books.Ownerships.Get(agora.ID(name)).FormerMission == c.Mission {
+		t.books.Ownerships.Forget(agora.ID(name))
+	}
 	t.announce(store.Event{Type: store.EventCleared, Agent: c.Agent})
 	return nil
 }

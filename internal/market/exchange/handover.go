@@ -105,7 +105,7 @@ func (h *Handover) keep(old *Turn, offers []agora.Offer) {
 }
 
 // Complete is the old market's last turn. The caller must give every later one to the next market.
-func (h *Handover) Complete(old *Turn) {
+func (h *Handover) Complete(old *Turn) error {
 	if len(h.shrinking) > 0 {
 		h.keep(old, old.Ledger.Offers.OpenAfter(h.through))
 	}
@@ -114,17 +114,22 @@ func (h *Handover) Complete(old *Turn) {
 	}
 	old.books.Flows.Save(h.next.Config.Flow)
 	h.next.noteFingerprint(old.books)
+	next := h.next.roster.In(old.books)
+	if err := old.Ownerships.followFiles(next, h.next.Config.Agents); err != nil {
+		return err
+	}
 	present := slices.Concat(h.Added, h.Changed)
 	names := slices.Concat(present, h.Removed)
 	for i, name := range names[:min(len(names), mostAnnounced)] {
-		change := "put"
+		files, change := next, "put"
 		if i >= len(present) {
-			change = "deleted"
+			files, change = old.Roster, "deleted"
 		}
 		if !old.Roster.Overridden(agora.ID(name)) {
-			old.announceAgent(name, change)
+			old.announceAgent(files.File(agora.ID(name)), change)
 		}
 	}
+	return nil
 }
 
 // supplying returns an offer's seller, and the catalog line of each of its items. Where a reload

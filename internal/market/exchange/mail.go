@@ -192,6 +192,9 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	case !buys:
 		return sell(t.Turn, member, in, entry)
 	case entry.Inquirer != nil:
+		if err := t.Ownerships.checkCurrent(in.sender); err != nil {
+			return nil, err
+		}
 		r := &inquiry{Turn: t.Turn, buyer: member, message: in.message, task: in.Task}
 		err := entry.Inquirer(r)
 		return r.answer, err

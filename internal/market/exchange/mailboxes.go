@@ -69,7 +69,7 @@ func (t Mailboxes) Note(poll Poll) {
 	poller.ReadThrough = max(poller.ReadThrough, poll.Cursor)
 	if member.Role == agent.Seller {
 		if online, _ := t.Presence.Get(poll.Agent); !online {
-			t.announceAgent(member.Name, "online")
+			t.announceAgent(member.Definition, "online")
 		}
 		if until := t.Wall.Add(poll.Wait + t.grace()); until.After(poller.OnlineUntil) {
 			poller.OnlineUntil = until

@@ -1,9 +1,9 @@
 package exchange
 
 import (
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/roster"
-	"github.com/agora/agora/internal/store"
 )
 
 // Presence knows which remote agents are online.
@@ -45,17 +45,19 @@ func (t Presence) note(id string, online bool) {
 	if member != nil && !member.Remote {
 		return
 	}
-	event := store.Event{Type: store.EventAgent, Agent: id, Change: "offline"}
+	who, change := &agent.Definition{Name: id, Role: agent.Seller}, "offline"
 	if member != nil {
-		event.Agent = member.Name
+		who = member.Definition
+	} else if t.books.Ownerships.Get(id).Owner != "" {
+		who.Role = agent.Buyer // the will of one that was deleted
 	}
 	if online {
-		event.Change = "online"
+		change = "online"
 	}
 	poller, _ := t.books.Pollers.Get(id)
 	changed := t.books.Presence.Set(id, online)
 	if changed && !t.Wall.Before(poller.OnlineUntil) {
-		t.announce(event)
+		t.announceAgent(who, change)
 	}
 }
 

@@ -22,7 +22,7 @@ func (r *sellerRequest) Register() error {
 		r.Ledger.Stock.Restart(r.id)
 	}
 	seller := r.Roster.Register(r.prepared)
-	r.announceAgent(seller.Name, "registered")
+	r.announceAgent(seller.Definition, "registered")
 	r.answer = acknowledge("You are in the directory of %s.", r.Rules.Title)
 	return nil
 }

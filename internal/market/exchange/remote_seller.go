@@ -44,7 +44,7 @@ func sell(t *Turn, seller *roster.Member, in Incoming, entry action.Entry) (*ago
 // Leave takes a seller out of the directory.
 func (r *sellerRequest) Leave() error {
 	r.Roster.Unlist(r.seller)
-	r.announceAgent(r.seller.Name, "left")
+	r.announceAgent(r.seller.Definition, "left")
 	r.answer = acknowledge("You have left the directory.")
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/ledger"
@@ -23,6 +24,7 @@ type Turn struct {
 
 	Conversations Conversations
 	Agents        Agents
+	Ownerships    Ownerships
 	Presence      Presence
 	Mail          Mail
 	Mailboxes     Mailboxes
@@ -55,6 +57,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
 	t.Orders = Orders{t}
+	t.Ownerships = Ownerships{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
 	t.webhooks = webhooks{t}
@@ -91,12 +94,12 @@ func (o Outcome) Latest() map[string]*engine.Conversation {
 	return latest
 }
 
-// Open notes the currency and keeps the flow as a server starts.
+// Open notes the currency, the flow and the owners as a server starts.
 func (t *Turn) Open() error {
 	t.books.Jobs.TakeOnlyIn(t.Rules.Currency.String())
 	t.books.Flows.Save(t.Config.Flow)
 	t.recorder.adopt()
-	return nil
+	return t.Ownerships.followFiles(t.Roster, t.Config.Agents)
 }
 
 // Events returns up to limit events after the one with an id.
@@ -112,8 +115,19 @@ func (t *Turn) announce(event store.Event) {
 	t.books.Events.Add(event, t.Wall)
 }
 
-func (t *Turn) announceAgent(name, change string) {
-	t.announce(store.Event{Type: store.EventAgent, Agent: name, Change: change})
+// announceTo is announce for an event that is no part of a conversation, and so must say which owners may see it.
+func (t *Turn) announceTo(audience string, event store.Event) {
+	event.Now = t.Now
+	t.books.Events.AddFor(audience, event, t.Wall)
+}
+
+// announceAgent tells all owners what became of a seller, and a buyer's owner what became of that.
+func (t *Turn) announceAgent(who *agent.Definition, change string) {
+	audience := store.AllOwners
+	if who.Role != agent.Seller {
+		audience = t.books.Ownerships.Get(agora.ID(who.Name)).Owner
+	}
+	t.announceTo(audience, store.Event{Type: store.EventAgent, Agent: who.Name, Change: change})
 }
 
 // stamp gives a message its id, its sender and the time.

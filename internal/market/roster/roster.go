@@ -39,15 +39,20 @@ const hintReach = 250
 
 // Member returns the agent with a name or an id.
 func (r *Roster) Member(name string) (*Member, error) {
+	return r.find(name, func(*Member) bool { return true })
+}
+
+// find is Member among some of the agents. Not even its hint names another.
+func (r *Roster) find(name string, among func(*Member) bool) (*Member, error) {
 	id, config := agora.ID(name), r.cache.Config
-	if m := r.ByID(id); m != nil {
+	if m := r.ByID(id); m != nil && among(m) {
 		return m, m.Fault
 	}
 	directory := config.Rules.Directory
 	if id == agora.ID(directory) {
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is the directory, which only answers QUERY", directory)
 	}
-	hint := spell.Hint(name, append(r.current().namesAround(id, hintReach), directory))
+	hint := spell.Hint(name, append(r.current().namesAround(id, hintReach, among), directory))
 	return nil, agora.Errorf(agora.CodeUnknownAgent, "there is no agent %q on the agora %s%s", name, config.Name, hint)
 }
 
@@ -99,9 +104,10 @@ func (r *Roster) HostedBuyer(name string) (*Member, error) {
 	return member, nil
 }
 
-// ListedSeller returns a seller that can be dealt with.
+// ListedSeller returns a seller that can be dealt with. Buyers are shown its refusal,
+// so that does not tell of an owner's buyer.
 func (r *Roster) ListedSeller(name string) (*Member, error) {
-	member, err := r.Member(name)
+	member, err := r.find(name, func(m *Member) bool { return m.Owner == "" })
 	switch {
 	case err != nil:
 		return nil, err

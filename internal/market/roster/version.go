@@ -109,12 +109,15 @@ func (v *version) alike(likeness string) (found *Member) {
 }
 
 // namesAround returns the names of up to reach members on either side of an id, in no order.
-func (v *version) namesAround(id string, reach int) (names []string) {
+func (v *version) namesAround(id string, reach int, among func(*Member) bool) (names []string) {
 	for _, walk := range []func(*Member, func(*Member) bool){v.byID.Ascend, v.byID.Descend} {
-		most := len(names) + reach
+		seen := 0
 		walk(&Member{id: id}, func(m *Member) bool {
-			names = append(names, m.Name)
-			return len(names) < most
+			if among(m) {
+				names = append(names, m.Name)
+			}
+			seen++
+			return seen < reach
 		})
 	}
 	return names

@@ -3,12 +3,34 @@ package scheduler
 import (
 	"context"
 
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 )
 
 // Key is an idempotency key, with a digest of the request that uses it. Nil stands for a request that has none.
 type Key struct{ Name, Digest string }
+
+// Scoped returns a key as it is stored for the caller in a context: an owner, whichever token it uses, or else
+// a token. Keys that were stored without a token have no scope, and go on working for admins.
+func (s *Scheduler) Scoped(ctx context.Context, key Key) (Key, error) {
+	who := access.RequestIn(ctx)
+	unscoped, scope := who.TokenID == "", who.TokenID
+	var err error
+	switch who.Role {
+	case access.Owner:
+		scope = who.Agora + "/" + access.OwnerIn(ctx)
+	case access.Admin:
+		err = s.read(ctx, func(tx *store.Tx) error {
+			unscoped = tx.HasRequest(key.Name)
+			return nil
+		})
+	}
+	if !unscoped {
+		key.Name = store.ScopedKey(scope, key.Name)
+	}
+	return key, err
+}
 
 // Once calls do and stores its answer under a key, unless that is nil. If there is an answer
 // already, it returns that as repeated. Calls with one key run one at a time on this server.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/keyed"
 	"github.com/agora/agora/internal/market/exchange"
@@ -119,10 +120,16 @@ func (m *Market) Config() *config.Agora { return m.Exchange().Config }
 // Shared reports whether other servers may write to the agora too.
 func (m *Market) Shared() bool { return m.follower != nil }
 
-// Read runs a function on one snapshot.
+// Read runs a function on one snapshot, if the request in the context is allowed there. So does each write.
 func (m *Market) Read(ctx context.Context, read func(*exchange.Turn) error) error {
 	return m.aroundDamage(ctx, func() error {
-		return m.scheduler.read(ctx, func(tx *store.Tx) error { return read(m.look(tx)) })
+		return m.scheduler.read(ctx, func(tx *store.Tx) error {
+			t := m.look(tx)
+			if err := t.Authorize(access.RequestIn(ctx)); err != nil {
+				return err
+			}
+			return read(t)
+		})
 	})
 }
 

@@ -25,7 +25,9 @@ func (m *Market) Reconfigure(ctx context.Context, settings exchange.Settings) (*
 	}
 	defer m.scheduler.configured.Raise("")
 	err = m.writeTx(ctx, func(_ *store.Tx, t *exchange.Turn) error {
-		handover.Complete(t)
+		if err := handover.Complete(t); err != nil {
+			return err
+		}
 		// Not after the commit, since other turns follow within this transaction.
 		m.exchange.Store(next)
 		return nil

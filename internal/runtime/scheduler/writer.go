@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/store"
 )
@@ -49,6 +50,9 @@ func (w Writer) attempt(ctx context.Context, change txChange) error {
 	return m.aroundDamage(ctx, func() error {
 		return w.transact(ctx, func(tx *store.Tx) (exchange.Outcome, error) {
 			return m.Exchange().Change(tx, m.now(), func(t *exchange.Turn) error {
+				if err := t.Authorize(access.RequestIn(ctx)); err != nil {
+					return err
+				}
 				if m.stepper == nil {
 					t.Backlog = m.arrivals.oldest()
 				}
