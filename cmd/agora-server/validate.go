@@ -30,6 +30,9 @@ func (c *validateCommand) Run(in *invocation) error {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
 			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
+			for _, warning := range a.PromptWarnings() {
+				in.warn("%s.", warning)
+			}
 		}
 	}
 	noteHiddenFiles(in, workspace.Agoras)

@@ -32,6 +32,8 @@ type flowFile struct {
 	// timeouts are the triggers that on_timeout fires.
 	timeouts []timeoutTrigger
 	uses     []use
+	// exported says that pytransitions wrote the file, which leaves out a dest of null.
+	exported bool
 	// These say that a fault hides whole states or transitions.
 	unreadStates, unreadTransitions bool
 }
@@ -56,7 +58,8 @@ func (w *Workspace) readFlow(a *Agora, folder listing) []use {
 }
 
 func (f *flowFile) read(root value) {
-	o, _ := root.object("initial", "states", "transitions")
+	o, _ := root.objectBeside(foreignFlowKeys, "initial", "states", "transitions")
+	f.exported = o.has(autoTransitionsKey)
 	f.readStates(o.require("states"))
 	f.readInitial(o.require("initial"))
 	if o.has("transitions") {
@@ -79,7 +82,10 @@ func (f *flowFile) readStates(v value) {
 func (f *flowFile) readState(v value) {
 	o := object{v, map[string]member{"name": {value: v}}}
 	if v.is(jsonfile.Object) {
-		o, _ = v.object(stateKeys...)
+		o, _ = v.objectBeside(foreignStateKeys, stateKeys...)
+	}
+	if o.get("children").isSet() {
+		f.unreadStates = true
 	}
 	name := o.require("name")
 	written, _ := name.name()

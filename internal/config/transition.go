@@ -32,7 +32,7 @@ func transitionObject(v value) (object, bool) {
 	const positional = "[trigger, source, dest, conditions, unless, before, after]"
 	switch {
 	case v.is(jsonfile.Object):
-		return v.object(transitionKeys...)
+		return v.objectBeside(foreignTransitionKeys, transitionKeys...)
 	case !v.is(jsonfile.List):
 		v.wrongKind("an object or " + positional)
 		return object{}, false
@@ -76,7 +76,7 @@ func (f *flowFile) readSources(v value) (sources []string) {
 
 func (f *flowFile) readDest(o object) string {
 	switch dest := o.get("dest"); {
-	case dest.is(jsonfile.Null):
+	case dest.is(jsonfile.Null), !dest.given() && f.exported:
 		return ""
 	case dest.isText(engine.SameState):
 		return engine.SameState
