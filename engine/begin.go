@@ -46,7 +46,7 @@ func (f *Flow) Refresh(c *Conversation, who *agent.Definition, now time.Time) {
 	}
 	// A pause is what tells the user to edit something, so it starts afresh in any case.
 	if c.FlowID != f.id || c.Pause != "" && c.State == f.spec.Initial || c.State == "" {
-		c.Position = Position{Attempt: c.Attempt + 1}
+		c.Position = Position{Attempt: c.Attempt + 1, Restarted: c.Restarted || c.State == f.spec.Initial}
 		c.adopt(f, who)
 	}
 	c.Mandate, c.Met = withDefaultLimits(who.Mandate), make([]bool, len(who.Mandate.Goals))

@@ -79,6 +79,8 @@ type Position struct {
 	// to an earlier request would no longer be welcome.
 	Due     bool  `json:"due,omitempty"`
 	Attempt int64 `json:"attempt,omitempty"`
+	// Restarted says that the initial state is about to be entered again, which the record already shows.
+	Restarted bool `json:"restarted,omitempty"`
 	// Problem says what was wrong with the last reply, and Unusable counts such replies in a row.
 	Problem  string `json:"problem,omitempty"`
 	Unusable int    `json:"unusable,omitempty"`

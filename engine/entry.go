@@ -48,6 +48,10 @@ type Evaluation struct {
 	Repairs []string        `json:"repairs,omitempty"`
 	// Problem says why the reply was unusable.
 	Problem string `json:"problem,omitempty"`
+	// Warning says that the model may not have seen the whole prompt, and what to do about that.
+	Warning string `json:"warning,omitempty"`
+	// Error says why the call failed. There was no reply then, and it does not count as a call.
+	Error string `json:"error,omitempty"`
 }
 
 // Move is a trigger that fired, and what came of it.
@@ -79,7 +83,7 @@ func (c *Conversation) account(e Evaluation) Entry {
 	if e.Purpose != "translation" && e.Purpose != "script" && c.Mandate.Reading == nil {
 		c.Model = e.Model
 	}
-	if !baseline.NeedsNoModel(e.Model) {
+	if !baseline.NeedsNoModel(e.Model) && e.Error == "" {
 		c.Usage.Calls++
 	}
 	c.Usage.PromptTokens += e.PromptTokens

@@ -16,6 +16,9 @@ func (e Evaluated) apply(s *step) error {
 	}
 	s.Attempt++
 	if e.Fault != nil {
+		if e.Evaluation != nil && e.Evaluation.Error != "" {
+			s.record(s.account(*e.Evaluation))
+		}
 		s.pause(e.Fault.Error(), true)
 		return nil
 	}

@@ -35,7 +35,10 @@ func (s *step) enterInitial() error {
 	if initial == Success && !s.allMet() {
 		return errors.New("a conversation cannot start in success")
 	}
-	s.recordMove(Move{Dest: initial})
+	if !s.Restarted {
+		s.recordMove(Move{Dest: initial})
+	}
+	s.Restarted = false
 	return s.enter(initial)
 }
 

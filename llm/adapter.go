@@ -17,32 +17,43 @@ type wire interface {
 	// tidy turns a reply into one that langchaingo decodes without loss or panic.
 	tidy(body []byte, notes *repairs) (object, *fault)
 	// read gathers content, calls, reasoning and counts from langchaingo's choices, of which there is at least one.
-	read(choices []*llms.ContentChoice) Result
+	read(choices []*llms.ContentChoice) answer
 }
 
 // placeholderToken keeps langchaingo from insisting on a key. The exchange takes it out again.
 const placeholderToken = "none"
 
+// answer is what a successful attempt brings.
+type answer struct {
+	Result
+	// tokensRead is the most that the server can have read of the prompt, by its own counts, or zero if it gave none.
+	tokensRead int
+}
+
 // generate makes one attempt. Each gets a client of its own, which is cheap, so that its exchange can report back.
-func generate(ctx context.Context, transport http.RoundTripper, q question, key apiKey) (Result, *fault) {
+func generate(ctx context.Context, transport http.RoundTripper, q question, env environment) (answer, *fault) {
 	ctx, cancel := context.WithTimeout(ctx, q.config.Timeout)
 	defer cancel()
-	x := &exchange{next: transport, question: q, anonymous: key == ""}
-	client, err := q.wire().client(q.config, cmp.Or(string(key), placeholderToken), &http.Client{Transport: x})
+	x := &exchange{next: transport, question: q, env: env}
+	client, err := q.wire().client(q.config, cmp.Or(string(env.key), placeholderToken), &http.Client{Transport: x})
 	if err != nil {
-		return Result{}, clientFault(err)
+		return answer{}, clientFault(err)
 	}
-	response, err := client.GenerateContent(ctx, chatMessages(q), callOptions(q)...)
-	if err != nil {
+	var a answer
+	switch response, err := client.GenerateContent(ctx, chatMessages(q), callOptions(q)...); {
+	case x.fault != nil && x.fault.spentLimit():
+		a.CutOff = true
+	case err != nil:
 		// langchaingo flattens errors to text, so the exchange's own record is the better one.
-		return Result{}, cmp.Or(x.fault, clientFault(err))
+		return answer{}, cmp.Or(x.fault, clientFault(err))
+	default:
+		a = q.wire().read(response.Choices)
+		a.CutOff = slices.Contains(cutOffReasons, response.Choices[0].StopReason)
 	}
-	result := q.wire().read(response.Choices)
-	result.CutOff = slices.Contains(cutOffReasons, response.Choices[0].StopReason)
-	result.Repairs = x.repairs
-	result.fillResponse()
-	result.estimateMissingUsage(q)
-	return result, nil
+	a.Repairs = x.repairs
+	a.fillResponse()
+	a.estimateMissingUsage(q)
+	return a, nil
 }
 
 var cutOffReasons = []string{"length", "max_tokens", "model_length", "model_context_window_exceeded"}

@@ -26,13 +26,23 @@ func (anthropicWire) amend(body object, q question) {
 	} else if q.sendsToolChoice() {
 		body["tool_choice"] = object{"type": "tool", "name": q.Reply.Name}
 	}
+	if q.sendsReasoning() {
+		body["thinking"] = q.thinking()
+	}
+	output := object{}
 	if q.mode() == ReplySchema {
-		body["output_config"] = object{"format": object{"type": "json_schema", "schema": forAnthropic(q.Reply.Parameters)}}
+		output["format"] = object{"type": "json_schema", "schema": forAnthropic(q.Reply.Parameters)}
+	}
+	if q.sendsAdaptiveThinking() {
+		output["effort"] = q.reasoning()
+	}
+	if len(output) > 0 {
+		body["output_config"] = output
 	}
 }
 
 // read undoes langchaingo's split into a choice per block, each of which repeats the usage.
-func (anthropicWire) read(choices []*llms.ContentChoice) Result {
+func (anthropicWire) read(choices []*llms.ContentChoice) answer {
 	result := Result{
 		PromptTokens:   infoCount(choices[0], "InputTokens", "CacheCreationInputTokens", "CacheReadInputTokens"),
 		ResponseTokens: infoCount(choices[0], "OutputTokens"),
@@ -48,5 +58,5 @@ func (anthropicWire) read(choices []*llms.ContentChoice) Result {
 			result.Calls = append(result.Calls, Call{Name: call.FunctionCall.Name, Arguments: input.Text})
 		}
 	}
-	return result
+	return answer{result, result.PromptTokens}
 }

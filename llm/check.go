@@ -24,7 +24,9 @@ func (m *Model) Check(ctx context.Context) error {
 	case err != nil || strings.TrimSpace(result.Response) != "":
 		return err
 	case result.CutOff:
-		return m.errorf("spent all %d tokens before answering; raise maxTokens", m.config.MaxTokens)
+		return m.errorf("spent all %d tokens before answering; raise maxTokens, or lower reasoning", m.config.MaxTokens)
+	case result.BrokenCall:
+		return m.errorf(`the provider could not read the model's function call; set replyMode to "schema"`)
 	}
 	return m.errorf("the reply is blank; check that this is a chat model, or try another replyMode")
 }

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
 	"strings"
 	"time"
@@ -42,7 +43,7 @@ type Config struct {
 	// ReplyMode defaults to ReplyTools, or to ReplySchema for ollama.
 	ReplyMode ReplyMode
 	// Reasoning is left to the provider if empty, except that ollama defaults to ReasoningNone.
-	Reasoning Reasoning
+	Reasoning Reasoning `json:",omitempty"`
 	// ContextTokens is the room for prompt and reply together; fitting a prompt into it is the caller's duty.
 	// The default is 128,000 if hosted and otherwise 8192.
 	ContextTokens int
@@ -54,6 +55,11 @@ type Config struct {
 	MaxInFlight int
 	// InputPrice and OutputPrice are per million tokens. With both zero, the cost is unknown.
 	InputPrice, OutputPrice decimal.Decimal
+	// ExtraBody is a JSON object that is merged into each request, where null removes a field. Its texts may name
+	// environment variables, as those of Headers do.
+	ExtraBody string `json:",omitempty"`
+	// Headers are added to each request. The pointer keeps Config comparable.
+	Headers *Headers `json:",omitempty"`
 }
 
 // withDefaults fills in the zero values of a valid Config. The result shares no pointer with c.
@@ -77,6 +83,9 @@ func (c Config) withDefaults() Config {
 	c.Retries = new(*cmp.Or(c.Retries, new(defaultRetries)))
 	if c.Temperature != nil {
 		c.Temperature = new(*c.Temperature)
+	}
+	if c.Headers != nil {
+		c.Headers = new(maps.Clone(*c.Headers))
 	}
 	return c
 }

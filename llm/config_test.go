@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"encoding/json"
 	"math"
 	"testing"
 	"time"
@@ -37,6 +38,13 @@ func TestDefaults(t *testing.T) {
 		c.want.Provider = c.given.Provider
 		wantEqual(t, newModel(t, c.given).Config(), c.want)
 	}
+}
+
+// Runs of an experiment are named after a digest of this JSON, so a new field must not show while it is unused.
+func TestUnusedLaterFieldsAreNotEncoded(t *testing.T) {
+	text, _ := json.Marshal(Config{})
+	wantEqual(t, string(text), `{"Provider":"","Model":"","BaseURL":"","APIKeyEnv":"","Temperature":null,"MaxTokens":0,`+
+		`"ReplyMode":"","ContextTokens":0,"Timeout":0,"Retries":null,"MaxInFlight":0,"InputPrice":"0","OutputPrice":"0"}`)
 }
 
 func TestConfigIsCopied(t *testing.T) {

@@ -16,9 +16,9 @@ const (
 // exchange is the http.RoundTripper of one attempt. It amends langchaingo's request, and lets nothing through but
 // a tidy 200. So no redirect is ever followed.
 type exchange struct {
-	next      http.RoundTripper
-	question  question
-	anonymous bool
+	next     http.RoundTripper
+	question question
+	env      environment
 
 	fault   *fault
 	repairs repairs
@@ -51,10 +51,11 @@ func (x *exchange) amend(original *http.Request) (*http.Request, error) {
 		return nil, err
 	}
 	request.Header = original.Header.Clone()
-	if x.anonymous {
+	if x.env.key == "" {
 		request.Header.Del("Authorization")
 		request.Header.Del("X-Api-Key")
 	}
+	x.question.config.headers().setOn(request.Header, x.env)
 	return request, nil
 }
 
@@ -70,6 +71,9 @@ func (x *exchange) amendBody(original io.ReadCloser) ([]byte, error) {
 		body["temperature"] = *x.question.config.Temperature
 	}
 	x.question.wire().amend(body, x.question)
+	if err := x.question.config.addExtraFields(body, x.env); err != nil {
+		return nil, err
+	}
 	return joinObject(body)
 }
 

@@ -54,7 +54,8 @@ func (f *fault) passing() bool {
 	case http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
 		return !f.outOfCredit()
 	}
-	return f.status >= 500 && f.status != http.StatusNotImplemented && !f.promptTooLong()
+	return f.status >= 500 && f.status != http.StatusNotImplemented && !f.promptTooLong() &&
+		!outOfMemory.MatchString(f.detail)
 }
 
 // networkFault explains an attempt that got no complete response within ctx.
@@ -91,13 +92,26 @@ func statusFault(response *http.Response, body []byte) *fault {
 
 func (f *fault) redirected() bool { return f.status/100 == 3 }
 
-// emptyFault is for a success with no message in it. Gateways report their upstream's errors that way.
+// emptyFault is for a success with no message in it. Gateways such as OpenRouter report their upstream's errors that
+// way, at the top or in a choice, with the status that it should have had as the error's code.
 func emptyFault(body []byte) *fault {
 	f := &fault{cause: "the reply is empty", fix: "try again later, and check that provider fits the server"}
-	var reply struct{ Error any }
-	if json.Unmarshal(body, &reply) == nil && reply.Error != nil {
-		f.cause = "the reply is an error"
-		f.detail, f.labels = readComplaint(body)
+	var reply struct {
+		Error   any
+		Choices []struct{ Error any }
+	}
+	_ = json.Unmarshal(body, &reply) // without an error in it, the reply is just empty
+	if reply.Error == nil && len(reply.Choices) > 0 {
+		reply.Error = reply.Choices[0].Error
+	}
+	if reply.Error == nil {
+		return f
+	}
+	f.cause = "the reply is an error"
+	f.detail, f.labels = complaintIn(object{"error": reply.Error}, string(body))
+	fields, _ := reply.Error.(object)
+	if code, _ := strconv.Atoi(fmt.Sprint(fields["code"])); code >= 400 && code < 600 {
+		f.cause, f.status = fmt.Sprintf("the reply is an error with the code %d", code), code
 	}
 	return f
 }
@@ -118,6 +132,10 @@ func readComplaint(body []byte) (message, labels string) {
 	if json.Unmarshal(body, &value) != nil {
 		return string(body), ""
 	}
+	return complaintIn(value, string(body))
+}
+
+func complaintIn(value any, whole string) (message, labels string) {
 	if list, ok := value.([]any); ok && len(list) > 0 { // Gemini
 		value = list[0]
 	}
@@ -126,8 +144,26 @@ func readComplaint(body []byte) (message, labels string) {
 		fields = inner
 	}
 	text := func(name string) string { s, _ := fields[name].(string); return s }
-	return cmp.Or(text("message"), text("error"), text("detail"), string(body)),
-		strings.Join([]string{text("type"), text("code"), text("param")}, " ")
+	message = cmp.Or(text("message"), text("error"), text("detail"), whole)
+	labels = strings.Join([]string{text("type"), text("code"), text("param")}, " ")
+	if upstream, upstreamLabels := upstreamComplaint(fields); upstream != "" {
+		return message + ": " + upstream, labels + " " + upstreamLabels
+	}
+	return message, labels
+}
+
+// upstreamComplaint reads OpenRouter's metadata.raw, since its own message is only "Provider returned error".
+func upstreamComplaint(fields object) (message, labels string) {
+	metadata, _ := fields["metadata"].(object)
+	switch raw := metadata["raw"].(type) {
+	case string:
+		var value any
+		_ = json.Unmarshal([]byte(raw), &value) // it may be plain text
+		return complaintIn(value, raw)
+	case object:
+		return complaintIn(raw, "")
+	}
+	return "", ""
 }
 
 // geminiRetryDelay is in the body: Gemini sends no Retry-After.

@@ -24,10 +24,14 @@ func readKey(variable string) (apiKey, error) {
 	if key == "" {
 		return "", fmt.Errorf("no API key: set the environment variable %s, or change apiKeyEnv", variable)
 	}
-	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if hasOddCharacter(key) {
 		return "", fmt.Errorf("the API key in %s has a line break or another odd character: copy it again", variable)
 	}
 	return apiKey(key), nil
+}
+
+func hasOddCharacter(secret string) bool {
+	return strings.ContainsFunc(secret, func(r rune) bool { return r < ' ' || r > '~' })
 }
 
 func (k apiKey) redactResult(r Result) Result {
@@ -43,12 +47,12 @@ func (k apiKey) redactResult(r Result) Result {
 
 var keyFragment = regexp.MustCompile(fmt.Sprintf(`[\w*-]{%d,}`, shortestSecret))
 
-// redactError also removes the shortened and the starred keys that providers put in their messages.
-func (k apiKey) redactError(text string) string {
+// redactPieces removes the shortened and the starred keys that providers put in their messages.
+func (k apiKey) redactPieces(text string) string {
 	if k == "" {
 		return text
 	}
-	return keyFragment.ReplaceAllStringFunc(k.redact(text), func(word string) string {
+	return keyFragment.ReplaceAllStringFunc(text, func(word string) string {
 		if strings.Contains(word, "***") || strings.Contains(string(k), word) {
 			return redacted
 		}

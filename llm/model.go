@@ -15,11 +15,12 @@ import (
 
 // Model is a configured model. It is safe for concurrent use.
 type Model struct {
-	config    Config
-	transport *http.Transport
-	slots     chan struct{} // holds a value for each call in flight
-	refused   atomic.Uint32 // the features that the server is known to refuse
-	sleep     func(context.Context, time.Duration)
+	config     Config
+	transport  *http.Transport
+	slots      chan struct{} // holds a value for each call in flight
+	refused    atomic.Uint32 // the features that the server is known to refuse
+	truncation truncationWatch
+	sleep      func(context.Context, time.Duration)
 }
 
 // New returns the model that c describes, or the error of [Config.Validate]. It contacts nothing and reads no key.

@@ -44,7 +44,7 @@ func responseFormat(q question) object {
 	return object{"type": "json_schema", "json_schema": schema}
 }
 
-func (openAIWire) read(choices []*llms.ContentChoice) Result {
+func (openAIWire) read(choices []*llms.ContentChoice) answer {
 	choice := choices[0]
 	result := Result{
 		Content:        choice.Content,
@@ -55,5 +55,10 @@ func (openAIWire) read(choices []*llms.ContentChoice) Result {
 	for _, call := range choice.ToolCalls {
 		result.Calls = append(result.Calls, Call{Name: call.FunctionCall.Name, Arguments: call.FunctionCall.Arguments})
 	}
-	return result
+	result.BrokenCall = choice.StopReason == finishBrokenCall
+	if result.PromptTokens == 0 {
+		return answer{Result: result}
+	}
+	// Most servers count cached tokens among the prompt's, but not all.
+	return answer{result, result.PromptTokens + infoCount(choice, "PromptCachedTokens")}
 }

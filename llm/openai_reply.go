@@ -12,11 +12,20 @@ import (
 type chatReply struct {
 	Choices []chatChoice `json:"choices"`
 	Usage   usage        `json:"usage"`
+	Timings usage        `json:"timings"` // llama.cpp's
 }
 
 type chatChoice struct {
 	Message      *chatMessage `json:"message"`
 	FinishReason string       `json:"finish_reason"`
+	Error        any          `json:"error"`
+}
+
+// finishBrokenCall is the end of Gemini's "function_call_filter: MALFORMED_FUNCTION_CALL".
+const finishBrokenCall = "malformed_function_call"
+
+func (c chatChoice) hasBrokenCall() bool {
+	return strings.Contains(strings.ToLower(c.FinishReason), finishBrokenCall)
 }
 
 type chatMessage struct {
@@ -48,16 +57,19 @@ func (openAIWire) tidy(body []byte, notes *repairs) (object, *fault) {
 	if first > 0 {
 		notes.note("skipped an empty choice")
 	}
-	return object{"choices": []object{reply.Choices[first].tidy(notes)}, "usage": tidyChatUsage(reply.Usage)}, nil
+	return object{"choices": []object{reply.Choices[first].tidy(notes)}, "usage": reply.tidyUsage()}, nil
 }
 
 // answered accepts a choice without a message only if it says why there is none.
 func (c chatChoice) answered() bool {
-	explained := c.FinishReason == "length" || c.FinishReason == "content_filter"
-	return explained || c.Message != nil && c.FinishReason != "error"
+	explained := c.FinishReason == "length" || c.FinishReason == "content_filter" || c.hasBrokenCall()
+	return explained || c.Message != nil && c.FinishReason != "error" && c.Error == nil
 }
 
 func (c chatChoice) tidy(notes *repairs) object {
+	if c.hasBrokenCall() {
+		return object{"finish_reason": finishBrokenCall, "message": object{}} // a part of it must not run
+	}
 	message := cmp.Or(c.Message, &chatMessage{})
 	content, thoughts := tidyContent(message.Content, notes)
 	refusal := flatten(message.Refusal)
@@ -158,12 +170,18 @@ func (f *chatFunction) tidy(notes *repairs) object {
 	return object{"type": "function", "function": object{"name": f.Name, "arguments": arguments}}
 }
 
-// tidyChatUsage counts as response whatever the total has beyond the prompt: some providers bill reasoning but
+// tidyUsage counts as response whatever the total has beyond the prompt: some providers bill reasoning but
 // leave it out of completion_tokens.
-func tidyChatUsage(u usage) object {
+func (r chatReply) tidyUsage() object {
+	u := r.Usage
 	prompt, response := u.count("prompt_tokens"), u.count("completion_tokens")
 	if prompt > 0 {
 		response = max(response, u.count("total_tokens")-prompt)
 	}
-	return object{"prompt_tokens": prompt, "completion_tokens": response}
+	var details usage
+	_ = details.UnmarshalJSON(u["prompt_tokens_details"]) // it never fails
+	cached := max(details.count("cached_tokens"), u.count("cache_read_input_tokens"), r.Timings.count("cache_n"))
+	return object{
+		"prompt_tokens": prompt, "completion_tokens": response, "prompt_tokens_details": object{"cached_tokens": cached},
+	}
 }

@@ -13,6 +13,9 @@ const (
 	featureCache
 	featureSystemRole
 	featureReasoning
+	featureNoReasoning           // the level "none"
+	featureAdaptive              // Anthropic's effort, in place of a budget of tokens
+	featureToolsWithOwnReasoning // tools, while the level is left to the provider
 )
 
 // question is a request as one attempt puts it, without what the server has refused.
@@ -59,8 +62,9 @@ func (q question) sendsTemperature() bool {
 	return q.config.Temperature != nil && q.allows(featureTemperature)
 }
 
+// sendsToolChoice leaves a thinking model of Anthropic free, since that cannot be forced to call a function.
 func (q question) sendsToolChoice() bool {
-	return q.mode() == ReplyTools && q.allows(featureToolChoice)
+	return q.mode() == ReplyTools && q.allows(featureToolChoice) && !q.sendsThinking()
 }
 
 func (q question) sendsStrict() bool {

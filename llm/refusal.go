@@ -3,6 +3,7 @@ package llm
 import (
 	"net/http"
 	"regexp"
+	"strings"
 )
 
 // refusal recognises a server's complaint about one feature. There is no common error code for that, only prose.
@@ -37,8 +38,29 @@ var refusals = []refusal{
 		pattern(`tool.choice`), "the server refused tool_choice: left it out",
 	},
 	{
+		featureToolsWithOwnReasoning,
+		func(q question) bool {
+			return q.mode() == ReplyTools && q.config.Reasoning == "" && q.allows(featureToolsWithOwnReasoning)
+		},
+		toolsWithReasoning, `the server refused tools with reasoning: set reasoning to "none"`,
+	},
+	{
+		// Reasoning that was asked for is worth more than the reply mode.
+		featureTools, func(q question) bool { return q.mode() == ReplyTools && q.reasoning().thinks() },
+		toolsWithReasoning, "the server refused tools with reasoning: changed the reply mode",
+	},
+	{
+		featureAdaptive, question.sendsAdaptiveThinking,
+		pattern(`adaptive|\beffort\b`), "the server refused adaptive thinking: sent a budget of tokens",
+	},
+	{
+		featureNoReasoning,
+		func(q question) bool { return q.config.Reasoning == ReasoningNone && q.reasoning() == ReasoningNone },
+		aboutReasoning, `the server refused the reasoning "none": tried "low"`,
+	},
+	{
 		featureReasoning, question.sendsReasoning,
-		pattern(`reasoning|\bthink(ing)?\b`), "the server refused the reasoning setting: left it out",
+		aboutReasoning, "the server refused the reasoning setting: left it out",
 	},
 	{
 		featureTools, func(q question) bool { return q.mode() == ReplyTools },
@@ -60,6 +82,11 @@ var (
 	limitName   = pattern(`max_(completion_)?tokens`)
 	outOfRange  = pattern(`too (large|big|high)|exceed|maximum|at most|less than|greater than|range|[<>]`)
 	unsupported = pattern(`unsupported|not support|that support|requires|must be one of`)
+
+	aboutReasoning     = pattern(`reasoning|\bthink(ing)?(\b|_)`)
+	toolsWithReasoning = pattern(`tools with reasoning`)
+	limitBelowBudget   = pattern(`max_tokens.* greater than .*budget_tokens`)
+	limitReached       = pattern(`output limit was reached`)
 )
 
 func pattern(expression string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) }
@@ -69,17 +96,25 @@ func findRefusal(q question, f *fault) (refusal, bool) {
 		return refusal{}, false
 	}
 	for _, r := range refusals {
-		if r.mentions.MatchString(f.complaint()) && r.inUse(q) {
+		if r.isMeantBy(f.complaint(), q.config.Model) && r.inUse(q) {
 			return r, true
 		}
 	}
 	return refusal{}, false
 }
 
+// isMeantBy overlooks the model's name, which may be one like "qwen3-thinking".
+func (r refusal) isMeantBy(complaint, model string) bool {
+	if r.mentions.MatchString(model) {
+		complaint = strings.ReplaceAll(complaint, model, "")
+	}
+	return r.mentions.MatchString(complaint)
+}
+
 func (f *fault) blamesParameter() bool {
 	switch f.status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
-		return !f.promptTooLong() && !f.limitTooHigh()
+		return !f.promptTooLong() && !f.limitTooHigh() && !filtered.MatchString(f.complaint())
 	case http.StatusNotFound, http.StatusInternalServerError, http.StatusNotImplemented:
 		// Routers say 404 and older llama.cpp 500, but these codes mostly mean something else.
 		return unsupported.MatchString(f.complaint())
@@ -89,4 +124,9 @@ func (f *fault) blamesParameter() bool {
 
 func (f *fault) limitTooHigh() bool {
 	return limitName.MatchString(f.complaint()) && outOfRange.MatchString(f.complaint())
+}
+
+// spentLimit knows how OpenAI reports a reasoning model that used up its tokens before it answered.
+func (f *fault) spentLimit() bool {
+	return f.status == http.StatusBadRequest && limitReached.MatchString(f.detail)
 }

@@ -49,6 +49,9 @@ type Request struct {
 	Reply *Function
 	// Tools may be called in place of Reply. They are declared only where Reply is, as a function.
 	Tools []Function
+	// Recompose, if set, builds the request anew for another reply mode, when the server refuses the configured one.
+	// Without it, the prompt and Reply are sent as they are in that mode, and Tools only in ReplyTools.
+	Recompose func(ReplyMode) Request `json:"-"`
 }
 
 func (r Request) functions() []Function { return append([]Function{*r.Reply}, r.Tools...) }

@@ -27,6 +27,12 @@ type Result struct {
 
 	// CutOff marks a reply that the token limit stopped. It may be empty.
 	CutOff bool `json:"cutoff,omitempty"`
+	// BrokenCall marks a function call that the provider could not read. The reply is then empty.
+	BrokenCall bool `json:"brokencall,omitempty"`
+	// Fallback is the reply mode that was used, if the server refused the configured one.
+	Fallback ReplyMode `json:"fallback,omitempty"`
+	// Warning says that the server seems to have cut the prompt, and what to do about that.
+	Warning string `json:"warning,omitempty"`
 	// Repairs notes how the reply departed from the wire format, and each parameter refused during this call.
 	Repairs []string `json:"repairs,omitempty"`
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -18,25 +19,27 @@ const (
 
 // ask repeats a question until it is answered or that cannot help.
 func (m *Model) ask(ctx context.Context, q question, retries int) (Result, error) {
-	key, err := readKey(m.config.APIKeyEnv)
+	env, err := readEnvironment(m.config)
 	if err != nil {
 		return Result{}, m.errorf("%w", err)
 	}
 	attempts := newAttempts(q, retries)
 	for m.acquire(ctx) {
 		attempts.learn(feature(m.refused.Load()))
-		result, failure := generate(ctx, m.transport, attempts.question, key)
+		attempts.recompose()
+		answer, failure := generate(ctx, m.transport, attempts.question, env)
 		if failure == nil {
 			m.release()
 			// Only a success shows that the refusals were understood rightly.
 			m.refused.Or(uint32(attempts.question.refused))
-			result.Repairs = append(attempts.repairs, result.Repairs...)
-			return key.redactResult(result), nil
+			answer.Repairs, answer.Fallback = append(attempts.repairs, answer.Repairs...), attempts.fallback
+			answer.Warning = m.truncation.check(attempts.question, answer.tokensRead)
+			return env.redactResult(answer.Result), nil
 		}
 		wait, again := attempts.next(failure)
 		if !again && ctx.Err() == nil {
 			m.release()
-			return Result{}, m.errorf("%s", attempts.explain(failure, key))
+			return Result{}, m.errorf("%s", attempts.explain(failure, env))
 		}
 		m.releaseAndWait(ctx, wait, failure)
 	}
@@ -73,6 +76,7 @@ func (m *Model) releaseAndWait(ctx context.Context, wait time.Duration, f *fault
 // attempts decides what follows each fault of one call.
 type attempts struct {
 	question    question
+	fallback    ReplyMode // the mode in use, once that is not the configured one
 	failed      int
 	retriesLeft int
 	backoff     backoff.ExponentialBackOff
@@ -89,6 +93,19 @@ func newAttempts(q question, retries int) *attempts {
 func (a *attempts) learn(refused feature) {
 	if !a.question.keepMode {
 		a.question.refused |= refused
+	}
+}
+
+// recompose fits the request to the reply mode, whenever a refusal has changed that.
+func (a *attempts) recompose() {
+	q := &a.question
+	if q.Reply == nil || q.mode() == cmp.Or(a.fallback, q.config.ReplyMode) {
+		return
+	}
+	a.fallback = q.mode()
+	if recompose := q.Recompose; recompose != nil {
+		q.Request = recompose(a.fallback)
+		q.Recompose = recompose
 	}
 }
 
@@ -114,10 +131,10 @@ func (a *attempts) workAround(r refusal) bool {
 	return true
 }
 
-func (a *attempts) explain(f *fault, key apiKey) string {
+func (a *attempts) explain(f *fault, env environment) string {
 	text := f.cause
 	if f.detail != "" {
-		text += fmt.Sprintf(" (%s)", excerpt(key.redactError(f.detail)))
+		text += fmt.Sprintf(" (%s)", excerpt(env.redactError(f.detail)))
 	}
 	if a.failed > 1 {
 		text += fmt.Sprintf(" after %d attempts", a.failed)

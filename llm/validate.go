@@ -20,6 +20,8 @@ func (c Config) Validate() error {
 		c.validateReplyMode(),
 		c.validateReasoning(),
 		c.validateLimits(),
+		c.validateExtraBody(),
+		c.headers().validate(),
 		require(!c.InputPrice.IsNegative(), "inputPrice", "is negative: give the price of a million prompt tokens"),
 		require(!c.OutputPrice.IsNegative(), "outputPrice", "is negative: give the price of a million response tokens"),
 	)
@@ -62,6 +64,10 @@ func validateBaseURL(base string) error {
 	u, err := url.Parse(base)
 	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
 		return invalid("baseUrl", `is not an http or https URL: write it like "http://127.0.0.1:8080/v1"`)
+	}
+	if u.Query().Has("api-version") || isAzure(base) && strings.Contains(u.Path, "/deployments/") {
+		return invalid("baseUrl", `is in Azure's older form: write "https://NAME.openai.azure.com/openai/v1", `+
+			"and give the deployment's name as model")
 	}
 	if u.User != nil || strings.ContainsAny(base, "?#") {
 		return invalid("baseUrl", "has a user, query or fragment: remove it, and name a key's variable in apiKeyEnv")

@@ -40,17 +40,20 @@ func TestMain(m *testing.M) {
 
 // TestCommands runs the scripts in testdata. "agora N ARGS…" runs the binary and
 // expects the exit status N. $MODEL_URL is a model that leaves at once, and
-// $BROKEN_URL one that refuses its key. $ACTOR is an outside agent, before its script.
+// $BROKEN_URL one that refuses its key, and $CUTTING_URL one that cuts each prompt.
+// $ACTOR is an outside agent, before its script.
 func TestCommands(t *testing.T) {
 	leaving := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{
 		Calls: []llmtest.Call{{Name: "submit_plan", Arguments: `{"actions":[{"action":"LEAVE","topic":"\u001b[2Jbye\nXenos: success"}]}`}},
 	}))
 	broken := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Status: 401, Body: `{"error":{"message":"no key"}}`}))
+	cutting := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Content: "Pardon?", PromptTokens: 64}))
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata", UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("MODEL_URL", leaving.URL)
 			env.Setenv("BROKEN_URL", broken.URL)
+			env.Setenv("CUTTING_URL", cutting.URL)
 			env.Setenv("ACTOR", agenttest.Command(""))
 			return nil
 		},

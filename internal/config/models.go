@@ -16,7 +16,7 @@ import (
 
 var modelKeys = []string{
 	"provider", "model", "baseUrl", "apiKeyEnv", "temperature", "maxTokens", "replyMode", "reasoning",
-	"contextTokens", "timeout", "retries", "maxInFlight", "inputPrice", "outputPrice",
+	"contextTokens", "timeout", "retries", "maxInFlight", "inputPrice", "outputPrice", "extraBody", "headers",
 }
 
 func (w *Workspace) readModels(top listing) {
@@ -76,6 +76,8 @@ func readModelKeys(o object) llm.Config {
 		Timeout:       o.get("timeout").duration(0),
 		InputPrice:    readTokenPrice(o.get("inputPrice")),
 		OutputPrice:   readTokenPrice(o.get("outputPrice")),
+		ExtraBody:     readExtraBody(o.get("extraBody")),
+		Headers:       readHeaders(o.get("headers")),
 	}
 	if temperature, ok := o.get("temperature").number(); ok {
 		config.Temperature = &temperature
@@ -84,6 +86,29 @@ func readModelKeys(o object) llm.Config {
 		config.Retries = new(int(retries))
 	}
 	return config
+}
+
+func readExtraBody(v value) string {
+	if !v.expect(jsonfile.Object) {
+		return ""
+	}
+	return string(v.raw())
+}
+
+func readHeaders(v value) *llm.Headers {
+	if !v.expect(jsonfile.Object) {
+		return nil
+	}
+	headers := llm.Headers{}
+	for _, m := range v.members() {
+		m.value.label = v.label // a name that is a whole line of curl's may hold a secret
+		if m.value.is(jsonfile.Bool) {
+			headers[m.name] = m.value.node.Text
+		} else if text, ok := m.value.figure("text"); ok {
+			headers[m.name] = text
+		}
+	}
+	return &headers
 }
 
 func readTokenPrice(v value) decimal.Decimal {
@@ -116,7 +141,8 @@ func placeComplaint(entry object, key, complaint string) {
 	switch {
 	case !at.given():
 		entry.fail("%s", complaint)
-	case at.is(jsonfile.String) || at.is(jsonfile.Number) && key != "provider" && key != "model":
+	case at.is(jsonfile.String), at.is(jsonfile.Number) && key != "provider" && key != "model",
+		at.is(jsonfile.Object) && (key == "headers" || key == "extraBody"):
 		// Any other kind was reported when it was read.
 		at.label = entry.label
 		at.fail("%s", complaint)

@@ -16,12 +16,14 @@ func TestEveryKeyOfAModelIsRead(t *testing.T) {
 	w := load(t, write(t, files{"models.JSON": `{"$schema": "x", "m": {
 		"provider": "OpenAI", "model": "q", "baseUrl": "http://127.0.0.1:1/v1", "apiKeyEnv": "KEY", "temperature": 0,
 		"maxTokens": 10, "replyMode": "schema", "contextTokens": 99, "timeout": "1m", "retries": 0, "maxInFlight": 2,
-		"inputPrice": 0.15, "outputPrice": "0.6"}}`}))
+		"inputPrice": 0.15, "outputPrice": "0.6", "reasoning": "Low", "extraBody": {"top_p": 0.90},
+		"headers": {"X-Title": "Shop", "X-Tries": 2}}}`}))
 	expectFaults(t, w.Faults())
 	expectEqual(t, w.Models, map[string]llm.Config{"m": {
 		Provider: "openai", Model: "q", BaseURL: "http://127.0.0.1:1/v1", APIKeyEnv: "KEY", Temperature: new(0.0),
 		MaxTokens: 10, ReplyMode: llm.ReplySchema, ContextTokens: 99, Timeout: time.Minute, Retries: new(0), MaxInFlight: 2,
-		InputPrice: decimal.New(15, -2), OutputPrice: decimal.New(6, -1),
+		InputPrice: decimal.New(15, -2), OutputPrice: decimal.New(6, -1), Reasoning: llm.ReasoningLow,
+		ExtraBody: `{"top_p":0.90}`, Headers: &llm.Headers{"X-Title": "Shop", "X-Tries": "2"},
 	}})
 }
 
@@ -69,4 +71,27 @@ func TestAnOverrideReplacesTheModelOfHostedBuyersOnly(t *testing.T) {
 	w, err = Load(dir, "builtin")
 	must(t, err)
 	expectFaults(t, w.Faults(), `A.JSON:1 needs "goals"`, `A.JSON:1 needs a "budget"`)
+}
+
+func TestASecretInModelsIsRefusedAndReachesNoRun(t *testing.T) {
+	const sound = `"good": {"provider": "openai", "model": "q", "headers": {"X-Title": "Shop", "api-key": "${KEY}"}}`
+	for _, keys := range []string{
+		`"headers": {"Authorization": "Bearer SECRET"}`, `"headers": "api-key: SECRET"`,
+		`"headers": {"api-key": ["SECRET"]}`, `"extraBody": {"auth": {"api_key": "SECRET"}}`,
+		`"apiKey": "SECRET"`, `"apiKeyEnv": "sk-SECRET"`, `"baseUrl": "https://me:SECRET@box.example"`,
+	} {
+		w := load(t, write(t, files{
+			"models.JSON":     `{` + sound + `, "bad": {"provider": "openai", "model": "q", ` + keys + `}}`,
+			"m/agents/A.JSON": `{"model": "good", "task": "tea"}`,
+		}))
+		copied, err := w.Vary("m", nil)
+		must(t, err)
+		if text := w.Faults().Error() + string(copied["configurations/models.JSON"]); strings.Contains(text, "SECRET") {
+			t.Errorf("the secret is in %s", text)
+		}
+		dir := t.TempDir()
+		must(t, copied.WriteTo(dir))
+		expectEqual(t, slices.Collect(maps.Keys(w.Models)), []string{"good"})
+		expectEqual(t, load(t, dir).Models, w.Models)
+	}
 }

@@ -41,7 +41,7 @@ func (w *Workspace) Vary(name string, overrides []Override) (Files, error) {
 			return nil, fmt.Errorf("the override %s: %w", quote(o.Path), err)
 		}
 	}
-	return files, nil
+	return files, files.maskSecrets()
 }
 
 func (files Files) override(a *Agora, o Override) (changed bool, _ error) {

@@ -172,6 +172,7 @@ func (c *cell) identity() (string, error) {
 	for name, m := range models {
 		// Mending how a model is reached must not begin its runs anew.
 		m.BaseURL, m.APIKeyEnv, m.Timeout, m.Retries, m.MaxInFlight = "", "", 0, nil, 0
+		m.Headers = nil
 		models[name] = m
 	}
 	parts := []any{c.files.AgoraDigest(), c.model, c.variant, models}

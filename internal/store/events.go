@@ -58,6 +58,8 @@ type EvaluationNote struct {
 	PromptTokens   int    `json:"prompttokens"`
 	ResponseTokens int    `json:"responsetokens"`
 	Problem        string `json:"problem,omitempty"`
+	Warning        string `json:"warning,omitempty"`
+	Error          string `json:"error,omitempty"`
 }
 
 // Events are the agora's feed.

@@ -54,7 +54,7 @@ func (t *tally) add(m mission) {
 	t.responseTokens += m.ResponseTokens
 	for _, entry := range m.Conversation {
 		switch {
-		case entry.Evaluation != nil:
+		case entry.Evaluation != nil && entry.Error == "":
 			t.calls++
 			t.usable += oneIf(entry.Problem == "")
 			t.repaired += oneIf(entry.Problem == "" && len(entry.Repairs) > 0)

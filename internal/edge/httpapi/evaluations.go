@@ -20,6 +20,7 @@ type evaluationResult struct {
 	PromptTokens   int    `json:"prompttokens"`
 	Estimated      bool   `json:"estimated" doc:"The provider left out a count, so it is an estimate."`
 	CutOff         bool   `json:"cutoff,omitempty" doc:"The token limit stopped the response."`
+	Warning        string `json:"warning,omitempty" doc:"The server seems to have cut the prompt. It says what to do."`
 }
 
 func (s *server) addEvaluations() {
@@ -33,6 +34,6 @@ func (s *server) evaluatePrompt(ctx context.Context, in *body[evaluationRequest]
 	result, err := s.executor.Evaluate(ctx, in.Body.Model, in.Body.Prompt)
 	return reply(evaluationResult{
 		Response: result.Response, ResponseTokens: result.ResponseTokens, PromptTokens: result.PromptTokens,
-		Estimated: result.Estimated, CutOff: result.CutOff,
+		Estimated: result.Estimated, CutOff: result.CutOff, Warning: result.Warning,
 	}, err)
 }

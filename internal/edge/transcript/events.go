@@ -20,7 +20,7 @@ func (s *Story) tell(event executor.Event) {
 	case event.Message != nil:
 		lines = s.message(event)
 	case event.Evaluation != nil:
-		lines = s.evaluation(event)
+		lines = append(s.warning(event), s.evaluation(event)...)
 	case event.Tool != nil:
 		lines = s.toolUse(event)
 	case event.Transition != nil && event.Transition.Source != event.Transition.Dest:
@@ -47,6 +47,9 @@ func (s *Story) evaluation(event executor.Event) []string {
 		label += fmt.Sprintf(", %d tokens", tokens)
 	}
 	switch {
+	case e.Error != "":
+		// The pause that follows gives the cause.
+		return []string{fmt.Sprintf("  %s (%s) gets no reply from its model.", event.Agent, label)}
 	case e.Problem != "":
 		return []string{fmt.Sprintf("  %s (%s) gives an unusable reply: %s", event.Agent, label, e.Problem)}
 	case e.Purpose == "goals":

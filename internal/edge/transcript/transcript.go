@@ -29,6 +29,7 @@ type Story struct {
 	lastTime  string
 	steps     map[string]int // by agent
 	buyers    map[string]bool
+	warned    map[string]bool // by model
 }
 
 // Begin introduces the agora and its agents.

@@ -59,14 +59,18 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 	case replayed.summary == nil:
 		return &Difference{recorded.Agent, "conversation", "a conversation", nothing}, math.Inf(1)
 	}
-	for i := range max(len(recorded.entries), len(replayed.entries)) {
+	for i, j := 0, 0; ; i, j = i+1, j+1 {
+		i, j = c.nextCompared(recorded, i), c.nextCompared(replayed, j)
+		if i >= len(recorded.entries) && j >= len(replayed.entries) {
+			break
+		}
 		when += 1e-6 // an entry that is no message comes just after the last one
 		if i < len(recorded.Conversation) && recorded.Conversation[i].Message != nil {
 			if number, err := strconv.Atoi(strings.TrimPrefix(recorded.Conversation[i].Message.ID, "m")); err == nil {
 				when = float64(number)
 			}
 		}
-		if d = c.values(c.entry(recorded, i), c.entry(replayed, i)); d != nil {
+		if d = c.values(c.entry(recorded, i), c.entry(replayed, j)); d != nil {
 			d.Agent, d.Path = recorded.Agent, fmt.Sprintf("conversation[%d]%s", i, d.Path)
 			return d, when
 		}
@@ -75,6 +79,20 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 		d.Agent, d.Path = recorded.Agent, strings.TrimPrefix(d.Path, ".")
 	}
 	return d, math.MaxFloat64
+}
+
+// nextCompared skips, along with the prompts, what versions record differently about a failed call: the newer
+// ones the call itself, and the older ones a second beginning after it.
+func (c Comparison) nextCompared(of Conversation, i int) int {
+	for ; c.IgnorePrompts && i < len(of.Conversation); i++ {
+		entry := of.Conversation[i]
+		failed := entry.Evaluation != nil && entry.Error != ""
+		beginsAgain := i > 0 && entry.Move != nil && entry.Move.Source == ""
+		if !failed && !beginsAgain {
+			break
+		}
+	}
+	return i
 }
 
 func (c Comparison) entry(of Conversation, i int) any {

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/llm"
 )
 
@@ -23,7 +24,7 @@ import (
 const TapeFile = "replies.jsonl"
 
 // ErrNotCalled marks a call that never reached its model, and so is not recorded.
-var ErrNotCalled = errors.New("the model was not called")
+var ErrNotCalled = think.ErrNotCalled
 
 // place names a call alike in every run with the same seed and replies.
 type place struct {
@@ -171,5 +172,5 @@ func (t *Tape) Play(_ context.Context, call executor.ModelCall, _ func(context.C
 	case recorded.Fault != "":
 		return llm.Result{}, errors.New(recorded.Fault)
 	}
-	return llm.Result{}, fmt.Errorf("%s has no reply to this call", TapeFile)
+	return llm.Result{}, fmt.Errorf("%w: %s has no reply to this call", ErrNotCalled, TapeFile)
 }

@@ -52,7 +52,7 @@ func (o observation) differsFrom(c *engine.Conversation) bool {
 
 func (t recorder) save(c *engine.Conversation, entries []engine.Entry, before headline) {
 	for _, entry := range entries {
-		if entry.Evaluation != nil {
+		if entry.Evaluation != nil && entry.Error == "" {
 			t.Steps++
 		}
 		// A seller's messages are in the feed already, as part of the buyer's conversation.
@@ -84,7 +84,10 @@ func eventFor(c *engine.Conversation, entry engine.Entry) store.Event {
 	switch e := entry.Evaluation; {
 	case e != nil:
 		event.Type = store.EventEvaluation
-		event.Evaluation = &store.EvaluationNote{Model: e.Model, Purpose: e.Purpose, PromptTokens: e.PromptTokens, ResponseTokens: e.ResponseTokens, Problem: e.Problem}
+		event.Evaluation = &store.EvaluationNote{
+			Model: e.Model, Purpose: e.Purpose, PromptTokens: e.PromptTokens, ResponseTokens: e.ResponseTokens,
+			Problem: e.Problem, Warning: e.Warning, Error: e.Error,
+		}
 	case entry.Move != nil:
 		event.Type = store.EventTransition
 	case entry.Tool != nil:

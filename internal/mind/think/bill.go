@@ -19,7 +19,9 @@ func (u *unbilled) add(script string, call engine.Evaluation) {
 	if u.calls == nil {
 		u.calls = map[string][]engine.Evaluation{}
 	}
-	u.calls[script] = append(u.calls[script], call)
+	// Only the last failure is kept, or they would pile up while no conversation claims them.
+	earlier := slices.DeleteFunc(u.calls[script], func(e engine.Evaluation) bool { return e.Error != "" })
+	u.calls[script] = append(earlier, call)
 }
 
 func (u *unbilled) take(script string) []engine.Evaluation {

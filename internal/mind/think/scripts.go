@@ -75,11 +75,11 @@ func (m Mind) write(ctx context.Context, model, owner string, q sequence.Questio
 	evaluation, err := scribe.ask(ctx,
 		func(llm.Config) llm.Request { return llm.Request{Prompt: q.Prompt} },
 		func(reply llm.Result) ([]string, error) { return nil, q.Read(reply) })
-	switch {
-	case err == nil:
+	if err == nil || evaluation.Error != "" {
 		evaluation.Purpose = q.Purpose
 		m.Bench.unbilled.add(id, evaluation)
-	case agora.CodeOf(err) == "" && ctx.Err() == nil:
+	}
+	if err != nil && agora.CodeOf(err) == "" && ctx.Err() == nil {
 		err = agora.Errorf(agora.CodeModelFailed, "%v", err)
 	}
 	return err

@@ -31,6 +31,9 @@ func (m Mind) consult(ctx context.Context, stall agent.Stall, prompt llm.Prompt)
 				}
 				return repairs, err
 			})
+		if evaluation.Error != "" {
+			work = append(work, engine.Entry{Evaluation: &evaluation})
+		}
 		if err != nil {
 			return NoOffer(), work, err
 		}

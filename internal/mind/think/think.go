@@ -4,6 +4,7 @@ package think
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -12,6 +13,12 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/llm"
 )
+
+// ErrNotCalled marks a call that was stopped before it reached its model, and so leaves no record.
+var ErrNotCalled = errors.New("the model was not called")
+
+var errBrokenCall = errors.New(
+	"the provider dropped a malformed function call (MALFORMED_FUNCTION_CALL): write it again, with valid JSON")
 
 // Mind is what an agent decides with.
 type Mind struct {
@@ -35,24 +42,34 @@ type Mind struct {
 }
 
 // ask calls the model once. What read finds wrong with the reply is the
-// evaluation's Problem; an error means that there was no reply.
+// evaluation's Problem. An error means that there was no reply, and if the call
+// failed, the evaluation has its prompt and its Error.
 func (m Mind) ask(ctx context.Context, compose func(llm.Config) llm.Request, read func(llm.Result) ([]string, error)) (engine.Evaluation, error) {
 	model, err := m.Find(m.Model)
 	if err != nil {
 		return engine.Evaluation{}, err
 	}
-	request, start := compose(model.Config()), time.Now()
+	request, start := recomposable(compose, model.Config()), time.Now()
 	if m.Evaluate == nil {
 		m.Evaluate = evaluate
 	}
 	reply, err := m.Evaluate(ctx, model, request)
 	if err != nil {
-		return engine.Evaluation{}, fmt.Errorf("the model %s failed: %w", m.Model, err)
+		var failed engine.Evaluation
+		if ctx.Err() == nil && !errors.Is(err, ErrNotCalled) {
+			failed = engine.Evaluation{
+				Model: m.Model, Prompt: request.Prompt, Error: err.Error(), Millis: time.Since(start).Milliseconds(),
+			}
+		}
+		return failed, fmt.Errorf("the model %s failed: %w", m.Model, err)
+	}
+	if reply.Fallback != "" {
+		request = request.Recompose(reply.Fallback)
 	}
 	evaluation := engine.Evaluation{
 		Model: m.Model, Prompt: request.Prompt, Response: reply.Response, Reasoning: reply.Reasoning,
 		PromptTokens: reply.PromptTokens, ResponseTokens: reply.ResponseTokens, Estimated: reply.Estimated,
-		Millis: time.Since(start).Milliseconds(),
+		Millis: time.Since(start).Milliseconds(), Warning: reply.Warning,
 	}
 	if reply.Content != "" {
 		evaluation.Calls = reply.Calls
@@ -60,11 +77,25 @@ func (m Mind) ask(ctx context.Context, compose func(llm.Config) llm.Request, rea
 	if cost, known := model.Cost(reply.PromptTokens, reply.ResponseTokens); known {
 		evaluation.Cost = &cost
 	}
+	if reply.BrokenCall {
+		read = func(llm.Result) ([]string, error) { return nil, errBrokenCall }
+	}
 	repairs, problem := read(reply)
 	if evaluation.Repairs = slices.Concat(reply.Repairs, repairs); problem != nil {
 		evaluation.Problem = problem.Error()
 	}
 	return evaluation, nil
+}
+
+// recomposable composes a request that can be composed again, in the reply mode that a server turns out to take.
+func recomposable(compose func(llm.Config) llm.Request, config llm.Config) llm.Request {
+	request := compose(config)
+	request.Recompose = func(mode llm.ReplyMode) llm.Request {
+		other := config
+		other.ReplyMode = mode
+		return compose(other)
+	}
+	return request
 }
 
 func evaluate(ctx context.Context, model *llm.Model, request llm.Request) (llm.Result, error) {
