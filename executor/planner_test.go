@@ -80,3 +80,45 @@ func TestAnOmissionIsAskedAgainAndThenEndsTheMission(t *testing.T) {
 	w, _ = withPlanner(t, task, forgetful, `{"goals":[{"item":"black olives"},{"item":"red bull"}]}`)
 	expect(t, open(t, w).run(), "success finished 9.50")
 }
+
+const confirming = `{"goals": null, "confirmGoals": true}`
+
+func TestNothingIsBoughtUntilTheGoalsAreConfirmed(t *testing.T) {
+	w, server := withPlanner(t, confirming, quotesOfXenos)
+	m := open(t, w)
+	expect(t, m.run(), "entering waiting 0.00", "waiting for its goals to be confirmed")
+	expect(t, m.call(), "entering waiting 0.00", "waiting for its goals to be confirmed")
+	check(t, m.Close())
+
+	m = open(t, w)
+	got := m.run()
+	equal(t, "after a restart", fmt.Sprint(got.Unconfirmed, len(got.DerivedGoals), got.Steps), "true 3 0")
+	expect(t, m.must(m.ConfirmGoals(m.ctx, "Xenos", "heraklion", nil, false)), "entering idle 0.00")
+	expect(t, m.run(), "success finished 19.50")
+	equal(t, "calls", len(server.Requests()), 1)
+}
+
+func TestAPersonAnswersAQuestionByCorrectingTheGoals(t *testing.T) {
+	w, _ := withPlanner(t, confirming, `{"goals":[{"item":"beer","quantity":2}]}`)
+	m := open(t, w.Set(xenosFile, `{"task": "Get 2 beers.", "budget": null}`))
+	expect(t, m.run(), "entering waiting 0.00", `waiting for an answer: No seller lists "beer"`, "the most to spend")
+	confirm := func(corrections string) error {
+		_, err := m.ConfirmGoals(m.ctx, "Xenos", "heraklion", []byte(corrections), true)
+		return err
+	}
+	contains(t, fmt.Sprint(confirm(``)), `give "budget"`)
+	contains(t, fmt.Sprint(confirm(`{"goals": [{"item": "red bull", "maxprize": 1}]}`)), "maxprize")
+	check(t, confirm(`{"goals": [{"item": "black olives", "quantity": 4}], "budget": "5$"}`))
+	got := m.eventuallyFinished()
+	expect(t, got, "success finished 2.00")
+	equal(t, "summary", fmt.Sprint(got.Confirmed, got.Questions, got.Budget), "true [] 5.00")
+	contains(t, fmt.Sprint(confirm(``)), "has ended")
+}
+
+func TestATaskOnlyTightensTheBudget(t *testing.T) {
+	for limit, want := range map[string]string{"1$": "1.00", "90$": "20.00"} {
+		w, _ := withPlanner(t, `{"goals": null, "task": "Get 4 black olives. Spend at most `+limit+`."}`,
+			`{"goals":[{"item":"black olives","quantity":4}]}`)
+		equal(t, "the budget", open(t, w).run().Budget.String(), want)
+	}
+}

@@ -20,12 +20,13 @@ type joinCommand struct {
 	Agora string `arg:"" help:"The agora."`
 	Agent string `arg:"" help:"The agent to run, from the workspace's files."`
 
-	Broker    brokerFlags `embed:""`
-	Flags     modelFlags  `embed:""`
-	Tools     toolFlags   `embed:""`
-	SalesFile string      `placeholder:"FILE" help:"Where a seller counts what it has sold (default: in the workspace's conversations folder)."`
-	Restock   bool        `help:"Have a seller forget what it has sold, and state its full stock afresh."`
-	ReadyFile string      `placeholder:"FILE" help:"A file that exists while a seller runs and has registered, for health checks."`
+	Broker    brokerFlags  `embed:""`
+	Flags     modelFlags   `embed:""`
+	Planner   plannerFlags `embed:""`
+	Tools     toolFlags    `embed:""`
+	SalesFile string       `placeholder:"FILE" help:"Where a seller counts what it has sold (default: in the workspace's conversations folder)."`
+	Restock   bool         `help:"Have a seller forget what it has sold, and state its full stock afresh."`
+	ReadyFile string       `placeholder:"FILE" help:"A file that exists while a seller runs and has registered, for health checks."`
 }
 
 func (c *joinCommand) Run(in *invocation) error {
@@ -84,6 +85,10 @@ func (c *joinCommand) options(in *invocation) (o join.Options, err error) {
 	if o.Agora, o.Agent, err = c.find(workspace); err != nil {
 		return o, err
 	}
+	if err := c.Planner.applyTo(in, o.Agent); err != nil {
+		return o, err
+	}
+	o.Confirm = in.confirmer()
 	if o.Model, err = c.model(workspace, o.Agent.Model); err != nil {
 		return o, err
 	}

@@ -35,6 +35,22 @@ func (f plannerFlags) overrides() (overrides []config.Override, _ error) {
 	return overrides, f.check()
 }
 
+// applyTo changes the definition of an agent that runs in this process.
+func (f plannerFlags) applyTo(in *invocation, who *agent.Definition) error {
+	if f.Planner != "" {
+		who.Mandate.BuiltinPlanner = f.Planner == agent.Builtin
+	}
+	who.Mandate.ConfirmGoals = who.Mandate.ConfirmGoals || f.Confirm
+	if err := f.check(); err != nil {
+		return err
+	}
+	if hasModel(who) && who.Mandate.ConfirmGoals && !who.Mandate.BuiltinPlanner {
+		return usagef("only goals that are read for the built-in buyer wait to be confirmed: add --planner builtin")
+	}
+	f.warnIfIdle(in, who)
+	return nil
+}
+
 func hasModel(who *agent.Definition) bool {
 	return who.Role == agent.Buyer && !baseline.NeedsNoModel(who.Model)
 }

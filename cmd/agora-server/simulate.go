@@ -37,6 +37,7 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 		return err
 	}
 	run.options.Logger, run.options.Tools = in.log, c.Tools.options()
+	run.person = in.confirmer()
 	progress, stopProgress := in.showSlowCalls()
 	defer stopProgress()
 	run.options.Intercept = progress.Intercept
@@ -74,8 +75,15 @@ type simulationResult struct {
 }
 
 func (r *simulation) play(ctx context.Context, market *lab.Market) (simulationResult, error) {
-	if err := market.Play(ctx); err != nil {
-		return simulationResult{}, err
+	for again := true; again; {
+		err := market.Play(ctx)
+		again = false
+		if err == nil && len(r.Outside) == 0 {
+			again, err = market.Confirm(ctx, r.person)
+		}
+		if err != nil {
+			return simulationResult{}, err
+		}
 	}
 	buyers, sellers, err := market.Files(ctx)
 	return simulationResult{r.Dir, summaries(buyers), summaries(sellers), r.Agents, r.Score(r.config, buyers)}, err

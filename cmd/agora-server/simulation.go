@@ -24,6 +24,8 @@ type simulation struct {
 	*lab.Run
 	config  *config.Agora
 	options executor.Options
+	// person is asked about goals that wait to be confirmed.
+	person lab.Confirmer
 }
 
 // prepare makes the run's folder, or finds it made.
@@ -35,6 +37,9 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 	overrides, err := c.Planner.overrides()
 	if err != nil {
 		return nil, err
+	}
+	if c.Planner.Confirm && outsiders.Any() {
+		return nil, usagef("--confirm cannot be used with --agent, since such a run cannot wait for a person")
 	}
 	if c.Out != "" {
 		switch found, err := lab.Find(c.Out); {

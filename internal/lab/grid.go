@@ -141,6 +141,9 @@ func (c *cell) load(source *config.Workspace, name string) (err error) {
 	for _, who := range c.agora.Agents {
 		if !baseline.NeedsNoModel(who.Model) && !who.Remote {
 			c.models[who.Model] = workspace.Models[who.Model]
+			if who.Mandate.ConfirmGoals {
+				return fmt.Errorf(`nobody would confirm the goals of %s: set the override "buyers.confirmGoals" to false`, who.Name)
+			}
 		}
 	}
 	for _, name := range scriptModels(c.agora) {

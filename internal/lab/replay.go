@@ -118,11 +118,22 @@ func (m *Market) repeat(ctx context.Context, original string) error {
 	if m.stepper != nil {
 		return outside.Replay(ctx, original, m.stepper)
 	}
+	person, err := asRecorded(original, m.run.Agora)
+	if err != nil {
+		return err
+	}
+	confirmed := false
 	for _, pass := range m.tape.Passes() {
 		m.tape.Wind(pass)
 		if _, err := m.RunAll(ctx, m.run.Agora); err != nil {
 			return err
 		}
+		if confirmed, err = m.Confirm(ctx, person); err != nil {
+			return err
+		}
 	}
-	return nil
+	if confirmed {
+		_, err = m.RunAll(ctx, m.run.Agora)
+	}
+	return err
 }

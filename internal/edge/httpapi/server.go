@@ -79,6 +79,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addConversations()
 	s.addAgents()
 	s.addTokens()
+	s.addReadings()
 	s.addMailboxes()
 	s.addMCP()
 	s.addReload()

@@ -82,6 +82,8 @@ func (b *buyer) advance(ctx context.Context) error {
 		return b.useTool(ctx)
 	case c.WantsPlan():
 		return b.step(ctx, b.evaluate(ctx))
+	case c.Unconfirmed():
+		return b.confirm(ctx)
 	case c.Holding():
 		return b.awaitDecision(ctx, c.Holds[0])
 	case c.Timers().Pulls:
@@ -122,9 +124,14 @@ func (b *buyer) evaluate(ctx context.Context) (result engine.Evaluated) {
 	c, at := b.conversation, b.clock.moment()
 	state, _ := b.Agora.Flow.State(c.State)
 	instructions := agent.Instructions{System: b.Agent.System, Agora: b.Agora.Prompt, Task: b.Agent.Task, State: state.Prompt}
+	if c.Mandate.BuiltinPlanner {
+		instructions.State = agent.Instruction{} // it is advice on planning, and no part of what is wanted
+	}
+	mind := b.mind()
+	mind.Search = b.searcher(ctx)
 	prompt, err := instructions.Resolve(ctx, b.state(c.Variables(at)))
 	if err == nil {
-		result, err = b.mind().Plan(ctx, b.view(at), prompt, nil)
+		result, err = mind.Plan(ctx, b.view(at), prompt, nil)
 	}
 	result.Attempt, result.Fault = c.Attempt, err
 	return result

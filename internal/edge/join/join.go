@@ -9,6 +9,7 @@ import (
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/mind/think"
 	"github.com/agora/agora/llm"
@@ -32,7 +33,9 @@ type Options struct {
 	Restock bool
 	// Registered, if set, is called once a seller is in the directory.
 	Registered func() error
-	Logger     *slog.Logger
+	// Confirm shows a person the goals that were read from the task, and calls confirm if the person agrees.
+	Confirm func(buyer engine.Summary, confirm func(corrections []byte) error) error
+	Logger  *slog.Logger
 }
 
 // ClientID names an agent's MQTT session.

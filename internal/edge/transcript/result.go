@@ -33,6 +33,10 @@ func (s *Story) result(buyer executor.Summary, overpaid []score.Overpayment) {
 	for _, r := range buyer.Receipts {
 		receipts = append(receipts, s.receipt(r)...)
 	}
+	if buyer.Derived["goals"] != "" {
+		buyer.DerivedGoals = nil // they are the goals
+	}
+	s.reading(buyer)
 	s.section("Goals", goals...)
 	s.section("Receipts", receipts...)
 	if buyer.Calls > 0 {

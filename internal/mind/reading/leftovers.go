@@ -131,8 +131,8 @@ var wholeList = prose.Set("all following the these")
 // isIdle reports whether a number asks for nothing: it numbers a list, counts people or goals, or repeats a count.
 func (c *check) isIdle(n prose.Numeral) bool {
 	w, next := c.text.at(n.First), c.text.at(n.Last+1)
-	numbersLine := w.Digits && strings.IndexAny(next.Gap, ".)") == 0 && c.text.at(n.Last+1).Text != "" &&
-		(n.First == 0 || strings.ContainsAny(w.Gap, "\n:;,")) && int(n.Value) <= len(c.things)
+	numbersLine := w.Digits && strings.IndexAny(next.Gap, ".)") == 0 && n.Value >= 1 && n.Value <= int64(len(c.things)) &&
+		c.things[n.Value-1].from == n.Last+1
 	repeats := slices.ContainsFunc(c.things, func(t *thing) bool { return t.goal.Quantity == n.Value })
 	switch {
 	case numbersLine || people[next.Text]:

@@ -60,7 +60,23 @@ func (c *check) placeWhole(t *thing, places []span) {
 		c.drop("%s, which the task rules out", c.text.quote(t.span))
 		return
 	}
+	if c.isOwned(t.from) {
+		c.mark(t.span, unwanted)
+		c.drop("%s, which the task speaks of and does not ask for", c.text.quote(t.span))
+		return
+	}
 	c.keep(t)
+}
+
+// isOwned reports whether the goods at a position are the person's already: "a case for my phone", "we already have tea".
+func (c *check) isOwned(at int) bool {
+	first, second := c.text.word(at-2), c.text.word(at-1)
+	return first == "for" && possessions[second] && c.follows(at-2) || first == "already" && second == "have"
+}
+
+// follows reports whether other goods stand right before a position.
+func (c *check) follows(at int) bool {
+	return slices.ContainsFunc(c.catalog.mentions, func(m mention) bool { return m.to == at })
 }
 
 // merit prefers the place at which a quote is wanted, and is no part of a longer name.

@@ -2,6 +2,7 @@ package think
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -40,4 +41,22 @@ func (m Mind) Read(ctx context.Context, briefing reading.Briefing) (agent.Readin
 	})
 	evaluation.Purpose = "goals"
 	return read, evaluation, err
+}
+
+// ReadWhole reads a task outside any conversation. It asks again as often as a conversation would.
+func (m Mind) ReadWhole(ctx context.Context, briefing reading.Briefing) (agent.Reading, engine.Usage, error) {
+	var books engine.Conversation
+	for range engine.MaxUnusable {
+		read, evaluation, err := m.Read(ctx, briefing)
+		if err != nil {
+			return agent.Reading{}, books.Usage, err
+		}
+		books.AccountAll([]engine.Entry{{Evaluation: &evaluation}})
+		if evaluation.Problem == "" {
+			return read, books.Usage, nil
+		}
+		briefing.Problem = evaluation.Problem
+	}
+	return agent.Reading{}, books.Usage, fmt.Errorf(
+		"the model gave %d unusable replies in a row; the last: %s", engine.MaxUnusable, briefing.Problem)
 }

@@ -58,6 +58,11 @@ func (e *Evaluator) Mind(a *config.Agora, agentName, modelName, job string) thin
 	return mind
 }
 
+// Reader returns a mind that belongs to no agent, to read a task with.
+func (e *Evaluator) Reader(a *config.Agora, modelName string) think.Mind {
+	return e.Models.mind(Call{Agora: a.Name, Model: modelName})
+}
+
 // instruct resolves an agent's instructions for this step. They may be Go functions of the embedding program.
 func (e *Evaluator) instruct(ctx context.Context, m *scheduler.Market, name string, brief exchange.Brief) (_ llm.Prompt, err error) {
 	defer recoverUserCode(m.Log.With("agent", name), "Instructions", &err)
