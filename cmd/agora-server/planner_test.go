@@ -58,7 +58,7 @@ func TestAnExperimentComparesPlanners(t *testing.T) {
 	}
 	run := typing(t, "", w.Dir, "experiment", "grid.json", "--planner", "model,builtin", "--require", "$share == 1")
 	run.awaitExit(exitUnfinished, "does not hold for:\n  a, m, buyers.planner=model")
-	typing(t, "", w.Dir, "experiment", "grid.json", "--planner", "builtin", "--require", "$share == 1 && $calls == 1").
+	typing(t, "", w.Dir, "experiment", "grid.json", "--planner", "builtin", "--require", "$share == 1 and $calls == 1").
 		awaitExit(exitDone, "")
 }
 

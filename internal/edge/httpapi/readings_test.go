@@ -27,7 +27,7 @@ func TestATaskIsReadWithoutStartingAnything(t *testing.T) {
 			`"dropped":["a seller that is \"organic\"`, `"calls":2,"tokens":24`)
 	s.get(heraklionPath+"/conversations").is(200, `"items":[]`)
 	goals := decode[struct{ Goals json.RawMessage }](read).Goals
-	s.put(heraklionPath+"/agents/Ann", `{"budget": 9, "goals": `+string(goals)+`}`).is(201)
+	s.do("PUT", heraklionPath+"/agents/Ann", `{"budget": 9, "goals": `+string(goals)+`}`).is(201)
 
 	s.post(heraklionPath+"/readings", `{"model": "mock", "task": " "}`).refuses(422, agora.CodeInvalid, "empty")
 	s.post(heraklionPath+"/readings", `{"model": "mok", "task": "T"}`).refuses(422, agora.CodeUnknownModel, "mock")
@@ -35,7 +35,7 @@ func TestATaskIsReadWithoutStartingAnything(t *testing.T) {
 
 func TestGoalsAreConfirmedOverREST(t *testing.T) {
 	s, ann := quoting(t, `{"goals":[{"item":"black olives"}]}`), heraklionPath+"/conversations/Ann"
-	s.put(heraklionPath+"/agents/Ann", `{"planner": "builtin", "confirmGoals": true,
+	s.do("PUT", heraklionPath+"/agents/Ann", `{"planner": "builtin", "confirmGoals": true,
 		"budget": 9, "task": "Get 4 black olives."}`).is(201)
 	s.post(ann+"/run?wait=true", "").
 		is(200, `"status":"waiting"`, `"derivedGoals":[{"item":"black olives","quantity":4}]`, `"unconfirmed":true`)

@@ -1,6 +1,9 @@
 package reading
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // isBundle reports whether one seller is to supply everything: "from the same shop", "a shop that has",
 // or a seller that the model has quoted and that the task puts in the singular.
@@ -17,30 +20,54 @@ func (c *check) isBundle(seller string) bool {
 	return slices.ContainsFunc(c.text.find(wordsOf(seller)), c.isSingleSeller)
 }
 
-// introducesSeller reports whether a noun with a relative clause begins at a position, and that clause has the goods.
+// introducesSeller reports whether a singular noun begins at a position, and the task makes it the source of the goods:
+// "a shop that has", "find a shop selling", "from a shop", or "the shop must be" before a tag.
 func (c *check) introducesSeller(at int) bool {
 	const longestNoun = 4
-	if !c.isSingular(at) || at > c.things[0].from {
+	first, before := c.things[0].from, c.text.word(at-1)
+	isSought := searchWords[before] || before == "for" && searchWords[c.text.word(at-2)]
+	if !c.isSingular(at) && c.text.word(at) != "the" || c.isAmid(at) {
 		return false
 	}
-	for i := at + 2; i <= at+1+longestNoun && i < c.things[0].from && c.text.sameSentence(at, i); i++ {
-		if relatives[c.text.word(i)] {
-			return c.text.at(c.things[0].from).sentence <= c.text.at(at).sentence+1
+	if c.isSingular(at) && (before == "from" || isSought && at < first) {
+		return true
+	}
+	hasGoods := at < first && c.text.at(first).sentence <= c.text.at(at).sentence+1
+	for i := at + 2; i <= at+1+longestNoun && c.text.sameSentence(at, i) && c.owners[i-1] != goods; i++ {
+		isPlural := strings.HasSuffix(c.text.word(i-1), "s") && !strings.HasSuffix(c.text.word(i-1), "ss")
+		switch w := c.text.word(i); {
+		case relatives[w] && c.isSingular(at):
+			return hasGoods || c.tagFollows(i)
+		case modals[w] && !isPlural:
+			return c.tagFollows(i)
 		}
 	}
 	return false
+}
+
+func (c *check) tagFollows(at int) bool {
+	for i := at; c.text.sameSentence(at, i); i++ {
+		if c.owners[i] == sellerTag {
+			return true
+		}
+	}
+	return false
+}
+
+// isAmid is true of the seller in "tea from a farm, and cake", who supplies only some of the goods.
+func (c *check) isAmid(at int) bool {
+	return at > c.things[0].from && at < c.things[len(c.things)-1].from
 }
 
 func (c *check) isSingular(at int) bool {
 	return c.isUnread(at) && (articles[c.text.word(at)] || oneWords[c.text.word(at)])
 }
 
-// isSingleSeller passes over the buyer in "for a school", and a seller of only some goods in "tea from a farm, and cake".
+// isSingleSeller passes over the buyer in "for a school".
 func (c *check) isSingleSeller(s span) bool {
 	if !c.isSingular(s.from) {
 		s.from--
 	}
 	isBuyer := c.text.word(s.from-1) == "for" && !searchWords[c.text.word(s.from-2)]
-	isAmid := s.from > c.things[0].from && s.from < c.things[len(c.things)-1].from
-	return c.isSingular(s.from) && !isBuyer && !isAmid && !slices.Contains(c.owners[s.from:s.to], goods)
+	return c.isSingular(s.from) && !isBuyer && !c.isAmid(s.from) && !slices.Contains(c.owners[s.from:s.to], goods)
 }

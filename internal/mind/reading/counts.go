@@ -158,13 +158,16 @@ func (c *check) readAfter(t *thing) {
 		if labelled {
 			at++
 		}
+		if labelled && c.text.word(at) == "of" {
+			at++
+		}
 		n, isNumber := c.text.numeralFrom(at)
 		if !isNumber || !c.isUnread(at) {
 			break
 		}
 		end := n.Last + 1
 		content, isMeasure := c.measureEndingAt(end)
-		if isMeasure || isPiece(c.text.word(end)) && c.text.joined(end) {
+		if isMeasure || (isPiece(c.text.word(end)) || c.closesBracket(at, end)) && c.text.joined(end) {
 			end++
 		}
 		// In "tea, 3 cakes" the number belongs to what follows.
@@ -184,6 +187,13 @@ func (c *check) readAfter(t *thing) {
 		t.to = end
 	}
 	c.checkAfter(t)
+}
+
+// closesBracket reports whether a number and one word for its pieces stand in brackets, as in "(2 servings)".
+func (c *check) closesBracket(number, piece int) bool {
+	w := c.text.at(piece)
+	return strings.Contains(c.text.at(number).Gap, "(") && strings.HasPrefix(c.Task[w.End:], ")") && c.isUnread(piece) &&
+		!prose.IsUnit(w.Text) && !crates[w.Text]
 }
 
 func (c *check) leadsToGoods(i int) bool {
@@ -243,7 +253,9 @@ func (c *check) takeSpare(t *thing) bool {
 // standsAlone reports whether a number counts nothing that follows it, and is no price.
 func (c *check) standsAlone(n prose.Numeral) bool {
 	next := c.text.at(n.Last + 1)
-	return !beforePrice[c.text.word(n.First-1)] && (!c.text.joined(n.Last+1) || !isContent(next) || isPiece(next.Text))
+	mayBePrice := beforePrice[c.text.word(n.First-1)] && !countLabels[c.text.word(n.First-2)]
+	ofEach := c.text.word(n.Last+2) == "each" || c.text.word(n.Last+2) == "of" && !isContent(c.text.at(n.Last+3))
+	return !mayBePrice && (!c.text.joined(n.Last+1) || !isContent(next) || isPiece(next.Text) || ofEach && !prose.IsUnit(next.Text))
 }
 
 var beforePrice = prose.Set("at below budget for max most of pay size spend than to under")

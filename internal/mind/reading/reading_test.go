@@ -63,6 +63,7 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy 3 x rice (500 g).", "rice*3", "3 × rice (500 g)"},
 		{"grocer", "Please get: 1. apples 2. pears", "apples|pears", "1 × apples; 1 × pears"},
 		{"workshop", "Buy 137 x M4 screws.", "M4 screws*137", "137 × M4 screw"},
+		{"grocer", "Buy cheddar (2 slices) and cola, in a quantity of 3.", "cheddar*2|cola*3", "2 × cheddar; 3 × cola"},
 		// Names.
 		{"grocer", "Buy peanut butter.", "butter", "1 × peanut butter"},
 		{"grocer", "Buy 2 fresh EGGS. The eggs are for a cake.", "eggs*2|eggs|eggs", "2 × eggs"},
@@ -82,7 +83,11 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy apples and eggs from a farm.", "seller:a farm|apples|eggs", "1 × apples + 1 × eggs on one receipt"},
 		{"grocer", "Buy apples and eggs for a school.", "seller:a school|apples|eggs", "1 × apples; 1 × eggs"},
 		{"grocer", "Buy apples and eggs.", "seller:a shop|apples|eggs", "1 × apples; 1 × eggs"},
+		{"grocer", "Find a farm selling apples and eggs.", "apples|eggs", "1 × apples + 1 × eggs on one receipt"},
+		{"grocer", "Buy apples from a farm, and eggs.", "seller:a farm|apples|eggs", "1 × apples; 1 × eggs"},
 		// Tags.
+		{"grocer", "Buy apples and eggs. The farm must be local and organic.", "apples|eggs|tag:local and organic",
+			"1 × apples + 1 × eggs on one receipt from a seller tagged local, organic"},
 		{"grocer", "Buy eggs.", "eggs|tag:organic|tag:local", "1 × eggs"},
 		{"grocer", "Buy 3 organic apples and cola.", "organic apples*3|cola", "3 × apples from a seller tagged organic; 1 × cola"},
 		{"grocer", "Buy cola where delivery is free.", "cola|tag:delivery is free", "1 × cola from a seller tagged free delivery"},
@@ -141,6 +146,8 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 		{"grocer", "Buy eggs with paid delivery.", "eggs|tag:paid delivery", "No seller is tagged"},
 		{"grocer", "Buy eggs. The seller must be local.", "eggs", `tagged "local"?`},
 		{"grocer", "Buy eggs that are not organic.", "eggs|tag:organic", "ruled out by a tag"},
+		{"grocer", "Buy eggs that are not organic.", "eggs|tag:not organic", "ruled out by a tag"},
+		{"grocer", "Buy eggs from local or organic farms.", "eggs|tag:local or organic", "no choice of tags"},
 		{"grocer", "Buy eggs for at least $5.", "eggs", "the least to spend"},
 		{"grocer", "Buy eggs for at most 5 €.", "eggs", "the most to pay"},
 		{"grocer", "Buy eggs for under twenty dollars.", "eggs", "What does the number in"},

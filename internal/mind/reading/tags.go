@@ -36,26 +36,81 @@ func (c *check) isOnlyTag(words []word) bool {
 // readTags matches what the model says the seller must be with the tags that sellers have.
 func (c *check) readTags(quotes []string) (tags []tag) {
 	for _, quoted := range quotes {
-		words := wordsOf(quoted)
-		if len(distinctive(words)) == 0 {
-			continue
+		for _, quality := range c.split(quoted) {
+			tags = append(tags, c.readTag(quality)...)
 		}
-		at, found := c.locate(distinctive(words))
-		if !found {
-			c.doubtQuote(quoted, words)
-			continue
-		}
-		matches := c.tagsIn(words, at)
-		if len(matches) == 0 {
-			c.askAboutTag(quoted, at)
-		}
-		tags = append(tags, matches...)
 	}
 	tags = append(tags, c.tagsOnGoods()...)
 	for _, t := range tags {
 		c.mark(t.span, sellerTag)
 	}
+	c.checkTagChoice(tags)
 	return slices.DeleteFunc(tags, c.isRefused)
+}
+
+// split cuts "local and organic" in two, unless a tag has both.
+func (c *check) split(quoted string) (qualities []string) {
+	t, from := newText(quoted), 0
+	if c.isOnlyTag(t.words) {
+		return []string{quoted}
+	}
+	for i := range len(t.words) + 1 {
+		joins := t.word(i) == "and" || t.word(i) == "or"
+		if i < len(t.words) && !joins && !hasComma(t.at(i).Gap) {
+			continue
+		}
+		if i > from {
+			qualities = append(qualities, t.written(span{from, i}))
+		}
+		if from = i; joins {
+			from++
+		}
+	}
+	return qualities
+}
+
+// readTag returns all tags that a quote has whole and the task has too, or else the only tag that it is a part of.
+func (c *check) readTag(quoted string) (tags []tag) {
+	words := wordsOf(quoted)
+	if len(distinctive(words)) == 0 {
+		return nil
+	}
+	for _, listed := range c.tagsIn(words) {
+		if at, found := c.locate(distinctive(listed.words)); found {
+			tags = append(tags, tag{listed.text, at})
+		}
+	}
+	if len(tags) > 0 {
+		return tags
+	}
+	at, found := c.locate(distinctive(words))
+	wider := slices.DeleteFunc(slices.Clone(c.catalog.tags), func(l label) bool { return !covers(l.words, distinctive(words)) })
+	switch {
+	case !found:
+		c.doubtQuote(quoted, words)
+	case len(wider) == 1 && !hasNegation(wider[0].words):
+		return []tag{{wider[0].text, at}}
+	default:
+		c.askAboutTag(quoted, at)
+	}
+	return nil
+}
+
+// hasNegation keeps "smoking" from meaning "no smoking".
+func hasNegation(words []word) bool {
+	return slices.ContainsFunc(words, func(w word) bool { return negations[w.Text] }) ||
+		words[len(words)-1].Text == "free"
+}
+
+// checkTagChoice asks about "local or organic", since a goal demands all of its tags.
+func (c *check) checkTagChoice(tags []tag) {
+	for _, a := range tags {
+		for _, b := range tags {
+			if between := (span{a.to, b.from}); between.len() <= 3 && c.text.has(between, orWords) && c.allUnread(between) {
+				c.ask("Must the seller be tagged %s, or %s? Goals take no choice of tags.", quote(a.text), quote(b.text))
+			}
+		}
+	}
 }
 
 // doubtQuote drops a quality that the task does not ask for. In another language it may be a translation.
@@ -101,22 +156,12 @@ func (c *check) isOtherPart(s span) bool {
 	})
 }
 
-// tagsIn returns the tags that a quote names: all that it has whole, or else the only one that it is a part of.
-func (c *check) tagsIn(quoted []word, at span) (tags []tag) {
-	var whole, partly []label
-	for _, listed := range c.catalog.tags {
+// tagsIn returns the tags whose words are all in a quote.
+func (c *check) tagsIn(quoted []word) (tags []label) {
+	whole := slices.DeleteFunc(slices.Clone(c.catalog.tags), func(listed label) bool {
 		words := distinctive(listed.words)
-		switch {
-		case len(words) == 0:
-		case covers(quoted, words):
-			whole = append(whole, listed)
-		case covers(listed.words, distinctive(quoted)):
-			partly = append(partly, listed)
-		}
-	}
-	if len(whole) == 0 && len(partly) == 1 {
-		return []tag{{partly[0].text, at}}
-	}
+		return len(words) == 0 || !covers(quoted, words)
+	})
 	for _, listed := range whole {
 		// "Certified organic" does not ask for "organic" as well, and of two spellings the task's own counts.
 		isLonger := func(other label) bool {
@@ -124,7 +169,7 @@ func (c *check) tagsIn(quoted []word, at span) (tags []tag) {
 			return covered && (!covers(listed.words, distinctive(other.words)) || len(c.text.find(other.words)) > 0)
 		}
 		if !slices.ContainsFunc(whole, isLonger) {
-			tags = append(tags, tag{listed.text, at})
+			tags = append(tags, listed)
 		}
 	}
 	return tags
@@ -175,69 +220,4 @@ func (c *check) placeTags(tags []tag, wishes []*wish, goals []agora.Goal) {
 			}
 		}
 	}
-}
-
-// locate returns the shortest stretch of one sentence that has all of some words, in any form, outside the goods.
-func (c *check) locate(words []word) (best span, found bool) {
-	longest := 2*len(words) + 3
-	for from := range c.text.words {
-		if c.owners[from] == goods || !slices.ContainsFunc(words, func(w word) bool { return beginsAlike(w, c.text.at(from)) }) {
-			continue
-		}
-		var stretch []word
-		for to := from + 1; to <= from+longest && c.text.sameSentence(from, to-1); to++ {
-			if c.owners[to-1] != goods {
-				stretch = append(stretch, c.text.at(to-1))
-			}
-			if covers(stretch, words) && (!found || to-from < best.len()) {
-				best, found = span{from, to}, true
-			}
-		}
-	}
-	return best, found
-}
-
-func beginsAlike(a, b word) bool { return a.Text != "" && b.Text != "" && a.Text[0] == b.Text[0] }
-
-// distinctive returns the words that tell one quality from another.
-func distinctive(words []word) []word {
-	return slices.DeleteFunc(slices.Clone(words), func(w word) bool { return !isContent(w) || lightWords[w.Text] })
-}
-
-// covers reports whether some words have all the wanted ones, in any form. "On-site" has "onsite", and the reverse.
-func covers(words, wanted []word) bool {
-	has := func(text string) bool {
-		for i, w := range words {
-			if sameStem(w.Text, text) || i > 0 && words[i-1].Text+w.Text == text {
-				return true
-			}
-		}
-		return false
-	}
-	for i, w := range wanted {
-		inPair := i > 0 && has(wanted[i-1].Text+w.Text) || i+1 < len(wanted) && has(w.Text+wanted[i+1].Text)
-		if !has(w.Text) && !inPair {
-			return false
-		}
-	}
-	return true
-}
-
-// endings make another form of a word, and not another word, as "less" would.
-var endings = strings.Fields("ibility ability iveness ations ation ance able ible ness ing ion ive ity ies ed es ly e s y")
-
-func sameStem(a, b string) bool {
-	return a == b || a != "" && b != "" && a[0] == b[0] && stem(a) == stem(b)
-}
-
-func stem(word string) string {
-	const shortest = 4
-	for _, ending := range endings {
-		root, ok := strings.CutSuffix(word, ending)
-		isPlural := ending == "s" && !strings.HasSuffix(root, "s")
-		if ok && (isPlural || ending != "s" && len(root) >= shortest) {
-			return root
-		}
-	}
-	return word
 }

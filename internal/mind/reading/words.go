@@ -28,7 +28,9 @@ var (
 	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
 	buyWords    = prose.Set("add bring buy fetch get grab need order purchase restock some want")
 	relatives   = prose.Set("that where which who whose")
-	searchWords = prose.Set("look looking search searching")
+	searchWords = prose.Set("find finding hire locate look looking search searching seek seeking")
+	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
+	modals      = prose.Set("must needs should")
 	people      = prose.Set("adults children guests kids people persons")
 	// links are the small words that prose.IsFiller leaves out.
 	links = prose.Set(`and as be been being both but either if like m must or re should so them these they those up ve`)
