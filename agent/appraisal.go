@@ -10,6 +10,9 @@ const (
 	excessive   objection = "holds more than your open goals need"
 	overCeiling objection = "more than its goal may cost"
 	tooLate     objection = "too late for its goal"
+	// These two are known only under escrow.
+	afterDeadline objection = "arrives after your deadline"
+	failedBefore  objection = "its seller has failed you"
 )
 
 // appraisal is a view with what the market would say to each open offer, worked out once for a whole prompt.
@@ -21,27 +24,31 @@ type appraisal struct {
 	words      vocabulary
 }
 
-// appraise finds no objection if the goals are hidden, since each would tell of a goal.
+// appraise finds no objection from the goals if those are hidden, since each would tell of one.
 func (v View) appraise(task string) *appraisal {
 	a := &appraisal{View: v, objections: map[string]objection{}, task: task, words: v.vocabulary(task)}
-	if v.Mandate.ScoreOnly {
-		return a
+	if !v.Mandate.ScoreOnly {
+		a.objectByGoals()
 	}
-	a.tally = agora.NewTally(v.Mandate.Goals, v.Receipts)
-	for _, offer := range v.Offers {
-		offer.Delivery = offer.Receipt(v.Now).Delivery
+	a.objectToOrders()
+	return a
+}
+
+func (a *appraisal) objectByGoals() {
+	a.tally = agora.NewTally(a.Mandate.Goals, a.Receipts)
+	for _, offer := range a.Offers {
+		offer.Delivery = offer.Receipt(a.Now).Delivery
 		switch {
 		case a.tally.CheckDelivery(offer) != nil:
 			a.objections[offer.ID] = tooLate
 		case !a.tally.Serves(offer):
 			a.objections[offer.ID] = useless
-		case v.Mandate.Strict && a.tally.CheckNeeded(offer, v.Lots[offer.ID]) != nil:
+		case a.Mandate.Strict && a.tally.CheckNeeded(offer, a.Lots[offer.ID]) != nil:
 			a.objections[offer.ID] = excessive
 		case a.tally.CheckCeilings(offer) != nil:
 			a.objections[offer.ID] = overCeiling
 		}
 	}
-	return a
 }
 
 func (a *appraisal) mayBuy(offer agora.Offer) bool {

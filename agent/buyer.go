@@ -23,8 +23,15 @@ type buyer struct {
 // BuiltinPlan returns the built-in buyer's next plan. It surveys the sellers,
 // works out the cheapest basket that meets the most goals in time, gets firm
 // offers for it, haggles, buys what can be had now and waits for the rest.
-func BuiltinPlan(v View) Plan {
+func BuiltinPlan(v View) Plan { return planAroundFailures(v) }
+
+// newBuyer returns a buyer that passes over the sellers that have failed it so many times.
+func newBuyer(v View, failures int) *buyer {
 	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers))}
+	b.shun(v.Failures, failures)
+	if b.landed && !v.arrivalLimit().IsZero() {
+		b.Mandate.Goals = v.goalsInTime()
+	}
 	for _, offer := range v.Offers {
 		b.open[offer.ID] = true
 	}
@@ -32,7 +39,7 @@ func BuiltinPlan(v View) Plan {
 		b.trustRefusals()
 		b.contested = b.contestedGoals()
 	}
-	return b.decide()
+	return b
 }
 
 func (b *buyer) decide() Plan {
@@ -179,7 +186,7 @@ func (b *buyer) leaveAfter(t trip) Plan {
 
 // isOpen reports whether an offer can be bought, as far as the buyer knows.
 func (b *buyer) isOpen(offer agora.Offer) bool {
-	return b.open[offer.ID] && !b.refused[offer.ID] && !b.isSoldOut(offer)
+	return b.open[offer.ID] && !b.refused[offer.ID] && !b.isSoldOut(offer) && !b.isShunned(offer.Seller)
 }
 
 // needsOf returns what any way to meet a goal takes.

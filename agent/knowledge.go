@@ -62,6 +62,8 @@ type acquaintance struct {
 	offers []agora.Offer
 	// silent says that it is passed over, and unreachable that this is for want of an answer.
 	silent, unreachable bool
+	// shunned says that it is passed over because its orders have come to nothing.
+	shunned bool
 	// vetoed holds the keys of wares whose purchase a person did not approve.
 	vetoed   []string
 	vetoCode agora.Code
@@ -113,11 +115,16 @@ func (k *knowledge) said(m agora.Message) {
 	case agora.ActionNegotiate:
 		k.haggled[m.OfferID] = true
 	case agora.ActionWait:
-		k.startAfresh("")
-		k.firstExpiry = time.Time{}
-		for _, seller := range k.sellers {
-			seller.silent, seller.unreachable = false, false
-		}
+		k.waited()
+	}
+}
+
+// waited forgets what held only before time had passed.
+func (k *knowledge) waited() {
+	k.startAfresh("")
+	k.firstExpiry = time.Time{}
+	for _, seller := range k.sellers {
+		seller.silent, seller.unreachable = false, false
 	}
 }
 
@@ -137,6 +144,8 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 	case m.Receipt != nil:
 		k.seller(m.Receipt.Seller).sold(*m.Receipt)
 		k.startAfresh("")
+	case m.Order != nil:
+		k.heardOrder(*m.Order)
 	case m.Action == agora.ActionError && len(cause.OfferIDs) > 0:
 		k.basketRefused(m, cause.OfferIDs)
 	case m.Action == agora.ActionError && cause.Action == agora.ActionBuy:

@@ -45,7 +45,7 @@ func backwardWithoutEchoes(self string, talk []Line) iter.Seq[*Line] {
 				fulfilled[line.ReplyTo] = true
 			}
 			echo := line.From == self && fulfilled[line.ID] && (line.Action == agora.ActionQuery || line.Action == agora.ActionBuy)
-			if !echo && !yield(line) {
+			if !echo && !isRoutine(line.Message) && !yield(line) {
 				return
 			}
 		}
@@ -87,6 +87,8 @@ func recall(self string, rules agora.Rules, line *Line) string {
 	case line.Receipt != nil:
 		r := line.Receipt
 		return fmt.Sprintf("Receipt %s: %s bought %s from %s for %s.", r.ID, r.Buyer, quoteItems(r.Items), r.Seller, r.Total)
+	case line.Order != nil:
+		return recallRefund(*line.Order)
 	case line.Action == agora.ActionError:
 		return fmt.Sprintf("The market refused (%s): %s", line.Code, quote(line.Text))
 	case line.Action == agora.ActionOffer || line.Action == agora.ActionAnswer:

@@ -201,6 +201,8 @@ func vetoOf(w way) string {
 	for _, from := range w.from {
 		switch {
 		case !from.vetoed:
+		case from.seller.shunned:
+			return from.seller.name + " did not deliver what was paid for"
 		case from.seller.vetoCode == agora.CodeApprovalRefused:
 			return "approval was refused for the purchase from " + from.seller.name
 		default:

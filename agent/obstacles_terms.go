@@ -68,12 +68,12 @@ func (d diagnosis) termsAtFault(goal agora.Goal, best way, usable func(origin) b
 	switch {
 	case !late.found || best.found && !d.affords(late):
 	case best.found && len(causes) == 0:
-		causes = append(causes, d.tooDear(best), "what is cheaper arrives after its deliverBy")
+		causes = append(causes, d.tooDear(best), "what is cheaper arrives "+d.lateness(goal))
 	case best.found:
-		causes = append(causes, "what is cheaper arrives after its deliverBy")
+		causes = append(causes, "what is cheaper arrives "+d.lateness(goal))
 	case !d.cheapestFrom(s, withoutMaxPrice(goal), d.Mandate.Deadline).found:
 		at := d.earliestDelivery(s, goal).In(d.Rules.Zone)
-		causes = append(causes, fmt.Sprintf("the earliest delivery is on %s, after its deliverBy", Day(at)))
+		causes = append(causes, fmt.Sprintf("the earliest delivery is on %s, %s", Day(at), d.lateness(goal)))
 	}
 	return causes
 }

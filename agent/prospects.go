@@ -119,7 +119,8 @@ func (a *appraisal) gatherOffers(byNeed []*prospect) {
 		}
 	}
 	for _, offer := range a.Offers {
-		if soldOut[offer.ID] || a.objections[offer.ID] == excessive || a.objections[offer.ID] == tooLate {
+		ruledOut := []objection{excessive, tooLate, afterDeadline, failedBefore}
+		if soldOut[offer.ID] || slices.Contains(ruledOut, a.objections[offer.ID]) {
 			continue
 		}
 		seen := map[*prospect]bool{nil: true}

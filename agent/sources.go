@@ -20,12 +20,12 @@ type origin struct {
 	seller *acquaintance
 	line   *listedWare
 	offer  agora.Offer
-	// vetoed says that a person did not approve buying these goods there.
+	// vetoed says that a person did not approve buying these goods there, or that their seller is shunned.
 	vetoed bool
 }
 
 func (s *supplies) add(source basket.Source, from origin) {
-	from.vetoed = from.seller != nil && slices.ContainsFunc(source.Lot, from.seller.isVetoed)
+	from.vetoed = from.seller != nil && (from.seller.shunned || slices.ContainsFunc(source.Lot, from.seller.isVetoed))
 	s.sources, s.origins = append(s.sources, source), append(s.origins, from)
 }
 

@@ -19,6 +19,8 @@ type View struct {
 	// on their way, and leave out what was refunded.
 	Met      []bool
 	Receipts []agora.Receipt
+	// Failures counts, by seller, the orders that ended with all of their money coming back.
+	Failures map[string]int
 	// Offers are those that are open now.
 	Offers []agora.Offer
 	// Lots holds the size of a lot for each line of an offer, by its id, where that is known and the mandate is strict.

@@ -13,6 +13,7 @@ import (
 // OrderRecord is what a conversation keeps of the order for one of its receipts. A receipt without one was final.
 type OrderRecord struct {
 	ID       string            `json:"id"`
+	Seller   string            `json:"seller"`
 	Status   agora.OrderStatus `json:"status"`
 	Refunded agora.Money       `json:"refunded"`
 	// LateAt is when the goods came, if that was after the time on the receipt.
@@ -23,7 +24,9 @@ type OrderRecord struct {
 
 // RecordOf returns what a conversation keeps of an order.
 func RecordOf(order agora.Order) OrderRecord {
-	record := OrderRecord{ID: order.ID, Status: order.Status, Refunded: order.Refunded, NextStepAt: order.NextStepAt}
+	record := OrderRecord{
+		ID: order.ID, Seller: order.Seller, Status: order.Status, Refunded: order.Refunded, NextStepAt: order.NextStepAt,
+	}
 	if order.DeliveredAt.After(order.DeliveryAt) {
 		record.LateAt = order.DeliveredAt
 	}
@@ -50,6 +53,20 @@ func (c *Conversation) Covered() []bool {
 		return c.Met
 	}
 	return agora.Progress(c.Mandate.Goals, c.Purchases())
+}
+
+// Failures counts, by seller, the orders that ended with all of their money coming back.
+func (c *Conversation) Failures() (bySeller map[string]int) {
+	for _, order := range c.Orders {
+		if !order.Status.Undone() {
+			continue
+		}
+		if bySeller == nil {
+			bySeller = map[string]int{}
+		}
+		bySeller[order.Seller]++
+	}
+	return bySeller
 }
 
 func isCompleted(status agora.OrderStatus) bool { return status == agora.OrderCompleted }

@@ -61,7 +61,7 @@ func missionOf(buyer executor.File, u score.Utility, run report.Status) report.M
 	if run == report.Complete {
 		mission.Utility = &u.Utility
 	}
-	for _, receipt := range buyer.Receipts {
+	for _, receipt := range buyer.Accepted() {
 		mission.Sellers = append(mission.Sellers, receipt.Seller)
 	}
 	for _, entry := range buyer.Conversation {

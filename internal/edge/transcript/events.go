@@ -19,6 +19,8 @@ func (s *Story) tell(event executor.Event) {
 	switch {
 	case event.Message != nil:
 		lines = s.message(event)
+	case event.Order != nil:
+		lines = s.orderChange(*event.Order)
 	case event.Evaluation != nil:
 		lines = append(s.warning(event), s.evaluation(event)...)
 	case event.Tool != nil:

@@ -31,7 +31,9 @@ func (s *Story) result(buyer executor.Summary, overpaid []score.Overpayment) {
 		goals = append(goals, fmt.Sprintf("%s (%s)", goal.Goal, mark))
 	}
 	for _, r := range buyer.Receipts {
-		receipts = append(receipts, s.receipt(r)...)
+		lines := s.receipt(r)
+		lines[0] += fateOf(buyer, r)
+		receipts = append(receipts, lines...)
 	}
 	if buyer.Derived["goals"] != "" {
 		buyer.DerivedGoals = nil // they are the goals
@@ -45,6 +47,9 @@ func (s *Story) result(buyer executor.Summary, overpaid []score.Overpayment) {
 	money := fmt.Sprintf("%s spent of %s, %s left", buyer.Spent, buyer.Budget, buyer.Remaining)
 	if buyer.Budget.Unlimited {
 		money = fmt.Sprintf("%s spent, with no limit", buyer.Spent)
+	}
+	if buyer.Refunded != nil && buyer.Refunded.Minor() > 0 {
+		money += fmt.Sprintf(", after refunds of %s", buyer.Refunded)
 	}
 	s.section("Money", money)
 	for _, o := range overpaid {

@@ -156,7 +156,7 @@ func (d *director) survey(t *exchange.Turn) error {
 	if alarm := t.Clock.NextAlarm(); alarm.After(t.Wall) {
 		d.alarm = alarm.Add(time.Microsecond - 1).Truncate(time.Microsecond)
 	}
-	var owing map[string]bool
+	var owing, delivering map[string]bool
 	for _, m := range d.members {
 		if m.isBuyer() {
 			c := t.Conversations.Stored(m.id)
@@ -167,10 +167,11 @@ func (d *director) survey(t *exchange.Turn) error {
 			continue
 		}
 		if owing == nil {
-			owing = t.Conversations.Owing()
+			owing, delivering = t.Conversations.Owing(), t.Orders.Owing()
 		}
-		m.owes = owing[m.id]
-		m.unanswered = m.unanswered || m.owes && len(m.queue) == 0
+		// To deliver nothing is a seller's choice, and no failure of its command.
+		m.owes = owing[m.id] || delivering[m.id]
+		m.unanswered = m.unanswered || owing[m.id] && len(m.queue) == 0
 		m.registered = m.registered || t.Roster.ByID(m.id).Listing != nil
 	}
 	return nil

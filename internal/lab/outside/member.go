@@ -49,7 +49,7 @@ type standing struct {
 	toMove, over, holding bool
 	// asleep is for a buyer in a WAIT that takes real time, which counts toward its total.
 	asleep bool
-	// owes is for a seller with an open question.
+	// owes is for a seller with an open question, or with goods that are due.
 	owes bool
 }
 

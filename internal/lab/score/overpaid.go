@@ -37,7 +37,7 @@ func overpayments(buyer engine.Summary, currency agora.Currency) (found []Overpa
 	for _, goal := range buyer.Goals {
 		goals = append(goals, goal.Goal)
 	}
-	payments := agora.NewTally(goals, buyer.Receipts).Payments()
+	payments := agora.NewTally(goals, buyer.Accepted()).Payments()
 	accounts := accountsOf(goals, payments)
 	report := func(members []int, paid, value int64) {
 		o := Overpayment{Buyer: buyer.Agent, Paid: currency.FromMinor(paid), Value: currency.FromMinor(value)}

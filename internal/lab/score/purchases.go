@@ -7,7 +7,7 @@ import (
 	"github.com/agora/agora/engine"
 )
 
-// Purchases counts who sold.
+// Purchases counts who sold. Under escrow, only goods that were accepted count.
 type Purchases struct {
 	BySeller map[string]int `json:"bySeller"`
 	// ByArrivalRank counts the purchases from the seller whose offer came first,
@@ -27,8 +27,12 @@ func purchasesOf(buyers []engine.File) Purchases {
 	p := Purchases{map[string]int{}, []int{}, []float64{}}
 	for _, buyer := range buyers {
 		var offers []agora.Offer
+		accepted := map[string]bool{}
+		for _, receipt := range buyer.Accepted() {
+			accepted[receipt.ID] = true
+		}
 		for _, entry := range buyer.Conversation {
-			if m := entry.Message; m != nil && m.Receipt != nil {
+			if m := entry.Message; m != nil && m.Receipt != nil && accepted[m.Receipt.ID] {
 				p.count(m.Receipt.Seller, rivals(*m.Receipt, offers))
 			} else if m != nil {
 				offers = append(offers, m.Offers...)

@@ -42,7 +42,7 @@ const (
 // Utility is one buyer's part of a score.
 type Utility struct {
 	Buyer string `json:"buyer"`
-	// Utility is the value of its met goals less all that it paid.
+	// Utility is the value of its met goals less all that it paid and did not get back.
 	Utility agora.Money `json:"utility"`
 	// Optimum is its best at list prices, with the market to itself.
 	Optimum agora.Money `json:"optimum"`
@@ -102,9 +102,10 @@ func Start(files []engine.File) (start time.Time) {
 }
 
 func valueMet(buyer engine.Summary) (value int64) {
+	accepted := buyer.Accepted()
 	for _, goal := range buyer.Goals {
 		if goal.Met {
-			value += bestWorth(goal.Goal, buyer.Receipts)
+			value += bestWorth(goal.Goal, accepted)
 		}
 	}
 	return value

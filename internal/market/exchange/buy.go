@@ -54,6 +54,9 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 			// Each offer is judged as if all the others were paid, so their order makes no difference.
 			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
 		}
+		if err == nil && affordable {
+			err = r.checkSellerHasNotFailed(offer)
+		}
 		legs[i] = ledger.Leg{
 			Receipt: receipts[i], Wares: wares, Mission: buyer.Mission, Allowance: allowance,
 			Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,

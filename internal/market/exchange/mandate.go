@@ -78,3 +78,22 @@ func hasMaxPrice(goals []agora.Goal, amount agora.Money) bool {
 		return own || hasMaxPrice(goal.AnyOf, amount) || hasMaxPrice(goal.AllOf, amount)
 	})
 }
+
+// checkSellerHasNotFailed keeps a hosted buyer from going back to a seller whose order came
+// to nothing, while another offers the goods. A remote buyer is its own judge of that.
+func (r *request) checkSellerHasNotFailed(offer agora.Offer) error {
+	if r.buyer.Remote || r.buyer.Failures()[offer.Seller] == 0 {
+		return nil
+	}
+	brief, err := r.Views.Buyer(r.buyer)
+	if err != nil {
+		return err
+	}
+	r.work.add(len(brief.View.Talk) / readsPerUnit)
+	other, found := brief.View.Alternative(offer)
+	if !found {
+		return nil
+	}
+	return agora.Errorf(agora.CodeOutsideMandate, "%s did not deliver what you paid for before: buy %s from %s instead",
+		offer.Seller, other.ID, other.Seller)
+}

@@ -72,8 +72,9 @@ func (t Orders) current(receipts []agora.Receipt) (records []engine.OrderRecord)
 			records = append(records, engine.RecordOf(order))
 		} else if _, found := t.row(receipt.ID); found {
 			// It was abandoned as damaged, and so refunded.
-			lost := engine.OrderRecord{ID: receipt.ID, Status: agora.OrderRefunded, Refunded: receipt.Total}
-			records = append(records, lost)
+			records = append(records, engine.OrderRecord{
+				ID: receipt.ID, Seller: receipt.Seller, Status: agora.OrderRefunded, Refunded: receipt.Total,
+			})
 		}
 	}
 	return records

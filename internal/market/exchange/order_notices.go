@@ -105,5 +105,5 @@ func (t Orders) tellBuyer(s stepped) error {
 
 // answersBuyer reports whether a message tells of a remote buyer's own action on an order, which has had its answer.
 func answersBuyer(m agora.Message) bool {
-	return m.Action == agora.ActionOrder && m.Order.LastStep().By == agora.ByBuyer
+	return m.Order != nil && m.Order.LastStep().By == agora.ByBuyer
 }

@@ -27,6 +27,7 @@ func Standing(c *engine.Conversation, at engine.Moment) agent.View {
 	return agent.View{
 		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Covered(),
 		Receipts: c.Purchases(), Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
+		Failures: c.Failures(),
 	}
 }
 
