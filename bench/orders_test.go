@@ -48,7 +48,7 @@ func BenchmarkOpenOrders(b *testing.B) {
 	s := serve(b, build(b, "../cmd/agora-server"), longLeadTimes(b, buyers, perBuyer).Dir, "--message-rate=100000")
 	idle := func() float64 {
 		s.awaitEmpty("outbox")
-		time.Sleep(5 * time.Second) // for the conversation files
+		s.awaitEmpty("files")
 		start := s.cpu()
 		time.Sleep(quiet)
 		return milliseconds(s.cpu()-start) / quiet.Seconds()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
@@ -58,13 +59,26 @@ func (m market) booksAddUp(database string) {
 	equal(m.t, "the audit's faults", fmt.Sprint(report.Faults), "[]")
 }
 
-func TestABuyerWaitsForItsGoodsAtNoCostAlsoThroughARestart(t *testing.T) {
+func (m market) closeAndChange(change func(*store.Tx)) {
+	m.t.Helper()
+	check(m.t, m.Close())
+	s, err := store.Open(m.ctx, store.Place{Workspace: m.dir})
+	check(m.t, err)
+	check(m.t, s.Write(m.ctx, "heraklion", func(tx *store.Tx) error {
+		change(tx)
+		return nil
+	}))
+	check(m.t, s.Close())
+}
+
+func TestABuyerWaitsForItsGoodsAtNoCostAlsoThroughPruningAndARestart(t *testing.T) {
 	w := lampMarket(t)
 	m := open(t, w)
 	paid := m.callUntilReceipts(1)
 	expect(t, paid, "waiting-for-offers waiting 10.00", "waiting for the order r1")
 	equal(t, "goals met", paid.GoalsMet, 0)
 	equal(t, "the clock", m.now(), "05-20 09:00:00")
+	m.closeAndChange(func(tx *store.Tx) { tx.Books("heraklion").Prune(time.Now().AddDate(1, 0, 0)) })
 	m.booksAddUp("")
 
 	m = open(t, w)
@@ -177,13 +191,14 @@ func TestAModelIsNotAskedWhileItWaitsAndCannotGoBackToASwindler(t *testing.T) {
 func TestAFlowReactsToOrdersAndItsTimeoutsWaitForThem(t *testing.T) {
 	m := open(t, lampMarket(t).With(worktest.Files{"heraklion/states.JSON": `{
 		"initial": "shopping",
-		"states": [{"name": "shopping", "on_enter": "evaluate", "timeout": "1h", "on_timeout": "ended"}, "success", "failure"],
+		"states": [{"name": "shopping", "on_enter": "evaluate", "timeout": "1h", "on_timeout": "ended"},
+			{"name": "success", "final": true}, {"name": "failure", "final": true}],
 		"transitions": [
-			{"trigger": "order_refunded", "source": "*", "after": {"set": {"lost": "$orderSeller", "back": "$refunded"}}},
-			{"trigger": "order_delivered", "source": "*", "after": {"set": {"came": "$order"}}},
-			{"trigger": "order_completed", "source": "*", "after": {"set": {"open": "$openOrders"}}},
+			{"trigger": "order_refunded", "source": "*", "dest": null, "after": {"set": {"lost": "$orderSeller", "back": "$refunded"}}},
+			{"trigger": "order_delivered", "source": "*", "dest": null, "after": {"set": {"came": "$order"}}},
+			{"trigger": "order_completed", "source": "*", "dest": null, "after": {"set": {"open": "$openOrders"}}},
 			{"trigger": "replied", "source": "*", "dest": "success", "conditions": "$goalsMet == $goalsTotal"},
-			{"trigger": "replied", "source": "*", "after": "evaluate"},
+			{"trigger": "replied", "source": "*", "dest": null, "after": "evaluate"},
 			{"trigger": "ended", "source": "*", "dest": "failure"}
 		]}`}))
 	m.callUntilReceipts(1)
@@ -245,14 +260,7 @@ func TestAnOrderThatCannotBeReadIsRefundedAndHoldsNobodyUp(t *testing.T) {
 	m := open(t, w)
 	m.callUntilReceipts(1)
 	file := m.file("Xenos")
-	check(t, m.Close())
-	s, err := store.Open(m.ctx, store.Place{Workspace: w.Dir})
-	check(t, err)
-	check(t, s.Write(m.ctx, "heraklion", func(tx *store.Tx) error {
-		tx.Exec(`UPDATE processes SET body = 'x'`)
-		return nil
-	}))
-	check(t, s.Close())
+	m.closeAndChange(func(tx *store.Tx) { tx.Exec(`UPDATE processes SET body = 'x'`) })
 
 	m = open(t, w)
 	expect(t, m.must(m.Run(m.ctx, "Ann", "heraklion")), "success finished 15.00")
