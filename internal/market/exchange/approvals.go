@@ -99,7 +99,7 @@ func (t Approvals) obstacle(approval process.Approval) string {
 		for _, offer := range hold.Offers() {
 			offer.Delivery = offer.Receipt(t.Now).Delivery
 			bound := hold.ApprovalID == approval.ID && !c.Mandate.ScoreOnly
-			if bound && agora.NewTally(c.Mandate.Goals, c.Receipts).CheckDelivery(offer) != nil {
+			if bound && agora.NewTally(c.Mandate.Goals, c.Purchases()).CheckDelivery(offer) != nil {
 				return "the goods of " + offer.ID + " can no longer arrive in time"
 			}
 		}
