@@ -2,9 +2,11 @@ package executor
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 )
 
@@ -48,23 +50,29 @@ func (e *Executor) Activity(ctx context.Context, agoraName string) (a Activity, 
 		return a, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
-		sales, turnover := t.Ledger.Receipts.Turnover()
-		if sales == 0 {
-			turnover = t.Rules.Currency.FromMinor(0) // the books may have no currency fixed yet
+		a = Activity{LastEvent: t.LastEvent(), Damaged: t.Conversations.Damaged(), Prices: recentPrices(ctx, t)}
+		var newest []agora.Receipt
+		if owner := access.OwnerIn(ctx); owner != "" {
+			own := t.Ownerships.Buyers(owner)
+			a.Damaged = slices.DeleteFunc(a.Damaged, func(id string) bool { return !slices.Contains(own, id) })
+			a.Sales, a.Turnover = t.Ledger.Receipts.TurnoverOf(owner)
+			newest = t.Ledger.Receipts.NewestOf(owner, recentReceipts)
+		} else {
+			a.Sales, a.Turnover = t.Ledger.Receipts.Turnover()
+			newest = t.Ledger.Receipts.Newest(recentReceipts)
 		}
-		a = Activity{
-			LastEvent: t.LastEvent(), Sales: sales, Turnover: turnover,
-			Receipts: append([]agora.Receipt{}, t.Ledger.Receipts.Newest(recentReceipts)...), Damaged: t.Conversations.Damaged(),
+		a.Receipts = append([]agora.Receipt{}, newest...)
+		if a.Sales == 0 {
+			a.Turnover = t.Rules.Currency.FromMinor(0) // the books may have no currency fixed yet
 		}
-		a.Prices = recentPrices(t)
 		return nil
 	})
 	return a, err
 }
 
-func recentPrices(t *exchange.Turn) []Price {
+func recentPrices(ctx context.Context, t *exchange.Turn) []Price {
 	prices, size := []Price{}, 0
-	for event := range eventsAfter(t, t.LastEvent()-recentEvents) {
+	for event := range eventsAfter(ctx, t, t.LastEvent()-recentEvents) {
 		if event.Type == EventReset {
 			prices, size = prices[:0], 0
 		}

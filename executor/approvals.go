@@ -37,6 +37,7 @@ func (e *Executor) FindApprovals(
 	if err != nil {
 		return List[agora.Approval]{}, err
 	}
+	filter.Owner = narrow(ctx, filter.Owner)
 	cursor := func(a agora.Approval) string { return a.ID }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) []agora.Approval {
 		return t.Approvals.Find(process.ApprovalFilter(filter), after, count)
@@ -50,6 +51,9 @@ func (e *Executor) Approval(ctx context.Context, agoraName, id string) (approval
 		return approval, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) (err error) {
+		if err := checkApproval(ctx, t, id); err != nil {
+			return err
+		}
 		approval, err = t.Approvals.Get(id)
 		return err
 	})
@@ -78,6 +82,9 @@ func (e *Executor) DecideWith(ctx context.Context, agoraName, id string, d Decis
 		return approval, agora.Errorf(agora.CodeTooLarge, "comment: it has %d characters, and the limit is %d", length, maxComment)
 	}
 	err = m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
+		if err := checkApproval(ctx, t, id); err != nil {
+			return err
+		}
 		if first {
 			err = t.Approvals.Decide(id, process.Decided{Approve: d.Approve, By: d.By, Comment: d.Comment})
 		}

@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/agora/agora/internal/market/roster"
 )
 
-// This file has what differs for a call that the REST server makes for an owner. Its context says so: see access.Request.
+// This file has what differs for a call that the REST server makes for an owner, as its access.Request tells.
 
 // maxOwnersBuyers is how many buyers an owner can put.
 const maxOwnersBuyers = 1000
@@ -82,4 +83,54 @@ func eventsFor(ctx context.Context, t *exchange.Turn, after int64) []Event {
 		return t.Ownerships.Events(owner, after, batch)
 	}
 	return t.Events(after, batch)
+}
+
+// narrow returns the owner by which to filter a list, given the one that the caller has asked for, if any.
+func narrow(ctx context.Context, asked string) string {
+	const nobody = "/" // no name has it
+	own := access.OwnerIn(ctx)
+	switch {
+	case own == "":
+		return asked
+	case asked == "" || agora.ID(asked) == own:
+		return own
+	}
+	return nobody
+}
+
+// hides reports whether what belongs to an owner, or to nobody, must look to a context's caller as if it did not exist.
+func hides(ctx context.Context, owner string) bool {
+	own := access.OwnerIn(ctx)
+	return own != "" && own != agora.ID(owner)
+}
+
+// checkApproval refuses another's approval as it does one that does not exist.
+func checkApproval(ctx context.Context, t *exchange.Turn, id string) error {
+	if access.OwnerIn(ctx) == "" {
+		return nil
+	}
+	if approval, err := t.Approvals.Get(id); err != nil || hides(ctx, approval.Owner) {
+		return agora.Errorf(agora.CodeUnknownApproval, "there is no approval %q on the agora %s", id, t.Config.Name)
+	}
+	return nil
+}
+
+// checkOrder refuses another's order as it does one that does not exist.
+func checkOrder(ctx context.Context, t *exchange.Turn, id string) error {
+	if access.OwnerIn(ctx) == "" {
+		return nil
+	}
+	if order, err := t.Orders.Get(id); err != nil || hides(ctx, t.Ledger.Receipts.OwnerOf(order.ID)) {
+		return agora.Errorf(agora.CodeUnknownOrder, "there is no order %q on the agora %s", id, t.Config.Name)
+	}
+	return nil
+}
+
+// ownerNames returns, by id, the names of the owners that a context's caller may see.
+func ownerNames(ctx context.Context, t *exchange.Turn) map[string]string {
+	names, own := t.Views.OwnerNames(), access.OwnerIn(ctx)
+	if own == "" {
+		return names
+	}
+	return map[string]string{own: cmp.Or(names[own], access.RequestIn(ctx).Owner)}
 }

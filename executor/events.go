@@ -55,9 +55,9 @@ func (e *Executor) Events(ctx context.Context, agoraName string, after int64) (e
 }
 
 // eventsAfter yields the events after the one with an id, and holds one batch at a time.
-func eventsAfter(t *exchange.Turn, after int64) iter.Seq[Event] {
+func eventsAfter(ctx context.Context, t *exchange.Turn, after int64) iter.Seq[Event] {
 	return func(yield func(Event) bool) {
-		for events := t.Events(after, batch); len(events) > 0; events = t.Events(events[len(events)-1].ID, batch) {
+		for events := eventsFor(ctx, t, after); len(events) > 0; events = eventsFor(ctx, t, events[len(events)-1].ID) {
 			for _, event := range events {
 				if !yield(event) {
 					return

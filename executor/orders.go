@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/market/process"
 )
@@ -37,6 +38,7 @@ func (e *Executor) Orders(ctx context.Context, agoraName string, filter OrderFil
 	}
 	selected := process.OrderFilter{
 		Buyer: agora.ID(filter.Buyer), Seller: agora.ID(filter.Seller), Status: filter.Status, After: after,
+		Owner: access.OwnerIn(ctx),
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		orders, more := t.Orders.Page(selected, limit)
@@ -56,6 +58,9 @@ func (e *Executor) Order(ctx context.Context, agoraName, id string) (order agora
 		return order, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) (err error) {
+		if err := checkOrder(ctx, t, id); err != nil {
+			return err
+		}
 		order, err = t.Orders.Get(id)
 		return err
 	})

@@ -14,7 +14,7 @@ import (
 func (e *Executor) Owners(ctx context.Context, agoraName string, page Page) (List[agora.Spending], error) {
 	cursor := func(s agora.Spending) string { return agora.ID(s.Owner) }
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (owners []agora.Spending) {
-		names := t.Views.OwnerNames()
+		names := ownerNames(ctx, t)
 		for _, id := range slices.Sorted(maps.Keys(names)) {
 			if len(owners) < count && id > page.After {
 				owners = append(owners, t.Views.Spending(names[id]))
@@ -31,7 +31,7 @@ func (e *Executor) Owner(ctx context.Context, agoraName, ownerName string) (spen
 		return spending, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
-		name, known := t.Views.OwnerNames()[agora.ID(ownerName)]
+		name, known := ownerNames(ctx, t)[agora.ID(ownerName)]
 		if !known {
 			return agora.Errorf(agora.CodeUnknownOwner, "there is no owner %.80q on the agora %s", ownerName, t.Config.Name)
 		}

@@ -30,9 +30,9 @@ type ReceiptFilter struct {
 	From, To string
 }
 
-func (f ReceiptFilter) parse(rules agora.Rules) (ledger.Filter, error) {
+func (f ReceiptFilter) parse(ctx context.Context, rules agora.Rules) (ledger.Filter, error) {
 	period, err := accounting.ParsePeriod(f.From, f.To, rules.Zone)
-	return ledger.Filter{Buyer: f.Buyer, Seller: f.Seller, Owner: f.Owner, Period: period}, err
+	return ledger.Filter{Buyer: f.Buyer, Seller: f.Seller, Owner: narrow(ctx, f.Owner), Period: period}, err
 }
 
 // Sale is a receipt with what only the ledger knows of it. Sellers and models are not told these.
@@ -60,7 +60,7 @@ func (e *Executor) FindReceipts(ctx context.Context, agoraName string, filter Re
 	if err != nil {
 		return result, err
 	}
-	selected, err := filter.parse(m.Config().Rules)
+	selected, err := filter.parse(ctx, m.Config().Rules)
 	if err != nil {
 		return result, err
 	}
@@ -85,7 +85,7 @@ func (e *Executor) ExportReceipts(ctx context.Context, agoraName string, filter 
 		return err
 	}
 	rules := m.Config().Rules
-	selected, err := filter.parse(rules)
+	selected, err := filter.parse(ctx, rules)
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,9 @@ type Ownership struct {
 	FormerOwner   string
 }
 
+// EverOwned reports whether the name has or had an owner.
+func (o Ownership) EverOwned() bool { return o.Owner != "" || o.Transfers > 0 }
+
 // Ownerships are those of the buyers that have or had an owner.
 type Ownerships struct{ table }
 
@@ -32,11 +35,10 @@ func (t Ownerships) Get(agent string) Ownership {
 	return o
 }
 
-// Present returns the ownerships of the buyers that are not deleted and have an owner.
-func (t Ownerships) Present() (all []Ownership) {
+// All returns every ownership.
+func (t Ownerships) All() (all []Ownership) {
 	var o Ownership
-	t.Each(o.targets(), func() { all = append(all, o) },
-		selectOwnerships+` AND NOT deleted AND owner <> '' ORDER BY agent`, t.agora)
+	t.Each(o.targets(), func() { all = append(all, o) }, selectOwnerships, t.agora)
 	return all
 }
 

@@ -3,9 +3,11 @@ package broker
 import (
 	"testing"
 
+	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/worktest"
 )
 
 func must(t *testing.T, err error) {
@@ -17,7 +19,12 @@ func must(t *testing.T, err error) {
 
 func startGuarded(t *testing.T) (*Broker, *access.Keeper) {
 	t.Helper()
-	keeper, err := access.Open(t.Context(), store.Place{Workspace: t.TempDir()}, "")
+	return startGuardedIn(t, t.TempDir())
+}
+
+func startGuardedIn(t *testing.T, workspace string) (*Broker, *access.Keeper) {
+	t.Helper()
+	keeper, err := access.Open(t.Context(), store.Place{Workspace: workspace}, "")
 	must(t, err)
 	t.Cleanup(func() { must(t, keeper.Close()) })
 	o := options(t)
@@ -111,5 +118,46 @@ func TestUnreadableTokensLetNobodyIn(t *testing.T) {
 	must(t, o.Access.Close())
 	if _, err := mqtttest.Connect(t, mustStart(t, o, maxBacklog).Addr()); err == nil {
 		t.Error("a client was let in")
+	}
+}
+
+func TestAnOwnersTokenHasNoUseOnTheBroker(t *testing.T) {
+	t.Parallel()
+	b, keeper := startGuarded(t)
+	token := create(t, keeper, access.Owner, "bazaar", "Ralph")
+	for _, user := range []string{"ralph", "nikos", "x"} {
+		expectRefusal(t, b.Addr(), mqtttest.Login(user, token))
+	}
+}
+
+func TestTheNextOwnerOfABuyerDoesNotGetItsSession(t *testing.T) {
+	t.Parallel()
+	w := worktest.New(t, worktest.Files{"bazaar/agora.JSON": `{}`})
+	e, err := executor.Open(t.Context(), w.Dir, executor.Options{})
+	must(t, err)
+	t.Cleanup(func() { must(t, e.Close()) })
+	giveTo := func(owner string) {
+		file := `{"owner": "` + owner + `", "remote": true, "budget": 1, "goals": ["fig"]}`
+		_, _, err := e.PutAgent(t.Context(), "ann", "bazaar", []byte(file))
+		must(t, err)
+	}
+	b, keeper := startGuardedIn(t, w.Dir)
+	server := asServer(t, b, "agora/v1/+/presence/+")
+	logIn := func() *mqtttest.Client {
+		return mqtttest.Subscribe(t, b.Addr(), topic("to", "ann"), mqtttest.Persistent("shop"),
+			mqtttest.Login("ann", create(t, keeper, access.Agent, "bazaar", "ann")),
+			mqtttest.Will(topic("presence", "ann"), "offline"))
+	}
+	giveTo("Ralph")
+	ralphs := logIn()
+	giveTo("Mona")
+	ralphs.ExpectDrop()
+	expect(t, server, "offline")
+	server.Publish(topic("to", "ann"), "queued for Ralph")
+	monas := logIn()
+	server.Publish(topic("to", "ann"), "for Mona")
+	expect(t, monas, "for Mona")
+	if monas.Listen(events) || monas.Listen(topic("to", "bob")) {
+		t.Error("the buyer can read what is not its own")
 	}
 }

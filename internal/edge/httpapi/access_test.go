@@ -179,3 +179,26 @@ func TestTheDocumentNamesTheScheme(t *testing.T) {
 	equal(t, "schemes of the probe", len(paths["/healthz"]["get"].Security), 0)
 	equal(t, "schemes of a write", len(paths[agentPath]["put"].Security), 1)
 }
+
+func TestAFloodOfWrongTokensIsSlowedAndLocksNobodyOut(t *testing.T) {
+	t.Parallel()
+	s := start(t, setup{})
+	admin := s.bearer(access.Admin)
+	const attempts = 60
+	answers := make(chan answer, attempts)
+	for range attempts {
+		go func() { answers <- s.get(heraklion, authorization, "Bearer wrong") }()
+	}
+	statuses := map[int]int{}
+	for range attempts {
+		a := <-answers
+		statuses[a.status]++
+		if a.status == http.StatusTooManyRequests {
+			a.hasHeader("Retry-After", "5")
+		}
+		s.get(heraklion, authorization, admin).is(200)
+	}
+	if statuses[401] < 10 || statuses[429] == 0 || len(statuses) != 2 {
+		t.Errorf("the statuses are %v", statuses)
+	}
+}

@@ -58,8 +58,8 @@ func start(t *testing.T, with setup) *site {
 	}
 	e, err := executor.Open(ctx, with.dir, with.executor)
 	must(t, err)
-	s := &site{t: t, executor: e, log: &logBuffer{}, tokens: openKeeper(t, with.dir)}
-	with.options.Access = openKeeper(t, with.dir)
+	s := &site{t: t, executor: e, log: &logBuffer{}, tokens: openKeeper(t, with)}
+	with.options.Access = openKeeper(t, with)
 	with.options.Logger = slog.New(slog.NewTextHandler(s.log, nil))
 	api := newServer(e, with.options)
 	s.Server = httptest.NewUnstartedServer(api.router)
@@ -75,8 +75,8 @@ func start(t *testing.T, with setup) *site {
 	return s
 }
 
-func openKeeper(t *testing.T, dir string) *access.Keeper {
-	keeper, err := access.Open(t.Context(), store.Place{Workspace: dir}, "")
+func openKeeper(t *testing.T, with setup) *access.Keeper {
+	keeper, err := access.Open(t.Context(), store.Place{Workspace: with.dir, Database: with.executor.Database}, "")
 	must(t, err)
 	t.Cleanup(func() { must(t, keeper.Close()) })
 	return keeper

@@ -21,18 +21,15 @@ var operations = map[access.Verb][]string{
 	},
 	// An owner reaches these three kinds. Their handlers must narrow what they read by access.OwnerIn.
 	access.Browse: {
-		"getAgora", "listAgents", "listConversations", "streamEvents",
+		"getAgora", "listAgents", "listConversations", "streamEvents", "getActivity", "listReceipts",
+		"listApprovals", "getApproval", "listOwners", "getOwner", "listOrders", "getOrder",
 	},
-	access.Decide: {},
+	access.Decide: {"decideApproval"},
 	access.ManageWebhooks: {
 		"listWebhooks", "listWebhookDeliveries", "retryWebhook", "retryWebhookDelivery", "testWebhook",
 	},
-	access.ReadTask: {"readTask"},
-	access.Inspect: {
-		"getMetrics", "getScore",
-		"getActivity", "listReceipts", "listApprovals", "getApproval", "listOwners", "getOwner",
-		"listOrders", "getOrder",
-	},
+	access.ReadTask:         {"readTask"},
+	access.Inspect:          {"getMetrics", "getScore"},
 	access.ReadAgent:        {"getAgent", "listCatalog"},
 	access.ReadConversation: {"getConversation", "listEntries"},
 	access.Control:          {"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals"},
@@ -42,7 +39,7 @@ var operations = map[access.Verb][]string{
 	access.IssueToken:       {"createAgentToken"},
 	access.Administer: {
 		"reload", "resetAgora", "runAgora", "deleteOverride", "recountStock", "evaluatePrompt", "evaluateExpression",
-		"decideApproval", "resolveOrder",
+		"resolveOrder",
 	},
 	access.RunCode: {"runCell", "runCommand", "runSequence"},
 }

@@ -43,6 +43,12 @@ func (t Orders) load(ids []string, limit int) (orders []agora.Order, left int) {
 func (t Orders) ofBuyer(c *engine.Conversation) (orders []agora.Order, more int) {
 	open := process.OrderFilter{Buyer: agora.ID(c.Agent), OpenOnly: true}
 	ids := t.processes.table.OrderIDs(open, mostOrdersShown+mostOrdersCounted)
+	if t.books.Ownerships.Get(open.Buyer).EverOwned() {
+		ids = slices.DeleteFunc(ids, func(id string) bool {
+			row, _ := t.row(id)
+			return !t.Ownerships.keepsOrder(open.Buyer, id, row.Mission)
+		})
+	}
 	for _, order := range slices.Backward(c.Orders) {
 		if !order.Status.Open() {
 			ids = append(ids, order.ID)

@@ -3,6 +3,7 @@ package exchange
 import (
 	"fmt"
 
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 )
@@ -71,7 +72,7 @@ func (t Orders) tellSeller(changes []agora.Order) {
 		return
 	}
 	id := agora.ID(changes[0].Seller)
-	if seller := t.Roster.ByID(id); seller == nil || seller.Remote {
+	if seller := t.Roster.ByID(id); seller == nil || seller.Remote && seller.Role == agent.Seller {
 		for _, notice := range t.notices(changes) {
 			t.Mail.post(id, notice)
 		}
@@ -79,6 +80,9 @@ func (t Orders) tellSeller(changes []agora.Order) {
 }
 
 func (t Orders) remind(order agora.Order) {
+	if member := t.Roster.ByID(agora.ID(order.Seller)); member != nil && member.Role == agent.Buyer {
+		return // the seller is gone, and a buyer has taken its name
+	}
 	notice := t.notice(order)
 	notice.Text = fmt.Sprintf("The order %s is due now: DELIVER it, or it will be refunded.", order.ID)
 	t.Mail.post(agora.ID(order.Seller), notice)
@@ -94,9 +98,10 @@ func (t Orders) tellBuyer(s stepped) error {
 	if c := t.Conversations.Mission(s.order.Buyer, s.order.Mission); c != nil {
 		return Blame(c, func() error { return t.Conversations.Step(c, engine.OrderChanged{Messages: notices}) })
 	}
+	hears := !s.order.HostedBuyer && t.Ownerships.keepsOrder(s.order.Buyer, s.order.ID, s.order.Mission)
 	for _, notice := range notices {
-		t.announce(orderEvent(notice.Order))
-		if !s.order.HostedBuyer && !answersBuyer(notice) {
+		t.announceTo(t.Ledger.Receipts.OwnerOf(s.order.ID), orderEvent(notice.Order))
+		if hears && !answersBuyer(notice) {
 			t.Mail.post(agora.ID(s.order.Buyer), notice)
 		}
 	}

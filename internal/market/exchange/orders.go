@@ -129,7 +129,7 @@ func (t Orders) act(by agora.Party, sender string, m agora.Message) (*agora.Mess
 		party = row.Seller
 	}
 	// A stranger is told the same as if there were no such order.
-	if !found || party != sender {
+	if !found || party != sender || by == agora.ByBuyer && !t.Ownerships.keepsOrder(sender, row.ID, row.Mission) {
 		return nil, agora.Errorf(agora.CodeUnknownOrder, "orderId: you have no order %q", m.OrderID)
 	}
 	order, err := orderOf(row)

@@ -6,6 +6,8 @@ import (
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/roster"
 	"github.com/agora/agora/internal/store"
+	"maps"
+	"slices"
 )
 
 // Ownerships keeps the stored owner of each buyer in step with its definition. Conversations, mail and tokens are
@@ -27,18 +29,19 @@ func (t Ownerships) Events(owner string, after int64, limit int) []store.Event {
 
 // followFiles takes up the owners in the agents' files, at a start or a reload.
 func (t Ownerships) followFiles(files *roster.Roster, agents []*agent.Definition) error {
-	var ids []string
-	for _, held := range t.books.Ownerships.Present() {
-		if who := files.File(held.Agent); who == nil || agora.ID(who.Owner) != held.Owner {
-			ids = append(ids, held.Agent)
-		}
+	unsettled := map[string]store.Ownership{}
+	for _, held := range t.books.Ownerships.All() {
+		unsettled[held.Agent] = held
 	}
 	for _, who := range agents {
-		if who.Owner != "" {
-			ids = append(ids, agora.ID(who.Name))
+		id := agora.ID(who.Name)
+		if held := unsettled[id]; held.Owner == agora.ID(who.Owner) && !held.Deleted {
+			delete(unsettled, id)
+		} else {
+			unsettled[id] = held
 		}
 	}
-	for _, id := range ids {
+	for _, id := range slices.Sorted(maps.Keys(unsettled)) {
 		if files.Overridden(id) {
 			continue
 		}
@@ -104,6 +107,18 @@ func (t Ownerships) checkCurrent(name string) error {
 		return formerConversation(name)
 	}
 	return nil
+}
+
+// keepsOrder reports whether a buyer, as it is now, is the one that made an order under its name.
+// An order stays with its owner when the buyer is given away, or when another takes the name.
+func (t Ownerships) keepsOrder(buyer, orderID string, mission int64) bool {
+	held := t.books.Ownerships.Get(agora.ID(buyer))
+	if !held.EverOwned() {
+		return true
+	}
+	owner := t.Ledger.Receipts.OwnerOf(orderID)
+	// A buyer that gets its first owner goes on with its conversation.
+	return owner == held.Owner || owner == "" && mission == t.books.Ownerships.Mission(held.Agent) && !t.isFormer(held)
 }
 
 func formerConversation(name string) error {

@@ -46,10 +46,14 @@ func (r Receipts) Newest(limit int) []agora.Receipt {
 
 // Turnover returns the number of receipts and their sum, in the books' currency.
 func (r Receipts) Turnover() (sales int64, total agora.Money) {
+	return r.turnover(` FROM receipts WHERE agora = $1`, r.agora)
+}
+
+func (r Receipts) turnover(rows string, args ...any) (sales int64, total agora.Money) {
 	// Either database's sum is 64 bits here, so the billions of minor units and the rest are summed apart.
 	var billions, rest int64
 	r.books.One([]any{&sales, &billions, &rest}, `SELECT COUNT(*),
 		CAST(COALESCE(SUM(total / 1000000000), 0) AS BIGINT), CAST(COALESCE(SUM(total % 1000000000), 0) AS BIGINT)
-		FROM receipts WHERE agora = $1`, r.agora)
+		`+rows, args...)
 	return sales, sumOf(r.books, billions, rest)
 }

@@ -10,8 +10,10 @@ import (
 type OrderFilter struct {
 	// Buyer and Seller are ids.
 	Buyer, Seller string
-	Status        agora.OrderStatus
-	OpenOnly      bool
+	// Owner is the id of the one that the buyer had when it bought.
+	Owner    string
+	Status   agora.OrderStatus
+	OpenOnly bool
 	// After is the number of the last order that is not wanted.
 	After int64
 }
@@ -27,6 +29,11 @@ func (f OrderFilter) sql(agoraID string) (condition string, args []any) {
 			args = append(args, column[1])
 			condition += fmt.Sprintf(` AND %s = $%d`, column[0], len(args))
 		}
+	}
+	if f.Owner != "" {
+		args = append(args, f.Owner)
+		condition += fmt.Sprintf(` AND EXISTS (SELECT 1 FROM receipts r
+			WHERE r.agora = $1 AND r.seq = processes.seq AND r.owner = $%d)`, len(args))
 	}
 	return condition, args
 }
