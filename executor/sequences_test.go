@@ -130,6 +130,7 @@ func TestAPricingThatCannotBeWrittenCostsFewCalls(t *testing.T) {
 	w, server := withScribe(t, append([]llmtest.Reply{{Status: 500}}, written("a brief", "result = 'cheap'")...)...)
 	m := open(t, w.Set(moeFile, `{"pricing": {"instruction": "cheap", "model": "m"}}`).Set(xenosFile, `{"goals": [{"item": "black olives", "quantity": 4}]}`))
 	expect(t, m.run(), "waiting-for-offers paused 0.00", "Moe could not answer: its pricing cannot be run", "500")
+	contains(t, m.file("Moe").Conversation[0].Error, "500")
 	m.call()
 	check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
 	equal(t, "offers", m.quoteOfMoe("8 black olives"), "[]")

@@ -59,7 +59,7 @@ var knownCauses = []struct {
 	complaint *regexp.Regexp
 	fix       string
 }{
-	{filtered, "the provider's content filter stopped the prompt: check the agent's instructions and the sellers' texts"},
+	{filtered, "the provider's content filter stopped the prompt: check the instructions and the sellers' texts"},
 	{blockedRegion, "the provider does not serve this region: choose another provider"},
 	{outOfMemory, "the model does not fit the server's memory: choose a smaller one, or a smaller context"},
 	{retiredModel, "the provider has retired this model: choose a newer one"},

@@ -39,7 +39,7 @@ func (h Headers) validate() error {
 		switch {
 		case !httpguts.ValidHeaderFieldName(name):
 			// It is not repeated, since it may be a whole line of curl's, with the secret.
-			errs = append(errs, invalid("headers", `has a name with a space, a colon or the like: write {"Name": "value"}`))
+			errs = append(errs, invalid("headers", `has a space, a colon or the like in a name: write {"Name": "value"}`))
 		case slices.Contains(transportHeaders, canonical):
 			errs = append(errs, invalid("headers", "cannot set %s, which Agora sets itself: remove it", name))
 		case seen[canonical]:

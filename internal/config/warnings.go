@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/agora/agora/agent"
@@ -19,7 +18,8 @@ var dollarPlaceholder = regexp.MustCompile(`\$(\{[^{}?]+)\??\}`)
 func (a *Agora) PromptWarnings() (warnings []string) {
 	buyersState := map[string]any{}
 	for _, who := range a.Agents {
-		warnings = slices.Concat(warnings, a.dollarWarnings(who.System, who.State), a.dollarWarnings(who.Task, who.State))
+		warnings = append(warnings, a.dollarWarnings(who.System, who.State)...)
+		warnings = append(warnings, a.dollarWarnings(who.Task, who.State)...)
 		if who.Role == agent.Buyer {
 			maps.Copy(buyersState, who.State)
 		}
