@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/edge/webhook"
 	"github.com/agora/agora/internal/testing/worktest"
 )
@@ -23,7 +24,8 @@ func TestAWebhooksFailuresCanBeSeenAndSentAgain(t *testing.T) {
 		_, _ = io.WriteString(w, r.URL.Path)
 	}))
 	t.Cleanup(receiver.Close)
-	entry := `{"webhooks": [{"name": "team", "url": "` + receiver.URL + `/HUSH"}]}`
+	entry := `{"webhooks": [{"name": "team", "url": "` + receiver.URL + `/HUSH"},
+		{"name": "ralphs", "url": "` + receiver.URL + `", "owner": "Ralph"}]}`
 	s := start(t, setup{
 		dir:     worktest.Heraklion(t).Set("heraklion/agora.JSON", entry).Dir,
 		options: Options{Webhooks: webhook.New(webhook.Options{Logger: slog.New(slog.DiscardHandler)})},
@@ -48,7 +50,7 @@ func TestAWebhooksFailuresCanBeSeenAndSentAgain(t *testing.T) {
 
 	status.Store(http.StatusOK)
 	s.post(team+"/deliveries/"+oldest.Items[0].ID+"/retry", "").is(202, `"status":"pending"`)
-	await(`"disabled":false,"pending":0,"failed":0`)
+	await(`"disabled":false,"pending":0,"failed":0,"dropped":0},{"id":"ralphs"`)
 	s.post(team+"/retry", "").is(202, `"deliveries":0`)
 
 	s.post(team+"/deliveries/msg_0/retry", "").refuses(404, codeNoRoute, "no delivery")
@@ -56,4 +58,13 @@ func TestAWebhooksFailuresCanBeSeenAndSentAgain(t *testing.T) {
 	s.get(team + "/deliveries?status=lost").is(422)
 	s.get(team + "/deliveries?cursor=x").is(422)
 	s.get("/v1/agoras/nowhere/webhooks").is(404)
+
+	token, err := s.tokens.Create(t.Context(), access.Owner, "heraklion", "ralph")
+	must(t, err)
+	ralph := []string{authorization, "Bearer " + token}
+	equal(t, "Ralph's webhooks", len(decode[page](s.get(hooks, ralph...).is(200, `"id":"ralphs"`)).Items), 1)
+	s.get(hooks+"/ralphs/deliveries", ralph...).is(200, `"items":[]`)
+	s.post(hooks+"/ralphs/test", "", ralph...).is(200, `"delivered":true`)
+	s.get(team+"/deliveries", ralph...).is(404)
+	s.post(team+"/test", "", ralph...).is(404)
 }

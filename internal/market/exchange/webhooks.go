@@ -72,11 +72,16 @@ func (t webhooks) missionFinished(c *engine.Conversation) {
 	})
 }
 
+// ownerOfMission keeps a conversation from the buyer's next owner. Of a former one only the id is known.
 func (t webhooks) ownerOfMission(c *engine.Conversation) string {
+	held := t.books.Ownerships.Get(agora.ID(c.Agent))
+	if held.FormerMission == c.Mission {
+		return held.FormerOwner
+	}
 	if member := t.Roster.ByID(agora.ID(c.Agent)); member != nil {
 		return member.Owner
 	}
-	return ""
+	return held.Owner
 }
 
 // add stores a delivery for each webhook that takes the event.
