@@ -61,7 +61,21 @@ func (c *check) groupThings() (wishes []*wish) {
 		}
 		wishes = append(wishes, &wish{things: []*thing{t}})
 	}
+	for i := 1; i < len(wishes); i++ {
+		c.checkReach(wishes[i-1], wishes[i])
+	}
 	return wishes
+}
+
+// checkReach asks where a choice may take in the wish before it: "either a and b or c", "a and b, or c", "one of a and b".
+func (c *check) checkReach(before, w *wish) {
+	from := before.span().from
+	lead, leadsOn := c.text.word(from-1), c.text.word(from-2)
+	opensChoice := lead == "either" || leadsOn == "any" && lead == "of" || c.text.word(from) == "one" && c.text.word(from+1) == "of"
+	commaBeforeOr := len(w.things) > 1 && hasComma(c.text.at(w.things[0].to).Gap) && orWords[c.text.word(w.things[0].to)]
+	if c.text.sameSentence(from, w.span().from) && len(before.things) == 1 && (opensChoice || commaBeforeOr) {
+		c.ask("What are the alternatives in %s?", c.text.quote(span{from, w.span().to}))
+	}
 }
 
 // areAlternatives is about the thing at a position and the next.

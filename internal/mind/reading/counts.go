@@ -108,7 +108,8 @@ func (c *check) takeCount(t *thing, n prose.Numeral, l lead) {
 	s := span{n.First, n.Last + 1}
 	alone := c.text.written(s) + " things"
 	_, err := prose.ReadCount(alone, prose.Goods{Names: []string{"things"}, Has: func(string) bool { return true }})
-	if !n.Whole || err != nil && !l.packed || agora.CheckQuantity(n.Value) != nil {
+	isPackSize := n.Value > 1 && c.text.word(n.Last+1) == "pack" // "a 6-pack"
+	if !n.Whole || isPackSize || err != nil && !l.packed || agora.CheckQuantity(n.Value) != nil {
 		c.ask("How many are wanted of %s? %s", c.text.quote(span{n.First, t.to}), advice(t))
 		t.counted, t.goal.Quantity = true, max(t.guess(), 1)
 	} else {
@@ -186,7 +187,6 @@ func (c *check) readAfter(t *thing) {
 		c.mark(span{t.to, end}, count)
 		t.to = end
 	}
-	c.checkAfter(t)
 }
 
 // closesBracket reports whether a number and one word for its pieces stand in brackets, as in "(2 servings)".
@@ -200,24 +200,15 @@ func (c *check) leadsToGoods(i int) bool {
 	return c.text.joined(i) && (c.text.word(i) == "of" || isContent(c.text.at(i)) && c.owners[i] <= goods && !dueWords[c.text.word(i)])
 }
 
-// checkAfter asks about "a desk with drawers", and about "a shirt in green" where no such variant is listed.
-func (c *check) checkAfter(t *thing) {
-	next, then := c.text.word(t.to), t.to+1
-	if t.name == nil || !c.isUnread(t.to) || !c.isUnread(then) || !c.text.sameSentence(t.from, then) {
-		return
-	}
-	lacksVariant := len(t.name.variants) > 0 && t.goal.Variant == "" && (next == "in" || next == "size")
-	if (lacksVariant || next == "with" && !t.setOff) && isContent(c.text.at(then)) {
-		c.askUnlisted(t, c.text.written(span{t.from, then + 1}))
-	}
-}
-
 // findCount settles a thing that has no count beside it. The model's number is taken only if the task has it to spare.
 func (c *check) findCount(t *thing) {
 	switch {
 	case t.counted && t.goal.Amount != "":
 		t.goal.Size, t.goal.Amount = t.goal.Amount, ""
 	case t.counted || t.goal.Amount != "":
+	case t.guess() <= 1 && c.followsCountedChoice(t):
+		t.goal.Quantity = 1
+		c.ask("How many are wanted of %s? %s", quote(t.Item), advice(t))
 	case t.guess() <= 1:
 		t.goal.Quantity = 1
 	case c.sharesCount(t) || c.takeSpare(t):
@@ -226,6 +217,13 @@ func (c *check) findCount(t *thing) {
 		t.goal.Quantity = t.guess()
 		c.askAgain("How many are wanted of %s? Is it %d?", "the task does not count %s as %d", quote(t.Item), t.guess())
 	}
+}
+
+// followsCountedChoice is true of the pears in "3 apples or pears".
+func (c *check) followsCountedChoice(t *thing) bool {
+	return c.owners[t.from] == goods && slices.ContainsFunc(c.things, func(other *thing) bool {
+		return other.to+1 == t.from && other.goal.Quantity > 1 && c.linkBetween(other, t) == either
+	})
 }
 
 // sharesCount is for "two loins, wild or farmed" and "2 each of tea and cake".
@@ -242,7 +240,8 @@ var eachWords = prose.Set("each")
 func (c *check) takeSpare(t *thing) bool {
 	for i := range c.text.words {
 		n, isNumber := c.text.numerals[i]
-		if isNumber && n.Whole && n.Value == t.guess() && c.isUnread(i) && c.standsAlone(n) {
+		isSpare := c.isUnread(i) || c.text.has(span{i, i + 3}, eachWords)
+		if isNumber && n.Whole && n.Value == t.guess() && isSpare && c.standsAlone(n) {
 			c.mark(span{n.First, n.Last + 1}, count)
 			return true
 		}

@@ -91,6 +91,9 @@ func (c *check) placeDates(dates []due, wishes []*wish) (deadline time.Time) {
 func (c *check) checkDates() {
 	for i := range c.text.words {
 		const longest = 4
+		if c.isUnread(i) && c.isUnread(i+1) && foreignDueWords[c.text.word(i)] && isContent(c.text.at(i+1)) && c.text.word(i+1) != "zu" {
+			c.askAgain("Which day is meant by %s?", `%s is missing from "dates"`, c.text.quote(span{i, i + 2}))
+		}
 		s := span{i, i}
 		for s.len() < longest && c.isUnread(s.to) && c.text.sameSentence(i, s.to) {
 			s.to++
@@ -104,8 +107,9 @@ func (c *check) checkDates() {
 			continue
 		}
 		at, _ := prose.ReadTime(found, c.Now.In(c.Rules.Zone), nil)
-		isDue := c.text.has(span{i - 3, i}, dueWords)
-		if isDue || !at.IsZero() && c.text.word(i) != "today" {
+		isDue := c.text.has(span{i - 5, i}, dueWords)
+		withGoods := slices.ContainsFunc(c.things, func(t *thing) bool { return t.from < i && c.text.sameSentence(t.from, i) })
+		if isDue || !at.IsZero() && (c.text.word(i) != "today" || withGoods) {
 			s = c.text.covering(c.text.at(i).Start, c.text.at(i).Start+len(found))
 			c.mark(s, date)
 			c.askAgain("Is %s the last day to get the goods?", `%s is missing from "dates"`, c.text.quote(s))

@@ -16,6 +16,11 @@ func (c *check) checkLeftovers() {
 	c.checkDates()
 	c.checkNumbers()
 	c.checkNegations()
+	for _, s := range slices.Concat(c.text.find(wordsOf("as many")), c.text.find(wordsOf("as much"))) {
+		if slices.ContainsFunc(c.things, func(t *thing) bool { return t.from == s.to }) {
+			c.ask("How many are meant by %s?", c.text.around(s.to))
+		}
+	}
 }
 
 func (c *check) checkNames() {
@@ -36,12 +41,9 @@ func (c *check) checkNames() {
 			c.drop("%s, which the task speaks of and does not ask for", c.text.quote(m.span))
 		case c.isAskedFor(m.span):
 			c.askAgain("Is %s wanted too?", `%s is missing from "goals"`, c.text.quote(m.span))
-		case slices.ContainsFunc(c.things, func(t *thing) bool { return c.text.sameSentence(t.from, m.from) }) ||
-			len(c.things) == 0 || !c.text.isEnglish() || c.text.has(span{m.from - 2, m.from}, andWords):
+		default:
 			// The model is not told the name, since a seller may have listed a word that is in many tasks.
 			c.doubts = append(c.doubts, doubt{"Is " + c.text.quote(m.span) + " wanted too?", `"goals" may lack a thing`})
-		default:
-			c.drop("%s, which the task speaks of and does not ask for", c.text.quote(m.span))
 		}
 		c.mark(m.span, goods)
 	}

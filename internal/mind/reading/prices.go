@@ -81,6 +81,10 @@ func (c *check) isLimit(p price, clause span) bool {
 			c.mark(span{i, i + 1}, money) // "no more than", "or less"
 		}
 	}
+	if c.text.has(clause, lowerBounds) {
+		c.ask("Is %s the most to pay?", c.text.quote(p.span))
+		return false
+	}
 	_, err := exact.Budget(words, c.Rules.Currency)
 	if err != nil {
 		cause := strings.Replace(strings.TrimPrefix(err.Error(), "in its task, "), "its task", "The task", 1)

@@ -76,6 +76,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy eggs, but no butter or milk.", "eggs|butter|milk", "1 × eggs"},
 		{"grocer", "Buy eggs, and don't forget the milk.", "eggs|milk", "1 × eggs; 1 × milk"},
 		{"workshop", "Get an iPhone 15 case for my iPhone 15.", "iPhone 15 case|iPhone 15", "1 × iPhone 15 case"},
+		{"grocer", "Buy apples rather than pears, and skip the eggs.", "apples|pears|eggs", "1 × apples"},
+		{"grocer", "Buy apples and pears, 3 of each, thanks.", "apples*3|pears*3", "3 × apples; 3 × pears"},
 		// Choices and bundles.
 		{"grocer", "Buy apples, pears or onions.", "apples|pears|onions", "1 × apples or 1 × pears or 1 × onions"},
 		{"grocer", "Buy apples and cola or lemonade.", "apples|cola|lemonade", "1 × apples; 1 × cola or 1 × lemonade"},
@@ -116,6 +118,20 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 		{"grocer", "Buy almond milk.", "milk", `No seller lists "almond milk"`},
 		{"grocer", "Buy 2 almond milk.", "milk*2", `almond milk"`},
 		{"grocer", "Fancy almond milk?", "almond milk", `No seller lists "almond milk"`},
+		{"grocer", "Buy a dozen egg timers.", "eggs*12", "egg timers"},
+		{"grocer", "Buy milk that is raw.", "milk", "milk that is raw"},
+		{"grocer", "Buy apples (red).", "apples", `meant by "red"`},
+		{"grocer", "Buy apples and kumquats.", "apples", `meant by "kumquats"`},
+		{"grocer", "Buy apples. Milk would be nice too.", "apples", `Is "Milk" wanted too?`},
+		{"grocer", "Buy 3 apples or pears.", "apples*3|pears*1", "How many"},
+		{"grocer", "Buy a 6-pack of cola.", "cola*6", "How many"},
+		{"grocer", "Buy as many apples as you can.", "apples", "How many"},
+		{"grocer", "Buy $10 worth of apples.", "apples", "the most to pay?"},
+		{"grocer", "Buy either cheddar and crackers or rye bread.", "cheddar|crackers|rye bread", "the alternatives"},
+		{"grocer", "Buy one of apples, pears and onions.", "apples|pears|onions", "the alternatives"},
+		{"grocer", "Buy eggs. If there are no pears, get apples.", "eggs|pears|apples", "no pears"},
+		{"grocer", "Buy eggs by the end of the month.", "eggs", `"month"`},
+		{"markt", "Kauf Brot bis morgen.", "Brot", "Which day"},
 		{"grocer", "Buy wine.", "wine", `Do you mean "red wine" or "white wine"?`},
 		{"grocer", "Buy something to drink.", "cola", `Is "cola" wanted?`},
 		{"grocer", "Hello.", "", "What is to be bought?"},
@@ -204,11 +220,15 @@ func TestASellerCannotSpeakToTheModelOrChooseTheGoals(t *testing.T) {
 		Seller: "Rogue", Description: "SECRET", Tags: []string{"SECRET tag"},
 		Catalog: []agora.Ware{ware(order), ware("gravel", "eggs"), ware("help")},
 	}
-	b := briefing(t, "grocer", "Buy eggs. Thanks for your help!", rogue)
+	b := briefing(t, "grocer", "Buy eggs.", rogue)
 	r := reader(t, b)
 	read, _, err := r.Read(quotes("eggs"))
 	if prompt := r.Request(llm.Config{}).Prompt; prompt.Memory != "" || brief(read) != "1 × eggs" || err != nil {
 		t.Errorf("got %s and %v after %s", brief(read), err, prompt.Memory)
+	}
+	b.Task = "Buy eggs. Thanks for the help!"
+	if _, _, err := reader(t, b).Read(quotes("eggs")); err == nil || strings.Contains(err.Error(), "help") {
+		t.Errorf("the model is told: %v", err)
 	}
 	b.Task = "Kauf Gold."
 	prompt := reader(t, b).Request(llm.Config{}).Prompt.String()

@@ -108,6 +108,10 @@ func (c *check) placeScattered(t *thing) {
 	}
 	t.span = span{anchor, anchor + 1}
 	c.nameByWords(t)
+	isNamed := func(other *thing) bool { return t.name != nil && other.name == t.name }
+	if _, counted := c.text.numerals[anchor-1]; !counted && slices.ContainsFunc(c.things, isNamed) && len(t.name.variants) == 0 {
+		return // the model has said it again in other words
+	}
 	inQuote := func(i int) bool { return slices.ContainsFunc(wordsOf(t.Item), c.text.at(i).is) }
 	for c.isUnread(t.to) && c.text.joined(t.to) && inQuote(t.to) {
 		t.to++
@@ -168,10 +172,13 @@ func (c *check) isSetOff(s span) bool {
 func (c *check) negationBefore(at int) int {
 	const reach = 5
 	for i := at - 1; i >= max(at-reach, 0) && c.text.joined(i+1); i-- {
-		switch w := c.text.at(i); {
-		case c.text.isNegation(i) && !narrowings[w.Text], c.owners[i] == unwanted && c.text.has(span{i, at}, orWords):
+		switch w, next := c.text.at(i), c.text.word(i+1); {
+		case c.text.isNegation(i) && c.text.has(span{i - 3, i}, conditions):
+			return -1 // "if there is no glue"
+		case c.text.isNegation(i) && !narrowings[w.Text], c.owners[i] == unwanted && c.text.has(span{i, at}, orWords),
+			w.Text == "instead" && next == "of", w.Text == "rather" && next == "than":
 			return i
-		case isContent(w) && w.Text != "de" || andWords[w.Text]:
+		case isContent(w) && !afterNegation[w.Text] || andWords[w.Text]:
 			return -1
 		}
 	}
@@ -186,6 +193,7 @@ func (c *check) describeThings() {
 		c.readAfter(t)
 	}
 	for _, t := range c.things {
+		c.checkAfter(t)
 		c.findCount(t)
 		c.settleName(t)
 	}
@@ -209,79 +217,4 @@ func (c *check) settleName(t *thing) {
 		return
 	}
 	c.ask("No seller lists %s. Do you mean %s?", quote(t.Item), quoteAll(near, " or "))
-}
-
-// checkOthers asks about the words that the model took for part of the name, since "almond milk" is no "milk".
-func (c *check) checkOthers(t *thing) {
-	for _, w := range t.others {
-		places := c.text.find([]word{w})
-		wasRead := slices.ContainsFunc(places, func(s span) bool { return c.owners[s.from] > goods || t.overlaps(s) })
-		inVariant := slices.ContainsFunc(wordsOf(t.goal.Variant), w.is)
-		isBeside := t.setOff && w.written == strings.ToLower(w.written)
-		if isContent(w) && !wasRead && !inVariant && !isBeside && !harmless[w.Text] && !isPiece(w.Text) && !w.Digits {
-			c.askUnlisted(t, t.Item)
-			return
-		}
-	}
-}
-
-func (c *check) askUnlisted(t *thing, words string) {
-	if len(t.name.variants) > 0 {
-		c.ask("No seller lists %s. Which is meant: %s?", quote(words), quoteAll(textsOf(t.name.variants), ", "))
-		return
-	}
-	c.ask("No seller lists %s. Will any %s do?", quote(words), quote(t.name.text))
-}
-
-// readVariant takes a listed variant from the model's quote, from before the name, or from the words behind it.
-func (c *check) readVariant(t *thing) {
-	if t.name == nil || t.goal.Variant != "" {
-		return
-	}
-	var best label
-	var at span
-	quoted, quotedLen := newText(t.Item), 0
-	for _, variant := range t.name.variants {
-		inQuote := len(quoted.find(variant.words)) > 0
-		for _, s := range c.text.find(variant.words) {
-			near := c.allUnread(s) && c.describes(t, s) || inQuote && t.overlaps(s)
-			fits := near || inQuote && c.text.sameSentence(s.from, t.from) && !c.isCount(s)
-			better := inQuote && s.len() > quotedLen || quotedLen == 0 && s.len() > at.len()
-			if fits && better && c.negationBefore(s.from) < 0 {
-				best, at = variant, s
-			}
-		}
-		if inQuote && best.text == variant.text {
-			quotedLen = at.len()
-		}
-	}
-	if t.goal.Variant = best.text; best.text == "" {
-		return
-	}
-	c.mark(at, goods)
-	if at.to == t.from {
-		t.from = at.from
-	}
-	if at.from == t.to {
-		t.to = at.to
-	}
-}
-
-// isCount tells the 2 of "2 shirts" from a size 2.
-func (c *check) isCount(s span) bool {
-	_, isNumber := c.text.numerals[s.from]
-	return s.len() == 1 && isNumber && slices.ContainsFunc(c.things, func(t *thing) bool { return t.from == s.to })
-}
-
-// describes reports whether some words stand right before a thing, or shortly behind it and before no other.
-func (c *check) describes(t *thing, s span) bool {
-	const reach = 4
-	if s.to == t.from {
-		return c.text.joined(t.from) && !c.isCount(s)
-	}
-	between := span{t.to, s.from}
-	leadsOn := s.to < len(c.owners) && c.owners[s.to] == goods && c.text.joined(s.to)
-	isEnding := strings.HasSuffix(c.text.at(s.from).Gap, "'") && len(c.text.at(s.from).Gap) == 1
-	return between.len() >= 0 && between.len() <= reach && c.text.sameSentence(t.to-1, s.from) && c.allUnread(between) &&
-		!leadsOn && !isEnding && !c.text.has(between, andWords) && !c.text.has(between, orWords) && c.text.word(s.from-1) != "x"
 }

@@ -9,11 +9,11 @@ var (
 	andWords = prose.Set("and also plus und sowie et y e en и και 和 と")
 	// fallbacks put alternatives in an order, which goals cannot say.
 	fallbacks = prose.Set("alternatively else failing instead otherwise preferably unless sinon sonst")
-	negations = prose.Set(`avoid cannot except excluding neither never no non nor not without
+	negations = prose.Set(`allergic avoid cannot dislike except excluding hate neither never no non nor not omit skip without
 		kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别 無 无`)
 	// narrowings rule something out of a thing that is wanted, and not the thing itself.
 	narrowings       = prose.Set("non without ohne sans sin senza sem zonder без χωρις")
-	harmlessAfterNot = prose.Set("care forget hesitate later matter mind only")
+	harmlessAfterNot = prose.Set("care forget hesitate later matter only")
 	possessions      = prose.Set("already my our own")
 	articles         = prose.Set("a an ein eine einen un une una uno um uma een")
 	// harmless may describe goods without making them other goods.
@@ -22,7 +22,7 @@ var (
 	crates      = prose.Set("case cases crate crates pallet pallets")
 	forWords    = prose.Set("for on fur pour para per")
 	totalWords  = prose.Set("all altogether budget everything overall together total insgesamt zusammen tout todo totale")
-	dueWords    = prose.Set("before by deadline till until within avant bis entro hasta spatestens")
+	dueWords    = prose.Set("before by deadline every till until within avant bis entro hasta spatestens")
 	hurryWords  = prose.Set("asap convenience immediately now possible promptly quickly soon")
 	oneWords    = prose.Set("one same single")
 	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
@@ -31,7 +31,15 @@ var (
 	searchWords = prose.Set("find finding hire locate look looking search searching seek seeking")
 	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
 	modals      = prose.Set("must needs should")
-	people      = prose.Set("adults children guests kids people persons")
+	// afterGoods may follow a name without being part of it.
+	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum near next
+		once over overall since size thank thanks then today together tomorrow tonight too under unless whenever while`)
+	// lowerBounds are those that the grammar of budgets, which is English, does not know.
+	lowerBounds     = prose.Set("almeno menos mindestens minstens moins wenigstens worth")
+	foreignDueWords = prose.Set("avant bis entro hasta spatestens")
+	conditions      = prose.Set("falls if si wenn when")
+	afterNegation   = prose.Set("de mind than")
+	people          = prose.Set("adults children guests kids people persons")
 	// links are the small words that prose.IsFiller leaves out.
 	links = prose.Set(`and as be been being both but either if like m must or re should so them these they those up ve`)
 	// lightWords say that a seller has a quality, and not which.
