@@ -30,6 +30,7 @@ func TestOneCallReadsTheTaskAndCodeShops(t *testing.T) {
 	equal(t, "goals", fmt.Sprint(got.DerivedGoals),
 		"[3 × pink olives or 4 × black olives 3 × red bull 1 × Shakira concert ticket]")
 	equal(t, "limits", fmt.Sprint(got.Budget, " ", got.Deadline.Format("2006-01-02 15:04")), "20.00 2024-05-25 23:59")
+	contains(t, server.Requests()[0].Body, `"temperature":0`)
 	if prompt := server.Requests()[0].Body; strings.Contains(prompt, "cured in brine") {
 		t.Errorf("the model was shown a seller's description: %s", prompt)
 	}

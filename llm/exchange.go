@@ -2,6 +2,7 @@ package llm
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -68,7 +69,7 @@ func (x *exchange) amendBody(original io.ReadCloser) ([]byte, error) {
 	// langchaingo sends an unset temperature as 0, and drops a set one for some models.
 	delete(body, "temperature")
 	if x.question.sendsTemperature() {
-		body["temperature"] = *x.question.config.Temperature
+		body["temperature"] = *cmp.Or(x.question.config.Temperature, new(0.0))
 	}
 	x.question.wire().amend(body, x.question)
 	if err := x.question.config.addExtraFields(body, x.env); err != nil {

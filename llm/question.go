@@ -59,7 +59,7 @@ func (q question) sendsSystem() bool {
 }
 
 func (q question) sendsTemperature() bool {
-	return q.config.Temperature != nil && q.allows(featureTemperature)
+	return (q.config.Temperature != nil || q.Greedy && !q.config.Reasoning.thinks()) && q.allows(featureTemperature)
 }
 
 // sendsToolChoice leaves a thinking model of Anthropic free, since that cannot be forced to call a function.

@@ -49,6 +49,8 @@ type Request struct {
 	Reply *Function
 	// Tools may be called in place of Reply. They are declared only where Reply is, as a function.
 	Tools []Function
+	// Greedy asks for temperature 0 unless the Config has a temperature. It is for questions with one right answer.
+	Greedy bool `json:",omitempty"`
 	// Recompose, if set, builds the request anew for another reply mode, when the server refuses the configured one.
 	// Without it, the prompt and Reply are sent as they are in that mode, and Tools only in ReplyTools.
 	Recompose func(ReplyMode) Request `json:"-"`

@@ -26,11 +26,13 @@ func (c *check) introducesSeller(at int) bool {
 	const longestNoun = 4
 	first, before := c.things[0].from, c.text.word(at-1)
 	isSought := searchWords[before] || before == "for" && searchWords[c.text.word(at-2)]
-	if !c.isSingular(at) && c.text.word(at) != "the" || c.isAmid(at) {
+	switch {
+	case c.isAmid(at):
 		return false
-	}
-	if c.isSingular(at) && (before == "from" || isSought && at < first) {
+	case c.isSingular(at) && (before == "from" || isSought), isSought && at < first && relatives[c.text.word(at+1)]:
 		return true
+	case !c.isSingular(at) && c.text.word(at) != "the":
+		return false
 	}
 	hasGoods := at < first && c.text.at(first).sentence <= c.text.at(at).sentence+1
 	for i := at + 2; i <= at+1+longestNoun && c.text.sameSentence(at, i) && c.owners[i-1] != goods; i++ {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exact"
+	"github.com/agora/agora/internal/prose"
 )
 
 // wish is one goal: a thing, or several of which one is wanted.
@@ -124,11 +125,20 @@ func (c *check) dropRepeats() {
 			kept = append(kept, t)
 		case t.counted && !kept[i].counted:
 			kept[i].setCount(t.goal.Quantity)
+		case t.counted && c.restates(kept[i], t.from, t.goal.Quantity):
 		case t.counted || t.goal.Amount != "":
 			c.ask("The task names %s twice. Are both lots wanted?", quote(t.goal.Item))
 		}
 	}
 	c.things = kept
+}
+
+var additions = prose.Set("additional additionally also another extra more plus second too")
+
+// restates reports whether a later sentence asks at a position for the one unit of a thing again, and not for another.
+func (c *check) restates(first *thing, at int, units int64) bool {
+	return units == 1 && first.goal.Quantity == 1 && !c.text.sameSentence(first.from, at) &&
+		!c.text.has(span{at - 3, at + 2}, additions)
 }
 
 // goals returns the wishes as goals, or as one goal if they are to be on one receipt.

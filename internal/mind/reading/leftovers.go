@@ -144,7 +144,10 @@ func (c *check) isIdle(n prose.Numeral) bool {
 	case n.Value == 1 && !w.Digits, wholeList[c.text.word(n.First-1)] && int(n.Value) == len(c.things):
 		return true
 	}
-	return repeats && c.standsAlone(n)
+	m, _ := longestIn(c.catalog.mentions, span{n.Last + 1, n.Last + 2})
+	return repeats && c.standsAlone(n) || slices.ContainsFunc(c.things, func(t *thing) bool {
+		return slices.Contains(m.names, t.name) && c.restates(t, n.First, n.Value)
+	})
 }
 
 // checkNegations asks about "without onions" and the like, in the sentences that name goods and between them.

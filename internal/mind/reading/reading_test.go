@@ -65,6 +65,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"workshop", "Buy 137 x M4 screws.", "M4 screws*137", "137 × M4 screw"},
 		{"grocer", "Buy cheddar (2 slices) and cola, in a quantity of 3.", "cheddar*2|cola*3", "2 × cheddar; 3 × cola"},
 		// Names.
+		{"grocer", "Find a shop with 1 cola. I will buy 1 cola there.", "shop|cola|cola", "1 × cola"},
+		{"grocer", "Find a shop with 1 cola. I will buy 1 cola there.", "cola", "1 × cola"},
 		{"grocer", "Buy peanut butter.", "butter", "1 × peanut butter"},
 		{"grocer", "Buy 2 fresh EGGS. The eggs are for a cake.", "eggs*2|eggs|eggs", "2 × eggs"},
 		{"grocer", "Buy wine, either 2 red or 3 white.", "red wine*2|white wine*3", "2 × red wine or 3 × white wine"},
@@ -132,6 +134,7 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 		{"grocer", "Buy eggs. If there are no pears, get apples.", "eggs|pears|apples", "no pears"},
 		{"grocer", "Buy eggs by the end of the month.", "eggs", `"month"`},
 		{"markt", "Kauf Brot bis morgen.", "Brot", "Which day"},
+		{"grocer", "Buy 1 cola. Also buy 1 cola for Bo.", "cola|cola", "twice"},
 		{"grocer", "Buy wine.", "wine", `Do you mean "red wine" or "white wine"?`},
 		{"grocer", "Buy something to drink.", "cola", `Is "cola" wanted?`},
 		{"grocer", "Hello.", "", "What is to be bought?"},

@@ -40,6 +40,7 @@ func (r *Reader) Request(llm.Config) llm.Request {
 	}
 	return llm.Request{
 		Prompt: llm.Prompt{System: instructions, Task: "Task: " + r.Task, Memory: strings.Join(notes, "\n")},
+		Greedy: true,
 		Reply: &llm.Function{
 			Name: shape.Function, Description: "Hand in what the task asks for.", Parameters: r.schema(len(candidates) > 0),
 		},

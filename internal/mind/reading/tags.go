@@ -17,10 +17,12 @@ type tag struct {
 func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string) {
 	for _, item := range all {
 		isName := slices.ContainsFunc(c.catalog.names, func(n *name) bool { return agora.SameName(n.text, item.Item) })
-		if isName || !c.isOnlyTag(wordsOf(item.Item)) {
-			items = append(items, item)
-		} else {
+		switch words := wordsOf(item.Item); {
+		case !isName && len(distinctive(words)) == 0: // "a shop", "my order"
+		case !isName && c.isOnlyTag(words):
 			qualities = append(qualities, item.Item)
+		default:
+			items = append(items, item)
 		}
 	}
 	return items, qualities

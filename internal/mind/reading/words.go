@@ -45,7 +45,8 @@ var (
 	// lightWords say that a seller has a quality, and not which.
 	lightWords = prose.Set(`accept accepting accepts accommodate accommodates accommodating allow allows employ employs
 		feature features having include includes including its offered option options provided providing support supports
-		take takes taking use uses using`)
+		take takes taking use uses using
+		conditions criteria meet meeting meets needs requirement requirements suitable`)
 )
 
 func isSmall(word string) bool { return prose.IsFiller(word) || links[word] || buyWords[word] }
