@@ -20,13 +20,16 @@ type appraisal struct {
 	View
 	tally      *agora.Tally
 	objections map[string]objection // by offer
+	// ownerLimit is nil unless that has lowered the view's budget.
+	ownerLimit *ownerLimit
 	task       string
 	words      vocabulary
 }
 
 // appraise finds no objection from the goals if those are hidden, since each would tell of one.
 func (v View) appraise(task string) *appraisal {
-	a := &appraisal{View: v, objections: map[string]objection{}, task: task, words: v.vocabulary(task)}
+	v, limit := v.withinOwnerLimit()
+	a := &appraisal{View: v, ownerLimit: limit, objections: map[string]objection{}, task: task, words: v.vocabulary(task)}
 	if !v.Mandate.ScoreOnly {
 		a.objectByGoals()
 	}

@@ -18,6 +18,8 @@ type buyer struct {
 	open map[string]bool
 	// contested holds the needs of each open goal for which a race was lost, while the buyer isRacing.
 	contested [][]agora.Need
+	// ownerLimit is nil unless that has lowered the view's budget.
+	ownerLimit *ownerLimit
 }
 
 // BuiltinPlan returns the built-in buyer's next plan. It surveys the sellers,
@@ -27,7 +29,8 @@ func BuiltinPlan(v View) Plan { return planAroundFailures(v) }
 
 // newBuyer returns a buyer that passes over the sellers that have failed it so many times.
 func newBuyer(v View, failures int) *buyer {
-	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers))}
+	v, limit := v.withinOwnerLimit()
+	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers)), ownerLimit: limit}
 	b.shun(v.Failures, failures)
 	if b.landed && !v.arrivalLimit().IsZero() {
 		b.Mandate.Goals = v.goalsInTime()
@@ -146,6 +149,9 @@ func (b *buyer) carryOut(t trip) Plan {
 			return b.passOr(Plan{})
 		}
 		return b.leaveAfter(trip{})
+	}
+	if plan, limited := b.carryOutWithinLimit(t); limited {
+		return plan
 	}
 	until := b.nextChance(t)
 	switch {

@@ -146,6 +146,8 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 		k.startAfresh("")
 	case m.Order != nil:
 		k.heardOrder(*m.Order)
+	case m.Code == agora.CodeOverLimit:
+		// The offers are not to blame, and withinOwnerLimit keeps the buyer from asking for too much again.
 	case m.Action == agora.ActionError && len(cause.OfferIDs) > 0:
 		k.basketRefused(m, cause.OfferIDs)
 	case m.Action == agora.ActionError && cause.Action == agora.ActionBuy:

@@ -194,6 +194,9 @@ func (d diagnosis) restockAt(at time.Time) string {
 }
 
 func (d diagnosis) tooDear(best way) string {
+	if d.ownerLimit != nil && best.cost.Compare(d.ownerLimit.budgetLeft) <= 0 {
+		return d.overLimit(best)
+	}
 	return fmt.Sprintf("the cheapest price, %s, is over the budget, which has %s left", best.cost, d.left)
 }
 

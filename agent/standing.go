@@ -25,7 +25,8 @@ func (a *appraisal) standingWithin(room int, prospects []*prospect) string {
 // standing writes where the mission stands: time, money, open offers and goals.
 // A model reads it anew at every step, so each word costs time.
 func (o *outlook) standing(sellers profiles) string {
-	return paragraphs(o.timeAndMoney(), o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.goals(), o.request())
+	money := o.timeAndMoney() + o.ownerLimit.note(o.Rules.Zone)
+	return paragraphs(money, o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.goals(), o.request())
 }
 
 func (v View) timeAndMoney() string {

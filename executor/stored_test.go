@@ -65,9 +65,12 @@ func goOnFrom(t *testing.T, stored string) {
 	nikos, err := p.Agent(p.ctx, "nikos", "heraklion")
 	equal(t, "nikos", fmt.Sprint(nikos.Listed, err), "true <nil>")
 
+	equal(t, "pending approvals", len(p.pending()), 1)
 	equal(t, "approval", p.decide(true).Status, agora.Approved)
 	expect(t, p.eventuallyFinished(), "success finished 19.50")
 	expect(t, p.must(p.Run(p.ctx, "Zoe", "heraklion")), "success finished 2.50")
+	sales, err := p.FindReceipts(p.ctx, "heraklion", executor.ReceiptFilter{Buyer: "xenos", Seller: "moe", To: "2024-05-20"}, executor.Page{})
+	equal(t, "the stored receipt, by a filter", fmt.Sprint(len(sales.Items), err), "1 <nil>")
 	check(t, p.Close())
 	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
 	aside, _ := filepath.Glob(p.path() + ".*")

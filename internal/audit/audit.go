@@ -19,6 +19,7 @@ type Kind string
 const (
 	Money   Kind = "money"
 	Budget  Kind = "budget"
+	Limit   Kind = "limit"
 	Stock   Kind = "stock"
 	Offer   Kind = "offer"
 	Hold    Kind = "hold"

@@ -26,6 +26,7 @@ func (a *audit) checkLedger() {
 		}
 	}
 	a.checkAccounts()
+	a.checkOwners()
 	a.checkStock(shelves)
 }
 
@@ -53,6 +54,7 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		}
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.checkSums(receipt)
+		a.checkFiling(row, receipt)
 		if !a.ledger.Escrows[row.Seq].Restocked {
 			a.draw(shelves, receipt, draws)
 		}

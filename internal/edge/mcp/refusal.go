@@ -43,8 +43,10 @@ var adviceByRole = map[agent.Role]map[agora.Code]string{
 		agora.CodeOfferClosed:  "Call status for the offers that are still open, or get_offers for a new one.",
 		agora.CodeOfferExpired: askAgain,
 		agora.CodeOverBudget:   "Nothing was paid. Negotiate, or find a cheaper offer. status shows what remains.",
-		agora.CodeOverCeiling:  "Nothing was paid. Negotiate, or find a cheaper offer.",
-		agora.CodeOutOfStock:   "Nothing was paid. Call get_offers for what is left, or wait for a restock.",
+		agora.CodeOverLimit: "Nothing was paid. The same purchase will be refused until the limit renews. " +
+			"Buy within the ownerLimit that status shows, or tell the user.",
+		agora.CodeOverCeiling: "Nothing was paid. Negotiate, or find a cheaper offer.",
+		agora.CodeOutOfStock:  "Nothing was paid. Call get_offers for what is left, or wait for a restock.",
 		agora.CodeOutsideMandate: "Nothing was paid. Call status, and buy only what an open goal needs, " +
 			"under the goal's own name.",
 		agora.CodeRoundLimit:      "Buy the offer as it is, or try another seller.",

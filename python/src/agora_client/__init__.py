@@ -23,10 +23,25 @@ from .errors import (
     OutsideMandate,
     OverBudget,
     OverCeiling,
+    OverLimit,
     RateLimited,
     Unavailable,
 )
-from .records import Approval, Goal, Item, Listing, Message, Mission, Offer, Receipt, Restock, Shipping, Tier, Ware
+from .records import (
+    Approval,
+    Goal,
+    Item,
+    Listing,
+    Message,
+    Mission,
+    Offer,
+    OwnerLimit,
+    Receipt,
+    Restock,
+    Shipping,
+    Tier,
+    Ware,
+)
 from .seller import Seller
 
 __all__ = [
@@ -53,6 +68,8 @@ __all__ = [
     "OutsideMandate",
     "OverBudget",
     "OverCeiling",
+    "OverLimit",
+    "OwnerLimit",
     "Purchase",
     "RateLimited",
     "Receipt",

@@ -11,7 +11,7 @@ from typing import Any, Self
 from urllib.parse import urlencode
 
 from .connection import Connection
-from .errors import AgoraError, error_for
+from .errors import AgoraError, OverLimit, error_for
 from .records import Message, Offer
 from .wire import given
 
@@ -102,7 +102,10 @@ class Reader:
 def raise_error(message: Message) -> Message:
     """Return a message, unless it is an ERROR."""
     if message.action == "ERROR":
-        raise error_for(message.code or "", message.text, message.offer_id)
+        error = error_for(message.code or "", message.text, message.offer_id)
+        if isinstance(error, OverLimit):
+            error.limit = message.owner_limit
+        raise error
     return message
 
 

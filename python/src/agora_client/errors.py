@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from .records import OwnerLimit
+
 
 class AgoraError(Exception):
     """A refusal by the market or the server."""
@@ -38,6 +40,15 @@ class OverBudget(AgoraError):
     """The purchase costs more than is left."""
 
     codes = ("over_budget",)
+
+
+class OverLimit(AgoraError):
+    """The purchase costs more than is left of the limit that all of an owner's buyers share."""
+
+    codes = ("over_limit",)
+
+    #: How the limit stands. Its left is what can be spent now, and its period_end is when it renews.
+    limit: OwnerLimit | None = None
 
 
 class OverCeiling(AgoraError):

@@ -152,6 +152,21 @@ class Goal(Item):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
+class OwnerLimit(Record):
+    """How the limit of a buyer's owner stands, across all of that owner's buyers."""
+
+    owner: str
+    limit: Decimal
+    spent: Decimal
+    held: Decimal
+    left: Decimal
+    #: "day", "week" or "month". Without it, the limit never renews and has no period.
+    per: str | None = None
+    period_start: datetime | None = None
+    period_end: datetime | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Mission(Record):
     """How a buyer's mission stands. An unlimited budget is Decimal("Infinity")."""
 
@@ -164,6 +179,7 @@ class Mission(Record):
     budget: Decimal
     spent: Decimal
     remaining: Decimal
+    owner_limit: OwnerLimit | None = None
     deadline: datetime | None = None
     now: datetime
     steps_left: int
@@ -197,6 +213,7 @@ class Message(Terms):
     more: int = 0
     receipt: Receipt | None = None
     approval_id: str | None = None
+    owner_limit: OwnerLimit | None = None
     replies: Sequence[Message] = ()
     code: str | None = None
     text: str = ""
