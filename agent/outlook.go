@@ -109,19 +109,14 @@ func (o *outlook) noteUnasked(p *prospect) {
 // reminders repeats the rule for each action that the notes bear on. A small
 // model heeds the last line of a prompt more than any rule above it.
 func (o *outlook) reminders() string {
+	if o.Mandate.ScoreOnly {
+		return o.nextSteps()
+	}
 	var sentences []string
 	add := func(applies bool, action agora.Action, format string, args ...any) {
 		if applies && o.allows(action) {
 			sentences = append(sentences, fmt.Sprintf(format, args...))
 		}
-	}
-	if o.Mandate.ScoreOnly {
-		// Nothing here may come from the goals.
-		offered := slices.ContainsFunc(o.Offers, o.mayBuy)
-		add(!offered, agora.ActionQuery, `A QUERY to "*" gets offers. Name in it what the task asks for, and nothing else.`)
-		add(offered, agora.ActionBuy, "If offers fit the task, BUY the cheapest of them. Each BUY is paid for, so buy nothing twice.")
-		add(len(o.Receipts) > 0, agora.ActionLeave, "If you have bought all that the task asks for, LEAVE.")
-		return strings.Join(sentences, " ")
 	}
 	ids := strings.Join(o.cheapest, " and ")
 	add(o.negotiable, agora.ActionNegotiate, "A NEGOTIATE may lower a price that is not final.")

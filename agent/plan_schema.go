@@ -66,9 +66,11 @@ func itemSchema(name schema) schema {
 // planTool declares the plan. In schema mode it admits only the actions, agents
 // and offers that are valid now, and no field that costs tokens and decides nothing.
 func (a *appraisal) planTool(mode llm.ReplyMode, prospects []*prospect) *llm.Function {
-	plan := a.openPlan()
+	var plan schema
 	if mode == llm.ReplySchema {
 		plan = closed(property{"actions", a.validActions(prospects)})
+	} else {
+		plan = a.openPlan()
 	}
 	return &llm.Function{Name: planFunction, Description: "Hand in your next actions.", Parameters: plan.raw()}
 }
@@ -80,7 +82,7 @@ func (a *appraisal) validActions(prospects []*prospect) schema {
 			choices = append(choices, closed(append([]property{{"action", enum(action)}}, fields...)...))
 		}
 	}
-	if a.allows(agora.ActionQuery) && narrows(prospects) {
+	if a.allows(agora.ActionQuery) && (narrows(prospects) || a.asksInCircles()) {
 		// The directory can be asked anything. This form begins with another key, or
 		// a small model that has nothing left to ask sellers would slide into it.
 		choices = append(choices, closed(

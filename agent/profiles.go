@@ -11,7 +11,7 @@ import (
 // mostTagsShown bounds the tags that are told of one seller.
 const mostTagsShown = 20
 
-// profile is what a seller's answers tell of it: its tags, its terms and the lines of its price list.
+// profile is what a seller's answers tell of it: its tags, its terms and its prices that depend on the quantity.
 type profile struct {
 	tags   []string
 	terms  agora.Terms
@@ -39,19 +39,34 @@ func (a *appraisal) profiles() profiles {
 			seller.terms = line.Terms
 		}
 		for _, listed := range line.Prices {
-			seller.prices[listed.Key()] = listed
+			if len(listed.Tiers) > 0 || listed.MinOrder > 0 {
+				seller.prices[listed.Key()] = listed
+			}
 		}
-	}
-	wanted := a.task
-	if !a.Mandate.ScoreOnly {
-		wanted = strings.Join(a.words.tags, "\n")
 	}
 	for _, seller := range sellers {
 		if len(seller.tags) > mostTagsShown {
-			seller.tags = mentionedFirst(seller.tags, wanted)
+			seller.tags = a.wantedFirst(seller.tags)
 		}
 	}
 	return sellers
+}
+
+// wantedFirst moves the tags that the goals or the task name to the front, so that they survive a cut.
+func (a *appraisal) wantedFirst(tags []string) []string {
+	wanted := a.words.tags
+	if a.Mandate.ScoreOnly {
+		wanted = a.words.mentioned
+	}
+	var first, rest []string
+	for _, tag := range tags {
+		if slices.ContainsFunc(wanted, func(other string) bool { return strings.EqualFold(tag, other) }) {
+			first = append(first, tag)
+		} else {
+			rest = append(rest, tag)
+		}
+	}
+	return append(first, rest...)
 }
 
 // beside words what bears on an offer, to follow it on its line.
@@ -65,8 +80,8 @@ func (sellers profiles) beside(offer agora.Offer, rules agora.Rules) string {
 		parts = append(parts, describeTags(seller.tags))
 	}
 	answer := agora.Message{Terms: seller.terms, Offers: []agora.Offer{offer}}
-	for _, item := range offer.Items {
-		if listed, known := seller.prices[item.Key()]; known {
+	for i := 0; len(seller.prices) > 0 && i < len(offer.Items); i++ {
+		if listed, known := seller.prices[offer.Items[i].Key()]; known {
 			answer.Prices = append(answer.Prices, listed)
 		}
 	}

@@ -62,12 +62,12 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	prompt = appraised.withDefaults(prompt, model.ReplyMode)
 	prospects := appraised.prospects()
 	request := llm.Request{Prompt: prompt, Reply: appraised.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools)}
-	tagList := appraised.tagList()
-	room := roomFor(request, model) - llm.EstimateTokens(tagList)
+	market := appraised.introduceMarket()
+	room := roomFor(request, model) - llm.EstimateTokens(market)
 	standing := appraised.standingWithin(room, prospects)
 	// The talk is left a third of what remains.
 	standing = paragraphs(v.Workings.recall((room-llm.EstimateTokens(standing))*2/3), forgotten(v.Forgotten), standing)
-	request.Prompt.Memory = paragraphs(tagList, remember(v.Name, v.Rules, v.Talk, standing, room))
+	request.Prompt.Memory = paragraphs(market, remember(v.Name, v.Rules, v.Talk, standing, room))
 	return request
 }
 

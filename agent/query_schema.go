@@ -7,8 +7,11 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// mostTopics keeps an enum within what providers accept.
-const mostTopics = 100
+// These keep enums within what providers accept.
+const (
+	mostTopics     = 100
+	mostTagsListed = 40
+)
 
 // narrows reports whether the topics of a QUERY can be listed.
 func narrows(prospects []*prospect) bool { return len(prospects) > 0 && len(prospects) <= mostTopics }
@@ -16,6 +19,9 @@ func narrows(prospects []*prospect) bool { return len(prospects) > 0 && len(pros
 // queryForms admits what an open goal needs, unless the answers to that still stand. Strict modes have no optional
 // properties, so each choice of fields is a form of its own.
 func (a *appraisal) queryForms(prospects []*prospect) (forms [][]property) {
+	if a.asksInCircles() {
+		return nil
+	}
 	anyone := property{"targetAgent", enum(a.targets()...)}
 	for _, subject := range a.subjects(prospects) {
 		form := append([]property{anyone}, subject...)
@@ -75,7 +81,7 @@ func (a *appraisal) itemsSchema(name schema) schema {
 
 func (w vocabulary) tagsSchema() schema {
 	tag := enum(w.tags...)
-	if w.moreTags {
+	if len(w.tags) > mostTagsListed {
 		tag = shortText
 	}
 	return listOf(tag).with("maxItems", min(len(w.tags), maxConstrainedActions))

@@ -29,8 +29,9 @@ type View struct {
 	Talk []Line
 	// Sellers names those in the directory, unless there are too many to list.
 	Sellers []string
-	// Tags are those of the sellers in the directory. Only a model whose goals are hidden needs them.
-	Tags []string
+	// Tags are those of the sellers in the directory, and Items the listed names that are most like the task's words.
+	// Only a model whose goals are hidden needs them.
+	Tags, Items []string
 	// Actions are those that the conversation's state allows.
 	Actions []agora.Action
 	// Barred are the other actions that no later state can be expected to allow either.

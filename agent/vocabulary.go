@@ -5,27 +5,20 @@ import (
 	"strings"
 )
 
-// mostTagsListed bounds the tags that a prompt lists for a whole market, and an enum admits.
-const mostTagsListed = 40
-
 // vocabulary is the optional fields of a QUERY that a mission has a use for. The prompt and the plan's schema both
 // follow it, so that a model is taught each field that it may write, and no other.
 type vocabulary struct {
 	// bundles says that several things may have to be on one receipt, and variants that such a thing may have a variant.
 	bundles, variants bool
-	// tags are those that a QUERY can ask for. moreTags says that the market has others too.
-	tags     []string
-	moreTags bool
+	// tags are those that a QUERY can ask for. Where the goals are hidden, mentioned are those that stand in the task.
+	tags, mentioned []string
 }
 
 // vocabulary reads hidden goals no more than the model may: it then offers all that a task could call for.
 func (v View) vocabulary(task string) vocabulary {
 	if v.Mandate.ScoreOnly {
-		tags := mentionedFirst(v.marketTags(), task)
-		return vocabulary{
-			bundles: true, variants: true,
-			tags: distinct(tags[:min(len(tags), mostTagsListed)]), moreTags: len(tags) > mostTagsListed,
-		}
+		tags := v.marketTags()
+		return vocabulary{bundles: true, variants: true, tags: tags, mentioned: namedIn(task, tags)}
 	}
 	words := vocabulary{bundles: v.Rules.Detailed}
 	for _, goal := range v.Mandate.Goals {
@@ -38,7 +31,6 @@ func (v View) vocabulary(task string) vocabulary {
 		}
 	}
 	words.tags = distinct(words.tags)
-	words.moreTags = len(words.tags) > mostTagsListed
 	return words
 }
 
@@ -49,20 +41,6 @@ func (v View) marketTags() []string {
 		tags = append(tags, v.Talk[i].Tags...)
 	}
 	return distinct(tags)
-}
-
-// mentionedFirst moves the tags that occur in a text to the front, so that they survive a cut.
-func mentionedFirst(tags []string, text string) []string {
-	text = strings.ToLower(text)
-	var mentioned, others []string
-	for _, tag := range tags {
-		if strings.Contains(text, strings.ToLower(tag)) {
-			mentioned = append(mentioned, tag)
-		} else {
-			others = append(others, tag)
-		}
-	}
-	return append(mentioned, others...)
 }
 
 const (
@@ -85,15 +63,4 @@ func (w vocabulary) rules() string {
 		lines = append(lines, tagRule)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// tagList shows the market's tags to a buyer that has no goals to name them.
-func (a *appraisal) tagList() string {
-	switch {
-	case !a.Mandate.ScoreOnly || len(a.words.tags) == 0:
-		return ""
-	case a.words.moreTags:
-		return "Some of the tags that sellers here have: " + quoteEach(a.words.tags) + "."
-	}
-	return "Tags that sellers here have: " + quoteEach(a.words.tags) + "."
 }

@@ -95,7 +95,7 @@ func TestOfManyTagsThoseInTheTaskAreShown(t *testing.T) {
 	request := e.request(llm.ReplySchema, "Figs with Label 99, please.")
 	listed, _, _ := strings.Cut(request.Prompt.Memory, "\n")
 	beside := lineWith(request.Prompt.Memory, "o1: ")
-	if !strings.Contains(listed, `"label 99"`) || strings.Count(listed, "label") != 40 || !strings.HasPrefix(listed, "Some") {
+	if listed != `Sellers' tags that the task mentions: "label 99".` {
 		t.Errorf("the market's tags: %s", listed)
 	}
 	if !strings.Contains(beside, `"label 99"`) || !strings.Contains(beside, "and 80 more") {
@@ -114,19 +114,6 @@ func TestOffersStayWhenTheirSellersTagsDoNotFit(t *testing.T) {
 	prompt := e.request(llm.ReplySchema, "").Prompt
 	if tokens := llm.EstimateTokens(prompt.String()); tokens > 8192 || lineWith(prompt.Memory, "o149: ") == "" {
 		t.Errorf("%d tokens:\n%s", tokens, prompt.Memory)
-	}
-}
-
-func TestABuyerWithoutGoalsIsToldWhatItHasBought(t *testing.T) {
-	e := newShopping()
-	e.Mandate.ScoreOnly = true
-	e.asks("*", e.offer("o2", "Cy", 3, 600))
-	e.Receipts = []agora.Receipt{e.offer("o1", "Bo", 3, 500).Offers[0].Receipt(e.Now)}
-	memory, _ := e.shown()
-	for _, want := range []string{"You have bought:\n- 3 × \"figs\" from Bo for 5.00", "6.00 (you have bought this already)", "LEAVE"} {
-		if !strings.Contains(memory, want) {
-			t.Errorf("%q is missing from:\n%s", want, memory)
-		}
 	}
 }
 

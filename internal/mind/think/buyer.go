@@ -15,6 +15,9 @@ import (
 // what a model would have read; the buyer itself reads the messages.
 var builtinWindow = llm.Config{ContextTokens: 4096, ReplyMode: llm.ReplyText}
 
+// mostItemsKnown bounds the listed names among which a prompt looks for those in the task.
+const mostItemsKnown = 2000
+
 // Plan makes a buyer's next evaluation step: a plan, tool calls, or a part of its mandate
 // that is still missing. Goals are spelt as the directory spells them, unless that is nil.
 func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, directory *agora.Directory) (engine.Evaluated, error) {
@@ -36,6 +39,9 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 		return engine.Evaluated{Evaluation: &engine.Evaluation{Model: m.Model, Response: plan.String()}, Plan: plan}, nil
 	case len(view.Mandate.Goals) == 0:
 		return m.deriveGoals(ctx, view, prompt.Task, directory)
+	}
+	if view.Mandate.ScoreOnly && directory != nil {
+		view.Items = directory.ItemNames(prompt.Task, mostItemsKnown)
 	}
 	var plan agent.Plan
 	var calls []agent.ToolCall
