@@ -27,6 +27,9 @@ func (b *buyer) obstacles(t trip) string {
 			continue
 		}
 		cause := d.cause(i)
+		if b.isDueAtDeadline(goal) {
+			goal.DeliverBy = time.Time{} // the buyer has added that itself
+		}
 		if goals[cause] == nil {
 			causes = append(causes, cause)
 		}

@@ -75,9 +75,13 @@ func (v View) goalsInTime() []agora.Goal {
 	return goals
 }
 
+func (v View) isDueAtDeadline(goal agora.Goal) bool {
+	return !goal.DeliverBy.IsZero() && goal.DeliverBy.Equal(v.arrivalLimit())
+}
+
 // lateness words the limit that goods for a goal would miss.
 func (v View) lateness(goal agora.Goal) string {
-	if limit := v.arrivalLimit(); !limit.IsZero() && goal.DeliverBy.Equal(limit) {
+	if v.isDueAtDeadline(goal) {
 		return "after the deadline"
 	}
 	return "after its deliverBy"

@@ -40,6 +40,40 @@ func BenchmarkEscrow(b *testing.B) {
 	}
 }
 
+// BenchmarkEscrowOverREST is the same for remote buyers, whose thinking is not the server's.
+// A purchase is a QUERY and a BUY, and under escrow also an ACCEPT.
+func BenchmarkEscrowOverREST(b *testing.B) {
+	const buyers = 1000
+	binary, cpu := build(b, "../cmd/agora-server"), map[string]float64{}
+	for _, settlement := range []string{"instant", "escrow", "escrow", "instant"} {
+		w := fair(b, "http://127.0.0.1:1", "", buyers, `"remote": true`).
+			Set("fair/agora.JSON", fmt.Sprintf(`{"settlement": %q}`, settlement))
+		s := serve(b, binary, w.Dir)
+		start := s.cpu()
+		for n := range buyers {
+			messages := []string{
+				`{"id":"q","action":"QUERY","targetAgent":"Moe","topic":"3 figs"}`,
+				fmt.Sprintf(`{"id":"b","action":"BUY","offerId":"o%d"}`, n+1),
+			}
+			if settlement == "escrow" {
+				messages = append(messages, fmt.Sprintf(`{"id":"a","action":"ACCEPT","orderId":"r%d"}`, n+1))
+			}
+			for _, message := range messages {
+				answer, err := overREST(b, s, buyerName(n), "")(message)
+				if err != nil || strings.Contains(answer, `"ERROR"`) {
+					b.Fatal(answer, err)
+				}
+			}
+		}
+		s.awaitEmpty("files")
+		cpu[settlement] += milliseconds(s.cpu()-start) / buyers / 2
+		s.stop()
+	}
+	report(b, map[string]float64{
+		"instant-CPU-ms": cpu["instant"], "escrow-CPU-ms": cpu["escrow"], "x-CPU": cpu["escrow"] / cpu["instant"],
+	})
+}
+
 // BenchmarkOpenOrders measures an idle server in real time: before any order, and with all of them open.
 // The idle time is longer than the minute after which the timers are looked at again.
 func BenchmarkOpenOrders(b *testing.B) {

@@ -131,7 +131,7 @@ func TestTheBuiltinBuyerPaysOnlyForWhatArrivesByItsDeadline(t *testing.T) {
 	}
 	expect(t, open(t, slow().Set(xenosFile, `{"deadline": "2024-05-23T09:00:00Z"}`)).run(), "success finished 15.00")
 	expect(t, open(t, slow().Set(xenosFile, `{"deadline": "2024-05-22"}`)).run(), "failure finished 0.00",
-		"the earliest delivery is on Thursday 2024-05-23 09:00, after the deadline")
+		"1 × lamp (at most 15.00): the earliest delivery is on Thursday 2024-05-23 09:00, after the deadline")
 }
 
 // swindle plays the remote seller nikos, who offers a ware for 1.00 and sends a box, until Xenos has finished.
