@@ -1,7 +1,9 @@
 package process
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/agora/agora/internal/store"
@@ -74,7 +76,10 @@ func (t Table) Open(kind Kind, after int64, limit int) []Row {
 
 // OpenFor returns the open processes that a mission has begun.
 func (t Table) OpenFor(mission int64) []Row {
-	return t.where(`mission = $2 AND open ORDER BY kind, seq`, mission)
+	// Asked to sort them, SQLite would walk the index of all open processes instead of the mission's.
+	rows := t.where(`mission = $2 AND open`, mission)
+	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Number, b.Number)) })
+	return rows
 }
 
 // All returns every process, for an audit.
