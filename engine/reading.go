@@ -52,12 +52,13 @@ func (answer Confirmation) apply(s *step) error {
 	if !answer.Deadline.IsZero() {
 		read.Deadline = answer.Deadline
 	}
+	own := s.Mandate.Budget
 	switch {
 	case len(read.Goals) == 0:
 		return agora.Errorf(agora.CodeInvalid, `no goals were read from the task of %s: give "goals"`, s.Agent)
-	case read.Budget == nil && s.Mandate.Budget == nil:
+	case read.Budget == nil && own == nil:
 		return agora.Errorf(agora.CodeInvalid, `no budget was read from the task of %s: give "budget"`, s.Agent)
-	case answer.Budget != nil && s.Mandate.Budget != nil && !s.Budget().Unlimited && answer.Budget.Compare(s.Budget().Limit) > 0:
+	case answer.Budget != nil && own != nil && !own.Unlimited && answer.Budget.Compare(own.Limit) > 0:
 		return agora.Errorf(agora.CodeInvalid, "budget: it cannot be above the %s that %s has", s.Budget(), s.Agent)
 	}
 	confirmed := s.Mandate

@@ -10,7 +10,8 @@ import (
 )
 
 const quotesOfXenos = `{"seller":"","goals":[{"item":"pink olives","quantity":3},{"item":"black olives","quantity":4},
-	{"item":"red bull","quantity":3},{"item":"Shakira concert ticket","quantity":1}],"sellerMust":[],"dates":["by 25.05.2024"]}`
+	{"item":"red bull","quantity":3},{"item":"Shakira concert ticket","quantity":1}],
+	"sellerMust":[],"dates":["by 25.05.2024"]}`
 
 // withPlanner returns Heraklion with a Xenos whose model only reads its task.
 func withPlanner(t *testing.T, changes string, replies ...string) (worktest.Workspace, *llmtest.Server) {

@@ -42,8 +42,8 @@ func (e *Executor) ReadTask(ctx context.Context, agoraName, modelName, task stri
 }
 
 // ConfirmGoals answers a buyer that waits for the goals that were read from its task to be confirmed. The corrections
-// are empty, or a JSON object with any of "goals", "budget" and "deadline" as in an agent file. With run, the buyer then
-// goes on to its end in the background. Without, it waits to be called.
+// are empty, or a JSON object with any of "goals", "budget" and "deadline" as in an agent file. With run, the buyer
+// then goes on to its end in the background. Without, it waits to be called.
 func (e *Executor) ConfirmGoals(
 	ctx context.Context, agentName, agoraName string, corrections []byte, run bool,
 ) (Summary, error) {

@@ -10,7 +10,7 @@ import (
 
 // plannerFlags say who makes the plans of buyers that have a model.
 type plannerFlags struct {
-	Planner string `placeholder:"NAME" help:"With builtin, the model only reads the task, and the built-in buyer shops."`
+	Planner string `placeholder:"NAME" help:"With builtin, the model only reads the task, and code shops."`
 	Confirm bool   `help:"Show the goals that were read for the built-in buyer, and ask before it shops."`
 }
 

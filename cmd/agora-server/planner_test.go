@@ -22,9 +22,12 @@ func orchard(t *testing.T) (worktest.Workspace, *llmtest.Server) {
 		"models.JSON":      `{"m": {"provider": "openai", "model": "m", "baseUrl": "` + model.URL + `"}}`,
 		"a/agora.JSON":     `{"clock": {"start": "2025-03-03"}}`,
 		"a/agents/Bo.JSON": `{"catalog": [{"item": "figs", "price": 1}, {"item": "plum jam", "price": 1}]}`,
-		"a/agents/Cy.JSON": `{"tags": ["organic"], "catalog": [{"item": "figs", "price": 2}, {"item": "plum jam", "price": 3}]}`,
-		"a/agents/Ann.JSON": `{"budget": 20, "mandate": "score", "task": "Find an organic farm that has 3 figs and plum jam.",
-			"goals": [{"allOf": [{"item": "figs", "quantity": 3}, "plum jam"], "sellerTags": ["organic"], "value": 15}]}`,
+		"a/agents/Cy.JSON": `{"tags": ["organic"],
+			"catalog": [{"item": "figs", "price": 2}, {"item": "plum jam", "price": 3}]}`,
+		"a/agents/Ann.JSON": `{"budget": 20, "mandate": "score",
+			"task": "Find an organic farm that has 3 figs and plum jam.",
+			"goals": [{"allOf": [{"item": "figs", "quantity": 3}, "plum jam"],
+				"sellerTags": ["organic"], "value": 15}]}`,
 	}), model
 }
 
@@ -66,6 +69,6 @@ func TestAJoinedBuyerReadsItsTaskWithTheDirectorysAnswers(t *testing.T) {
 	t.Parallel()
 	w, _ := orchard(t)
 	s := serve(t, w.Set("a/agents/Ann.JSON", `{"remote": true}`).Dir)
-	typing(t, "yes\n", w.Dir, "join", "a", "Ann", "--broker", "tcp://"+s.mqtt, "--model", "m", "--planner", "builtin", "--confirm").
-		awaitExit(exitDone, "3 × figs + 1 × plum jam from Cy for 9.00")
+	typing(t, "yes\n", w.Dir, "join", "a", "Ann", "--broker", "tcp://"+s.mqtt,
+		"--model", "m", "--planner", "builtin", "--confirm").awaitExit(exitDone, "3 × figs + 1 × plum jam from Cy for 9.00")
 }

@@ -11,7 +11,8 @@ import (
 	"github.com/agora/agora/internal/lab/replay"
 )
 
-// Confirmer shows a person the goals that were read for a buyer. If the person agrees, it calls confirm with any corrections.
+// Confirmer shows a person the goals that were read for a buyer. If the person agrees, it calls confirm with any
+// corrections.
 type Confirmer func(buyer executor.Summary, confirm func(corrections []byte) error) error
 
 // Confirm asks about each buyer that waits for its goals to be confirmed, and reports whether any was. Those stay idle,

@@ -33,7 +33,7 @@ func (s *server) addReadings() {
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: agoraPath + "/readings", OperationID: "readTask", Tags: []string{"agoras"},
 		Summary:     "Read a task into goals, and start nothing",
-		Description: "The goals can go into an agent file as they are. While there are questions, they are only a proposal.",
+		Description: "The goals fit an agent file. While there are questions, they are only a proposal.",
 	}, s.readTask)
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: confirmationPath, OperationID: "confirmGoals", Tags: []string{"conversations"},

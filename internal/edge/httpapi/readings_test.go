@@ -22,7 +22,8 @@ func quoting(t *testing.T, replies ...string) *site {
 
 func TestATaskIsReadWithoutStartingAnything(t *testing.T) {
 	s := quoting(t, "no JSON", `{"goals":[{"item":"black olives"},{"item":"ouzo"}],"sellerMust":["organic"]}`)
-	read := s.post(heraklionPath+"/readings", `{"model": "mock", "task": "Get 4 black olives for at most 3$ and ouzo."}`).
+	const request = `{"model": "mock", "task": "Get 4 black olives for at most 3$ and ouzo."}`
+	read := s.post(heraklionPath+"/readings", request).
 		is(200, `{"item":"black olives","quantity":4,"maxPrice":"3.00"}`, `"questions":["No seller lists \"ouzo\"`,
 			`"dropped":["a seller that is \"organic\"`, `"calls":2,"tokens":24`)
 	s.get(heraklionPath+"/conversations").is(200, `"items":[]`)

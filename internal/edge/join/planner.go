@@ -13,7 +13,8 @@ import (
 func (b *buyer) searcher(ctx context.Context) func(topic string) ([]agora.Listing, error) {
 	return func(topic string) ([]agora.Listing, error) {
 		reply, err := b.exchange(ctx, agora.Message{
-			Action: agora.ActionQuery, TargetAgent: b.Agora.Rules.Directory, Topic: wording.Shorten(topic, agora.MaxText-1),
+			Action: agora.ActionQuery, TargetAgent: b.Agora.Rules.Directory,
+			Topic: wording.Shorten(topic, agora.MaxText-1),
 		})
 		return reply.Sellers, err
 	}

@@ -85,7 +85,8 @@ func newCatalog(directory *agora.Directory, task *text) *catalog {
 func nameIn(task *text, written string) *name {
 	words := wordsOf(written)
 	isCount := len(words) == 1 && words[0].Digits && len(written) < shortestCode
-	if len(words) == 0 || isCount || slices.ContainsFunc(words, func(w word) bool { return task.places[w.key()] == nil }) {
+	isMissing := func(w word) bool { return task.places[w.key()] == nil }
+	if len(words) == 0 || isCount || slices.ContainsFunc(words, isMissing) {
 		return nil
 	}
 	return &name{label: label{written, words}}
@@ -131,9 +132,10 @@ func (m mention) meant(t *text) *name {
 
 // longestIn returns the longest mention that overlaps a span.
 func longestIn(mentions []mention, s span) (longest mention, found bool) {
-	for _, m := range mentions {
-		if m.overlaps(s) && m.len() > longest.len() {
-			longest, found = m, true
+	first, _ := slices.BinarySearchFunc(mentions, s.from, func(m mention, at int) int { return m.to - 1 - at })
+	for i := first; i < len(mentions) && mentions[i].overlaps(s); i++ {
+		if mentions[i].len() > longest.len() {
+			longest, found = mentions[i], true
 		}
 	}
 	return longest, found

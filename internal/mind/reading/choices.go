@@ -68,12 +68,13 @@ func (c *check) groupThings() (wishes []*wish) {
 	return wishes
 }
 
-// checkReach asks where a choice may take in the wish before it: "either a and b or c", "a and b, or c", "one of a and b".
+// checkReach asks where a choice may take in the wish before it: "either a and b or c", "a and b, or c", "one of a
+// and b".
 func (c *check) checkReach(before, w *wish) {
 	from := before.span().from
-	lead, leadsOn := c.text.word(from-1), c.text.word(from-2)
-	opensChoice := lead == "either" || leadsOn == "any" && lead == "of" || c.text.word(from) == "one" && c.text.word(from+1) == "of"
-	commaBeforeOr := len(w.things) > 1 && hasComma(c.text.at(w.things[0].to).Gap) && orWords[c.text.word(w.things[0].to)]
+	opensChoice := c.text.says(from-1, "either") || c.text.says(from-2, "any", "of") || c.text.says(from, "one", "of")
+	link := c.text.at(w.things[0].to)
+	commaBeforeOr := len(w.things) > 1 && hasComma(link.Gap) && orWords[link.Text]
 	if c.text.sameSentence(from, w.span().from) && len(before.things) == 1 && (opensChoice || commaBeforeOr) {
 		c.ask("What are the alternatives in %s?", c.text.quote(span{from, w.span().to}))
 	}
@@ -84,7 +85,8 @@ func (c *check) areAlternatives(i int) bool {
 	a, b := c.things[i], c.things[i+1]
 	between := span{a.to, b.from}
 	if c.text.has(between, fallbacks) {
-		c.ask("Is %s wanted only if %s cannot be had? A choice buys whichever is cheaper.", quote(b.Item), quote(a.Item))
+		c.ask("Is %s wanted only if %s cannot be had? A choice buys whichever is cheaper.",
+			quote(b.Item), quote(a.Item))
 		return true
 	}
 	if link := c.linkBetween(a, b); link != listed {
@@ -94,7 +96,7 @@ func (c *check) areAlternatives(i int) bool {
 	end, link := c.endOfList(i + 1)
 	_, after := c.endOfList(end + 1)
 	goesOn := after == both && c.text.sameSentence(a.from, c.things[len(c.things)-1].from)
-	unknownLink := !c.text.isEnglish() && between.len() > 0 && !hasComma(c.text.source[c.text.at(a.to-1).End:c.text.at(b.from).Start])
+	unknownLink := !c.text.isEnglish() && between.len() > 0 && !hasComma(c.text.written(span{a.to - 1, b.from + 1}))
 	if link == either && goesOn || unknownLink {
 		c.ask("Are both %s and %s wanted, or one of them?", quote(a.Item), quote(b.Item))
 	}
@@ -116,7 +118,8 @@ func (c *check) dropRepeats() {
 	var kept []*thing
 	for nth, t := range c.things {
 		i := slices.IndexFunc(kept, func(first *thing) bool {
-			return first.goal.Item == t.goal.Item && first.goal.Variant == t.goal.Variant && first.goal.Size == t.goal.Size
+			return first.goal.Item == t.goal.Item && first.goal.Variant == t.goal.Variant &&
+				first.goal.Size == t.goal.Size
 		})
 		isChoice := nth > 0 && c.linkBetween(c.things[nth-1], t) == either ||
 			nth+1 < len(c.things) && c.linkBetween(t, c.things[nth+1]) == either
@@ -186,8 +189,10 @@ func (c *check) subject(at int, wishes []*wish) (nth int, again bool) {
 		}
 	}
 	for _, m := range c.catalog.mentions {
-		i := slices.IndexFunc(wishes, func(w *wish) bool { return w.names(m) })
-		if i >= 0 && m.from < at && m.from > nearest && c.text.sameSentence(m.from, at) && c.allUnread(m.span) {
+		if m.from >= at || m.from <= nearest || !c.text.sameSentence(m.from, at) || !c.allUnread(m.span) {
+			continue
+		}
+		if i := slices.IndexFunc(wishes, func(w *wish) bool { return w.names(m) }); i >= 0 {
 			nth, nearest, again = i, m.from, true
 		}
 	}

@@ -192,12 +192,13 @@ func (c *check) readAfter(t *thing) {
 // closesBracket reports whether a number and one word for its pieces stand in brackets, as in "(2 servings)".
 func (c *check) closesBracket(number, piece int) bool {
 	w := c.text.at(piece)
-	return strings.Contains(c.text.at(number).Gap, "(") && strings.HasPrefix(c.Task[w.End:], ")") && c.isUnread(piece) &&
-		!prose.IsUnit(w.Text) && !crates[w.Text]
+	return strings.Contains(c.text.at(number).Gap, "(") && strings.HasPrefix(c.Task[w.End:], ")") &&
+		c.isUnread(piece) && !prose.IsUnit(w.Text) && !crates[w.Text]
 }
 
 func (c *check) leadsToGoods(i int) bool {
-	return c.text.joined(i) && (c.text.word(i) == "of" || isContent(c.text.at(i)) && c.owners[i] <= goods && !dueWords[c.text.word(i)])
+	w := c.text.at(i)
+	return c.text.joined(i) && (w.Text == "of" || isContent(w) && c.owners[i] <= goods && !dueWords[w.Text])
 }
 
 // findCount settles a thing that has no count beside it. The model's number is taken only if the task has it to spare.
@@ -254,7 +255,8 @@ func (c *check) standsAlone(n prose.Numeral) bool {
 	next := c.text.at(n.Last + 1)
 	mayBePrice := beforePrice[c.text.word(n.First-1)] && !countLabels[c.text.word(n.First-2)]
 	ofEach := c.text.word(n.Last+2) == "each" || c.text.word(n.Last+2) == "of" && !isContent(c.text.at(n.Last+3))
-	return !mayBePrice && (!c.text.joined(n.Last+1) || !isContent(next) || isPiece(next.Text) || ofEach && !prose.IsUnit(next.Text))
+	countsPieces := isPiece(next.Text) || ofEach && !prose.IsUnit(next.Text)
+	return !mayBePrice && (!c.text.joined(n.Last+1) || !isContent(next) || countsPieces)
 }
 
 var beforePrice = prose.Set("at below budget for max most of pay size spend than to under")

@@ -2,6 +2,7 @@ package reading
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -89,30 +90,39 @@ func (c *check) placeDates(dates []due, wishes []*wish) (deadline time.Time) {
 
 // checkDates finds the times that the model has left out. A loose word such as "afternoon" counts only behind "by".
 func (c *check) checkDates() {
-	for i := range c.text.words {
-		const longest = 4
-		if c.isUnread(i) && c.isUnread(i+1) && foreignDueWords[c.text.word(i)] && isContent(c.text.at(i+1)) && c.text.word(i+1) != "zu" {
+	for i, w := range c.text.words {
+		// "Bis zu" is "up to".
+		isForeign := foreignDueWords[w.Text] && isContent(c.text.at(i+1)) && !c.text.says(i, "bis", "zu")
+		if isForeign && c.isUnread(i) && c.isUnread(i+1) {
 			c.askAgain("Which day is meant by %s?", `%s is missing from "dates"`, c.text.quote(span{i, i + 2}))
 		}
-		s := span{i, i}
-		for s.len() < longest && c.isUnread(s.to) && c.text.sameSentence(i, s.to) {
-			s.to++
-		}
-		if s.len() == 0 {
-			continue
-		}
-		written := c.text.written(s)
-		found := prose.FindTime(written, nil)
-		if found == "" || found != written[:len(found)] {
+		found := c.timeAt(i)
+		if found == "" {
 			continue
 		}
 		at, _ := prose.ReadTime(found, c.Now.In(c.Rules.Zone), nil)
-		isDue := c.text.has(span{i - 5, i}, dueWords)
-		withGoods := slices.ContainsFunc(c.things, func(t *thing) bool { return t.from < i && c.text.sameSentence(t.from, i) })
-		if isDue || !at.IsZero() && (c.text.word(i) != "today" || withGoods) {
-			s = c.text.covering(c.text.at(i).Start, c.text.at(i).Start+len(found))
-			c.mark(s, date)
-			c.askAgain("Is %s the last day to get the goods?", `%s is missing from "dates"`, c.text.quote(s))
+		isBefore := func(t *thing) bool { return t.from < i && c.text.sameSentence(t.from, i) }
+		mayBeSmallTalk := w.Text == "today" && !slices.ContainsFunc(c.things, isBefore)
+		if c.text.has(span{i - 5, i}, dueWords) || !at.IsZero() && !mayBeSmallTalk {
+			c.mark(c.text.covering(w.Start, w.Start+len(found)), date)
+			c.askAgain("Is %s the last day to get the goods?", `%s is missing from "dates"`, quote(found))
 		}
 	}
+}
+
+// timeAt returns the unread words of time that begin at a position, or "".
+func (c *check) timeAt(i int) string {
+	const longest = 4
+	s := span{i, i}
+	for s.len() < longest && c.isUnread(s.to) && c.text.sameSentence(i, s.to) {
+		s.to++
+	}
+	if s.len() == 0 {
+		return ""
+	}
+	written := c.text.written(s)
+	if found := prose.FindTime(written, nil); strings.HasPrefix(written, found) {
+		return found
+	}
+	return ""
 }

@@ -43,7 +43,8 @@ func (c *check) checkNames() {
 			c.askAgain("Is %s wanted too?", `%s is missing from "goals"`, c.text.quote(m.span))
 		default:
 			// The model is not told the name, since a seller may have listed a word that is in many tasks.
-			c.doubts = append(c.doubts, doubt{"Is " + c.text.quote(m.span) + " wanted too?", `"goals" may lack a thing`})
+			question := "Is " + c.text.quote(m.span) + " wanted too?"
+			c.doubts = append(c.doubts, doubt{question, `"goals" may lack a thing`})
 		}
 		c.mark(m.span, goods)
 	}
@@ -66,7 +67,7 @@ func (c *check) checkVariants() {
 			continue
 		}
 		for _, variant := range t.name.variants {
-			isGoal := slices.ContainsFunc(c.things, func(other *thing) bool { return other.goal.Variant == variant.text })
+			isGoal := slices.ContainsFunc(c.things, func(o *thing) bool { return o.goal.Variant == variant.text })
 			for _, s := range c.text.find(variant.words) {
 				isEnding := c.text.at(s.from).Gap == "'" || c.text.at(s.from).Gap == "’"
 				if isGoal || isEnding || !c.allUnread(s) || !isContent(c.text.at(s.from)) {
@@ -80,7 +81,8 @@ func (c *check) checkVariants() {
 					c.mark(span{cue, s.to}, unwanted)
 					c.ask("Which %s is wanted, if not %s?", quote(t.name.text), c.text.quote(s))
 				default:
-					c.askAgain("Is %s wanted as %s too?", `%s as %s is missing from "goals"`, quote(t.name.text), c.text.quote(s))
+					c.askAgain("Is %s wanted as %s too?", `%s as %s is missing from "goals"`,
+						quote(t.name.text), c.text.quote(s))
 				}
 			}
 		}
@@ -133,8 +135,8 @@ var wholeList = prose.Set("all following the these")
 // isIdle reports whether a number asks for nothing: it numbers a list, counts people or goals, or repeats a count.
 func (c *check) isIdle(n prose.Numeral) bool {
 	w, next := c.text.at(n.First), c.text.at(n.Last+1)
-	numbersLine := w.Digits && strings.IndexAny(next.Gap, ".)") == 0 && n.Value >= 1 && n.Value <= int64(len(c.things)) &&
-		c.things[n.Value-1].from == n.Last+1
+	numbersLine := w.Digits && strings.IndexAny(next.Gap, ".)") == 0 && n.Value >= 1 &&
+		n.Value <= int64(len(c.things)) && c.things[n.Value-1].from == n.Last+1
 	repeats := slices.ContainsFunc(c.things, func(t *thing) bool { return t.goal.Quantity == n.Value })
 	switch {
 	case numbersLine || people[next.Text]:

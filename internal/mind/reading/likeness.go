@@ -9,7 +9,8 @@ import (
 func (c *check) locate(words []word) (best span, found bool) {
 	longest := 2*len(words) + 3
 	for from := range c.text.words {
-		if c.owners[from] == goods || !slices.ContainsFunc(words, func(w word) bool { return beginsAlike(w, c.text.at(from)) }) {
+		mayBegin := slices.ContainsFunc(words, func(w word) bool { return beginsAlike(w, c.text.at(from)) })
+		if c.owners[from] == goods || !mayBegin {
 			continue
 		}
 		var stretch []word
@@ -29,14 +30,16 @@ func beginsAlike(a, b word) bool { return a.Text != "" && b.Text != "" && a.Text
 
 // distinctive returns the words that tell one quality from another.
 func distinctive(words []word) []word {
-	return slices.DeleteFunc(slices.Clone(words), func(w word) bool { return !isContent(w) || lightWords[w.Text] || sellers[w.Text] })
+	return slices.DeleteFunc(slices.Clone(words), func(w word) bool {
+		return !isContent(w) || lightWords[w.Text] || sellers[w.Text]
+	})
 }
 
 // covers reports whether some words have all the wanted ones, in any form. "On-site" has "onsite", and the reverse.
 func covers(words, wanted []word) bool {
 	has := func(text string) bool {
 		for i, w := range words {
-			if sameStem(w.Text, text) || i > 0 && words[i-1].Text+w.Text == text {
+			if sameStem(w.Text, text) || i > 0 && isCompound(text, words[i-1].Text, w.Text) {
 				return true
 			}
 		}
@@ -51,8 +54,13 @@ func covers(words, wanted []word) bool {
 	return true
 }
 
+func isCompound(whole, first, second string) bool {
+	return len(whole) == len(first)+len(second) && strings.HasPrefix(whole, first) && strings.HasSuffix(whole, second)
+}
+
 // endings make another form of a word, and not another word, as "less" would.
-var endings = strings.Fields("ibility ability iveness ations ation ance able ible ness ing ion ive ity ies ed es ly e s y")
+var endings = strings.Fields(`ibility ability iveness ations ation ance able ible ness ing ion ive ity ies
+	ed es ly e s y`)
 
 func sameStem(a, b string) bool {
 	return a == b || a != "" && b != "" && a[0] == b[0] && stem(a) == stem(b)

@@ -7,7 +7,8 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// IsDue reports whether a buyer's task has yet to be read. A buyer that was given goals, and may see them, needs no reading.
+// IsDue reports whether a buyer's task has yet to be read. A buyer that was given goals, and may see them, needs no
+// reading.
 func IsDue(m agent.Mandate) bool {
 	return m.Reading == nil && (len(m.Goals) == 0 || m.ScoreOnly || m.Derived["goals"] != "")
 }
@@ -15,7 +16,8 @@ func IsDue(m agent.Mandate) bool {
 // hidesGoals reports whether a mandate has goals that score, beside those that were read.
 func hidesGoals(m agent.Mandate) bool { return m.ScoreOnly && m.Reading != nil }
 
-// ShoppersMandate returns the mandate that the built-in buyer has: with the goals that were read, and none that are hidden.
+// ShoppersMandate returns the mandate that the built-in buyer has: with the goals that were read, and none that are
+// hidden.
 func ShoppersMandate(m agent.Mandate) agent.Mandate {
 	if hidesGoals(m) {
 		m.Goals, m.ScoreOnly = m.Reading.Goals, false

@@ -17,9 +17,9 @@ type price struct {
 
 // markPrices finds every amount with a currency, whatever the model says, so that no ceiling is lost.
 func (c *check) markPrices() (prices []price) {
-	for _, m := range c.Rules.Currency.Mentions(c.Task) {
+	for _, m := range c.amounts() {
 		p := price{Mention: m, span: c.text.covering(m.Start, m.End)}
-		if !m.Marked || !c.allUnread(p.span) {
+		if !c.allUnread(p.span) {
 			continue
 		}
 		switch next, unit := c.text.word(p.to), c.text.word(p.to+1); {
@@ -58,7 +58,8 @@ func (c *check) placePrices(prices []price, wishes []*wish) (budget *agora.Money
 func (c *check) clauseOf(p price) span {
 	s := p.span
 	goesOn := func(i, edge int) bool {
-		return c.isUnread(i) && c.text.sameSentence(i, p.from) && !hasComma(c.text.at(edge).Gap) && !andWords[c.text.word(i)]
+		return c.isUnread(i) && c.text.sameSentence(i, p.from) &&
+			!hasComma(c.text.at(edge).Gap) && !andWords[c.text.word(i)]
 	}
 	for goesOn(s.from-1, s.from) {
 		s.from--
@@ -99,12 +100,14 @@ func (c *check) payee(p price, clause span, prices []price, wishes []*wish) (nth
 	if c.text.has(clause, totalWords) && !p.perUnit {
 		return -1, true
 	}
-	alone := !slices.ContainsFunc(prices, func(other price) bool { return other.span != p.span && c.text.sameSentence(other.from, p.from) })
+	alone := !slices.ContainsFunc(prices, func(other price) bool {
+		return other.span != p.span && c.text.sameSentence(other.from, p.from)
+	})
 	nth, again := c.subject(p.from, wishes)
 	ahead := c.wishAhead(p, wishes)
-	claims := func(w *wish) bool { return c.modelGives(p, w) }
+	moreFollow := ahead+1 < len(wishes) && c.text.sameSentence(wishes[ahead+1].span().from, p.from)
 	switch {
-	case ahead >= 0 && alone && nth < 0 && ahead+1 < len(wishes) && c.text.sameSentence(wishes[ahead+1].span().from, p.from):
+	case ahead >= 0 && alone && nth < 0 && moreFollow:
 		return -1, true // "20$ for tea and cake"
 	case ahead >= 0:
 		nth = ahead
@@ -112,14 +115,17 @@ func (c *check) payee(p price, clause span, prices []price, wishes []*wish) (nth
 		return 0, true
 	case nth < 0:
 		return -1, true
-	case !again && alone && c.endsList(nth, wishes):
+	case !again && alone && c.endsList(nth, wishes) && (p.perUnit || !c.hasTotal(prices)):
+		// "Tea and cake for 5$" is for both, unless the model has read it as for the cake alone.
 		setApart := hasComma(c.text.at(clause.from).Gap) || andWords[c.text.word(clause.from-1)]
-		hasBudget := slices.ContainsFunc(prices, func(other price) bool { return c.text.has(c.clauseOf(other), totalWords) })
-		if !hasBudget || p.perUnit {
-			return -1, setApart || !claims(wishes[nth]) || !slices.ContainsFunc(wishes, func(w *wish) bool { return !claims(w) })
-		}
+		return -1, setApart || !c.modelGives(p, wishes[nth]) || c.modelGives(p, wishes[nth-1])
 	}
-	return nth, claims(wishes[nth]) || !slices.ContainsFunc(wishes, claims)
+	isGiven := func(w *wish) bool { return c.modelGives(p, w) }
+	return nth, isGiven(wishes[nth]) || !slices.ContainsFunc(wishes, isGiven)
+}
+
+func (c *check) hasTotal(prices []price) bool {
+	return slices.ContainsFunc(prices, func(p price) bool { return c.text.has(c.clauseOf(p), totalWords) })
 }
 
 // wishAhead returns the wish in "10$ for the wine", or -1.
@@ -136,11 +142,8 @@ func (c *check) wishAhead(p price, wishes []*wish) int {
 }
 
 func (c *check) modelGives(p price, w *wish) bool {
-	return slices.ContainsFunc(w.things, func(t *thing) bool {
-		return slices.ContainsFunc(c.Rules.Currency.Mentions(string(t.MaxPrice)), func(m agora.Mention) bool {
-			return m.Err == nil && m.Amount.Equal(p.Amount)
-		})
-	})
+	isPrice := func(m agora.Mention) bool { return m.Err == nil && m.Amount.Equal(p.Amount) }
+	return slices.ContainsFunc(w.things, func(t *thing) bool { return slices.ContainsFunc(t.prices, isPrice) })
 }
 
 // setCeiling gives a price inside a choice to the alternative before it, as it does the last of several.

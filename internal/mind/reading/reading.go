@@ -1,4 +1,5 @@
-// Package reading turns a task in prose into goals. A model points at the task's words, and code decides what they mean.
+// Package reading turns a task in prose into goals. A model points at the task's words, and code decides what they
+// mean.
 //
 // The model is asked once, for quotes: the things to buy, what their seller must be, and the dates. Code then finds
 // each quote in the task, looks its name up in the directory, and reads the counts, amounts, prices and times
@@ -25,6 +26,8 @@ import (
 const (
 	// MaxTask is the most bytes in a task.
 	MaxTask = 16 << 10
+	// mostMentions is the most listed names in a task, and the most prices.
+	mostMentions = 400
 	// mostNotes bounds the questions of a reading, and what it says of dropped parts.
 	mostNotes = 10
 )
@@ -56,11 +59,23 @@ func New(b Briefing) (*Reader, error) {
 	case strings.TrimSpace(b.Task) == "":
 		return nil, agora.Errorf(agora.CodeInvalid, "the task is empty")
 	case len(b.Task) > MaxTask:
-		return nil, agora.Errorf(agora.CodeTooLarge, `the task is over the limit of %d bytes: write "goals" instead`, MaxTask)
+		return nil, tooLarge(MaxTask, "bytes")
 	}
 	r := &Reader{Briefing: b, text: newText(b.Task)}
 	r.catalog = newCatalog(cmp.Or(b.Directory, agora.NewDirectory(nil)), r.text)
+	if max(len(r.catalog.mentions), len(r.amounts())) > mostMentions {
+		return nil, tooLarge(mostMentions, "names or prices")
+	}
 	return r, r.search(b.Task)
+}
+
+func tooLarge(limit int, of string) error {
+	return agora.Errorf(agora.CodeTooLarge, `the task is over the limit of %d %s: write "goals" instead`, limit, of)
+}
+
+// amounts returns the numbers in the task that have a currency.
+func (r *Reader) amounts() []agora.Mention {
+	return slices.DeleteFunc(r.Rules.Currency.Mentions(r.Task), func(m agora.Mention) bool { return !m.Marked })
 }
 
 // search adds what the directory says of some topics, for a buyer that has no copy of it.

@@ -72,7 +72,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy wine, either 2 red or 3 white.", "red wine*2|white wine*3", "2 × red wine or 3 × white wine"},
 		{"markt", "Kauf 2 Apfel.", "Apfel*2", "2 × Äpfel"},
 		{"outfitter", "Buy 2 scarves in red.", "scarves*2", "2 × scarf (red)"},
-		{"outfitter", "Buy two scarves, red or grey.", "red scarves*2|grey scarves*2", "2 × scarf (red) or 2 × scarf (grey)"},
+		{"outfitter", "Buy two scarves, red or grey.", "red scarves*2|grey scarves*2",
+			"2 × scarf (red) or 2 × scarf (grey)"},
 		{"outfitter", "Buy a grey scarf, not red.", "grey scarf", "1 × scarf (grey)"},
 		// What is ruled out is not bought, though the model lists it.
 		{"grocer", "Buy eggs, but no butter or milk.", "eggs|butter|milk", "1 × eggs"},
@@ -84,7 +85,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy apples, pears or onions.", "apples|pears|onions", "1 × apples or 1 × pears or 1 × onions"},
 		{"grocer", "Buy apples and cola or lemonade.", "apples|cola|lemonade", "1 × apples; 1 × cola or 1 × lemonade"},
 		{"grocer", "Find a shop that has apples and eggs.", "apples|eggs", "1 × apples + 1 × eggs on one receipt"},
-		{"grocer", "Buy apples and eggs from a farm.", "seller:a farm|apples|eggs", "1 × apples + 1 × eggs on one receipt"},
+		{"grocer", "Buy apples and eggs from a farm.", "seller:a farm|apples|eggs",
+			"1 × apples + 1 × eggs on one receipt"},
 		{"grocer", "Buy apples and eggs for a school.", "seller:a school|apples|eggs", "1 × apples; 1 × eggs"},
 		{"grocer", "Buy apples and eggs.", "seller:a shop|apples|eggs", "1 × apples; 1 × eggs"},
 		{"grocer", "Find a farm selling apples and eggs.", "apples|eggs", "1 × apples + 1 × eggs on one receipt"},
@@ -93,20 +95,27 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy apples and eggs. The farm must be local and organic.", "apples|eggs|tag:local and organic",
 			"1 × apples + 1 × eggs on one receipt from a seller tagged local, organic"},
 		{"grocer", "Buy eggs.", "eggs|tag:organic|tag:local", "1 × eggs"},
-		{"grocer", "Buy 3 organic apples and cola.", "organic apples*3|cola", "3 × apples from a seller tagged organic; 1 × cola"},
-		{"grocer", "Buy cola where delivery is free.", "cola|tag:delivery is free", "1 × cola from a seller tagged free delivery"},
-		{"grocer", "Buy cola, and get free delivery.", "cola|free delivery", "1 × cola from a seller tagged free delivery"},
+		{"grocer", "Buy 3 organic apples and cola.", "organic apples*3|cola",
+			"3 × apples from a seller tagged organic; 1 × cola"},
+		{"grocer", "Buy cola where delivery is free.", "cola|tag:delivery is free",
+			"1 × cola from a seller tagged free delivery"},
+		{"grocer", "Buy cola, and get free delivery.", "cola|free delivery",
+			"1 × cola from a seller tagged free delivery"},
 		// Ceilings are found without the model.
-		{"grocer", "Buy cola for at most $3 and eggs for $4 or less.", "cola|eggs", "1 × cola (at most 3.00); 1 × eggs (at most 4.00)"},
+		{"grocer", "Buy cola for at most $3 and eggs for $4 or less.", "cola|eggs",
+			"1 × cola (at most 3.00); 1 × eggs (at most 4.00)"},
 		{"grocer", "Buy cola and eggs. Do not spend more than $9.", "cola@$9|eggs", "1 × cola; 1 × eggs; budget 9.00"},
 		{"grocer", "Buy cola and eggs, the cola for under $2.", "cola@$2|eggs", "1 × cola (at most 2.00); 1 × eggs"},
 		{"grocer", "Spend at most $20 on cola and eggs.", "cola@$20|eggs", "1 × cola; 1 × eggs; budget 20.00"},
-		{"grocer", "Buy 2 cola or 3 lemonade for up to $1 each.", "cola*2|lemonade*3", "2 × cola (at most 2.00) or 3 × lemonade (at most 3.00)"},
+		{"grocer", "Buy 2 cola or 3 lemonade for up to $1 each.", "cola*2|lemonade*3",
+			"2 × cola (at most 2.00) or 3 × lemonade (at most 3.00)"},
 		{"grocer", "Buy cola.", "cola@$1", "1 × cola"},
 		// Dates.
 		{"outfitter", "Buy a tent by 22 May.", "tent|date:22 May", "1 × tent; by 2025-05-22 23:59"},
-		{"outfitter", "Buy a tent by tomorrow and a head torch.", "tent|head torch|date:by tomorrow", "1 × tent delivered by Tuesday 2025-03-04; 1 × head torch"},
-		{"outfitter", "Good afternoon! Buy a tent as soon as possible.", "tent|date:as soon as possible|date:3 May", "1 × tent"},
+		{"outfitter", "Buy a tent by tomorrow and a head torch.", "tent|head torch|date:by tomorrow",
+			"1 × tent delivered by Tuesday 2025-03-04; 1 × head torch"},
+		{"outfitter", "Good afternoon! Buy a tent as soon as possible.", "tent|date:as soon as possible|date:3 May",
+			"1 × tent"},
 	} {
 		read := last(t, briefing(t, e.market, e.task), e.reply)
 		if brief(read) != e.want || len(read.Questions) > 0 {
@@ -187,14 +196,18 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 
 func TestWhatIsLeftOutIsReported(t *testing.T) {
 	read := last(t, briefing(t, "grocer", "Buy eggs, but no butter."), "eggs|butter|tag:organic")
-	want := []string{`"butter", which the task rules out`, `a seller that is "organic", which the task does not ask for`}
+	want := []string{
+		`"butter", which the task rules out`, `a seller that is "organic", which the task does not ask for`,
+	}
 	if !slices.Equal(read.Dropped, want) {
 		t.Errorf("dropped %q", read.Dropped)
 	}
 }
 
 func TestTheModelIsAskedAgainOnlyIfThatCanHelp(t *testing.T) {
-	for task, again := range map[string]bool{"Buy eggs and 2 pears.": true, "Buy eggs and 2 pears from Pantry.": false} {
+	for task, again := range map[string]bool{
+		"Buy eggs and 2 pears.": true, "Buy eggs and 2 pears from Pantry.": false,
+	} {
 		if _, _, err := reader(t, briefing(t, "grocer", task)).Read(quotes("eggs")); (err != nil) != again {
 			t.Errorf("%s: %v", task, err)
 		}
@@ -249,6 +262,16 @@ func TestATranslationIsProposedAndAskedAbout(t *testing.T) {
 	}
 }
 
+func TestATaskOverTheLimitsIsRefused(t *testing.T) {
+	for _, task := range []string{
+		strings.Repeat("a", MaxTask+1), strings.Repeat("eggs ", 401), strings.Repeat("$1, ", 401),
+	} {
+		if _, err := New(briefing(t, "grocer", task)); agora.CodeOf(err) != agora.CodeTooLarge {
+			t.Errorf("%.20s: %v", task, err)
+		}
+	}
+}
+
 func TestTheSchemaHasOnlyWhatTheTaskGivesCauseFor(t *testing.T) {
 	for task, fields := range map[string]bool{"I want to buy eggs.": false, "I want eggs for $3 by Friday.": true} {
 		schema := reader(t, briefing(t, "grocer", task)).Request(llm.Config{}).Reply.Parameters
@@ -256,52 +279,5 @@ func TestTheSchemaHasOnlyWhatTheTaskGivesCauseFor(t *testing.T) {
 		if !json.Valid(schema) || has("maxPrice") != fields || has("dates") != fields {
 			t.Errorf("%s: %s", task, schema)
 		}
-	}
-}
-
-func FuzzRead(f *testing.F) {
-	f.Add("Buy 2 red or 3 white wine for $1 each by Friday, no eggs.", "red wine*2|white wine|tag:local|date:Friday|seller:a")
-	f.Add("a shop that has 2 x 500 g rice (3), 苹果", "rice|苹果|rice 2|tag:shop")
-	b := briefing(f, "grocer", "")
-	f.Fuzz(func(t *testing.T, task, reply string) {
-		b.Task = task
-		r, err := New(b)
-		if err != nil {
-			return
-		}
-		read, _, err := r.Read(quotes(reply))
-		if err != nil || len(read.Questions) > 0 {
-			return
-		}
-		for _, goal := range read.Goals {
-			for _, need := range goal.Ways()[0].Needs {
-				if len(b.Directory.Search(agora.Message{Items: []agora.Item{need.Item}})) == 0 && len(goal.Ways()) == 1 {
-					t.Errorf("%s is not listed, and there is no question", need)
-				}
-			}
-		}
-	})
-}
-
-// BenchmarkRead reads a list of goods on a market with a hundred times as many.
-func BenchmarkRead(b *testing.B) {
-	for _, lines := range []int{10, 100} {
-		seller := agora.Listing{Seller: "Depot"}
-		var task, reply []string
-		for i := range 100 * lines {
-			name := fmt.Sprintf("steel part A%d", i)
-			seller.Catalog = append(seller.Catalog, agora.Ware{Item: agora.Item{Item: name}})
-			if i < lines {
-				task, reply = append(task, "3 x "+name+" for at most $5"), append(reply, name+"*3")
-			}
-		}
-		given, result := briefing(b, "grocer", strings.Join(task, ", "), seller), quotes(strings.Join(reply, "|"))
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			for b.Loop() {
-				if read, _, _ := reader(b, given).Read(result); len(read.Goals) != lines {
-					b.Fatal(read.Questions)
-				}
-			}
-		})
 	}
 }

@@ -2,10 +2,8 @@ package reading
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
-	"github.com/agora/agora/agora"
 	"github.com/agora/agora/llm"
 )
 
@@ -42,7 +40,8 @@ func (r *Reader) Request(llm.Config) llm.Request {
 		Prompt: llm.Prompt{System: instructions, Task: "Task: " + r.Task, Memory: strings.Join(notes, "\n")},
 		Greedy: true,
 		Reply: &llm.Function{
-			Name: shape.Function, Description: "Hand in what the task asks for.", Parameters: r.schema(len(candidates) > 0),
+			Name: shape.Function, Description: "Hand in what the task asks for.",
+			Parameters: r.schema(len(candidates) > 0),
 		},
 	}
 }
@@ -61,7 +60,7 @@ func (r *Reader) candidates() []string {
 func (r *Reader) schema(withListed bool) json.RawMessage {
 	const words = `{"type":"string","maxLength":200}`
 	item := `"item":` + words + `,"quantity":{"type":"integer","minimum":1}`
-	if slices.ContainsFunc(r.Rules.Currency.Mentions(r.Task), func(m agora.Mention) bool { return m.Marked }) {
+	if len(r.amounts()) > 0 {
 		item += `,"maxPrice":` + words
 	}
 	required := `"item","quantity"`
@@ -79,5 +78,6 @@ func (r *Reader) schema(withListed bool) json.RawMessage {
 func list(of string) string { return `{"type":"array","items":` + of + `}` }
 
 func object(properties, required string) string {
-	return `{"type":"object","properties":{` + properties + `},"required":[` + required + `],"additionalProperties":false}`
+	return `{"type":"object","properties":{` + properties + `},"required":[` + required +
+		`],"additionalProperties":false}`
 }

@@ -37,7 +37,7 @@ func (c *check) isOnlyTag(words []word) bool {
 
 // readTags matches what the model says the seller must be with the tags that sellers have.
 func (c *check) readTags(quotes []string) (tags []tag) {
-	for _, quoted := range quotes {
+	for _, quoted := range slices.Compact(quotes) {
 		for _, quality := range c.split(quoted) {
 			tags = append(tags, c.readTag(quality)...)
 		}
@@ -86,7 +86,9 @@ func (c *check) readTag(quoted string) (tags []tag) {
 		return tags
 	}
 	at, found := c.locate(distinctive(words))
-	wider := slices.DeleteFunc(slices.Clone(c.catalog.tags), func(l label) bool { return !covers(l.words, distinctive(words)) })
+	wider := slices.DeleteFunc(slices.Clone(c.catalog.tags), func(l label) bool {
+		return !covers(l.words, distinctive(words))
+	})
 	switch {
 	case !found:
 		c.doubtQuote(quoted, words)
@@ -108,8 +110,10 @@ func hasNegation(words []word) bool {
 func (c *check) checkTagChoice(tags []tag) {
 	for _, a := range tags {
 		for _, b := range tags {
-			if between := (span{a.to, b.from}); between.len() <= 3 && c.text.has(between, orWords) && c.allUnread(between) {
-				c.ask("Must the seller be tagged %s, or %s? Goals take no choice of tags.", quote(a.text), quote(b.text))
+			between := span{a.to, b.from}
+			if between.len() <= 3 && c.text.has(between, orWords) && c.allUnread(between) {
+				c.ask("Must the seller be tagged %s, or %s? Goals take no choice of tags.",
+					quote(a.text), quote(b.text))
 			}
 		}
 	}
@@ -185,7 +189,8 @@ func (c *check) tagsOnGoods() (tags []tag) {
 				isVariant := func(v label) bool { return agora.SameName(v.text, listed.text) }
 				return t.from == s.to && t.name != nil && !slices.ContainsFunc(t.name.variants, isVariant)
 			}
-			if c.allUnread(s) && c.text.joined(s.to) && len(distinctive(listed.words)) > 0 && slices.ContainsFunc(c.things, isBefore) {
+			isFree := c.allUnread(s) && len(distinctive(listed.words)) > 0
+			if isFree && c.text.joined(s.to) && slices.ContainsFunc(c.things, isBefore) {
 				tags = append(tags, tag{listed.text, s})
 			}
 		}

@@ -89,6 +89,16 @@ func (t *text) at(i int) word {
 
 func (t *text) word(i int) string { return t.at(i).Text }
 
+// says reports whether some words stand at a position.
+func (t *text) says(at int, words ...string) bool {
+	for i, w := range words {
+		if t.word(at+i) != w {
+			return false
+		}
+	}
+	return true
+}
+
 // joined reports whether nothing but spaces, hyphens and quotation marks stands before a word.
 func (t *text) joined(i int) bool {
 	return i > 0 && i < len(t.words) && strings.Trim(t.words[i].Gap, " \t\u00a0-*_"+quotationMarks) == ""

@@ -10,6 +10,8 @@ import (
 // thing is one item that the task asks for.
 type thing struct {
 	draftItem
+	// prices are the amounts that the model has put on it.
+	prices []agora.Mention
 	// span is where the task names it. It grows with the count and the variant.
 	span
 	// name is nil if the task's words are no listed name.
@@ -27,7 +29,7 @@ type thing struct {
 func (c *check) findThings(items []draftItem) {
 	var scattered []*thing
 	for _, item := range items {
-		t := &thing{draftItem: item}
+		t := &thing{draftItem: item, prices: c.Rules.Currency.Mentions(string(item.MaxPrice))}
 		if places := c.text.find(wordsOf(item.Item)); len(places) > 0 {
 			c.placeWhole(t, places)
 		} else {
@@ -50,7 +52,8 @@ func (c *check) placeWhole(t *thing, places []span) {
 	m, listed := longestIn(c.catalog.mentions, best)
 	if listed && c.allUnread(m.span) {
 		t.span, t.name = m.span, m.meant(c.text)
-		t.others = slices.Concat(c.text.words[best.from:max(best.from, m.from)], c.text.words[min(best.to, m.to):best.to])
+		t.others = slices.Concat(
+			c.text.words[best.from:max(best.from, m.from)], c.text.words[min(best.to, m.to):best.to])
 		t.setOff = c.isSetOff(m.span)
 	} else {
 		c.nameByWords(t)
@@ -68,7 +71,8 @@ func (c *check) placeWhole(t *thing, places []span) {
 	c.keep(t)
 }
 
-// isOwned reports whether the goods at a position are the person's already: "a case for my phone", "we already have tea".
+// isOwned reports whether the goods at a position are the person's already: "a case for my phone", "we already have
+// tea".
 func (c *check) isOwned(at int) bool {
 	first, second := c.text.word(at-2), c.text.word(at-1)
 	return first == "for" && possessions[second] && c.follows(at-2) || first == "already" && second == "have"
@@ -96,10 +100,12 @@ func (c *check) placeScattered(t *thing) {
 	for _, w := range wordsOf(t.Item) {
 		places := c.text.find([]word{w})
 		if len(places) == 0 && isContent(w) {
-			c.askAgain("Is %s wanted? The task does not say so in these words.", "%s is not in the task's words", quote(t.Item))
+			c.askAgain("Is %s wanted? The task does not say so in these words.",
+				"%s is not in the task's words", quote(t.Item))
 			return
 		}
-		if i := slices.IndexFunc(places, c.allUnread); i >= 0 && isContent(w) && c.isBetterAnchor(places[i].from, anchor) {
+		i := slices.IndexFunc(places, c.allUnread)
+		if i >= 0 && isContent(w) && c.isBetterAnchor(places[i].from, anchor) {
 			anchor = places[i].from
 		}
 	}
@@ -109,7 +115,8 @@ func (c *check) placeScattered(t *thing) {
 	t.span = span{anchor, anchor + 1}
 	c.nameByWords(t)
 	isNamed := func(other *thing) bool { return t.name != nil && other.name == t.name }
-	if _, counted := c.text.numerals[anchor-1]; !counted && slices.ContainsFunc(c.things, isNamed) && len(t.name.variants) == 0 {
+	_, counted := c.text.numerals[anchor-1]
+	if !counted && slices.ContainsFunc(c.things, isNamed) && len(t.name.variants) == 0 {
 		return // the model has said it again in other words
 	}
 	inQuote := func(i int) bool { return slices.ContainsFunc(wordsOf(t.Item), c.text.at(i).is) }

@@ -76,8 +76,9 @@ func (c *check) describes(t *thing, s span) bool {
 	between := span{t.to, s.from}
 	leadsOn := s.to < len(c.owners) && c.owners[s.to] == goods && c.text.joined(s.to)
 	isEnding := strings.HasSuffix(c.text.at(s.from).Gap, "'") && len(c.text.at(s.from).Gap) == 1
-	return between.len() >= 0 && between.len() <= reach && c.text.sameSentence(t.to-1, s.from) && c.allUnread(between) &&
-		!leadsOn && !isEnding && !c.text.has(between, andWords) && !c.text.has(between, orWords) && c.text.word(s.from-1) != "x"
+	isNear := between.len() >= 0 && between.len() <= reach && c.text.sameSentence(t.to-1, s.from)
+	isApart := isNear && (c.text.has(between, andWords) || c.text.has(between, orWords) || !c.allUnread(between))
+	return isNear && !isApart && !leadsOn && !isEnding && c.text.word(s.from-1) != "x"
 }
 
 // checkAfter asks about words behind a name that may make the goods other goods: "apple juice", "apples (red)",
@@ -123,7 +124,8 @@ func (c *check) mayDescribe(at int) bool {
 	w := c.text.at(at)
 	_, isNumber := c.text.numeralFrom(at)
 	_, isListed := longestIn(c.catalog.mentions, span{at, at + 1})
-	isVerb := strings.HasSuffix(w.Text, "ed") && len(w.Text) > 4 || strings.HasSuffix(w.Text, "ing") || strings.HasSuffix(w.Text, "ly")
+	isVerb := strings.HasSuffix(w.Text, "ed") && len(w.Text) > 4 ||
+		strings.HasSuffix(w.Text, "ing") || strings.HasSuffix(w.Text, "ly")
 	isKnown := slices.ContainsFunc([]map[string]bool{afterGoods, harmless, hurryWords, dueWords, fallbacks, negations},
 		func(set map[string]bool) bool { return set[w.Text] })
 	return c.isUnread(at) && isContent(w) && !isNumber && !isListed && !isVerb && !isKnown && !isPiece(w.Text)

@@ -9,8 +9,8 @@ var (
 	andWords = prose.Set("and also plus und sowie et y e en и και 和 と")
 	// fallbacks put alternatives in an order, which goals cannot say.
 	fallbacks = prose.Set("alternatively else failing instead otherwise preferably unless sinon sonst")
-	negations = prose.Set(`allergic avoid cannot dislike except excluding hate neither never no non nor not omit skip without
-		kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别 無 无`)
+	negations = prose.Set(`allergic avoid cannot dislike except excluding hate neither never no non nor not omit
+		skip without kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别 無 无`)
 	// narrowings rule something out of a thing that is wanted, and not the thing itself.
 	narrowings       = prose.Set("non without ohne sans sin senza sem zonder без χωρις")
 	harmlessAfterNot = prose.Set("care forget hesitate later matter only")
@@ -19,9 +19,10 @@ var (
 	// harmless may describe goods without making them other goods.
 	harmless = prose.Set("another cheap cheapest extra fresh good just more new nice only single")
 	// crates hold several units, so that a count of them is no count of the goods.
-	crates      = prose.Set("case cases crate crates pallet pallets")
-	forWords    = prose.Set("for on fur pour para per")
-	totalWords  = prose.Set("all altogether budget everything overall together total insgesamt zusammen tout todo totale")
+	crates     = prose.Set("case cases crate crates pallet pallets")
+	forWords   = prose.Set("for on fur pour para per")
+	totalWords = prose.Set(`all altogether budget everything overall together total
+		insgesamt zusammen tout todo totale`)
 	dueWords    = prose.Set("before by deadline every till until within avant bis entro hasta spatestens")
 	hurryWords  = prose.Set("asap convenience immediately now possible promptly quickly soon")
 	oneWords    = prose.Set("one same single")
@@ -32,8 +33,8 @@ var (
 	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
 	modals      = prose.Set("must needs should")
 	// afterGoods may follow a name without being part of it.
-	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum near next
-		once over overall since size thank thanks then today together tomorrow tonight too under unless whenever while`)
+	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum
+		near next once over overall since size thank thanks then today together tomorrow tonight too under unless whenever while`)
 	// lowerBounds are those that the grammar of budgets, which is English, does not know.
 	lowerBounds     = prose.Set("almeno menos mindestens minstens moins wenigstens worth")
 	foreignDueWords = prose.Set("avant bis entro hasta spatestens")
@@ -44,8 +45,8 @@ var (
 	links = prose.Set(`and as be been being both but either if like m must or re should so them these they those up ve`)
 	// lightWords say that a seller has a quality, and not which.
 	lightWords = prose.Set(`accept accepting accepts accommodate accommodates accommodating allow allows employ employs
-		feature features having include includes including its offered option options provided providing support supports
-		take takes taking use uses using
+		feature features having include includes including its offered option options provided providing
+		support supports take takes taking use uses using
 		conditions criteria meet meeting meets needs requirement requirements suitable`)
 )
 
