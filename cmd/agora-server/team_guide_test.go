@@ -38,7 +38,7 @@ func TestRunningItForATeamGoesAsWritten(t *testing.T) {
 			}
 		case text == "agora-server serve\n":
 			s = serve(t, dir)
-			ports = strings.NewReplacer("127.0.0.1:8080", s.http)
+			ports = strings.NewReplacer("http://127.0.0.1:8080", s.http)
 		case strings.HasPrefix(text, "call() {"):
 			functions = text
 		case text == "call ralph /approvals\n":
