@@ -69,7 +69,8 @@ func checkOwnersPut(t *exchange.Turn, who *agent.Definition, owner string) error
 	case who.Mandate.Limits.Tokens > tokens:
 		return agora.Errorf(agora.CodeNotAllowed, "limits: more than %d tokens needs an admin's token", tokens)
 	case old == nil && len(t.Ownerships.Buyers(owner)) >= maxOwnersBuyers:
-		return agora.Errorf(agora.CodeConflict, "you have %d buyers, which is the limit: delete one first", maxOwnersBuyers)
+		return agora.Errorf(agora.CodeConflict, "you have %d buyers, which is the limit: delete one first",
+			maxOwnersBuyers)
 	case t.Roster.CheckUnlike(who.Name) != nil:
 		// That refusal would name the other agent.
 		return exchange.NameNotFree(who.Name)

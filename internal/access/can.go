@@ -96,7 +96,8 @@ func Can(who Identity, verb Verb, subject Subject) bool {
 	case Viewer:
 		return isOneOf(verb, Describe, Browse, Inspect, ReadAgent, ReadConversation)
 	case Agent:
-		return isOneOf(verb, Act, Connect) && who.Agent != "" && subject.Agora == who.Agora && subject.Agent == who.Agent
+		itself := who.Agent != "" && subject.Agora == who.Agora && subject.Agent == who.Agent
+		return itself && isOneOf(verb, Act, Connect)
 	case Owner:
 		return verb == Describe || who.Owner != "" && subject.Agora == who.Agora && ownerCan(who, verb, subject)
 	}

@@ -106,8 +106,8 @@ func (t Events) After(after int64, limit int) []Event {
 func (t Events) For(owner string, after int64, limit int) []Event {
 	// Each half reads a short range of the index, whatever others' events lie between.
 	next := func(audience string) string {
-		return `SELECT seq FROM (SELECT seq FROM events WHERE agora = $1 AND audience <> '' AND audience = ` + audience +
-			` AND seq > $2 ORDER BY seq LIMIT $3) AS next`
+		return `SELECT seq FROM (SELECT seq FROM events WHERE agora = $1 AND audience <> ''
+			AND audience = ` + audience + ` AND seq > $2 ORDER BY seq LIMIT $3) AS next`
 	}
 	query := `SELECT body FROM events WHERE agora = $1 AND seq IN (` + next(`$4`) + ` UNION ALL ` + next(`$5`) + `)
 		ORDER BY seq`

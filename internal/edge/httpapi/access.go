@@ -94,7 +94,8 @@ func (s *server) identify(r *http.Request) (who access.Identity, _ *problem) {
 	}
 	token := bearerOf(r)
 	if token == "" {
-		return who, newProblem(codeUnauthorized, `this server needs a token: send the header "Authorization: Bearer TOKEN"`)
+		return who, newProblem(codeUnauthorized,
+			`this server needs a token: send the header "Authorization: Bearer TOKEN"`)
 	}
 	who, err := s.Access.Check(context.WithoutCancel(r.Context()), token)
 	switch {

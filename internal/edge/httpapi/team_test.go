@@ -11,6 +11,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/testing/llmtest"
 	"github.com/agora/agora/internal/testing/pgtest"
 	"github.com/agora/agora/internal/testing/worktest"
 )
@@ -50,6 +51,11 @@ func startTeam(t *testing.T, options executor.Options) team {
 		"depot/agents/Stray.JSON":  figBuyer,
 		"other/agora.JSON":         `{}`,
 	})
+	if mock, given := options.Models["mock"]; given {
+		w = w.With(worktest.Files{
+			"models.JSON": fmt.Sprintf(`{"mock": {"provider": "openai", "model": "mock", "baseUrl": %q}}`, mock.BaseURL),
+		})
+	}
 	s := start(t, setup{dir: w.Dir, executor: options})
 	return team{
 		s, w.Dir, person{s, s.tokenOf(access.Admin, "", "")},
@@ -186,7 +192,8 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 				if op.OperationID == "putAgent" {
 					got.refuses(403, agora.CodeNotAllowed, "is not free")
 				} else if want := try("Zebu", "Zoe", id[:1]+"99"); got.status != want.status || got.body != want.body {
-					t.Errorf("%s: got %d %s, and for what does not exist %d %s", got.request, got.status, got.body, want.status, want.body)
+					t.Errorf("%s: got %d %s, and for what does not exist %d %s",
+						got.request, got.status, got.body, want.status, want.body)
 				}
 			}
 		}
@@ -196,7 +203,9 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 		} {
 			ralph.get(path).is(200).lacks(notRalphs)
 		}
-		for _, path := range []string{"/conversations/Grocer", "/conversations/Grocer/entries", "/agents/Grocer/inbox", "/score"} {
+		for _, path := range []string{
+			"/conversations/Grocer", "/conversations/Grocer/entries", "/agents/Grocer/inbox", "/score",
+		} {
 			ralph.get(path).is(403)
 		}
 		ralph.delete("/agents/Grocer").is(403)
@@ -205,7 +214,8 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 
 		// Nor does his own buyer reach hers in the market.
 		ralph.send("Remy", `{"id": "1", "action": "QUERY", "targetAgent": "Mynha", "topic": "oar"}`).lacks(notRalphs)
-		ralph.send("Remy", `{"id": "2", "action": "QUERY", "targetAgent": "Mynah", "topic": "oar"}`).is(200, "there is no agent")
+		ralph.send("Remy", `{"id": "2", "action": "QUERY", "targetAgent": "Mynah", "topic": "oar"}`).
+			is(200, "there is no agent")
 		ralph.send("Remy", `{"id": "3", "action": "BUY", "offerId": "o1"}`).is(200, "unknown_offer").lacks(notRalphs)
 		ralph.send("Remy", fmt.Sprintf(`{"id": "4", "action": "CANCEL", "orderId": %q}`, monasOrder)).is(200, "unknown_order")
 		equal(t, "what Mona sees", monasWorld(), before)
@@ -230,6 +240,22 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 	})
 }
 
+func TestAModelSellerRecallsOnlyTheAskingOwnersBuyers(t *testing.T) {
+	model := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{
+		Content: `{"actions": [{"action": "OFFER", "offers": [{"items": [{"item": "fig"}], "total": "2.22"}]}]}`,
+	}))
+	m := startTeam(t, withModel(model))
+	m.admin.put("Grocer", `{"model": "mock", "catalog": [{"item": "fig", "price": 2}]}`).is(200)
+	m.mona.put("Marten", remoteKey+"}").is(200)
+	m.mona.buy("Marten", "fig")
+	lastPrompt := func() string { return fmt.Sprint(model.Requests()[len(model.Requests())-1]) }
+	m.ralph.send("Remy", askFigs)
+	equal(t, "of Mona's in the prompt for Ralph", regexp.MustCompile(`Marten|2\.22`).FindString(lastPrompt()), "")
+	m.mona.send("Marten", strings.Replace(askFigs, `"q"`, `"again"`, 1))
+	equal(t, "Mona's own offer is recalled", strings.Contains(lastPrompt(), "2.22"), true)
+	equal(t, "Ralph's buyer is", strings.Contains(lastPrompt(), "Remy"), false)
+}
+
 func TestWhatAnOwnerMayPut(t *testing.T) {
 	m := startTeam(t, executor.Options{})
 	with := func(keys string) string { return `{"budget": 5, "goals": ["fig"], ` + keys + `}` }
@@ -237,7 +263,7 @@ func TestWhatAnOwnerMayPut(t *testing.T) {
 		with(`"owner": "Mona"`), with(`"owner": null`), with(`"owner": ""`), with(`"role": " Seller"`), oliveShop,
 		`{"catalog": [{"item": "fig", "price": 1}]}`, `{"role": "seller", "remote": true}`,
 		with(`"tools": ["eval"]`), with(`"pricing": {}`), with(`"limits": {"tokens": 500001}`),
-		with(`"task": {"file": "agents/Grocer.JSON"}`), with(`"system": {"url": "http://127.0.0.1:1/"}`),
+		with(`"task": {"file": "agents/Grocer.JSON"}`), with(`"system": {"url": "` + m.URL + `/healthz"}`),
 		with(`"task": "Say {artifact.costs.md}"`), with(`"task": {"text": "Say $?{ artifact.costs.md? }"}`),
 		with(`"system": "Say {app:margin?}"`), with(`"approval": "$app:margin > 0.5"`),
 	} {

@@ -32,11 +32,13 @@ var operations = map[access.Verb][]string{
 	access.Inspect:          {"getMetrics", "getScore"},
 	access.ReadAgent:        {"getAgent", "listCatalog"},
 	access.ReadConversation: {"getConversation", "listEntries"},
-	access.Control:          {"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals"},
-	access.Put:              {"putAgent"},
-	access.Remove:           {"deleteAgent", "clearConversation", "revokeAgentTokens"},
-	access.Act:              {"sendMessage", "readInbox", "speakMCP"},
-	access.IssueToken:       {"createAgentToken"},
+	access.Control: {
+		"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals",
+	},
+	access.Put:        {"putAgent"},
+	access.Remove:     {"deleteAgent", "clearConversation", "revokeAgentTokens"},
+	access.Act:        {"sendMessage", "readInbox", "speakMCP"},
+	access.IssueToken: {"createAgentToken"},
 	access.Administer: {
 		"reload", "resetAgora", "runAgora", "deleteOverride", "recountStock", "evaluatePrompt", "evaluateExpression",
 		"resolveOrder",

@@ -18,7 +18,8 @@ func (t *Turn) Authorize(r access.Request) error {
 	case access.Can(r.Identity, r.Verb, subject):
 		return nil
 	case subject.Standing == access.Seller:
-		return agora.Errorf(agora.CodeNotAllowed, "%s is a seller, of which an owner sees only the public side", r.Target)
+		return agora.Errorf(agora.CodeNotAllowed,
+			"%s is a seller, of which an owner sees only the public side", r.Target)
 	case own && r.Verb == access.ReadConversation:
 		return agora.Errorf(agora.CodeNoConversation, "%s has had no conversation since it became yours", r.Target)
 	case own:

@@ -121,6 +121,26 @@ func (t Ownerships) keepsOrder(buyer, orderID string, mission int64) bool {
 	return owner == held.Owner || owner == "" && mission == t.books.Ownerships.Mission(held.Agent) && !t.isFormer(held)
 }
 
+// talkFor leaves a model seller, as it answers a buyer, only its talk with buyers of the same owner, since
+// a buyer could have it repeat the rest. Talk under a name that has changed hands may be a former owner's.
+func (t Ownerships) talkFor(buyer, seller string, talk []agent.Line) []agent.Line {
+	owner, hidden := t.books.Ownerships.Get(agora.ID(buyer)).Owner, map[string]bool{}
+	return slices.DeleteFunc(talk, func(line agent.Line) bool {
+		party := line.From
+		if line.Receipt != nil {
+			party = line.Receipt.Buyer
+		} else if party == seller {
+			party = line.TargetAgent
+		}
+		if _, known := hidden[party]; !known {
+			held := t.books.Ownerships.Get(agora.ID(party))
+			hidden[party] = held.Owner != owner || held.Transfers > 0
+		}
+		return hidden[party]
+	})
+}
+
 func formerConversation(name string) error {
-	return agora.Errorf(agora.CodeConflict, `%s has a conversation from before its "owner" changed: clear it first`, name)
+	return agora.Errorf(agora.CodeConflict,
+		`%s has a conversation from before its "owner" changed: clear it first`, name)
 }

@@ -34,7 +34,7 @@ func (t Sellers) sold(receipt agora.Receipt, order *agora.Order) {
 	t.Sales++
 	notice, id := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt}, agora.ID(receipt.Seller)
 	// One that only registered may have left while the purchase was held.
-	if seller := t.Roster.ByID(id); seller == nil || seller.Remote {
+	if seller := t.Roster.ByID(id); seller == nil || seller.Remote && seller.Role == agent.Seller {
 		notice.Order = order
 		t.Mail.post(id, t.stamp(notice, agora.Market))
 	} else if seller.Model != agent.Builtin {

@@ -88,7 +88,7 @@ func (t Views) Seller(asked engine.Awaited) (Brief, error) {
 	if c := t.books.Conversations.Get(agora.ID(seller.Name)); c != nil && c.Role == agent.Seller {
 		brief.Spent = think.SellerLimit(seller.Definition, c.Usage) != ""
 		if seller.Model != agent.Builtin {
-			brief.Stall.Talk = t.talk(c, seller)
+			brief.Stall.Talk = t.Ownerships.talkFor(asked.Question.From, seller.Name, t.talk(c, seller))
 		}
 	}
 	return brief, nil
