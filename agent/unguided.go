@@ -51,8 +51,8 @@ func (a *appraisal) nextSteps() string {
 	}
 	switch {
 	case offered && a.allows(agora.ActionBuy):
-		sentences = append(sentences, "Asking again brings the same offers. Of those that fit the task, pay for the "+
-			`cheapest: {"actions": [{"action": "BUY", "offerId": "<id>"}]}`)
+		sentences = append(sentences, "You have offers now. To pay for the cheapest one that fits the task, "+
+			`use BUY: {"actions": [{"action": "BUY", "offerId": "<id>"}]}`)
 	case !a.allows(agora.ActionQuery):
 	case len(a.words.mentioned) > 0:
 		sentences = append(sentences, `Get offers for what the task asks, with only the tags that it requires of the seller: `+
