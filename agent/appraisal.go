@@ -29,7 +29,8 @@ type appraisal struct {
 // appraise finds no objection from the goals if those are hidden, since each would tell of one.
 func (v View) appraise(task string) *appraisal {
 	v, limit := v.withinOwnerLimit()
-	a := &appraisal{View: v, ownerLimit: limit, objections: map[string]objection{}, task: task, words: v.vocabulary(task)}
+	a := &appraisal{View: v, ownerLimit: limit, objections: map[string]objection{}}
+	a.task, a.words = task, v.vocabulary(task)
 	if !v.Mandate.ScoreOnly {
 		a.objectByGoals()
 	}

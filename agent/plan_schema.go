@@ -32,8 +32,9 @@ func (a *appraisal) openPlan() schema {
 }
 
 var (
-	anyBasket = property{"offerIds", listOf(anyText).described("For BUY, in place of offerId: open offers to buy all or none of")}
-	anyTags   = property{"tags", listOf(anyText).described("For QUERY: ask only sellers that have all of these tags")}
+	anyBasket = property{"offerIds", listOf(anyText).
+			described("For BUY, in place of offerId: open offers to buy all or none of")}
+	anyTags = property{"tags", listOf(anyText).described("For QUERY: ask only sellers that have all of these tags")}
 )
 
 // planOf takes more fields of an action, which are optional.

@@ -79,7 +79,8 @@ func (a *appraisal) withDefaults(prompt llm.Prompt, mode llm.ReplyMode) llm.Prom
 	if prompt.System == "" && prompt.Agora == "" {
 		prompt.System, prompt.Agora = "You do a person's shopping.", paragraphs(rules, manual, introduction)
 	} else {
-		prompt.System, prompt.Agora = cmp.Or(prompt.System, introduction), paragraphs(cmp.Or(prompt.Agora, rules), manual)
+		prompt.System = cmp.Or(prompt.System, introduction)
+		prompt.Agora = paragraphs(cmp.Or(prompt.Agora, rules), manual)
 	}
 	prompt.Task = cmp.Or(prompt.Task, "Meet all of your goals as cheaply as you can.")
 	return prompt

@@ -74,7 +74,8 @@ func (a *appraisal) itemsSchema(name schema) schema {
 		forms = append(forms, closed(item, property{"variant", shortText}, quantity))
 	}
 	if a.Rules.Detailed {
-		forms = append(forms, closed(item, property{"size", shortText}, quantity), closed(property{"sku", shortText}, quantity))
+		forms = append(forms,
+			closed(item, property{"size", shortText}, quantity), closed(property{"sku", shortText}, quantity))
 	}
 	return listOf(anyOf(forms...)).with("minItems", 1).with("maxItems", maxConstrainedItems)
 }

@@ -55,8 +55,9 @@ func (a *appraisal) nextSteps() string {
 			`use BUY: {"actions": [{"action": "BUY", "offerId": "<id>"}]}`)
 	case !a.allows(agora.ActionQuery):
 	case len(a.words.mentioned) > 0:
-		sentences = append(sentences, `Get offers for what the task asks, with only the tags that it requires of the seller: `+
-			`{"actions": [{"action": "QUERY", "targetAgent": "*", "items": [...], "tags": [...]}]}`)
+		sentences = append(sentences,
+			`Get offers for what the task asks, with only the tags that it requires of the seller: `+
+				`{"actions": [{"action": "QUERY", "targetAgent": "*", "items": [...], "tags": [...]}]}`)
 	default:
 		sentences = append(sentences, `A QUERY to "*" gets offers for what the task asks.`)
 	}

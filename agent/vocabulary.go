@@ -8,7 +8,7 @@ import (
 // vocabulary is the optional fields of a QUERY that a mission has a use for. The prompt and the plan's schema both
 // follow it, so that a model is taught each field that it may write, and no other.
 type vocabulary struct {
-	// bundles says that several things may have to be on one receipt, and variants that such a thing may have a variant.
+	// bundles says that several things may have to be on one receipt, and variants that these may have a variant.
 	bundles, variants bool
 	// tags are those that a QUERY can ask for. Where the goals are hidden, mentioned are those that stand in the task.
 	tags, mentioned []string
@@ -44,10 +44,12 @@ func (v View) marketTags() []string {
 }
 
 const (
-	bundleRule = `Things that must come from one seller need one receipt, and so one offer. Ask for them in one QUERY: ` +
+	bundleRule = `Things that must come from one seller need one receipt, and so one offer. ` +
+		`Ask for them in one QUERY: ` +
 		`{"action": "QUERY", "targetAgent": "*", "items": [{"item": "<item>", "quantity": <quantity>}, ...]}.`
 	variantRule = ` An item may have a "variant".`
-	tagRule     = `A seller's tags say what it is or has. Add "tags": ["<tag>", ...] to a QUERY to ask only sellers with all of those.`
+	tagRule     = `A seller's tags say what it is or has. ` +
+		`Add "tags": ["<tag>", ...] to a QUERY to ask only sellers with all of those.`
 )
 
 // rules teaches the fields.

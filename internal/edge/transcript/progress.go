@@ -90,11 +90,13 @@ func (p *Progress) update(now time.Time) {
 		return
 	}
 	oldest, quiet := p.calls[0], now.Sub(p.toldAt)
-	text := fmt.Sprintf("%s is waiting for %s (%s)", oldest.agent, oldest.model, now.Sub(oldest.began).Truncate(time.Second))
+	waited := now.Sub(oldest.began).Truncate(time.Second)
+	text := fmt.Sprintf("%s is waiting for %s (%s)", oldest.agent, oldest.model, waited)
 	if others := len(p.calls) - 1; others > 0 {
 		text += ", with " + wording.Count(others, "other call") + " under way"
 	}
-	switch text = "  " + Printable(text) + "."; {
+	text = "  " + Printable(text) + "."
+	switch {
 	case p.columns > 0:
 		// A line that wraps cannot be drawn over.
 		text = fmt.Sprintf("%-*.*s", p.drawn, p.columns-1, text)

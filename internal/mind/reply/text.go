@@ -129,7 +129,8 @@ func (f *findings) checkBareItems(scanned *scanner) error {
 }
 
 func (f *findings) inPiecesError() error {
-	return fmt.Errorf("the JSON is in pieces or its brackets do not match: write exactly one object, %s", f.shape.outline())
+	return fmt.Errorf("the JSON is in pieces or its brackets do not match: write exactly one object, %s",
+		f.shape.outline())
 }
 
 func (f *findings) readPiece(p piece, scanned *scanner, where place) error {
