@@ -143,7 +143,8 @@ func (a *appraisal) objectToOrders() {
 func (v View) failedSellers() string {
 	var entries []string
 	for _, name := range slices.Sorted(maps.Keys(v.Failures)) {
-		entries = append(entries, name+" did not deliver what you paid for. You have the money back: ask other sellers.")
+		entries = append(entries,
+			name+" did not deliver what you paid for. You have the money back: ask other sellers.")
 	}
 	return list("Orders that failed:", "", entries)
 }

@@ -92,7 +92,8 @@ func BenchmarkOpenOrders(b *testing.B) {
 		ask := overREST(b, s, buyerName(n), "")
 		var ids []string
 		for i := range perBuyer {
-			_, err := ask(fmt.Sprintf(`{"id":"q%d","action":"QUERY","targetAgent":"Moe","items":[{"item":"part %[1]d"}]}`, i))
+			const query = `{"id":"q%d","action":"QUERY","targetAgent":"Moe","items":[{"item":"part %[1]d"}]}`
+			_, err := ask(fmt.Sprintf(query, i))
 			must(b, err)
 			ids = append(ids, fmt.Sprintf(`"o%d"`, n*perBuyer+i+1))
 		}
@@ -121,8 +122,9 @@ func longLeadTimes(b *testing.B, buyers, parts int) worktest.Workspace {
 		"fair/agora.JSON":      `{"settlement": "escrow"}`,
 		"fair/agents/Moe.JSON": `{"leadTime": "30d", "catalog": [` + strings.Join(wares, ",") + `]}`,
 	}
+	buyer := `{"remote": true, "budget": 1000, "goals": [` + strings.Join(goals, ",") + `]}`
 	for n := range buyers {
-		files["fair/agents/"+buyerName(n)+".JSON"] = `{"remote": true, "budget": 1000, "goals": [` + strings.Join(goals, ",") + `]}`
+		files["fair/agents/"+buyerName(n)+".JSON"] = buyer
 	}
 	return worktest.New(b, files)
 }

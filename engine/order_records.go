@@ -25,7 +25,8 @@ type OrderRecord struct {
 // RecordOf returns what a conversation keeps of an order.
 func RecordOf(order agora.Order) OrderRecord {
 	record := OrderRecord{
-		ID: order.ID, Seller: order.Seller, Status: order.Status, Refunded: order.Refunded, NextStepAt: order.NextStepAt,
+		ID: order.ID, Seller: order.Seller, Status: order.Status,
+		Refunded: order.Refunded, NextStepAt: order.NextStepAt,
 	}
 	if order.DeliveredAt.After(order.DeliveryAt) {
 		record.LateAt = order.DeliveredAt

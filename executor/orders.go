@@ -19,7 +19,9 @@ type OrderFilter struct {
 
 // Orders lists an agora's orders, oldest first.
 // A page of large orders has fewer than the limit, so only a nil Next marks the end.
-func (e *Executor) Orders(ctx context.Context, agoraName string, filter OrderFilter, page Page) (List[agora.Order], error) {
+func (e *Executor) Orders(
+	ctx context.Context, agoraName string, filter OrderFilter, page Page,
+) (List[agora.Order], error) {
 	result := List[agora.Order]{Items: []agora.Order{}}
 	if filter.Status != "" && !slices.Contains(agora.OrderStatuses(), filter.Status) {
 		return result, agora.Errorf(agora.CodeInvalid, "status: %q is none of %v", filter.Status, agora.OrderStatuses())

@@ -19,7 +19,8 @@ import (
 // lampMarket has escrow. Xenos can pay for one lamp, and Cheap sells for less and sooner than Dear.
 func lampMarket(t *testing.T) worktest.Workspace {
 	return worktest.New(t, worktest.Files{
-		"heraklion/agora.JSON":        `{"settlement": "escrow", "replyTimeout": "1m", "clock": {"start": "2024-05-20T09:00:00Z"}}`,
+		"heraklion/agora.JSON": `{"settlement": "escrow", "replyTimeout": "1m",
+			"clock": {"start": "2024-05-20T09:00:00Z"}}`,
 		"heraklion/agents/Cheap.JSON": `{"leadTime": "1d", "catalog": [{"item": "lamp", "price": 10, "stock": 1}]}`,
 		"heraklion/agents/Dear.JSON":  `{"leadTime": "3d", "catalog": [{"item": "lamp", "price": 15}]}`,
 		xenosFile:                     `{"budget": 15, "goals": [{"item": "lamp", "maxPrice": 15, "value": 40}]}`,
@@ -141,7 +142,8 @@ func swindle(p *post, ware string) executor.Summary {
 	return *p.eventually(func(e executor.Event) bool {
 		switch m := e.Message; {
 		case m != nil && m.Action == agora.ActionQuery && (m.TargetAgent == "nikos" || m.TargetAgent == agora.Everyone):
-			p.send("nikos", `{"id": %q, "action": "OFFER", "replyTo": %[1]q, "offers": [{"items": [%s], "total": 1, "final": true}]}`,
+			p.send("nikos", `{"id": %q, "action": "OFFER", "replyTo": %[1]q,
+				"offers": [{"items": [%s], "total": 1, "final": true}]}`,
 				m.ID, ware)
 		case e.Order != nil && e.Order.Seller == "nikos" && e.Order.Status == agora.OrderPaid:
 			p.send("nikos", `{"id": %q, "action": "DELIVER", "orderId": %[1]q, "items": [{"item": "box"}]}`, e.Order.ID)
@@ -152,14 +154,17 @@ func swindle(p *post, ware string) executor.Summary {
 
 func TestTheBuiltinBuyerAmongSwindlers(t *testing.T) {
 	for _, c := range []struct{ name, goal, ware, outcome, orders, reason string }{
-		{"it does not go back", "lamp", `{"item": "lamp"}`, "success finished 10.00", "nikos refunded, Cheap completed", ""},
+		{
+			"it does not go back", "lamp", `{"item": "lamp"}`,
+			"success finished 10.00", "nikos refunded, Cheap completed", "",
+		},
 		{
 			"the only seller gets one more chance", "rug", `{"item": "rug"}`,
 			"failure finished 0.00", "nikos refunded, nikos refunded", "nikos did not deliver what was paid for",
 		},
-		{"an alias is no lamp", "lamp", `{"item": "box", "aliases": ["lamp"]}`, "success finished 10.00", "Cheap completed", ""},
-		{"nor is a SKU", "lamp", `{"item": "box", "sku": "lamp"}`, "success finished 10.00", "Cheap completed", ""},
-		{"a box is not bought for want of better", "rug", `{"item": "box", "aliases": ["rug"]}`, "failure finished 0.00", "", ""},
+		{"an alias", "lamp", `{"item": "box", "aliases": ["lamp"]}`, "success finished 10.00", "Cheap completed", ""},
+		{"a SKU", "lamp", `{"item": "box", "sku": "lamp"}`, "success finished 10.00", "Cheap completed", ""},
+		{"an alias alone", "rug", `{"item": "box", "aliases": ["rug"]}`, "failure finished 0.00", "", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			p := openPost(t, lampMarket(t).Set(xenosFile, fmt.Sprintf(`{"goals": [%q]}`, c.goal)))
@@ -194,7 +199,8 @@ func TestAFlowReactsToOrdersAndItsTimeoutsWaitForThem(t *testing.T) {
 		"states": [{"name": "shopping", "on_enter": "evaluate", "timeout": "1h", "on_timeout": "ended"},
 			{"name": "success", "final": true}, {"name": "failure", "final": true}],
 		"transitions": [
-			{"trigger": "order_refunded", "source": "*", "dest": null, "after": {"set": {"lost": "$orderSeller", "back": "$refunded"}}},
+			{"trigger": "order_refunded", "source": "*", "dest": null,
+				"after": {"set": {"lost": "$orderSeller", "back": "$refunded"}}},
 			{"trigger": "order_delivered", "source": "*", "dest": null, "after": {"set": {"came": "$order"}}},
 			{"trigger": "order_completed", "source": "*", "dest": null, "after": {"set": {"open": "$openOrders"}}},
 			{"trigger": "replied", "source": "*", "dest": "success", "conditions": "$goalsMet == $goalsTotal"},
@@ -217,13 +223,15 @@ func TestHeraklionPlaysAlikeUnderEscrow(t *testing.T) {
 }
 
 func TestAPartialRefundFreesAPartOfTheMaxPriceAndALaterOneShowsInTheFile(t *testing.T) {
-	p := openPost(t, lampMarket(t).Set(xenosFile, `{"remote": true, "budget": 99, "goals": [{"item": "rug", "quantity": 2, "maxPrice": 20}]}`))
+	p := openPost(t, lampMarket(t).Set(xenosFile, `{"remote": true, "budget": 99,
+		"goals": [{"item": "rug", "quantity": 2, "maxPrice": 20}]}`))
 	p.send("nikos", `{"id": "r", "action": "REGISTER", "catalog": [{"item": "rug"}]}`)
 	for i, refusals := range []string{"", "over_ceiling"} {
 		p.send("xenos", `{"id": "q%d", "action": "QUERY", "targetAgent": "nikos", "topic": "rug"}`, i)
 		entries := p.file("Xenos").Conversation
 		question := entries[len(entries)-1-(1-i)].Message // the first plan also moves the flow on
-		p.send("nikos", `{"id": "o%d", "action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "rug"}], "total": 12}]}`,
+		p.send("nikos", `{"id": "o%d", "action": "OFFER", "replyTo": %q,
+			"offers": [{"items": [{"item": "rug"}], "total": 12}]}`,
 			i, question.ID)
 		p.send("xenos", `{"id": "b%d", "action": "BUY", "offerId": "o%d"}`, i, i+1)
 		equal(t, "refusals", p.refusals(), refusals)

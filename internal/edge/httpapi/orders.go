@@ -41,7 +41,8 @@ type resolutionRequest struct {
 type writtenAmount string
 
 func (writtenAmount) Schema(huma.Registry) *huma.Schema {
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeString, Examples: []any{"5.00"}}, {Type: huma.TypeNumber}}}
+	text := &huma.Schema{Type: huma.TypeString, Examples: []any{"5.00"}}
+	return &huma.Schema{OneOf: []*huma.Schema{text, {Type: huma.TypeNumber}}}
 }
 
 func (a *writtenAmount) UnmarshalJSON(data []byte) error {

@@ -26,7 +26,9 @@ func (s *Story) orderChange(o agora.Order) []string {
 	if step.Text == "" {
 		return []string{line}
 	}
-	speakers := map[agora.Party]string{agora.ByBuyer: o.Buyer, agora.BySeller: o.Seller, agora.ByOperator: "The operator"}
+	speakers := map[agora.Party]string{
+		agora.ByBuyer: o.Buyer, agora.BySeller: o.Seller, agora.ByOperator: "The operator",
+	}
 	return []string{line, fmt.Sprintf("      %s: %q", speakers[step.By], step.Text)}
 }
 

@@ -36,14 +36,20 @@ var all = Table{
 		Name: "LEAVE", Buyer: BuyerRequest.Leave, Seller: SellerRequest.Leave, Forms: Planner.BareForm,
 		PromptRank: 5, Prompt: `{"action": "LEAVE"} gives up all open goals.`,
 	},
-	{Name: "STATUS", Fields: []Field{After}, Inquirer: Inquiry.Status, SellerNeeds: Escrow, Seller: SellerRequest.Status},
+	{
+		Name: "STATUS", Fields: []Field{After}, Inquirer: Inquiry.Status,
+		SellerNeeds: Escrow, Seller: SellerRequest.Status,
+	},
 
 	// No model is taught these: code delivers and inspects for hosted agents.
 	{
 		Name: "DELIVER", Needs: Escrow, Fields: []Field{OrderID, Items, Text}, Required: []Field{OrderID},
 		CheckSpelling: true, Seller: SellerRequest.Order,
 	},
-	{Name: "ACCEPT", Needs: Escrow, Fields: []Field{OrderID, Text}, Required: []Field{OrderID}, Inquirer: Inquiry.Order},
+	{
+		Name: "ACCEPT", Needs: Escrow, Fields: []Field{OrderID, Text}, Required: []Field{OrderID},
+		Inquirer: Inquiry.Order,
+	},
 	{
 		Name: "REJECT", Needs: Escrow, Fields: []Field{OrderID, Text}, Required: []Field{OrderID, Text},
 		Inquirer: Inquiry.Order,

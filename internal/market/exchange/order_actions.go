@@ -48,6 +48,7 @@ func (t Mail) admitToOrders(in *Incoming, buys bool) action.Table {
 	if t.Rules.Escrow != nil || in.message.ID == "" || !concernsOrders(in.message.Action, buys) || !t.Orders.Exist() {
 		return t.Actions
 	}
-	in.message, in.err = t.Rules.DecodeMessage(in.payload, action.Names[agora.Action](actionsWithEscrow, action.AnyRole))
+	known := action.Names[agora.Action](actionsWithEscrow, action.AnyRole)
+	in.message, in.err = t.Rules.DecodeMessage(in.payload, known)
 	return actionsWithEscrow
 }

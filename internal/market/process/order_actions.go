@@ -17,7 +17,9 @@ var orderActions = map[agora.Action]struct {
 	agora.ActionDeliver: {[]agora.OrderStatus{agora.OrderPaid}, "a paid one"},
 	agora.ActionCancel:  {[]agora.OrderStatus{agora.OrderPaid}, "a paid one"},
 	agora.ActionReject:  {[]agora.OrderStatus{agora.OrderDelivered}, "a delivered one"},
-	agora.ActionAccept:  {[]agora.OrderStatus{agora.OrderDelivered, agora.OrderDisputed}, "a delivered or disputed one"},
+	agora.ActionAccept: {
+		[]agora.OrderStatus{agora.OrderDelivered, agora.OrderDisputed}, "a delivered or disputed one",
+	},
 	agora.ActionRefund: {
 		[]agora.OrderStatus{agora.OrderPaid, agora.OrderDelivered, agora.OrderDisputed, agora.OrderCompleted},
 		"one whose money has not all gone back",

@@ -24,7 +24,8 @@ func (f OrderFilter) sql(agoraID string) (condition string, args []any) {
 	if f.OpenOnly || f.Status.Open() {
 		condition += ` AND open`
 	}
-	for _, column := range [][2]string{{"agent", f.Buyer}, {"order_seller", f.Seller}, {"order_status", string(f.Status)}} {
+	columns := [][2]string{{"agent", f.Buyer}, {"order_seller", f.Seller}, {"order_status", string(f.Status)}}
+	for _, column := range columns {
 		if column[1] != "" {
 			args = append(args, column[1])
 			condition += fmt.Sprintf(` AND %s = $%d`, column[0], len(args))

@@ -30,7 +30,8 @@ func newLife() *life {
 	receipt := agora.Receipt{
 		ID: "r1", Buyer: "Bo", Seller: "Ann", Total: orderRules.Currency.FromMinor(3000), At: start,
 		Items: []agora.Item{
-			{Item: "toner", Variant: "black", SKU: "T-1", Quantity: 2, Aliases: []string{"ink"}}, {Item: "ream", Quantity: 1},
+			{Item: "toner", Variant: "black", SKU: "T-1", Quantity: 2, Aliases: []string{"ink"}},
+			{Item: "ream", Quantity: 1},
 		},
 		Delivery: agora.Delivery{DeliveryAt: start.Add(2 * day)},
 	}
@@ -152,7 +153,8 @@ func randomOrderEvent(random *rand.Rand) process.Event {
 	messages := []agora.Message{
 		{Action: agora.ActionDeliver}, {Action: agora.ActionDeliver, Items: []agora.Item{{Item: "box", Quantity: 1}}},
 		{Action: agora.ActionAccept}, {Action: agora.ActionReject}, {Action: agora.ActionCancel},
-		{Action: agora.ActionRefund}, {Action: agora.ActionRefund, Total: &amount}, {Action: agora.ActionRate, Stars: 3},
+		{Action: agora.ActionRefund}, {Action: agora.ActionRefund, Total: &amount},
+		{Action: agora.ActionRate, Stars: 3},
 	}
 	if n := random.IntN(len(messages) + 1); n < len(messages) {
 		return process.Acted{By: agora.BySeller, Message: messages[n]}
