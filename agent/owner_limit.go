@@ -93,7 +93,8 @@ func (b *buyer) carryOutWithinLimit(t trip) (Plan, bool) {
 	if renewal.IsZero() || !restock.IsZero() && restock.Before(renewal) {
 		return Plan{}, false
 	}
-	return b.passOr(b.plan(agora.Message{Action: agora.ActionWait, Topic: "the spending limit to renew", Until: renewal})), true
+	wait := agora.Message{Action: agora.ActionWait, Topic: "the spending limit to renew", Until: renewal}
+	return b.passOr(b.plan(wait)), true
 }
 
 // overLimit is the cause for a goal that the budget would allow.

@@ -73,13 +73,16 @@ type Decision struct {
 }
 
 // DecideWith is like Decide, and records who decided and why.
-func (e *Executor) DecideWith(ctx context.Context, agoraName, id string, d Decision) (approval agora.Approval, err error) {
+func (e *Executor) DecideWith(
+	ctx context.Context, agoraName, id string, d Decision,
+) (approval agora.Approval, err error) {
 	m, err := e.market(agoraName)
 	if err != nil {
 		return approval, err
 	}
 	if length := utf8.RuneCountInString(d.Comment); length > maxComment {
-		return approval, agora.Errorf(agora.CodeTooLarge, "comment: it has %d characters, and the limit is %d", length, maxComment)
+		return approval, agora.Errorf(agora.CodeTooLarge,
+			"comment: it has %d characters, and the limit is %d", length, maxComment)
 	}
 	err = m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
 		if err := checkApproval(ctx, t, id); err != nil {

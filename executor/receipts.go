@@ -46,7 +46,9 @@ type Sale struct {
 }
 
 // FindReceipts is like Receipts, for those that a filter selects.
-func (e *Executor) FindReceipts(ctx context.Context, agoraName string, filter ReceiptFilter, page Page) (List[Sale], error) {
+func (e *Executor) FindReceipts(
+	ctx context.Context, agoraName string, filter ReceiptFilter, page Page,
+) (List[Sale], error) {
 	result := List[Sale]{Items: []Sale{}}
 	after, err := page.number("r")
 	if err != nil {

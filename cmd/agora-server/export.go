@@ -65,6 +65,15 @@ func (c *exportReceiptsCommand) Run(in *invocation) error {
 
 // exportToFile leaves an earlier file as it is, unless the new one is whole.
 func exportToFile(export accounting.Export, path string) error {
+	// Renaming would put a file in the place of a link, a pipe or a device.
+	found, err := os.Lstat(path)
+	if err == nil && !found.Mode().IsRegular() {
+		target, err := os.OpenFile(path, os.O_WRONLY|os.O_TRUNC, 0)
+		if err != nil {
+			return usagef("--out: %w", err)
+		}
+		return cmp.Or(export.WriteCSV(target), target.Close())
+	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".export-*")
 	if err != nil {
 		return usagef("--out: %w", err)

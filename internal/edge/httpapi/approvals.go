@@ -56,7 +56,9 @@ func (s *server) addApprovals() {
 	}, s.decideApproval)
 }
 
-func (s *server) listApprovals(ctx context.Context, in *approvalsRequest) (*body[executor.List[agora.Approval]], error) {
+func (s *server) listApprovals(
+	ctx context.Context, in *approvalsRequest,
+) (*body[executor.List[agora.Approval]], error) {
 	filter := executor.ApprovalFilter{Buyer: in.Buyer, Owner: in.Owner}
 	if in.Status != "all" {
 		filter.Status = agora.ApprovalStatus(in.Status)

@@ -40,7 +40,8 @@ func checkQuery(ctx huma.Context, next func(huma.Context)) {
 		}
 	}
 	const mostWarnings = 5
-	ignored := slices.DeleteFunc(slices.Sorted(maps.Keys(query)), func(name string) bool { return slices.Contains(known, name) })
+	isKnown := func(name string) bool { return slices.Contains(known, name) }
+	ignored := slices.DeleteFunc(slices.Sorted(maps.Keys(query)), isKnown)
 	for _, name := range ignored[:min(len(ignored), mostWarnings)] {
 		w.Header().Add("Warning",
 			fmt.Sprintf(`299 - "the query parameter %.60s is unknown here, and was ignored"`, url.QueryEscape(name)))

@@ -55,7 +55,9 @@ func (s *server) listReceipts(ctx context.Context, in *receiptsRequest) (*huma.S
 	}}, err
 }
 
-func (s *server) exportReceipts(ctx context.Context, w http.ResponseWriter, agoraName string, filter executor.ReceiptFilter) {
+func (s *server) exportReceipts(
+	ctx context.Context, w http.ResponseWriter, agoraName string, filter executor.ReceiptFilter,
+) {
 	file := &download{server: s, w: w, name: agora.ID(agoraName) + "-receipts.csv"}
 	err := s.executor.ExportReceipts(ctx, agoraName, filter, file)
 	if err == nil {

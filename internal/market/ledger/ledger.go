@@ -33,7 +33,9 @@ type Ledger struct {
 // Of returns the ledger in an agora's books.
 func Of(books *store.Books) Ledger {
 	id := books.Agora()
-	return Ledger{books, id, Owners{books, id}, Offers{books, id}, Receipts{books, id}, Stock{books, id}, Escrow{books, id}}
+	return Ledger{
+		books, id, Owners{books, id}, Offers{books, id}, Receipts{books, id}, Stock{books, id}, Escrow{books, id},
+	}
 }
 
 // Leg is the purchase of one offer. A hold stores it as JSON.
