@@ -9,6 +9,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/ledger"
+	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -23,6 +24,8 @@ const (
 	Stock   Kind = "stock"
 	Offer   Kind = "offer"
 	Hold    Kind = "hold"
+	Escrow  Kind = "escrow"
+	Order   Kind = "order"
 	Success Kind = "success"
 	File    Kind = "file"
 	Damage  Kind = "damage"
@@ -45,6 +48,8 @@ type Totals struct {
 	// FilesBehind counts files that are missing or at another revision, while a server
 	// is at work or after one was cut off. At other times these are faults.
 	FilesBehind int `json:"filesBehind"`
+	// Orders is nil for an agora that has had none.
+	Orders *OrderTotals `json:"orders,omitempty"`
 }
 
 // Report is the outcome of an audit.
@@ -62,6 +67,9 @@ type audit struct {
 	ledger   ledger.Rows
 	// missions holds what the receipts and holds add up to.
 	missions map[int64]*mission
+	// processes are the stored ones, and orders those among them that can be read, by id.
+	processes []storedProcess
+	orders    map[string]process.Order
 }
 
 type mission struct {

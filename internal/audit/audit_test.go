@@ -79,7 +79,7 @@ func inFile(old, planted string) func(dir string) error {
 
 func TestEachPlantedFaultIsFound(t *testing.T) {
 	clean := traded(t)
-	if report := run(t, clean); len(report.Faults) > 0 || fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0}]" {
+	if report := run(t, clean); len(report.Faults) > 0 || fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0 <nil>}]" {
 		t.Fatalf("before anything is planted: %v", report)
 	}
 	for _, fault := range []struct {

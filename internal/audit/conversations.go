@@ -70,9 +70,8 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	if !slices.EqualFunc(c.Holds, m.holds, func(h engine.Hold, id string) bool { return h.ApprovalID == id }) {
 		a.fault(Hold, "the conversation of %s waits for other approvals than are pending for it", c.Agent)
 	}
-	if met := agora.Progress(c.Mandate.Goals, c.Receipts); c.State == engine.Success && (len(met) == 0 || slices.Contains(met, false)) {
-		a.fault(Success, "%s is in the state success, and its receipts meet %d of %d goals", c.Agent, agora.CountMet(met), len(met))
-	}
+	a.checkOrderRecords(c, m.receipts)
+	a.checkSuccess(c, max(imported, 0))
 	if !a.books.Flows.Has(c) {
 		a.fault(Damage, "the flow of %s's conversation is missing or cannot be read", c.Agent)
 	}

@@ -54,11 +54,8 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 
 func (a *audit) readApprovals() map[string]agora.Approval {
 	approvals := map[string]agora.Approval{}
-	for _, row := range process.In(a.books).All() {
-		state, err := row.State()
-		if err != nil {
-			a.fault(Damage, "%v", err)
-		} else if approval, ok := state.(process.Approval); ok {
+	for _, stored := range a.processes {
+		if approval, ok := stored.state.(process.Approval); ok {
 			approvals[approval.ID] = approval.Approval
 		}
 	}

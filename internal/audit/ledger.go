@@ -14,6 +14,7 @@ import (
 func (a *audit) checkLedger() {
 	a.currency, _ = agora.ParseCurrency(a.books.Currency) // books without one have no amounts
 	a.ledger = ledger.Of(a.books).Rows()
+	a.readProcesses()
 	shelves := shelves{}
 	payments := a.checkReceipts(shelves)
 	held := a.checkHolds(shelves, payments)
@@ -26,6 +27,8 @@ func (a *audit) checkLedger() {
 		}
 	}
 	a.checkAccounts()
+	a.checkOrders()
+	a.checkEscrow()
 	a.checkOwners()
 	a.checkStock(shelves)
 }
@@ -55,9 +58,8 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.checkSums(receipt)
 		a.checkFiling(row, receipt)
-		if !a.ledger.Escrows[row.Seq].Restocked {
-			a.draw(shelves, receipt, draws)
-		}
+		a.draw(shelves, receipt, draws, a.ledger.Escrows[row.Seq].Restocked)
+		a.checkOrderedAsPaid(row, receipt)
 		m := a.mission(row.Mission)
 		refunded := a.ledger.Refunded[row.Seq]
 		if refunded < 0 || refunded > row.Total {

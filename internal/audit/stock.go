@@ -32,9 +32,13 @@ func (s shelves) hold(leg ledger.Leg) {
 	}
 }
 
-func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw) {
+// draw takes a receipt's goods off the shelves, unless they were put back.
+func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw, restocked bool) {
 	if !slices.EqualFunc(receipt.Items, draws, func(item agora.Item, draw ledger.Draw) bool { return item.Quantity == draw.Units }) {
 		a.fault(Stock, "the receipt %s has other quantities than were taken from stock for it", receipt.ID)
+	}
+	if restocked {
+		return
 	}
 	for _, draw := range draws {
 		shelf, supply := shelves.of(receipt.Seller, draw.Ware), int64(math.MaxInt64)

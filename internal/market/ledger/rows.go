@@ -1,5 +1,7 @@
 package ledger
 
+import "github.com/agora/agora/agora"
+
 // Rows is every row of a ledger as it is stored, for an audit.
 // Amounts are minor units, and a body is JSON that may be unreadable.
 type Rows struct {
@@ -10,9 +12,16 @@ type Rows struct {
 	Holds    []HoldRow
 	// Refunded holds the sum of each receipt's refunds, by the receipt's number.
 	Refunded map[int64]int64
+	// Refunds holds each receipt's refunds in their order, by the same number.
+	Refunds map[int64][]RefundRow
 	// Escrows holds where the money of each order is, by the number of its receipt.
 	Escrows map[int64]EscrowRow
+	// Balances holds what orders have paid out to each seller, by its id.
+	Balances map[string]agora.Money
 }
+
+// RefundRow is money that has gone back. At is in microseconds.
+type RefundRow struct{ Total, At int64 }
 
 // EscrowRow is the money of an order that has not gone back.
 type EscrowRow struct {
@@ -62,7 +71,7 @@ type HoldRow struct {
 
 // Rows reads the whole ledger.
 func (l Ledger) Rows() Rows {
-	rows := Rows{Offers: map[string]OfferRow{}, Refunded: map[int64]int64{}, Escrows: map[int64]EscrowRow{}}
+	rows := Rows{Offers: map[string]OfferRow{}}
 	var a AccountRow
 	l.books.Each([]any{&a.Buyer, &a.Mission, &a.Budget, &a.Opening, &a.Spent, &a.Held, &a.Imported},
 		func() { rows.Accounts = append(rows.Accounts, a) },
@@ -85,11 +94,29 @@ func (l Ledger) Rows() Rows {
 	var h HoldRow
 	l.books.Each([]any{&h.Kind, &h.ID, &h.Status, &h.Legs}, func() { rows.Holds = append(rows.Holds, h) },
 		`SELECT kind, id, status, legs FROM holds WHERE agora = $1 ORDER BY kind, length(id), id`, l.agora)
-	var receipt, total int64
-	l.books.Each([]any{&receipt, &total}, func() { rows.Refunded[receipt] += total },
-		`SELECT receipt, total FROM refunds WHERE agora = $1`, l.agora)
+	l.readRefunds(&rows)
+	l.readEscrows(&rows)
+	return rows
+}
+
+func (l Ledger) readRefunds(rows *Rows) {
+	rows.Refunded, rows.Refunds = map[int64]int64{}, map[int64][]RefundRow{}
+	var receipt int64
+	var r RefundRow
+	l.books.Each([]any{&receipt, &r.Total, &r.At}, func() {
+		rows.Refunded[receipt] += r.Total
+		rows.Refunds[receipt] = append(rows.Refunds[receipt], r)
+	}, `SELECT receipt, total, at FROM refunds WHERE agora = $1 ORDER BY receipt, seq`, l.agora)
+}
+
+func (l Ledger) readEscrows(rows *Rows) {
+	rows.Escrows, rows.Balances = map[int64]EscrowRow{}, map[string]agora.Money{}
+	var receipt int64
 	var e EscrowRow
 	l.books.Each([]any{&receipt, &e.Seller, &e.Held, &e.PaidOut, &e.Restocked}, func() { rows.Escrows[receipt] = e },
 		`SELECT receipt, seller, held, paid_out, restocked FROM escrows WHERE agora = $1`, l.agora)
-	return rows
+	var seller string
+	var billions, rest int64
+	l.books.Each([]any{&seller, &billions, &rest}, func() { rows.Balances[seller] = sumOf(l.books, billions, rest) },
+		`SELECT seller, billions, rest FROM balances WHERE agora = $1`, l.agora)
 }

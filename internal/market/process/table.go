@@ -21,9 +21,9 @@ func In(books *store.Books) Table { return Table{books, books.Agora()} }
 // Row is a process as it is stored. Its body may be unreadable.
 type Row struct {
 	Header
-	// Seller is the id of an order's seller.
-	Seller string
-	body   []byte
+	// Seller, which is an id, and Status are those of an order.
+	Seller, Status string
+	body           []byte
 }
 
 // State decodes the row, and checks it against its columns.
@@ -108,9 +108,9 @@ func (t Table) NextTimers() (wake, due time.Time) {
 func (t Table) where(condition string, args ...any) (rows []Row) {
 	var r Row
 	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body,
-		&r.Seller},
+		&r.Seller, &r.Status},
 		func() { rows = append(rows, r) },
-		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller
+		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller, order_status
 		FROM processes WHERE agora = $1 AND `+condition,
 		append([]any{t.agora}, args...)...)
 	return rows
