@@ -35,6 +35,8 @@ type Definition struct {
 	Tools []Tool
 	// Owner is the name of the person for whom a buyer acts, or empty. Names compare by [agora.ID].
 	Owner string `fingerprint:"omitzero"`
+	// Strategy says how a built-in agent names its prices: "truthful", "zic", "zip" or "undercut". It may be empty.
+	Strategy string `fingerprint:"omitzero"`
 	// Mandate is a buyer's. Of it, a seller has only the limits.
 	Mandate Mandate
 	// Shop is a seller's. Its description and tags may also describe a buyer.

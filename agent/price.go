@@ -25,6 +25,8 @@ type Pricing struct {
 	Price Amount
 	// Floor is the lowest price. Without one the seller does not haggle.
 	Floor *Amount
+	// Cost is what the seller gives up by selling the lot, in its own currency, or nil. No buyer is shown it.
+	Cost *agora.Money `fingerprint:"omitzero"`
 }
 
 // Amount is a fixed sum of money or an expression that yields one.

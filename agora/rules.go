@@ -36,6 +36,8 @@ type Rules struct {
 	VerifiedTags []string
 	// Owners are those that agora.JSON lists, by id. A buyer may have an owner who is not among them.
 	Owners map[string]Owner `fingerprint:"omitzero"`
+	// Periods is nil for a market that is not repeated.
+	Periods *Periods `fingerprint:"omitzero"`
 	// Detailed says that the agora's files use rates, products, sellers' terms, or the details of goods and goals.
 	// Its receipts and prompts then have the fields for those.
 	Detailed bool

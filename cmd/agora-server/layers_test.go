@@ -38,7 +38,7 @@ var layers = []string{
 	"internal/search",
 	"internal/dirlock internal/tally",
 	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
-	"internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas",
+	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas",
 }
 
 func layerOf(name string) int {

@@ -15,7 +15,7 @@ var (
 		"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner", "planner", "confirmGoals",
 	}
 	agentKeys = slices.Concat(
-		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits"},
+		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits", "strategy"},
 		buyerKeys, []string{"catalog", "tools", "pricing"}, termsKeys,
 	)
 )
@@ -79,6 +79,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 	d.Shop.Description, d.Shop.Tags = o.get("description").prose(), o.get("tags").labels()
 	d.Mandate.Limits = readLimits(o.get("limits"), d)
 	f.readRoleKeys()
+	f.readStrategy()
 	if d.Role != agent.Buyer {
 		d.Pricing = w.readPricingRule(f)
 	}

@@ -14,7 +14,7 @@ const maxRestocks = 100
 
 var wareKeys = []string{
 	"item", "variant", "quantity", "aliases", "price", "floor", "stock", "restock",
-	"sku", "gtin", "size", "minOrder", "tiers", "leadTime",
+	"sku", "gtin", "size", "minOrder", "tiers", "leadTime", "cost",
 }
 
 func (f agentFile) requireCatalog() {
@@ -142,12 +142,12 @@ func detailsKey(ware agora.Ware) string {
 
 // readPricing reports false if the line has no usable price.
 func (f agentFile) readPricing(line object, ware agora.Ware) (agent.Pricing, bool) {
-	if !f.definition.Remote || line.has("floor") {
+	if !f.definition.Remote || line.has("floor") || line.has("cost") {
 		line.require("price")
 	}
 	price, priceOK := f.readAmount(line.get("price"), priceVariables)
 	floor, floorOK := f.readAmount(line.get("floor"), floorVariables)
-	pricing := agent.Pricing{Price: price.Amount}
+	pricing := agent.Pricing{Price: price.Amount, Cost: f.agora.readPrice(line.get("cost"))}
 	if !priceOK || !f.tryPricing(line.get("price"), pricing, ware) {
 		return pricing, false
 	}

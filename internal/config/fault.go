@@ -64,7 +64,7 @@ func quote(text string) string { return strconv.Quote(excerpt(text)) }
 
 // advise ends a message with the nearest known word, or else with all of them.
 func advise(word string, known []string) string {
-	const mostListed = 25
+	const mostListed = 40
 	if hint := spell.Hint(word, known); hint != "" || len(known) == 0 || len(known) > mostListed {
 		return hint
 	}

@@ -12,7 +12,7 @@ import (
 
 // ownersKeys are the keys of an agent's file that reach no further than one buyer. Any other needs an admin.
 var ownersKeys = []string{
-	"role", "model", "remote", "system", "task", "description", "tags", "state", "limits", "owner",
+	"role", "model", "remote", "system", "task", "description", "tags", "state", "limits", "owner", "strategy",
 	"budget", "deadline", "goals", "mandate", "haggle", "approval", "planner", "confirmGoals", "minReputation",
 }
 

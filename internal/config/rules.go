@@ -11,7 +11,7 @@ import (
 
 var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
-	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state",
+	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state", "periods",
 	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
 	"rates", "products", "verifiedTags", "owners", webhooksKey,
 }
@@ -39,6 +39,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 		rules.NegotiationRounds = int(rounds)
 	}
 	rules.Escrow = readSettlement(o)
+	rules.Periods = readPeriods(o.get("periods"))
 	a.readCurrency(o.get("currency"))
 	a.readRates(o.get("rates"))
 	a.readProducts(o.get("products"))

@@ -113,6 +113,7 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 		"agora": `{?}`, "agora.clock": `{"clock": {?}}`, "common.instruction": `{"prompt": {?}}`,
 		"agent": `{?}`, "agent.limits": `{"limits": {?}}`, "agent.goal": `{"goals": [{?}]}`, "agent.pricing": `{"pricing": {?}}`,
 		"agora.webhook":   `{"webhooks": [{?}]}`,
+		"agora.periods":   `{"periods": {?}}`,
 		"agent.priceList": `{"catalog": {?}}`,
 		"agent.ware":      `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
 		"agent.tier": `{"catalog": [{"tiers": [{?}]}]}`, "agent.shipping": `{"shipping": {?}}`,

@@ -29,6 +29,7 @@ type Books struct {
 	Pollers       Pollers
 	Jobs          Jobs
 	Changes       Changes
+	Memories      Memories
 }
 
 // table is what each of an agora's tables needs.
@@ -50,7 +51,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	b.Agents, b.Listings, b.RosterChanges, b.Presence = Agents{t}, Listings{t}, RosterChanges{t}, Presence{t}
 	b.Questions, b.Inbox, b.Outbox, b.Pollers = Questions{t}, Inbox{t}, Outbox{t}, Pollers{t}
 	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
-	b.Ownerships = Ownerships{t}
+	b.Ownerships, b.Memories = Ownerships{t}, Memories{t}
 	return b
 }
 

@@ -28,6 +28,7 @@ var tables = []struct {
 	{name: "escrows", copied: true, reset: true},
 	{name: "balances", copied: true, reset: true},
 	{name: "processes", copied: true, reset: true},
+	{name: "memories", copied: true, reset: true},
 	{name: "questions", copied: true, reset: true},
 	{name: "inbox", copied: true},
 	{name: "outbox", copied: true},
