@@ -98,6 +98,12 @@ type Message struct {
 	Balance *Money  `json:"balance,omitempty"`
 	After   string  `json:"after,omitempty"`
 
+	// AuctionID names the auction that a BID, an ASK or an AUCTION is about. Auction is on an AUCTION.
+	AuctionID string   `json:"auctionId,omitempty"`
+	Auction   *Auction `json:"auction,omitempty"`
+	// Auctions are the open ones that a seller can take part in, on the ANSWER to its STATUS.
+	Auctions []Auction `json:"auctions,omitempty"`
+
 	// Now is the market time at which the market took the message.
 	Now time.Time `json:"now,omitzero"`
 }
@@ -106,7 +112,7 @@ type Message struct {
 func (m Message) Refusal(err error) Message {
 	return Message{
 		Action: ActionError, From: Market, ReplyTo: m.ID, OfferID: m.OfferID, OrderID: m.OrderID,
-		Code: CodeOf(err), Text: err.Error(),
+		AuctionID: m.AuctionID, Code: CodeOf(err), Text: err.Error(),
 	}
 }
 

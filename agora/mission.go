@@ -38,6 +38,8 @@ type Mission struct {
 	// MoreOrders counts those that are left out.
 	Orders     []Order `json:"orders,omitempty"`
 	MoreOrders int     `json:"moreOrders,omitempty"`
+	// Auctions are the open ones that the buyer can bid in.
+	Auctions []Auction `json:"auctions,omitempty"`
 	// MoreOffers and MoreReceipts count the oldest, which are left out of a mission that is too large for a message.
 	MoreOffers   int `json:"moreOffers,omitempty"`
 	MoreReceipts int `json:"moreReceipts,omitempty"`

@@ -19,6 +19,8 @@ type Offer struct {
 	SellerTags []string `json:"sellerTags,omitempty"`
 	// Round counts the NEGOTIATE messages that led to this offer.
 	Round int `json:"round,omitempty"`
+	// AuctionID is set on the offer that the market makes of a winning bid.
+	AuctionID string `json:"auctionId,omitempty"`
 	Delivery
 }
 
@@ -36,6 +38,7 @@ type Delivery struct {
 func (o Offer) Receipt(at time.Time) Receipt {
 	return Receipt{
 		Seller: o.Seller, OfferID: o.ID, Items: o.Items, Total: o.Total, SellerTags: o.SellerTags, Delivery: o.Delivery,
+		AuctionID: o.AuctionID,
 	}.PaidAt(at)
 }
 
@@ -83,6 +86,8 @@ type Receipt struct {
 	Total      Money     `json:"total"`
 	SellerTags []string  `json:"sellerTags,omitempty"`
 	At         time.Time `json:"at,omitzero"`
+	// AuctionID names the auction that has set the price, if one has.
+	AuctionID string `json:"auctionId,omitempty"`
 	Delivery
 }
 

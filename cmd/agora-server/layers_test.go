@@ -33,7 +33,7 @@ var layers = []string{
 	"internal/mind/baseline internal/mind/reading",
 	"agent",
 	"internal/mind/basket internal/mind/reply internal/exact",
-	"llm internal/linkage internal/pricelist internal/cost internal/mind/landed",
+	"llm internal/linkage internal/pricelist internal/cost internal/mind/landed internal/market/auction",
 	"agora",
 	"internal/search",
 	"internal/dirlock internal/tally",

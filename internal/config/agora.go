@@ -11,6 +11,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/auction"
 )
 
 // Agora is one folder of configurations.
@@ -27,6 +28,8 @@ type Agora struct {
 	PriceLists []PriceList
 	// Webhooks are not among the Rules, which agents and users of the Go API can see.
 	Webhooks []Webhook
+	// Auctions open by themselves: once, or in each period.
+	Auctions []auction.Terms
 	// Folder cannot be left by ".." or a symbolic link.
 	Folder fs.FS
 	// Dir is its path, and empty for an embedded example.
@@ -37,6 +40,8 @@ type Agora struct {
 
 	// unwritten holds the files of an import that is being checked, by their paths in Folder.
 	unwritten Files
+	// auctionList is read once the agents are known.
+	auctionList value
 	// assigned holds the variables that the flow sets.
 	assigned map[string]bool
 	// computations are the flow's sequences.
@@ -70,6 +75,7 @@ func (w *Workspace) readAgora(name string) *Agora {
 			}
 		}
 	}
+	a.readAuctions(a.auctionList)
 	a.Rules.Detailed = len(a.Rules.Rates)+len(a.Rules.Products) > 0 || slices.ContainsFunc(a.Agents, isDetailed)
 	a.Faults = a.Faults.sorted()
 	return a

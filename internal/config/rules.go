@@ -14,6 +14,7 @@ var agoraKeys = []string{
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state", "periods",
 	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
 	"rates", "products", "verifiedTags", "owners", webhooksKey,
+	"auctions",
 }
 
 // readRules reads agora.JSON and returns the variables that its prompt uses.
@@ -46,6 +47,7 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	rules.VerifiedTags = o.get("verifiedTags").labels()
 	a.readOwners(o.get("owners"))
 	a.readWebhooks(o.get(webhooksKey))
+	a.auctionList = o.get("auctions")
 	a.readDirectory(o.get("directory"))
 	rules.State, ok = readState(o.get("state"), nil)
 	a.unread.state = !ok

@@ -123,6 +123,7 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 		"models.model":    `{"a": {?}}`, "experiment": `{?}`,
 
 		"agora.owners.additionalProperties": `{"owners": {"a": {?}}}`,
+		"agora.auctions.items":              `{"auctions": [{?}]}`,
 	}
 	objects := map[string]map[string]any{}
 	for _, kind := range append(slices.Collect(maps.Keys(placeOfKind)), "common") {

@@ -56,6 +56,9 @@ func settingsOf(a *config.Agora, agents any) []any {
 	for _, webhook := range a.Webhooks {
 		settings = append(settings, webhook)
 	}
+	for _, terms := range a.Auctions {
+		settings = append(settings, terms)
+	}
 	return settings
 }
 
