@@ -43,6 +43,8 @@ type Definition struct {
 	Shop Shop
 	// Pricing, if set, turns a seller's list prices into those that it quotes. Its first input is the quote.
 	Pricing *Sequence
+	// Conduct is zero for an honest seller.
+	Conduct Conduct `fingerprint:"omitzero"`
 }
 
 // Mandate is what a buyer is to get and what it may use up on the way.

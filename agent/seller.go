@@ -13,7 +13,9 @@ import (
 
 // BuiltinReply returns the built-in seller's answer: offers at list price for
 // what is asked and in stock, or a step toward its floor when haggled with.
-func (s Stall) BuiltinReply() agora.Message {
+func (s Stall) BuiltinReply() agora.Message { return s.withPitch(s.plainReply()) }
+
+func (s Stall) plainReply() agora.Message {
 	s.work = new(expr.Budget)
 	if s.Question.Action == agora.ActionNegotiate && len(s.Question.Offers) > 0 {
 		return s.concede(s.Question.Offers[0])

@@ -30,7 +30,7 @@ var layers = []string{
 	"internal/code/kernel internal/code/shell",
 	"internal/code/sandbox",
 	"engine configurations",
-	"internal/mind/baseline internal/mind/reading",
+	"internal/market/conduct internal/mind/baseline internal/mind/reading",
 	"agent",
 	"internal/mind/basket internal/mind/reply internal/exact",
 	"llm internal/linkage internal/pricelist internal/cost internal/mind/landed internal/market/auction",

@@ -14,9 +14,10 @@ var (
 	buyerKeys = []string{
 		"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner", "planner", "confirmGoals",
 	}
-	agentKeys = slices.Concat(
+	sellerKeys = append([]string{"catalog", "pricing", "conduct"}, termsKeys...)
+	agentKeys  = slices.Concat(
 		[]string{"role", "model", "remote", "system", "task", "description", "tags", "state", "limits", "strategy"},
-		buyerKeys, []string{"catalog", "tools", "pricing"}, termsKeys,
+		buyerKeys, []string{"catalog", "tools", "pricing", "conduct"}, termsKeys,
 	)
 )
 
@@ -105,7 +106,7 @@ func readRole(o object) agent.Role {
 func (f agentFile) readRoleKeys() {
 	switch f.definition.Role {
 	case agent.Buyer:
-		f.refuse("a seller's key, and this agent is a buyer", append([]string{"catalog", "pricing"}, termsKeys...)...)
+		f.refuse("a seller's key, and this agent is a buyer", sellerKeys...)
 		f.readMandate()
 		f.readPlanner()
 		f.completeMandate()
@@ -113,6 +114,7 @@ func (f agentFile) readRoleKeys() {
 		f.refuse("a buyer's key, and this agent is a seller", buyerKeys...)
 		f.readShop()
 		f.requireCatalog()
+		f.readConduct()
 	default:
 		f.readMandate()
 		f.readShop()

@@ -115,6 +115,7 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 		"agora.webhook":   `{"webhooks": [{?}]}`,
 		"agora.periods":   `{"periods": {?}}`,
 		"agent.priceList": `{"catalog": {?}}`,
+		"agent.conduct":   `{"role": "seller", "conduct": {?}}`,
 		"agent.ware":      `{"catalog": [{?}]}`, "agent.restock": `{"catalog": [{"restock": {?}}]}`,
 		"agent.tier": `{"catalog": [{"tiers": [{?}]}]}`, "agent.shipping": `{"shipping": {?}}`,
 		"states": `{?}`, "states.state": state(`?`), "states.transition": `{"transitions": [{?}]}`,

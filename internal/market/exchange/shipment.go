@@ -2,12 +2,17 @@ package exchange
 
 import (
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/market/conduct"
 	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/market/roster"
 )
 
-// shipment decides, at the purchase, when and what a hosted seller delivers. Nil would mean never.
-// Built-in sellers and models alike send the goods on the receipt, at the time that they promised.
-func (t Sellers) shipment(_ *roster.Member, order agora.Order) *process.Shipment {
-	return &process.Shipment{At: order.DeliveryAt}
+// shipment decides, at the purchase, when and what a hosted seller delivers. Nil means never.
+// Unless its conduct says otherwise, a seller sends the goods on the receipt, at the time that it promised.
+func (t Sellers) shipment(seller *roster.Member, order agora.Order) *process.Shipment {
+	outcome := conduct.Draw(seller.Conduct, t.Seed, seller.Name, order.ID)
+	if outcome.Never {
+		return nil
+	}
+	return &process.Shipment{At: order.DeliveryAt.Add(outcome.Delay), Items: outcome.Items(order)}
 }
