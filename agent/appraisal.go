@@ -10,9 +10,10 @@ const (
 	excessive   objection = "holds more than your open goals need"
 	overCeiling objection = "more than its goal may cost"
 	tooLate     objection = "too late for its goal"
-	// These two are known only under escrow.
+	// These are known only under escrow.
 	afterDeadline objection = "arrives after your deadline"
 	failedBefore  objection = "its seller has failed you"
+	illReputed    objection = "its seller's reputation is below your minimum"
 )
 
 // appraisal is a view with what the market would say to each open offer, worked out once for a whole prompt.
@@ -34,6 +35,7 @@ func (v View) appraise(task string) *appraisal {
 	if !v.Mandate.ScoreOnly {
 		a.objectByGoals()
 	}
+	a.objectToReputations()
 	a.objectToOrders()
 	return a
 }

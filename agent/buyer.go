@@ -32,6 +32,7 @@ func newBuyer(v View, failures int) *buyer {
 	v, limit := v.withinOwnerLimit()
 	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers)), ownerLimit: limit}
 	b.shun(v.Failures, failures)
+	b.shunIllReputed()
 	if b.landed && !v.arrivalLimit().IsZero() {
 		b.Mandate.Goals = v.goalsInTime()
 	}

@@ -68,6 +68,9 @@ type Mandate struct {
 	// Derived says which parts came from the task and how: by "model" or "code".
 	Derived map[string]string `json:"derived,omitempty"`
 
+	// MinReputation is the least score of a seller from which it may buy, on an agora that shows reputations.
+	MinReputation float64 `json:"minReputation,omitempty" fingerprint:"omitzero"`
+
 	// BuiltinPlanner has the model only read the task, and the built-in buyer shop.
 	BuiltinPlanner bool `json:"builtinPlanner,omitempty" fingerprint:"omitzero"`
 	// ConfirmGoals makes such a buyer wait until a person has confirmed what was read.

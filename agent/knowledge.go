@@ -62,8 +62,10 @@ type acquaintance struct {
 	offers []agora.Offer
 	// silent says that it is passed over, and unreachable that this is for want of an answer.
 	silent, unreachable bool
-	// shunned says that it is passed over because its orders have come to nothing.
-	shunned bool
+	// shunned says that it is passed over because its orders have come to nothing, or because it is illReputed.
+	shunned, illReputed bool
+	// reputation is nil unless the market shows it.
+	reputation *agora.Reputation
 	// vetoed holds the keys of wares whose purchase a person did not approve.
 	vetoed   []string
 	vetoCode agora.Code
@@ -219,6 +221,7 @@ func (k *knowledge) trustRefusals() {
 func (k *knowledge) heardSeller(m, cause agora.Message) {
 	seller := k.seller(m.From)
 	k.noteAnswer(seller, m, cause)
+	seller.heardReputation(m)
 	if len(m.Offers)+len(m.Prices) > 0 {
 		seller.tags = m.Tags
 	}

@@ -207,6 +207,8 @@ func vetoOf(w way) string {
 	for _, from := range w.from {
 		switch {
 		case !from.vetoed:
+		case from.seller.illReputed:
+			return from.seller.whyIllReputed()
 		case from.seller.shunned:
 			return from.seller.name + " did not deliver what was paid for"
 		case from.seller.vetoCode == agora.CodeApprovalRefused:

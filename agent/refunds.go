@@ -98,9 +98,11 @@ func (v View) Alternative(offer agora.Offer) (agora.Offer, bool) {
 
 func (a *appraisal) alternative(offer agora.Offer) (agora.Offer, bool) {
 	for _, other := range a.Offers {
-		soldOut := func(line Line) bool { return line.Code == agora.CodeOutOfStock && line.OfferID == other.ID }
+		refused := func(line Line) bool {
+			return line.OfferID == other.ID && (line.Code == agora.CodeOutOfStock || line.Code == agora.CodeOutsideMandate)
+		}
 		usable := a.Failures[other.Seller] == 0 && a.mayBuy(other)
-		if usable && a.sharesGoods(offer, other) && !slices.ContainsFunc(a.Talk, soldOut) {
+		if usable && a.sharesGoods(offer, other) && !slices.ContainsFunc(a.Talk, refused) {
 			return other, true
 		}
 	}

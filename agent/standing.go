@@ -94,10 +94,14 @@ func (a *appraisal) remarks(offer agora.Offer) string {
 	if a.Mandate.ScoreOnly && a.hasBoughtAllOf(offer) {
 		remarks = append(remarks, "you have bought this already")
 	}
-	if len(remarks) == 0 {
-		return ""
+	var text string
+	if len(remarks) > 0 {
+		text = " (" + strings.Join(remarks, ", ") + ")"
 	}
-	return " (" + strings.Join(remarks, ", ") + ")"
+	if offer.Reputation != nil {
+		text += " [seller's " + offer.Reputation.String() + "]"
+	}
+	return text
 }
 
 // hasBoughtAllOf reports whether one receipt has each of an offer's items, in any quantity.

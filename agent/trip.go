@@ -17,7 +17,7 @@ type trip struct {
 	whole  []agora.Offer // those of them whose goals lack no other offer
 	// baskets holds the ids of those that are to be bought together or not at all.
 	baskets  [][]string
-	cost     int64
+	cost     int64           // with its sellers' risks
 	queries  []agora.Message // for offers and prices that are still missing
 	resumeAt time.Time       // when the next purchases can be made
 	later    int             // sets of purchases that cannot be made yet
@@ -75,11 +75,11 @@ func (b *buyer) remaining() agora.Money { return b.Mandate.Budget.Remaining(b.Sp
 func (b *buyer) tripFrom(s supplies, until time.Time) trip {
 	s = s.without(func(i int) bool { return s.origins[i].vetoed })
 	s.addOwned(b.Receipts)
-	best := solve(basket.Problem{
+	best, cost := b.solveWarily(basket.Problem{
 		Goals: b.Mandate.Goals, Sources: s.sources, Budget: b.remaining().Minor(), Now: b.Now, Deadline: until,
 		Receipts: b.Receipts, Strict: b.Mandate.Strict, Landed: b.landed,
-	})
-	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: best.Cost}
+	}, s)
+	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: cost}
 	for _, batch := range best.Batches {
 		later := batch.At.After(b.Now)
 		if later {

@@ -31,6 +31,8 @@ type Listing struct {
 	Tags        []string `json:"tags,omitempty"`
 	Catalog     []Ware   `json:"catalog,omitempty"`
 	Terms
+	// Reputation is only on a listing in the directory's answer, on an agora that shows it.
+	Reputation *Reputation `json:"reputation,omitempty" fingerprint:"omitzero"`
 }
 
 // Ware is one line of a catalog. Its quantity is the size of a lot.

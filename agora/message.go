@@ -82,6 +82,8 @@ type Message struct {
 	ApprovalID string `json:"approvalId,omitempty"`
 	// Replies are the sellers' answers to a remote buyer's QUERY to "*", without their offers.
 	Replies []Message `json:"replies,omitempty"`
+	// Reputation is on a seller's reply that has prices and no offer, on an agora that shows it.
+	Reputation *Reputation `json:"reputation,omitempty"`
 	// OwnerLimit is on an ERROR with the code over_limit.
 	OwnerLimit *Spending `json:"ownerLimit,omitempty"`
 	// Mission is on the ANSWER to a STATUS.

@@ -22,6 +22,8 @@ type Mission struct {
 	Deadline  time.Time `json:"deadline,omitzero"`
 	// OwnerLimit is set if the buyer's owner has a limit, which holds besides the budget.
 	OwnerLimit *Spending `json:"ownerLimit,omitempty"`
+	// MinReputation is the least score of a seller from which the buyer may buy.
+	MinReputation float64 `json:"minReputation,omitempty"`
 	// StepsLeft counts the messages that the buyer may still send, besides STATUS.
 	StepsLeft int `json:"stepsLeft"`
 	// Directory is the agent to ask who sells what.

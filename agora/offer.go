@@ -21,6 +21,8 @@ type Offer struct {
 	Round int `json:"round,omitempty"`
 	// AuctionID is set on the offer that the market makes of a winning bid.
 	AuctionID string `json:"auctionId,omitempty"`
+	// Reputation is the seller's when it made the offer, on an agora that shows it.
+	Reputation *Reputation `json:"reputation,omitempty"`
 	Delivery
 }
 

@@ -43,6 +43,8 @@ type Rules struct {
 	Detailed bool
 	// Escrow is nil where sales are instant. Otherwise each purchase opens an order.
 	Escrow *Escrow `fingerprint:"omitzero"`
+	// HideReputation keeps sellers' reputations from buyers under escrow. The books still have them.
+	HideReputation bool `fingerprint:"omitzero"`
 }
 
 // DefaultRules returns the rules of an agora that sets none.

@@ -21,6 +21,7 @@ func (s Summary) detached() Summary {
 	})
 	s.Offers = copyEach(s.Offers, func(o agora.Offer) agora.Offer {
 		o.Items, o.SellerTags = copyEach(o.Items, copyItem), slices.Clone(o.SellerTags)
+		o.Reputation = copyPointer(o.Reputation)
 		return o
 	})
 	return s

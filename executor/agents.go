@@ -42,6 +42,8 @@ type Agent struct {
 	// Both are left out on an agora that has never had escrow.
 	Balance *agora.Money `json:"balance,omitempty"`
 	Escrow  *agora.Money `json:"escrow,omitempty"`
+	// Reputation is a seller's, and is left out where those are.
+	Reputation *agora.Reputation `json:"reputation,omitempty"`
 	// MoreWares counts the lines after the first 1,000, which Catalog leaves out. [Executor.Catalog] lists them all.
 	MoreWares int `json:"moreWares,omitempty"`
 	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
@@ -72,7 +74,7 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 	}
 	if m.Role == agent.Seller && (t.Rules.Escrow != nil || t.Orders.Exist()) {
 		balance, held := t.Orders.Funds(a.ID)
-		a.Balance, a.Escrow = &balance, &held
+		a.Balance, a.Escrow, a.Reputation = &balance, &held, new(t.Reputations.Of(a.ID))
 	}
 	if m.Listing != nil {
 		a.Terms = t.Rules.WithRate(m.Listing.Terms)

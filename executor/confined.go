@@ -54,6 +54,7 @@ func (a Agent) asSeenBy(ctx context.Context) Agent {
 	return Agent{
 		Name: a.Name, ID: a.ID, Role: a.Role, Remote: a.Remote, Source: a.Source, Online: a.Online, Listed: a.Listed,
 		Description: a.Description, Tags: a.Tags, Catalog: a.Catalog, Terms: a.Terms, MoreWares: a.MoreWares,
+		Reputation: a.Reputation,
 	}
 }
 

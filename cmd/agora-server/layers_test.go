@@ -24,7 +24,7 @@ var layers = []string{
 	"internal/runtime/evaluator",
 	"internal/runtime/scheduler",
 	"internal/market/accounting internal/market/exchange internal/runtime/metrics internal/runtime/duty",
-	"internal/access internal/market/ledger internal/market/process internal/market/roster",
+	"internal/access internal/market/ledger internal/market/process internal/market/reputation internal/market/roster",
 	"internal/store internal/config internal/mind/think",
 	"internal/mind/sequence",
 	"internal/code/kernel internal/code/shell",

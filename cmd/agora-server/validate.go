@@ -30,7 +30,7 @@ func (c *validateCommand) Run(in *invocation) error {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
 			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
-			for _, warning := range a.PromptWarnings() {
+			for _, warning := range append(a.PromptWarnings(), a.ReputationWarnings()...) {
 				in.warn("%s.", warning)
 			}
 		}

@@ -29,6 +29,8 @@ const (
 	Success Kind = "success"
 	File    Kind = "file"
 	Damage  Kind = "damage"
+
+	Reputation Kind = "reputation"
 )
 
 // Fault is a broken promise.
@@ -95,6 +97,7 @@ func Run(ctx context.Context, s *store.Store) (Report, error) {
 				a.fault(Damage, "the table %s has rows that cannot be read", table)
 			}
 			a.checkLedger()
+			a.checkReputations()
 			a.checkConversations(s.FilesByID(id), mayBeBehind)
 			report.Agoras = append(report.Agoras, a.Totals)
 		}

@@ -13,6 +13,7 @@ const maxTools = 16
 var (
 	buyerKeys = []string{
 		"budget", "deadline", "goals", "mandate", "haggle", "approval", "owner", "planner", "confirmGoals",
+		"minReputation",
 	}
 	sellerKeys = append([]string{"catalog", "pricing", "conduct"}, termsKeys...)
 	agentKeys  = slices.Concat(

@@ -20,6 +20,7 @@ func (f agentFile) readMandate() {
 	haggle, given := f.get("haggle").flag()
 	mandate.NoHaggling = given && !haggle
 	mandate.Approval = f.readApproval(f.get("approval"))
+	mandate.MinReputation = readMinReputation(f.get("minReputation"))
 	f.definition.Owner = f.agora.readOwner(f.get("owner"))
 }
 

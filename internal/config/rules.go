@@ -12,7 +12,7 @@ import (
 var agoraKeys = []string{
 	"title", "prompt", "currency", "timezone", "directory", "clock", "replyTimeout",
 	"offerTTL", "approvalTimeout", "offerOrder", "searchResults", "negotiationRounds", "state", "periods",
-	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout",
+	"settlement", "inspectionTime", "deliveryGrace", "disputeTimeout", "reputation",
 	"rates", "products", "verifiedTags", "owners", webhooksKey,
 	"auctions",
 }
@@ -41,6 +41,8 @@ func (a *Agora) readRules(folder listing) (uses []use) {
 	}
 	rules.Escrow = readSettlement(o)
 	rules.Periods = readPeriods(o.get("periods"))
+	shown, stated := o.get("reputation").flag()
+	rules.HideReputation = stated && !shown
 	a.readCurrency(o.get("currency"))
 	a.readRates(o.get("rates"))
 	a.readProducts(o.get("products"))

@@ -27,6 +27,8 @@ var tables = []struct {
 	{name: "refunds", copied: true, reset: true},
 	{name: "escrows", copied: true, reset: true},
 	{name: "balances", copied: true, reset: true},
+	{name: "dealings", copied: true, reset: true},
+	{name: "reputations", copied: true, reset: true},
 	{name: "processes", copied: true, reset: true},
 	{name: "memories", copied: true, reset: true},
 	{name: "questions", copied: true, reset: true},

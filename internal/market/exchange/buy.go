@@ -55,6 +55,9 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 			err = checkMandate(buyer.Mandate, slices.Concat(committed, receipts[:i], receipts[i+1:]), offer, seller)
 		}
 		if err == nil && affordable {
+			err = r.Reputations.check(offer, buyer.Mandate.MinReputation)
+		}
+		if err == nil && affordable {
 			err = r.checkSellerHasNotFailed(offer)
 		}
 		legs[i] = ledger.Leg{

@@ -68,10 +68,11 @@ func (t Sellers) acceptAfter(
 	if strict {
 		reply.Prices = seller.VouchedPrices(reply.Prices)
 	}
-	return t.stamp(agora.Message{
+	reply = agora.Message{
 		Action: reply.Action, TargetAgent: buyer.Agent, ReplyTo: question.ID, Tags: seller.Listing.Tags,
 		Offers: offers, Prices: reply.Prices, Text: reply.Text, AvailableAt: reply.AvailableAt, Terms: terms,
-	}, seller.Name), nil
+	}
+	return t.stamp(t.Reputations.attach(reply, seller.Name), seller.Name), nil
 }
 
 // checkOffer spells the items as the catalog does, and adds what only the market may say.

@@ -48,6 +48,9 @@ func (t Orders) newOrder(buyer *engine.Conversation, receipt agora.Receipt) proc
 		Order: process.OrderFor(receipt), Number: ledger.ReceiptNumber(receipt.ID), Mission: buyer.Mission,
 		Terms: *t.Rules.Escrow, HostedBuyer: !buyer.Remote,
 	}
+	if member := t.Roster.ByID(agora.ID(buyer.Agent)); member != nil {
+		order.Owner = agora.ID(member.Owner)
+	}
 	if t.Rules.Simulated() {
 		order.ReplyTimeout = t.Rules.ReplyTimeout
 	}
@@ -97,6 +100,7 @@ func (t Orders) step(order process.Order, event process.Event) (stepped, error) 
 			// Every change to an order passes here, so also each closing, later refund and rating.
 			t.work.add(1)
 			result.changes = append(result.changes, effect.After)
+			t.Reputations.note(result.order, effect)
 			t.webhooks.order(effect.Before, effect.After)
 		case process.Remind:
 			t.remind(result.order.Order)

@@ -98,6 +98,9 @@ func (r *request) answerAsDirectory(matches []agora.Match) {
 	var sentences []string
 	for _, match := range named {
 		answer.Agents, sentences = append(answer.Agents, match.Seller), append(sentences, describe(match))
+		if shown := r.Reputations.shown(match.Seller); shown != nil {
+			sentences = append(sentences, fmt.Sprintf("Its reputation is %g.", shown.Score))
+		}
 	}
 	if answer.More > 0 {
 		sentences = append(sentences, fmt.Sprintf("%d more sellers match.", answer.More))

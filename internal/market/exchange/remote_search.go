@@ -33,7 +33,7 @@ func (t remoteBuyers) withListings(answer agora.Message) agora.Message {
 	room := maxListings
 	for _, match := range t.found.named {
 		listing := shownListing(match)
-		listing.Terms = t.Rules.WithRate(listing.Terms)
+		listing.Terms, listing.Reputation = t.Rules.WithRate(listing.Terms), t.Reputations.shown(match.Seller)
 		data, _ := json.Marshal(listing) // it has been read from JSON
 		room -= len(data)
 		if room < 0 {

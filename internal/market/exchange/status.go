@@ -45,6 +45,9 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 	}
 	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
 	mission.OwnerLimit = r.limitOf(c.Agent)
+	if r.Rules.ShowsReputation() {
+		mission.MinReputation = c.Mandate.MinReputation
+	}
 	for _, goal := range s.Goals {
 		mission.Goals = append(mission.Goals, agora.MissionGoal{Goal: goal.Goal, Met: goal.Met})
 	}

@@ -31,6 +31,7 @@ type Turn struct {
 	Sellers       Sellers
 	Approvals     Approvals
 	Orders        Orders
+	Reputations   Reputations
 	Clock         Clock
 	Views         Views
 	Cells         Cells
@@ -56,7 +57,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Now = t.Now.In(rules.Zone)
 	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
-	t.Orders = Orders{t}
+	t.Orders, t.Reputations = Orders{t}, Reputations{t}
 	t.Ownerships = Ownerships{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}

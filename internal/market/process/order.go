@@ -17,6 +17,8 @@ type Order struct {
 	agora.Order `json:"order"`
 	Number      int64 `json:"number"`
 	Mission     int64 `json:"mission"`
+	// Owner is the id of the one that the buyer had at the purchase, if any.
+	Owner string `json:"owner,omitempty"`
 	// Terms are those of the moment of purchase. A reload does not change them.
 	Terms agora.Escrow `json:"terms"`
 	// HostedBuyer says that the market inspects the delivery for the buyer.

@@ -25,6 +25,8 @@ type Source struct {
 	Totals map[int64]int64
 	// Owned goods cost nothing and need no purchase.
 	Owned bool
+	// Risk is a share of the price that stands for the chance that the goods do not come. Only Safer counts it.
+	Risk float64
 	Terms
 }
 

@@ -1,0 +1,38 @@
+package audit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agora/agora/internal/market/process"
+	"github.com/agora/agora/internal/market/reputation"
+)
+
+// checkReputations works each seller's out from its orders.
+func (a *audit) checkReputations() {
+	stored := reputation.In(a.books)
+	voices, unreadable := map[string][]reputation.Heard{}, map[string]bool{}
+	for _, seller := range stored.Sellers() {
+		voices[seller] = nil
+	}
+	for _, row := range process.In(a.books).All() {
+		if row.Kind != process.KindOrder {
+			continue
+		}
+		state, err := row.State()
+		if err != nil {
+			unreadable[row.Seller] = true // what that order said is lost
+			continue
+		}
+		order := state.(process.Order)
+		voices[row.Seller] = append(voices[row.Seller], reputation.Heard{
+			Customer: reputation.Customer(order.Buyer, order.Owner), Voice: reputation.VoiceOf(order.Order, order.Terms),
+		})
+	}
+	for _, seller := range slices.Sorted(maps.Keys(voices)) {
+		has, earned := stored.Get(seller), reputation.Of(voices[seller])
+		if has != earned && !unreadable[seller] {
+			a.fault(Reputation, "the books give %s the %s, and its orders the %s", seller, has, earned)
+		}
+	}
+}
