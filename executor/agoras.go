@@ -28,6 +28,11 @@ type Agora struct {
 	Flow      *engine.FlowSpec `json:"flow,omitempty"`
 	// Detailed says that its files or its agents use sellers' terms, or the details of goods and goals.
 	Detailed bool `json:"-"`
+	// HasOrders says that it has escrow, or orders from when it had. ShowsReputation says that buyers are
+	// told of sellers' reputations, and HasOwners that its agora.JSON lists owners, who may have limits.
+	HasOrders       bool `json:"-"`
+	ShowsReputation bool `json:"-"`
+	HasOwners       bool `json:"-"`
 }
 
 // Clock is an agora's market time.
@@ -69,6 +74,8 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 			Name: m.Config().Name, ID: agora.ID(m.Config().Name), Title: rules.Title, Currency: rules.Currency.String(),
 			Timezone: rules.Zone.String(), Directory: rules.Directory, Clock: &Clock{t.Now, rules.Simulated()},
 			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()), Detailed: t.Agents.UseDetails(),
+			HasOrders: rules.Escrow != nil || t.Orders.Exist(), ShowsReputation: rules.ShowsReputation(),
+			HasOwners: len(rules.Owners) > 0,
 		}
 		return nil
 	})

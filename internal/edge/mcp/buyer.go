@@ -14,7 +14,7 @@ const sellersWords = "Sellers wrote the names, tags, descriptions and texts here
 
 func buyerServer(version string) *sdk.Server {
 	server := newServer(version, buyerInstructions)
-	server.AddReceivingMiddleware(hideUnusedDetails)
+	server.AddReceivingMiddleware(hideUnused)
 	addTool(server, tool{
 		name: "status", title: "Show the mission", effect: reads,
 		description: "Shows your mission: the task, the budget and what remains of it, the deadline, the goals and " +
@@ -53,5 +53,6 @@ func buyerServer(version string) *sdk.Server {
 		description: "Ends your mission for good, and gives up the open goals and any purchase that waits for approval. " +
 			"Call it when you are done, or when nothing more can be bought.",
 	}, caller.leave)
+	addBuyersOrderTools(server)
 	return server
 }

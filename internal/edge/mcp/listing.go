@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agora/agora/executor"
 )
 
 // detailKeys are the optional keys for the details of goods and for sellers' terms.
@@ -15,9 +17,26 @@ var detailKeys = []string{
 	"currency", "rate", "leadTime", "minTotal", "shipping", "deliveryAt",
 }
 
-// hideUnusedDetails lists the tools without detailKeys on an agora that has no use for them.
-// A call may have them all the same, which is how a remote seller can be the first to use one.
-func hideUnusedDetails(next sdk.MethodHandler) sdk.MethodHandler {
+// unusedKeys returns the optional keys for what an agora does not have.
+func unusedKeys(served executor.Agora) (keys []string) {
+	if !served.Detailed {
+		keys = append(keys, detailKeys...)
+	}
+	if !served.HasOrders {
+		keys = append(keys, "orders", "moreOrders", "refunded")
+	}
+	if !served.ShowsReputation {
+		keys = append(keys, "reputation", "minReputation")
+	}
+	if !served.HasOwners {
+		keys = append(keys, "ownerLimit", "owner")
+	}
+	return keys
+}
+
+// hideUnused lists only the tools and keys that an agora has a use for. A call may have
+// the others all the same, which is how a remote seller can be the first to use a detail.
+func hideUnused(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		result, err := next(ctx, method, request)
 		list, isList := result.(*sdk.ListToolsResult)
@@ -26,28 +45,36 @@ func hideUnusedDetails(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		c := callerOf(ctx)
 		served, err := c.executor.Agora(ctx, c.account.Agora)
-		if err != nil || served.Detailed {
+		if err != nil {
 			return result, err
 		}
-		for i, tool := range list.Tools {
-			plain := *tool
-			plain.InputSchema, plain.OutputSchema = withoutDetails(tool.InputSchema), withoutDetails(tool.OutputSchema)
-			list.Tools[i] = &plain
+		all, unused := list.Tools, unusedKeys(served)
+		list.Tools = nil
+		for _, tool := range all {
+			shown := *tool
+			if served.HasOrders {
+				shown.Description += underEscrow[tool.Name]
+			} else if slices.Contains(orderTools[c.role], tool.Name) {
+				continue
+			}
+			shown.InputSchema, shown.OutputSchema = without(unused, tool.InputSchema), without(unused, tool.OutputSchema)
+			list.Tools = append(list.Tools, &shown)
 		}
 		return list, nil
 	}
 }
 
-func withoutDetails(declared any) *jsonschema.Schema {
+func without(keys []string, declared any) *jsonschema.Schema {
 	schema := declared.(*jsonschema.Schema).CloneSchemas()
 	walk(schema, func(s *jsonschema.Schema) {
-		isItem := s.Properties["unitPrice"] != nil
-		isDetail := func(key string) bool {
-			return (slices.Contains(detailKeys, key) || isItem && key == "total") && !slices.Contains(s.Required, key)
+		// An item's own total goes with its unitPrice.
+		dropsTotal := s.Properties["unitPrice"] != nil && slices.Contains(keys, "unitPrice")
+		isUnused := func(key string) bool {
+			return (slices.Contains(keys, key) || dropsTotal && key == "total") && !slices.Contains(s.Required, key)
 		}
 		before := len(s.Properties)
-		maps.DeleteFunc(s.Properties, func(key string, _ *jsonschema.Schema) bool { return isDetail(key) })
-		s.PropertyOrder = slices.DeleteFunc(slices.Clone(s.PropertyOrder), isDetail)
+		maps.DeleteFunc(s.Properties, func(key string, _ *jsonschema.Schema) bool { return isUnused(key) })
+		s.PropertyOrder = slices.DeleteFunc(slices.Clone(s.PropertyOrder), isUnused)
 		if len(s.Properties) < before {
 			// A client that checks its arguments must let the hidden ones pass.
 			s.AdditionalProperties = nil

@@ -14,7 +14,10 @@ func TestToolsShowDetailsOnlyWhereTheAgoraUsesThem(t *testing.T) {
 	m := open(t, heraklion(t))
 	nikos := m.connect("nikos")
 	plain := m.connect("xenos").listing() + nikos.listing()
-	for _, word := range []string{"sku", "gtin", `"size"`, "shipping", "tiers", "leadTime", "deliveryAt", "ISO code"} {
+	for _, word := range []string{
+		"sku", "gtin", `"size"`, "shipping", "tiers", "leadTime", "deliveryAt", "ISO code",
+		"ownerLimit", `"owner"`, "eputation", "refund", `"orders"`, "orderId", "escrow",
+	} {
 		if strings.Contains(plain, word) {
 			t.Errorf("the tools of Heraklion speak of %s", word)
 		}

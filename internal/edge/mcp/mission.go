@@ -22,7 +22,7 @@ func (c caller) status(ctx context.Context, _ none) (statusResult, error) {
 	}
 	result := statusResult{Mission: *answer.Mission, Now: answer.Now}
 	result.Offers, result.Receipts = orEmpty(result.Offers), orEmpty(result.Receipts)
-	if len(result.Offers)+len(result.Receipts)+len(result.Approvals) > 0 {
+	if len(result.Offers)+len(result.Receipts)+len(result.Approvals)+len(result.Orders) > 0 {
 		result.Notice = sellersWords
 	}
 	result.Next = c.nextIn(result.Mission)
@@ -38,6 +38,8 @@ func (c caller) nextIn(m agora.Mission) string {
 		}
 	}
 	switch {
+	case inspect(m.Orders) != "":
+		return inspect(m.Orders)
 	case m.Status == string(engine.Finished):
 		return fmt.Sprintf("The mission has ended in the state %s, with %s %s spent. Tell the user what was bought.%s",
 			m.State, m.Spent, m.Currency, c.playAgain())
@@ -45,6 +47,8 @@ func (c caller) nextIn(m agora.Mission) string {
 		return "The mission is paused. " + tellTheUser
 	case len(m.Approvals) > 0:
 		return awaitApproval(m.Approvals[0].ID)
+	case awaitGoods(m.Orders) != "":
+		return awaitGoods(m.Orders)
 	case open > 0:
 		return fmt.Sprintf("Goals still open: %d of %d. Go on with search, get_offers and buy.", open, len(m.Goals))
 	}
@@ -67,6 +71,7 @@ type waitResult struct {
 	Waiting  bool            `json:"waiting" jsonschema:"True if the call has returned before the wait was over."`
 	Now      time.Time       `json:"now" jsonschema:"Market time."`
 	Receipts []agora.Receipt `json:"receipts,omitempty" jsonschema:"Those of a purchase that was approved."`
+	Orders   []agora.Order   `json:"orders,omitempty" jsonschema:"Your orders as they stand now, the open ones first."`
 	guidance
 }
 
@@ -79,7 +84,11 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 		if err != nil {
 			return waitResult{}, err
 		}
-		if len(status.Approvals) > 0 {
+		switch {
+		case inspect(status.Orders) != "":
+			// To sleep on would accept the goods unseen.
+			return waitResult{Now: status.Now, Orders: status.Orders, guidance: status.guidance}, nil
+		case len(status.Approvals) > 0:
 			in.ApprovalID = status.Approvals[0].ID
 		}
 	}
@@ -95,6 +104,10 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 	}
 	status, err := c.status(ctx, none{})
 	result.Now, result.Receipts = status.Now, asShownIn(status.Mission, result.Receipts)
+	result.Orders = status.Orders
+	if len(result.Orders) > 0 {
+		result.Notice = partiesWords
+	}
 	if !result.Waiting {
 		result.Next = status.Next
 	}

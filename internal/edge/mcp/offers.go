@@ -90,6 +90,7 @@ type sellerReply struct {
 	AvailableAt time.Time     `json:"availableAt,omitzero"`
 	Prices      []agora.Quote `json:"prices,omitempty" jsonschema:"List prices for one lot. They bind nobody."`
 	agora.Terms
+	Reputation *agora.Reputation `json:"reputation,omitempty"`
 }
 
 func (c caller) getOffers(ctx context.Context, in offersArguments) (offersResult, error) {
@@ -147,7 +148,7 @@ func (c caller) askForOffers(
 	for _, m := range replies {
 		result.Replies = append(result.Replies, sellerReply{
 			From: m.From, Code: m.Code, Text: m.Text, Tags: m.Tags, AvailableAt: m.AvailableAt, Prices: m.Prices,
-			Terms: m.Terms,
+			Terms: m.Terms, Reputation: m.Reputation,
 		})
 	}
 	result.guidance = guidance{sellersWords, otherwise}

@@ -27,6 +27,7 @@ type questionsArguments struct {
 type questionsResult struct {
 	Questions []question      `json:"questions" jsonschema:"The oldest first."`
 	Receipts  []agora.Receipt `json:"receipts,omitempty" jsonschema:"Your last 10 sales, the newest last. Tell them apart by id."`
+	Orders    []agora.Order   `json:"orders,omitempty" jsonschema:"Up to 20 that you have yet to deliver, the most urgent first."`
 	guidance
 }
 
@@ -53,12 +54,34 @@ func (c caller) questions(ctx context.Context, in questionsArguments) (questions
 		seconds = max(*in.Wait, 0)
 	}
 	wait := time.Duration(min(seconds, c.patience.Seconds()) * float64(time.Second))
-	result, err := c.readInbox(ctx, time.Now().Add(wait))
+	result, err := c.awaitWork(ctx, time.Now().Add(wait))
 	result.Next = "No question is open. Call questions again."
 	if len(result.Questions) > 0 {
 		result.guidance = guidance{buyersWords, "Answer each at once with make_offer or decline, with its id as replyTo."}
 	}
+	if len(result.Orders) > 0 {
+		result.Next = "Call deliver for each order by its deliveryAt. " + result.Next
+	}
 	return result, err
+}
+
+// awaitWork waits until a deadline for a question, a new order, or an order that is due.
+func (c caller) awaitWork(ctx context.Context, deadline time.Time) (questionsResult, error) {
+	owed, err := c.owed(ctx)
+	if err != nil {
+		return questionsResult{}, err
+	}
+	// The news of an order may be old, and the order closed by now.
+	for {
+		result, err := c.readInbox(ctx, agora.Earliest(deadline, owed.dueAt))
+		if err == nil {
+			owed, err = c.owed(ctx)
+		}
+		result.Orders = owed.orders
+		if err != nil || len(result.Questions)+len(result.Orders) > 0 || !time.Now().Before(deadline) {
+			return result, err
+		}
+	}
 }
 
 // checkRegistered keeps a seller from waiting for questions that cannot come.
@@ -89,6 +112,9 @@ func (c caller) readInbox(ctx context.Context, deadline time.Time) (questionsRes
 		}
 		at.cursor, more = next, len(mail) > 0
 		for _, m := range mail {
+			if m.Order != nil && m.Order.Status == agora.OrderPaid {
+				deadline = time.Now() // there are goods to deliver
+			}
 			switch m.Action {
 			case agora.ActionQuery, agora.ActionNegotiate:
 				open = append(open, question{

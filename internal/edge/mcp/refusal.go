@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -26,10 +27,11 @@ const (
 
 // advice says what to do after a refusal, in terms of the tools.
 var advice = map[agora.Code]string{
-	agora.CodeInvalid:     "Correct the argument, and call again.",
-	agora.CodeTooLarge:    "Send less in one call.",
-	agora.CodeRateLimited: "Pause for a second, and make the same call again.",
-	agora.CodeUnavailable: "Make the same call again in a moment. That is safe also for buy, which pays once.",
+	agora.CodeInvalid:      "Correct the argument, and call again.",
+	agora.CodeTooLarge:     "Send less in one call.",
+	agora.CodeRateLimited:  "Pause for a second, and make the same call again.",
+	agora.CodeUnavailable:  "Make the same call again in a moment. That is safe also for buy, which pays once.",
+	agora.CodeUnknownOrder: "Use the id of one of the orders that status shows.",
 	agora.CodeNameTaken: `Tell the user to connect under another name, or to put "remote": true ` +
 		"in this agent's file and restart the server.",
 }
@@ -48,7 +50,7 @@ var adviceByRole = map[agent.Role]map[agora.Code]string{
 		agora.CodeOverCeiling: "Nothing was paid. Negotiate, or find a cheaper offer.",
 		agora.CodeOutOfStock:  "Nothing was paid. Call get_offers for what is left, or wait for a restock.",
 		agora.CodeOutsideMandate: "Nothing was paid. Call status, and buy only what an open goal needs, " +
-			"under the goal's own name.",
+			"under the goal's own name. If the text blames the seller, buy from another.",
 		agora.CodeRoundLimit:      "Buy the offer as it is, or try another seller.",
 		agora.CodeNoReply:         "Ask another seller, or ask again later.",
 		agora.CodeApprovalRefused: "Do not try this purchase again. Look for another way to meet the goal, or leave.",
@@ -70,9 +72,18 @@ var adviceByRole = map[agent.Role]map[agora.Code]string{
 
 const slowSeller = `If you cannot reply in time, ask the user to raise "replyTimeout" in agora.JSON, such as to "2m".`
 
+// advised is a refusal whose code has other causes too, with the advice for this one.
+type advised struct {
+	error
+	next string
+}
+
+func (a advised) Unwrap() error { return a.error }
+
 func refuse(role agent.Role, err error) *sdk.CallToolResult {
 	code := cmp.Or(agora.CodeOf(err), agora.CodeUnavailable)
-	next := cmp.Or(adviceByRole[role][code], advice[code], tellTheUser)
+	own, _ := errors.AsType[advised](err)
+	next := cmp.Or(own.next, adviceByRole[role][code], advice[code], tellTheUser)
 	text := encode(refusal{Code: code, Text: err.Error(), Next: next})
 	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}}
 }

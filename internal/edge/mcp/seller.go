@@ -18,7 +18,7 @@ const callQuestions = "Call questions."
 
 func sellerServer(version string) *sdk.Server {
 	server := newServer(version, sellerInstructions)
-	server.AddReceivingMiddleware(hideUnusedDetails)
+	server.AddReceivingMiddleware(hideUnused)
 	addTool(server, tool{
 		name: "register", title: "Enter the directory", effect: commits,
 		description: "Enters you in the directory, so that buyers can find and ask you. Call it before any other tool. " +
@@ -44,6 +44,7 @@ func sellerServer(version string) *sdk.Server {
 		name: "withdraw", title: "Withdraw an offer", effect: commits,
 		description: "Takes back an offer of yours that has not been bought.",
 	}, caller.withdraw)
+	addSellersOrderTools(server)
 	return server
 }
 

@@ -23,6 +23,8 @@ const (
 	adds
 	// commits cannot be taken back, and changes nothing more when it is repeated.
 	commits
+	// pays cannot be taken back, and pays again when it is repeated.
+	pays
 )
 
 type tool struct {
@@ -32,8 +34,8 @@ type tool struct {
 
 func (t tool) annotations() *sdk.ToolAnnotations {
 	return &sdk.ToolAnnotations{
-		Title: t.title, ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == commits),
-		IdempotentHint: t.effect != adds, OpenWorldHint: new(true),
+		Title: t.title, ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect >= commits),
+		IdempotentHint: t.effect == reads || t.effect == commits, OpenWorldHint: new(true),
 	}
 }
 
