@@ -6,48 +6,86 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/http/httpguts"
+
 	"github.com/agora/agora/llm"
 )
 
-// maskedSecret is refused wherever it stands, so an entry stays at fault once its secret is masked.
-const maskedSecret = "Bearer [removed]"
+// Each of these is refused wherever it stands, so what was at fault stays so once its secret is masked.
+const (
+	maskedSecret     = "Bearer [removed]"
+	maskedHeaderName = "[name removed]"
+	maskedFile       = `"The original could not be read. It is left out, since it may hold a secret."` + "\n"
+)
 
 // maskSecrets keeps a key that was written into models.JSON out of a run's copy of that file. Such an entry is at
-// fault, but a run that uses another model goes ahead.
+// fault, but a run that uses another model goes ahead. The copy is written from the values that were read, since a
+// comment may hold a key too.
 func (files Files) maskSecrets() error {
 	name, document := files.document(path.Join(configurationsDir, modelsFile))
-	entries, _ := document.(map[string]any)
-	masked := false
-	for _, entry := range entries {
-		keys, _ := entry.(map[string]any)
-		for key := range keys {
-			masked = maskModelKey(keys, key) || masked
+	data, exists := files[name]
+	entries, readable := document.(map[string]any)
+	if !exists {
+		return nil
+	}
+	if !readable {
+		files[name] = []byte(maskedFile)
+		return nil
+	}
+	for entryName, entry := range entries {
+		keys, isObject := entry.(map[string]any)
+		if !isObject {
+			entries[entryName] = maskedSecret
+		}
+		for key, setting := range keys {
+			keys[key] = maskedSetting(key, setting)
 		}
 	}
-	if !masked {
-		return nil
+	// With only one value of a repeated key, such an entry would pass for sound.
+	root := parse(name, data, new(Faults))
+	repeated := repeatedKeys(root)
+	for _, entry := range root.members() {
+		repeatsWithin := !root.faultless(func() { entry.value.plain() })
+		if repeated[entry.name] || repeatsWithin {
+			entries[entry.name] = maskedSecret
+		}
 	}
 	return files.SetJSON(name, entries)
 }
 
-// maskModelKey masks a value if it is refused and may hold a secret, and reports whether it did.
-func maskModelKey(keys map[string]any, key string) (masked bool) {
-	text, _ := keys[key].(string)
-	members, isObject := keys[key].(map[string]any)
+// maskedSetting returns the value of an entry's key, or a stand-in if that is refused and may hold a secret.
+func maskedSetting(key string, setting any) any {
+	text, _ := setting.(string)
+	members, isObject := setting.(map[string]any)
+	_, isList := setting.([]any)
 	isExtra := key == "headers" || key == "extraBody"
 	switch {
-	case keys[key] == nil:
+	case setting == nil:
 	case isExtra && isObject:
-		for name, member := range members {
-			if refusesMember(key, name, member) {
-				members[name], masked = maskedSecret, true
-			}
+		return maskedMembers(key, members)
+	case isExtra, !slices.Contains(modelKeys, key):
+		return maskedSecret
+	case isObject, isList:
+		return []any{}
+	case key == "baseUrl" && strings.ContainsAny(text, "@?#"):
+		return "https://removed@host.invalid"
+	case key == "apiKeyEnv" && refuses(llm.Config{APIKeyEnv: strings.TrimSpace(text)}):
+		return maskedSecret
+	}
+	return setting
+}
+
+func maskedMembers(key string, members map[string]any) map[string]any {
+	masked := map[string]any{}
+	for name, member := range members {
+		switch {
+		case key == "headers" && !httpguts.ValidHeaderFieldName(name):
+			masked[maskedHeaderName] = maskedSecret // the name may be a whole line of curl's
+		case refusesMember(key, name, member):
+			masked[name] = maskedSecret
+		default:
+			masked[name] = member
 		}
-	case key == "baseUrl" && strings.ContainsAny(text, "@?"):
-		keys[key], masked = "https://removed@host.invalid", true
-	case isExtra, !slices.Contains(modelKeys, key),
-		key == "apiKeyEnv" && refuses(llm.Config{APIKeyEnv: strings.TrimSpace(text)}):
-		keys[key], masked = maskedSecret, true
 	}
 	return masked
 }

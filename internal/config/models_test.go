@@ -73,12 +73,29 @@ func TestAnOverrideReplacesTheModelOfHostedBuyersOnly(t *testing.T) {
 	expectFaults(t, w.Faults(), `A.JSON:1 needs "goals"`, `A.JSON:1 needs a "budget"`)
 }
 
+func TestAnUnreadableModelsFileIsLeftOutOfARun(t *testing.T) {
+	for _, text := range []string{`{"a": {"apiKey": "SECRET" "model": "q"}}`, `[{"apiKey": "SECRET"}]`, `KEY=SECRET`} {
+		w := load(t, write(t, files{"models.JSON": text, "m/agents/A.JSON": `{"budget": 1, "goals": ["tea"]}`}))
+		copied, err := w.Vary("m", nil)
+		must(t, err)
+		expectEqual(t, string(copied["configurations/models.JSON"]), maskedFile)
+		dir := t.TempDir()
+		must(t, copied.WriteTo(dir))
+		expectEqual(t, load(t, dir).allModelsBroken, true)
+	}
+}
+
 func TestASecretInModelsIsRefusedAndReachesNoRun(t *testing.T) {
 	const sound = `"good": {"provider": "openai", "model": "q", "headers": {"X-Title": "Shop", "api-key": "${KEY}"}}`
 	for _, keys := range []string{
 		`"headers": {"Authorization": "Bearer SECRET"}`, `"headers": "api-key: SECRET"`,
 		`"headers": {"api-key": ["SECRET"]}`, `"extraBody": {"auth": {"api_key": "SECRET"}}`,
 		`"apiKey": "SECRET"`, `"apiKeyEnv": "sk-SECRET"`, `"baseUrl": "https://me:SECRET@box.example"`,
+		`"headers": {"Authorization: Bearer SECRET": ""}`, `"headers": {"api key": "SECRET"}`,
+		`"apiKeyEnv": ["sk-SECRET"]`, `"baseUrl": "https://box.example#SECRET"`,
+		`"apiKeyEnv": "sk-SECRET", "apiKeyEnv": "KEY"`, `"headers": {"api-key": "SECRET", "api-key": "${KEY}"}`,
+		`"apiKey": "SECRET"}, "bad": {"provider": "openai", "model": "q"`,
+		`"retries": -1}, "apiKey": "SECRET", "other": {`, `"retries": -1 /* "apiKey": "SECRET" */`,
 	} {
 		w := load(t, write(t, files{
 			"models.JSON":     `{` + sound + `, "bad": {"provider": "openai", "model": "q", ` + keys + `}}`,

@@ -120,7 +120,7 @@ func (c *cell) load(source *config.Workspace, name string) (err error) {
 	if c.files, err = source.Vary(name, slices.Concat(c.variant.Overrides, c.seat())); err != nil {
 		return err
 	}
-	workspace, err := readFiles(c.files, c.model)
+	workspace, err := readFiles(source, c.files, c.model)
 	if err != nil {
 		return err
 	}
@@ -156,7 +156,8 @@ func (c *cell) load(source *config.Workspace, name string) (err error) {
 	return err
 }
 
-func readFiles(files config.Files, buyerModel string) (_ *config.Workspace, err error) {
+// readFiles loads files that were made from source.
+func readFiles(source *config.Workspace, files config.Files, buyerModel string) (_ *config.Workspace, err error) {
 	dir, err := os.MkdirTemp("", "agora-cell-")
 	if err != nil {
 		return nil, err
@@ -165,7 +166,12 @@ func readFiles(files config.Files, buyerModel string) (_ *config.Workspace, err 
 	if err := files.WriteTo(dir); err != nil {
 		return nil, err
 	}
-	return config.Load(dir, buyerModel)
+	workspace, err := config.Load(dir, buyerModel)
+	if err == nil && len(workspace.ModelFaults) > 0 && len(workspace.ModelFaults) <= len(source.ModelFaults) {
+		// The copy of models.JSON is masked and laid out anew, so only the original shows the user what to fix.
+		workspace.ModelFaults = source.ModelFaults
+	}
+	return workspace, err
 }
 
 var unfitForFolders = regexp.MustCompile(`[^a-z0-9_]+`)

@@ -120,7 +120,7 @@ func (r *Run) Admit(
 	if err != nil {
 		return nil, nil, err
 	}
-	workspace, err := readFiles(files, r.Model)
+	workspace, err := readFiles(source, files, r.Model)
 	return files, workspace, err
 }
 

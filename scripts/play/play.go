@@ -60,7 +60,11 @@ func (s settings) prepare(dir, model string) (buyers []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := workspace.CopyTo(dir, s.agora); err != nil {
+	files, err := workspace.Vary(s.agora, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := files.WriteTo(dir); err != nil {
 		return nil, err
 	}
 	a, _ := workspace.Agora(s.agora)
