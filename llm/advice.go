@@ -25,6 +25,7 @@ var (
 	noRoute           = pattern(`no (allowed providers|endpoints)`)
 	filtered          = pattern(`content_filter|content management policy|requires moderation`)
 	blockedRegion     = pattern(`(country|region|territory|location).{0,12} not supported`)
+	unverified        = pattern(`organization must be verified`)
 	outOfMemory       = pattern(`requires more system memory`)
 )
 
@@ -61,6 +62,7 @@ var knownCauses = []struct {
 }{
 	{filtered, "the provider's content filter stopped the prompt: check the instructions and the sellers' texts"},
 	{blockedRegion, "the provider does not serve this region: choose another provider"},
+	{unverified, "verify your organization with the provider, or choose another model"},
 	{outOfMemory, "the model does not fit the server's memory: choose a smaller one, or a smaller context"},
 	{retiredModel, "the provider has retired this model: choose a newer one"},
 	{notForChat, "this model takes no chat completions: choose one that does"},

@@ -27,6 +27,7 @@ func TestAdviceMatchesTheCause(t *testing.T) {
 		{400, "invalid model ID", "", name},
 		{404, "The model `tiny` does not exist.", "model_not_found", name},
 		{404, "This model models/tiny is no longer available to new users.", "", "retired this model"},
+		{404, "Your organization must be verified to use the model `tiny`.", "model_not_found", "verify your"},
 		{404, "This is not a chat model and thus not supported in the v1/chat/completions endpoint.", "", "takes no chat"},
 		{404, "The API deployment for this resource does not exist.", "DeploymentNotFound", "name of your deployment"},
 		{404, "No endpoints found matching your data policy", "", "the router has no provider"},
