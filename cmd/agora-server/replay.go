@@ -19,11 +19,9 @@ type replayCommand struct {
 }
 
 func (c *replayCommand) Run(in *invocation) error {
-	run, err := lab.Find(c.Folder)
-	if errors.Is(err, fs.ErrNotExist) {
-		return usagef("%s holds no recorded run: name a folder that simulate made, or one under an experiment's runs/", c.Folder)
-	} else if err != nil {
-		return usageError{err}
+	run, err := findRun(c.Folder)
+	if err != nil {
+		return err
 	}
 	verdict, err := run.Replay(in.ctx, executor.Options{Tools: c.Tools.options(), Logger: in.batchLog()})
 	if err != nil {
@@ -43,10 +41,25 @@ func (c *replayCommand) Run(in *invocation) error {
 	default:
 		printDifference(in, d)
 	}
+	if verdict.Same && verdict.Rounds > 0 && !c.JSON {
+		in.print("It has %s.", wording.Count(verdict.Rounds, "round"))
+	}
 	if err == nil && !verdict.Same {
 		return errors.New("the replay differs from the record")
 	}
 	return err
+}
+
+func findRun(dir string) (*lab.Run, error) {
+	run, err := lab.Find(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, usagef(
+			"%s holds no recorded run: name a folder that simulate made, or one under an experiment's runs/", dir)
+	case err != nil:
+		return nil, usageError{err}
+	}
+	return run, nil
 }
 
 func printDifference(in *invocation, d *replay.Difference) {

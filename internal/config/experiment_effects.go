@@ -37,7 +37,7 @@ func (w *Workspace) idleRemovals(e *Experiment) (paths []string) {
 	}
 	for _, variant := range e.Variants {
 		for i, o := range variant.Overrides {
-			effective[o.Path] = effective[o.Path] || slices.ContainsFunc(e.Agoras, func(name string) bool { return !w.idle(name, variant.Overrides[:i+1]) })
+			effective[o.Path] = effective[o.Path] || slices.ContainsFunc(e.Agoras, func(name string) bool { return !w.IsIdle(name, variant.Overrides[:i+1]) })
 		}
 	}
 	for path, has := range effective {
@@ -48,8 +48,8 @@ func (w *Workspace) idleRemovals(e *Experiment) (paths []string) {
 	return paths
 }
 
-// idle reports whether the last of some overrides leaves an agora as the others made it. A faulty one does not.
-func (w *Workspace) idle(name string, overrides []Override) bool {
+// IsIdle reports whether the last of some overrides leaves an agora as the others made it. A faulty one does not.
+func (w *Workspace) IsIdle(name string, overrides []Override) bool {
 	last := len(overrides) - 1
 	files, err := w.Vary(name, overrides[:last])
 	if err != nil {

@@ -34,6 +34,8 @@ type Run struct {
 	// Outside names the agents that are programs of their own, and Agents says how they fared once the run has ended.
 	Outside []string       `json:"outside,omitempty"`
 	Agents  []report.Agent `json:"agents,omitempty"`
+	// Before has the stages of a fork that came before its own configuration.
+	Before []Stage `json:"before,omitempty"`
 
 	// agents have their commands, which only a new run knows.
 	agents []outside.Agent

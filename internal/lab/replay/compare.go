@@ -38,6 +38,10 @@ type Comparison struct {
 	IgnoreTimes bool
 	// IgnorePrompts leaves out the wording of prompts, which a new version may change.
 	IgnorePrompts bool
+	// OnlyMessages compares what was said in the market, and nothing of how it was decided.
+	OnlyMessages bool
+	// Unfinished lets the replay stop short of the record.
+	Unfinished bool
 }
 
 // First returns the difference that came about first in the market, or nil.
@@ -56,12 +60,14 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 	switch {
 	case recorded.summary == nil:
 		return &Difference{replayed.Agent, "conversation", nothing, "a conversation"}, math.Inf(1)
+	case replayed.summary == nil && c.Unfinished:
+		return nil, 0
 	case replayed.summary == nil:
 		return &Difference{recorded.Agent, "conversation", "a conversation", nothing}, math.Inf(1)
 	}
 	for i, j := 0, 0; ; i, j = i+1, j+1 {
 		i, j = c.nextCompared(recorded, i), c.nextCompared(replayed, j)
-		if i >= len(recorded.entries) && j >= len(replayed.entries) {
+		if j >= len(replayed.entries) && (c.Unfinished || i >= len(recorded.entries)) {
 			break
 		}
 		when += 1e-6 // an entry that is no message comes just after the last one
@@ -75,6 +81,9 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 			return d, when
 		}
 	}
+	if c.OnlyMessages || c.Unfinished {
+		return nil, 0
+	}
 	if d = c.values(recorded.summary, replayed.summary); d != nil {
 		d.Agent, d.Path = recorded.Agent, strings.TrimPrefix(d.Path, ".")
 	}
@@ -84,6 +93,9 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 // nextCompared skips, along with the prompts, what versions record differently about a failed call: the newer
 // ones the call itself, and the older ones a second beginning after it.
 func (c Comparison) nextCompared(of Conversation, i int) int {
+	for c.OnlyMessages && i < len(of.Conversation) && of.Conversation[i].Message == nil {
+		i++
+	}
 	for ; c.IgnorePrompts && i < len(of.Conversation); i++ {
 		entry := of.Conversation[i]
 		failed := entry.Evaluation != nil && entry.Error != ""

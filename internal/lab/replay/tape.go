@@ -106,6 +106,13 @@ func (t *Tape) Totals() Totals {
 	return t.totals
 }
 
+// HasCalls reports whether any model was called.
+func (t *Tape) HasCalls() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.lines) > 0
+}
+
 // Passes returns the first pass and those that had calls, in order.
 func (t *Tape) Passes() []int {
 	t.mu.Lock()

@@ -44,7 +44,7 @@ func (j *Job) start(finished func()) {
 	ctx, cancel := context.WithCancel(labelled(m.scheduler.background, m.id+"/"+j.Name()))
 	j.cancel = cancel
 	leave := m.rounds.join()
-	m.scheduler.workers.start(func() {
+	started := m.scheduler.workers.start(func() {
 		defer leave()
 		defer cancel()
 		m.stepper.awaitWork()
@@ -58,6 +58,11 @@ func (j *Job) start(finished func()) {
 		finished()
 		m.timers.recoverSoon(0)
 	})
+	if !started {
+		// The scheduler is stopping, and waits for the jobs of this round that did start.
+		cancel()
+		leave()
+	}
 }
 
 // run keeps a conversation that makes its job panic from taking the server with it.

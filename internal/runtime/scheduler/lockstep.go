@@ -49,7 +49,7 @@ func (l *lockstep) leave() {
 	case stepper != nil && l.market.scheduler.background.Err() == nil:
 		stepper.idle.raise()
 	case len(l.parked) > 0:
-		go l.apply(l.unpark())
+		go l.applyThroughGate(l.unpark())
 	}
 }
 

@@ -21,13 +21,16 @@ func (w *workers) enter() bool {
 
 func (w *workers) leave() { w.active.Done() }
 
-func (w *workers) start(work func()) {
-	if w.enter() {
-		go func() {
-			defer w.leave()
-			work()
-		}()
+// start runs work on a goroutine, and reports whether it was admitted.
+func (w *workers) start(work func()) bool {
+	if !w.enter() {
+		return false
 	}
+	go func() {
+		defer w.leave()
+		work()
+	}()
+	return true
 }
 
 func (w *workers) wait() {
