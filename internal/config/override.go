@@ -3,6 +3,8 @@ package config
 import (
 	"fmt"
 	"strings"
+
+	"github.com/agora/agora/internal/jsonfile"
 )
 
 // ParseOverride reads PATH=VALUE. A value that is no JSON is text, so that a shell needs no second pair of quotes.
@@ -12,15 +14,12 @@ func ParseOverride(setting string) (Override, error) {
 	if !found || path == "" || text == "" {
 		return Override{}, fmt.Errorf("%s is not PATH=VALUE, such as buyers.budget=20; null removes a key", quote(setting))
 	}
-	if text == "null" {
-		return Override{Path: path}, nil
-	}
-	var faults Faults
-	if v := parse("its value", []byte(text), &faults); len(faults) == 0 {
-		return Override{path, v.plain()}, nil
-	}
-	if strings.ContainsAny(text[:1], `[{"`) {
-		return Override{}, fmt.Errorf("%s: %w", path, faults)
+	node, err := jsonfile.Parse([]byte(text))
+	switch {
+	case err == nil:
+		return Override{path, value{node: node, faults: new(Faults)}.plain()}, nil
+	case strings.ContainsAny(text[:1], `[{"`):
+		return Override{}, fmt.Errorf("the value of %s is broken JSON: %w", quote(path), err)
 	}
 	return Override{path, text}, nil
 }

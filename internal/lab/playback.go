@@ -105,7 +105,9 @@ func (p *playback) repeat(ctx context.Context, m *Market, resumed bool) error {
 		}
 	}
 	for len(p.passes) > 0 {
-		p.beginPass()
+		if err := p.beginPass(); err != nil {
+			return err
+		}
 		if _, err := m.RunAll(ctx, p.Agora); err != nil {
 			return err
 		}
@@ -119,12 +121,14 @@ func (p *playback) repeat(ctx context.Context, m *Market, resumed bool) error {
 	return err
 }
 
-func (p *playback) beginPass() {
-	p.tape.Wind(p.passes[0])
-	if p.copy != nil {
-		p.copy.Wind(p.passes[0])
-	}
+func (p *playback) beginPass() error {
+	pass := p.passes[0]
 	p.passes = p.passes[1:]
+	p.tape.Wind(pass)
+	if p.copy == nil || pass == 0 {
+		return nil
+	}
+	return p.copy.BeginPassAt(pass)
 }
 
 // finishPass goes on with a pass that was halted, as Market.Play does: paused buyers wait for the next one.

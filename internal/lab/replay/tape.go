@@ -133,9 +133,12 @@ func (t *Tape) Wind(pass int) {
 }
 
 // BeginPass records that paused buyers are asked to go on. No call may be under way.
-func (t *Tape) BeginPass() error {
-	t.Wind(t.pass + 1)
-	return t.add(line{place: place{Pass: t.pass}})
+func (t *Tape) BeginPass() error { return t.BeginPassAt(t.pass + 1) }
+
+// BeginPassAt is BeginPass for a copy of another tape, whose numbers it keeps.
+func (t *Tape) BeginPassAt(pass int) error {
+	t.Wind(pass)
+	return t.add(line{place: place{Pass: pass}})
 }
 
 // next returns the place of a job's next call, and what was recorded there.

@@ -49,7 +49,9 @@ func (j *Job) start(finished func()) {
 		defer cancel()
 		m.stepper.awaitWork()
 		err := j.run(ctx)
-		if err == nil || ctx.Err() != nil || errors.Is(err, ErrClosed) || errors.Is(err, errLeaseLost) {
+		// The scheduler's context ends a moment before the job's.
+		stopped := ctx.Err() != nil || m.scheduler.background.Err() != nil
+		if err == nil || stopped || errors.Is(err, ErrClosed) || errors.Is(err, errLeaseLost) {
 			finished()
 			return
 		}
