@@ -44,6 +44,9 @@ func openKeeper(in *invocation) (*access.Keeper, error) {
 	}
 	if _, err := keeper.Check(in.ctx, token); errors.Is(err, access.ErrDenied) {
 		in.warn("the token in %s is revoked, and stays so. Choose another.", adminTokenVariable)
+	} else if len(token) < access.SafeLength {
+		in.warn("the token in %s has fewer than %d characters, so it might be guessed. "+
+			"Make one with: openssl rand -hex 32", adminTokenVariable, access.SafeLength)
 	}
 	return keeper, nil
 }

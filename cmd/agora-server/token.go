@@ -12,7 +12,7 @@ import (
 type tokenCommand struct {
 	Create tokenCreateCommand `cmd:"" help:"Create a token and print it. From then on the server needs tokens."`
 	List   tokenListCommand   `cmd:"" help:"List the tokens, without their secrets."`
-	Revoke tokenRevokeCommand `cmd:"" help:"End a token, and the connections that use it."`
+	Revoke tokenRevokeCommand `cmd:"" help:"End a token, its connections, and the tokens that an owner made with it."`
 }
 
 type tokenCreateCommand struct {
@@ -82,11 +82,15 @@ func (c *tokenRevokeCommand) Run(in *invocation) error {
 		return usagef("there is no such token: none has ever existed in %s", in.dir)
 	}
 	return in.withKeeper(func(keeper *access.Keeper) error {
-		who, err := keeper.Revoke(in.ctx, c.Token)
-		if err == nil {
-			in.note("The %s token %s is revoked.", who.Role, who.TokenID)
+		revoked, err := keeper.Revoke(in.ctx, c.Token)
+		if err != nil {
+			return err
 		}
-		return err
+		in.note("The %s token %s is revoked.", revoked[0].Role, revoked[0].TokenID)
+		for _, who := range revoked[1:] {
+			in.note("So is %s, which it had created for %s.", who.TokenID, who.Agent)
+		}
+		return nil
 	})
 }
 

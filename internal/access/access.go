@@ -54,6 +54,8 @@ var ErrDenied = errors.New("the token is unknown or revoked")
 type Keeper struct {
 	store     *store.Store
 	adminHash string
+	// guessable says that the admin's token given to Open is short.
+	guessable bool
 	required  atomic.Bool
 	watchers  *watchers
 	throttle  *throttle
@@ -83,7 +85,7 @@ func (k *Keeper) adopt(ctx context.Context, adminToken string) error {
 	if adminToken == "" {
 		return nil
 	}
-	k.adminHash = hash(adminToken)
+	k.adminHash, k.guessable = hash(adminToken), len(adminToken) < SafeLength
 	return k.store.Write(ctx, store.TokenLane, func(tx *store.Tx) error {
 		known, found := tx.Token(k.adminHash)
 		if !found {

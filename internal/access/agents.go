@@ -19,7 +19,13 @@ func (k *Keeper) Issue(ctx context.Context, agoraName, agentName string) (secret
 	}
 	secret = newSecret()
 	row := store.Token{Hash: hash(secret), Role: string(Agent), Agora: agora.ID(agoraName), Agent: agora.ID(agentName)}
+	if caller := RequestIn(ctx); caller.Role == Owner {
+		row.Issuer = numberOf(caller.TokenID)
+	}
 	err = k.store.Write(ctx, store.TokenLane, func(tx *store.Tx) error {
+		if row.Issuer != 0 && !tx.TokenValid(row.Issuer) {
+			return agora.Errorf(agora.CodeNotAllowed, "your token has just been revoked")
+		}
 		if tx.AgentTokens(row.Agora, row.Agent) >= maxAgentTokens {
 			return agora.Errorf(agora.CodeConflict, "%s has %d tokens, which is the limit: revoke them first",
 				agentName, maxAgentTokens)

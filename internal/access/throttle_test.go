@@ -2,8 +2,11 @@ package access
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/time/rate"
 )
 
 func TestFailuresWaitTheirTurnByAddress(t *testing.T) {
@@ -37,6 +40,22 @@ func TestAClientIsAnAddressOrAnIPv6Network(t *testing.T) {
 	} {
 		if got := clientOf(pair[0]) == clientOf(pair[1]); got != same {
 			t.Errorf("%q are one client: %v", pair, got)
+		}
+	}
+}
+
+func TestAFloodLocksOutOnlyAShortAdminTokenAndOnlyAtItsAddress(t *testing.T) {
+	const flooder, other = "192.0.2.1:1", "192.0.2.2:1"
+	for token, want := range map[string]bool{"hush": true, strings.Repeat("x", SafeLength): false} {
+		k := open(t, t.TempDir(), token)
+		// So slow a refill keeps the address flooding for as long as the test takes.
+		k.throttle.failuresOf(flooder).SetLimit(rate.Every(time.Hour))
+		for range 2 * freeFailures {
+			k.throttle.fail(flooder, time.Now())
+		}
+		sharesSlot := k.throttle.failuresOf(other) == k.throttle.failuresOf(flooder)
+		if k.LocksOut(token, flooder) != want || k.LocksOut("another", flooder) || k.LocksOut(token, other) && !sharesSlot {
+			t.Errorf("that a flood locks out %q should be %v", token, want)
 		}
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -82,20 +84,28 @@ func (k *Keeper) List(ctx context.Context) (tokens []Token, err error) {
 }
 
 // Revoke ends a token for good, given its id or the token itself. A second time changes nothing.
-func (k *Keeper) Revoke(ctx context.Context, idOrToken string) (who Identity, err error) {
+// The tokens that an owner has created with it end too, since whoever held it may hold them.
+// It returns whose the token was, and then whose those were.
+func (k *Keeper) Revoke(ctx context.Context, idOrToken string) (revoked []Identity, err error) {
 	hashed := hash(idOrToken)
 	err = k.store.Write(ctx, store.TokenLane, func(tx *store.Tx) error {
-		for _, t := range tx.Tokens() {
-			if idOf(t) == idOrToken || t.Hash == hashed {
-				tx.RevokeToken(t.Number, time.Now())
-				who = describe(t).Identity
-				return nil
+		tokens := tx.Tokens()
+		i := slices.IndexFunc(tokens, func(t store.Token) bool { return idOf(t) == idOrToken || t.Hash == hashed })
+		if i < 0 {
+			// What was given may be a mistyped secret, so it is not repeated.
+			return agora.Errorf(agora.CodeInvalid, "there is no such token")
+		}
+		named, now := tokens[i].Number, time.Now()
+		revoked = nil
+		for _, t := range tokens[i:] {
+			if t.Number == named || t.Issuer == named && t.Revoked.IsZero() {
+				tx.RevokeToken(t.Number, now)
+				revoked = append(revoked, describe(t).Identity)
 			}
 		}
-		// What was given may be a mistyped secret, so it is not repeated.
-		return agora.Errorf(agora.CodeInvalid, "there is no such token")
+		return nil
 	})
-	return who, err
+	return revoked, err
 }
 
 func describe(t store.Token) Token {
@@ -107,6 +117,12 @@ func describe(t store.Token) Token {
 }
 
 func idOf(t store.Token) string { return "t" + strconv.FormatInt(t.Number, 10) }
+
+// numberOf is the inverse of idOf.
+func numberOf(tokenID string) int64 {
+	number, _ := strconv.ParseInt(strings.TrimPrefix(tokenID, "t"), 10, 64) // no token has the number 0
+	return number
+}
 
 func newSecret() string {
 	secret := make([]byte, secretBytes)

@@ -11,6 +11,8 @@ type Token struct {
 	Agora  string
 	// Agent is an agent's id, or for an owner's token that owner's name.
 	Agent string
+	// Issuer is the number of the owner's token that has created this one, or 0.
+	Issuer int64
 	// Environment says that the operator chose the secret.
 	Environment      bool
 	Created, Revoked time.Time
@@ -18,14 +20,19 @@ type Token struct {
 
 // AddToken stores a token under the next number.
 func (tx *Tx) AddToken(t Token) {
-	tx.Exec(`INSERT INTO tokens (number, hash, role, agora, agent, environment, created)
-		VALUES ((SELECT COALESCE(MAX(number), 0) + 1 FROM tokens), $1, $2, $3, $4, $5, $6)`,
-		t.Hash, t.Role, t.Agora, t.Agent, t.Environment, Micros(t.Created))
+	tx.Exec(`INSERT INTO tokens (number, hash, role, agora, agent, issuer, environment, created)
+		VALUES ((SELECT COALESCE(MAX(number), 0) + 1 FROM tokens), $1, $2, $3, $4, $5, $6, $7)`,
+		t.Hash, t.Role, t.Agora, t.Agent, t.Issuer, t.Environment, Micros(t.Created))
 }
 
 // RevokeToken marks a token as revoked, unless it is already.
 func (tx *Tx) RevokeToken(number int64, at time.Time) {
 	tx.Exec(`UPDATE tokens SET revoked = $1 WHERE number = $2 AND revoked IS NULL`, Micros(at), number)
+}
+
+// TokenValid reports whether there is a token with a number that is not revoked.
+func (tx *Tx) TokenValid(number int64) bool {
+	return tx.Number(`SELECT COUNT(*) FROM tokens WHERE number = $1 AND revoked IS NULL`, number) > 0
 }
 
 // validOfAgent selects the tokens of the agent $2 on the agora $1 that are not revoked.
@@ -60,8 +67,11 @@ func (tx *Tx) TokenChanges() (changes int64) {
 	return changes
 }
 
-const selectTokens = `SELECT number, hash, role, agora, agent, environment, created, revoked FROM tokens`
+const selectTokens = `SELECT number, hash, role, agora, agent, issuer, environment, created, revoked FROM tokens`
 
 func (t *Token) targets() []any {
-	return []any{&t.Number, &t.Hash, &t.Role, &t.Agora, &t.Agent, &t.Environment, timeColumn{&t.Created}, timeColumn{&t.Revoked}}
+	return []any{
+		&t.Number, &t.Hash, &t.Role, &t.Agora, &t.Agent, &t.Issuer, &t.Environment,
+		timeColumn{&t.Created}, timeColumn{&t.Revoked},
+	}
 }

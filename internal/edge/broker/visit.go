@@ -78,6 +78,9 @@ func (v *visit) admit(ctx context.Context) (inner net.Conn, err error) {
 		return nil, err
 	}
 	p, err := v.pass(ctx)
+	if v.keeper != nil && v.keeper.LocksOut(string(v.greeting.Password), v.client.RemoteAddr().String()) {
+		err = access.ErrDenied
+	}
 	if err == nil {
 		inner, err = v.enter(ctx, p)
 	}

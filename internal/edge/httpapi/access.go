@@ -36,6 +36,10 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		defer stop()
 		in := s.intentOf(r)
 		identity, refusal := s.admit(r, in)
+		// A probe takes any token, so a refusal there would give the right one away.
+		if s.Access != nil && in.verb != access.Probe && s.Access.LocksOut(bearerOf(r), r.RemoteAddr) {
+			refusal = newProblem(codeUnauthorized, "%v", access.ErrDenied)
+		}
 		if refusal != nil {
 			refuseUnread(w, r, s.penalize(w, r, refusal))
 			return

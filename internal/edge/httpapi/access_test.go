@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -201,4 +202,25 @@ func TestAFloodOfWrongTokensIsSlowedAndLocksNobodyOut(t *testing.T) {
 	if statuses[401] < 10 || statuses[429] == 0 || len(statuses) != 2 {
 		t.Errorf("the statuses are %v", statuses)
 	}
+}
+
+func TestAFloodCannotTellAShortAdminTokenFromAWrongOne(t *testing.T) {
+	t.Parallel()
+	var keeper *access.Keeper
+	s := start(t, setup{adminToken: "hush", adjust: func(api *server, _ *httptest.Server) { keeper = api.Access }})
+	s.get(heraklion, authorization, "Bearer hush").is(200)
+	gone, hangUp := context.WithCancel(t.Context())
+	hangUp()
+	// A place in the queue comes free twice a second, so a request may find one.
+	for range 20 {
+		for flooding := false; !flooding; {
+			flooding = keeper.Penalize(gone, s.Listener.Addr().String())
+		}
+		s.get("/healthz", authorization, "Bearer hush").is(200)
+		if a := s.get(heraklion, authorization, "Bearer hush"); a.status != http.StatusOK {
+			a.is(a.status, access.ErrDenied.Error())
+			return
+		}
+	}
+	t.Error("the right guess was let in amid a flood")
 }

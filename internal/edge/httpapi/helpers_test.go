@@ -33,6 +33,8 @@ type setup struct {
 	dir      string
 	executor executor.Options
 	options  Options
+	// adminToken is the one that the operator has chosen.
+	adminToken string
 	// adjust may change the server and its listener before they start.
 	adjust func(*server, *httptest.Server)
 }
@@ -76,7 +78,8 @@ func start(t *testing.T, with setup) *site {
 }
 
 func openKeeper(t *testing.T, with setup) *access.Keeper {
-	keeper, err := access.Open(t.Context(), store.Place{Workspace: with.dir, Database: with.executor.Database}, "")
+	place := store.Place{Workspace: with.dir, Database: with.executor.Database}
+	keeper, err := access.Open(t.Context(), place, with.adminToken)
 	must(t, err)
 	t.Cleanup(func() { must(t, keeper.Close()) })
 	return keeper
