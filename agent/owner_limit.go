@@ -10,39 +10,53 @@ import (
 
 // ownerLimit is an owner's limit that leaves a buyer less than its budget does.
 type ownerLimit struct {
-	// Spending is as the last over_limit refusal has told it.
 	agora.Spending
 	// budgetLeft is what the mission's own budget would allow.
 	budgetLeft agora.Money
 }
 
-// withinOwnerLimit lowers the view's budget to what the last over_limit refusal has left, so that all planning stays
-// within that. The limit is nil if there is no such refusal, or if the budget is the lower one. A refusal is
-// forgotten with a WAIT, a refund or a new period, after which the market may know better.
+// withinOwnerLimit lowers the view's budget to what the owner's limit leaves, so that all planning stays within that.
+// The limit is nil if none is known, or if the budget is the lower one.
 func (v View) withinOwnerLimit() (View, *ownerLimit) {
+	known := v.OwnerLimit
+	if known == nil {
+		known = v.limitAsRefused()
+	}
+	if known == nil || known.Left == nil || v.Mandate.Budget == nil {
+		return v, nil
+	}
+	limit := &ownerLimit{Spending: *known, budgetLeft: v.Mandate.Budget.Remaining(v.Spent)}
+	if known.Left.Compare(limit.budgetLeft) >= 0 {
+		return v, nil
+	}
+	v.Mandate.Budget = &agora.Budget{Limit: v.Spent.Add(*known.Left)}
+	return v, limit
+}
+
+// limitAsRefused returns the limit as the last over_limit refusal has told it, less what was paid since, or nil.
+// A refusal is forgotten with a WAIT, a refund or a new period, after which the market may know better.
+func (v View) limitAsRefused() *agora.Spending {
 	var paidSince agora.Money
 	for i := range slices.Backward(v.Talk) {
 		line := &v.Talk[i]
-		switch told := line.OwnerLimit; {
+		switch {
 		case line.From == v.Name && line.Action == agora.ActionWait && !line.Deferred:
-			return v, nil
+			return nil
 		case line.From != agora.Market:
 		case line.Order != nil && line.Order.LastStep().Refund != nil:
-			return v, nil
+			return nil
 		case line.Action == agora.ActionReceipt && line.Receipt != nil:
 			paidSince = paidSince.Add(line.Receipt.Total)
-		case told != nil && told.Left != nil:
-			left := v.Rules.Currency.FromMinor(max(told.Left.Sub(paidSince).Minor(), 0))
-			limit := &ownerLimit{Spending: *told, budgetLeft: v.Mandate.Budget.Remaining(v.Spent)}
-			renewed := !told.PeriodEnd.IsZero() && !v.Now.Before(told.PeriodEnd)
-			if renewed || left.Compare(limit.budgetLeft) >= 0 {
-				return v, nil
+		case line.OwnerLimit != nil && line.OwnerLimit.Left != nil:
+			told := *line.OwnerLimit
+			if !told.PeriodEnd.IsZero() && !v.Now.Before(told.PeriodEnd) {
+				return nil
 			}
-			v.Mandate.Budget = &agora.Budget{Limit: v.Spent.Add(left)}
-			return v, limit
+			told.Left = new(v.Rules.Currency.FromMinor(max(told.Left.Sub(paidSince).Minor(), 0)))
+			return &told
 		}
 	}
-	return v, nil
+	return nil
 }
 
 // renewal is a clause that says when the limit renews.

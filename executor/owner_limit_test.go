@@ -49,7 +49,7 @@ func TestTheBuiltinBuyerStaysWithinItsOwnersLimit(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := open(t, lampShop(t, c.ralph, c.xenos))
 			expect(t, m.run(), c.want, c.reason)
-			equal(t, "refusals", strings.Count(m.refusals(), "over_limit"), 1)
+			equal(t, "refusals", strings.Count(m.refusals(), "over_limit"), 0)
 			equal(t, "the clock", m.now(), c.ends)
 		})
 	}
@@ -57,13 +57,14 @@ func TestTheBuiltinBuyerStaysWithinItsOwnersLimit(t *testing.T) {
 
 func TestAModelIsToldOfTheLimitAndCannotLoopOnIt(t *testing.T) {
 	var mu sync.Mutex
-	var last string
+	var opening, last string
 	w, _ := withModel(t, func(r llmtest.Request) llmtest.Reply {
 		mu.Lock()
 		defer mu.Unlock()
 		first := last == ""
 		last = r.Prompt
 		if first {
+			opening = r.Prompt
 			return plan("QUERY|Joker|back row")
 		}
 		return plan(buy("o1"))
@@ -72,7 +73,8 @@ func TestAModelIsToldOfTheLimitAndCannotLoopOnIt(t *testing.T) {
 	summary := open(t, w).run()
 	expect(t, summary, "failure finished 0.00")
 	equal(t, "steps", summary.Steps, 6)
-	contains(t, last, "(over_limit)", "more than you have left",
+	contains(t, last, "(over_limit)", "more than you have left")
+	contains(t, opening,
 		"Money left: 9.00. That is all that the spending limit of Ralph leaves, which renews on Tuesday 2024-05-21.")
 }
 

@@ -16,14 +16,21 @@ func (t *Turn) allowanceOf(buyer string) *ledger.Allowance {
 	return ledger.AllowanceOf(t.Rules, member.Owner, t.Now)
 }
 
-// limitOf says how the limit of a buyer's owner stands, or returns nil if there is none. It may write.
+// limitOf says how the limit of a buyer's owner stands, or returns nil if there is none. It only reads.
 func (t *Turn) limitOf(buyer string) *agora.Spending {
 	allowance := t.allowanceOf(buyer)
 	if allowance == nil || allowance.Limit == nil {
 		return nil
 	}
-	t.Ledger.Owners.Open(allowance)
 	return new(t.Ledger.Owners.Spending(allowance, t.Rules.Currency))
+}
+
+// openLimitOf is limitOf for the writer. It keeps the period's sum, so that a buyer who asks often costs little.
+func (t *Turn) openLimitOf(buyer string) *agora.Spending {
+	if allowance := t.allowanceOf(buyer); allowance != nil && allowance.Limit != nil {
+		t.Ledger.Owners.Open(allowance)
+	}
+	return t.limitOf(buyer)
 }
 
 // explainLimit adds to an over_limit refusal how the limit stands. If a new period would allow

@@ -44,7 +44,7 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 		Offers: append([]agora.Offer{}, c.OpenOffers(r.Now)...), Receipts: s.Receipts, Refunded: s.Refunded,
 	}
 	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
-	mission.OwnerLimit = r.limitOf(c.Agent)
+	mission.OwnerLimit = r.openLimitOf(c.Agent)
 	if r.Rules.ShowsReputation() {
 		mission.MinReputation = c.Mandate.MinReputation
 	}

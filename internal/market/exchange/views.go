@@ -57,6 +57,7 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	}
 	brief.View = think.View(member.Definition, flow, c, t.Moment)
 	brief.View.Talk = t.talk(c, member)
+	brief.View.OwnerLimit = t.limitOf(c.Agent)
 	t.Order.Arrange(&brief.View)
 	brief.View.Lots = t.lotsByOffer(c, brief.View.Offers)
 	brief.View.Sellers = t.Roster.SellerNames(mostSellersListed)
