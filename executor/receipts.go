@@ -82,19 +82,33 @@ func (e *Executor) FindReceipts(
 // ExportReceipts writes the receipts and refunds that a filter selects as CSV, with a row for each line.
 // It needs constant memory, and a slow w holds up nothing else.
 func (e *Executor) ExportReceipts(ctx context.Context, agoraName string, filter ReceiptFilter, w io.Writer) error {
-	m, err := e.market(agoraName)
+	export, err := e.export(ctx, agoraName, filter)
 	if err != nil {
 		return err
+	}
+	return export.WriteCSV(w)
+}
+
+// ExportWorkbook writes the rows of ExportReceipts as an XLSX file, which takes up to 200,000 of them.
+func (e *Executor) ExportWorkbook(ctx context.Context, agoraName string, filter ReceiptFilter, w io.Writer) error {
+	export, err := e.export(ctx, agoraName, filter)
+	if err != nil {
+		return err
+	}
+	return export.WriteXLSX(w)
+}
+
+func (e *Executor) export(ctx context.Context, agoraName string, filter ReceiptFilter) (accounting.Export, error) {
+	m, err := e.market(agoraName)
+	if err != nil {
+		return accounting.Export{}, err
 	}
 	rules := m.Config().Rules
 	selected, err := filter.parse(ctx, rules)
-	if err != nil {
-		return err
-	}
 	return accounting.Export{Filter: selected, Zone: rules.Zone, Read: func(read func(accounting.Books)) error {
 		return m.Read(ctx, func(t *exchange.Turn) error {
 			read(accounting.Books{Ledger: t.Ledger, Approver: t.Approvals.Approver})
 			return nil
 		})
-	}}.WriteCSV(w)
+	}}, err
 }

@@ -3,8 +3,10 @@ package main
 import (
 	"cmp"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
@@ -15,7 +17,7 @@ import (
 )
 
 type exportCommand struct {
-	Receipts exportReceiptsCommand `cmd:"" help:"Write receipts and refunds as CSV, also while a server runs."`
+	Receipts exportReceiptsCommand `cmd:"" help:"Write receipts and refunds as CSV or XLSX, also while a server runs."`
 }
 
 type exportReceiptsCommand struct {
@@ -25,7 +27,7 @@ type exportReceiptsCommand struct {
 	Owner  string `placeholder:"NAME" help:"Only those whose buyer had this owner when it bought."`
 	From   string `placeholder:"DATE" help:"The first month (2024-05), day or time, in the agora's zone."`
 	To     string `placeholder:"DATE" help:"The last month or day, included whole, or the first time that is left out."`
-	Out    string `placeholder:"FILE" help:"The file to write, in place of standard output."`
+	Out    string `placeholder:"FILE" help:"The file to write, in place of standard output. One named *.xlsx is a workbook."`
 }
 
 func (c *exportReceiptsCommand) Run(in *invocation) error {
@@ -59,12 +61,15 @@ func (c *exportReceiptsCommand) Run(in *invocation) error {
 		if c.Out == "" {
 			return export.WriteCSV(in.out)
 		}
-		return exportToFile(export, c.Out)
+		if strings.EqualFold(filepath.Ext(c.Out), ".xlsx") {
+			return exportToFile(export.WriteXLSX, c.Out)
+		}
+		return exportToFile(export.WriteCSV, c.Out)
 	})
 }
 
 // exportToFile leaves an earlier file as it is, unless the new one is whole.
-func exportToFile(export accounting.Export, path string) error {
+func exportToFile(write func(io.Writer) error, path string) error {
 	// Renaming would put a file in the place of a link, a pipe or a device.
 	found, err := os.Lstat(path)
 	if err == nil && !found.Mode().IsRegular() {
@@ -72,13 +77,13 @@ func exportToFile(export accounting.Export, path string) error {
 		if err != nil {
 			return usagef("--out: %w", err)
 		}
-		return cmp.Or(export.WriteCSV(target), target.Close())
+		return cmp.Or(write(target), target.Close())
 	}
 	draft, err := os.CreateTemp(filepath.Dir(path), ".export-*")
 	if err != nil {
 		return usagef("--out: %w", err)
 	}
-	err = cmp.Or(export.WriteCSV(draft), draft.Close())
+	err = cmp.Or(write(draft), draft.Close())
 	if err == nil {
 		err = os.Rename(draft.Name(), path)
 	}

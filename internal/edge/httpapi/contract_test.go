@@ -69,8 +69,9 @@ func (c *contract) check(r *http.Request, a answer) error {
 		return c.validate(a.body, "components", "schemas", "Problem")
 	case a.status == http.StatusNoContent || r.Method == http.MethodHead || path == openAPIPath || path == "/metrics" || isDashboard(path):
 		return nil
-	case strings.HasPrefix(contentType, csvType):
-		return c.validate(`""`, "paths", path, "get", "responses", "200", "content", csvType, "schema")
+	case strings.HasPrefix(contentType, csvType) || contentType == xlsxType:
+		mediaType, _, _ := strings.Cut(contentType, ";")
+		return c.validate(`""`, "paths", path, "get", "responses", "200", "content", mediaType, "schema")
 	}
 	return c.validate(a.body, "paths", path, strings.ToLower(r.Method), "responses", strconv.Itoa(a.status), "content", contentType, "schema")
 }

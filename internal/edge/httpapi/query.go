@@ -57,7 +57,7 @@ func checkFilters(query url.Values, known []string) *problem {
 		switch isKnown := slices.Contains(known, name); {
 		case isKnown && isFilter(name) && len(query[name]) > 1:
 			return newProblem(agora.CodeInvalid, "%s: it is given %d times, and takes one value", name, len(query[name]))
-		case !isKnown && (likeFilter || query.Get("format") == csvFormat):
+		case !isKnown && (likeFilter || isExport(query.Get("format"))):
 			return newProblem(agora.CodeInvalid, "this list has no parameter %.60q, only %s%s",
 				name, strings.Join(known, ", "), spell.Hint(name, known))
 		}

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	csvType   = "text/csv"
-	csvFormat = "csv"
+	csvType  = "text/csv"
+	xlsxType = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 )
 
 type receiptsRequest struct {
@@ -26,8 +26,10 @@ type receiptsRequest struct {
 	Owner  string `query:"owner" doc:"Only those whose buyer had this owner when it bought."`
 	From   string `query:"from" doc:"The first month, day or time, in the agora's zone, such as 2024-05-01."`
 	To     string `query:"to" doc:"The last month or day, included whole, or the first time that is left out."`
-	Format string `query:"format" enum:"json,csv" default:"json" doc:"csv has all lines and refunds, without pages."`
+	Format string `query:"format" enum:"json,csv,xlsx" default:"json" doc:"A file has all lines and refunds."`
 }
+
+func isExport(format string) bool { return format == "csv" || format == "xlsx" }
 
 func (s *server) addReceipts() {
 	route(s, huma.Operation{
@@ -36,16 +38,17 @@ func (s *server) addReceipts() {
 		Responses: map[string]*huma.Response{"200": {Description: "OK", Content: map[string]*huma.MediaType{
 			jsonType: {Schema: schemaOf[executor.List[executor.Sale]](s)},
 			csvType:  {Schema: &huma.Schema{Type: huma.TypeString}},
+			xlsxType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
 		}}},
 	}, s.listReceipts)
 }
 
 func (s *server) listReceipts(ctx context.Context, in *receiptsRequest) (*huma.StreamResponse, error) {
 	filter := executor.ReceiptFilter{Buyer: in.Buyer, Seller: in.Seller, Owner: in.Owner, From: in.From, To: in.To}
-	if in.Format == csvFormat {
+	if isExport(in.Format) {
 		return &huma.StreamResponse{Body: func(stream huma.Context) {
 			_, w := humachi.Unwrap(stream)
-			s.exportReceipts(ctx, w, in.Agora, filter)
+			s.exportReceipts(ctx, w, in.Agora, in.Format, filter)
 		}}, nil
 	}
 	list, err := s.executor.FindReceipts(ctx, in.Agora, filter, in.page())
@@ -56,10 +59,14 @@ func (s *server) listReceipts(ctx context.Context, in *receiptsRequest) (*huma.S
 }
 
 func (s *server) exportReceipts(
-	ctx context.Context, w http.ResponseWriter, agoraName string, filter executor.ReceiptFilter,
+	ctx context.Context, w http.ResponseWriter, agoraName, format string, filter executor.ReceiptFilter,
 ) {
-	file := &download{server: s, w: w, name: agora.ID(agoraName) + "-receipts.csv"}
-	err := s.executor.ExportReceipts(ctx, agoraName, filter, file)
+	export, contentType := s.executor.ExportReceipts, csvType+"; charset=utf-8"
+	if format == "xlsx" {
+		export, contentType = s.executor.ExportWorkbook, xlsxType
+	}
+	file := &download{server: s, w: w, name: agora.ID(agoraName) + "-receipts." + format, contentType: contentType}
+	err := export(ctx, agoraName, filter, file)
 	if err == nil {
 		return
 	}
@@ -74,18 +81,18 @@ func (s *server) exportReceipts(
 	panic(http.ErrAbortHandler)
 }
 
-// download sends a CSV file. Its headers wait for the first bytes, so that an earlier error can still be a problem.
+// download sends a file. Its headers wait for the first bytes, so that an earlier error can still be a problem.
 type download struct {
 	server            *server
 	w                 http.ResponseWriter
-	name              string
+	name, contentType string
 	begun, clientGone bool
 }
 
 func (d *download) Write(data []byte) (int, error) {
 	if !d.begun {
 		d.begun = true
-		d.w.Header().Set("Content-Type", csvType+"; charset=utf-8")
+		d.w.Header().Set("Content-Type", d.contentType)
 		d.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.name}))
 	}
 	if err := d.server.push(d.w, bytes.NewBuffer(data)); err != nil {

@@ -44,6 +44,7 @@ func TestReceiptsAreFilteredAndExported(t *testing.T) {
 	file := s.get(receipts+"format=csv&buyer=Xenos").is(200, "\uFEFFtype,", ",Joker,")
 	file.hasHeader("Content-Type", "text/csv; charset=utf-8").hasHeader("Content-Disposition", "attachment; filename=heraklion-receipts.csv")
 	equal(t, "lines", strings.Count(file.body, "\r\n"), 4)
+	s.get(receipts+"format=xlsx").is(200, "xl/workbook.xml").hasHeader("Content-Type", xlsxType)
 	s.get("/v1/agoras/nowhere/receipts?format=csv").refuses(404, agora.CodeUnknownAgora, "nowhere")
 }
 
@@ -53,7 +54,7 @@ func TestNoQueryParameterIsIgnoredInSilence(t *testing.T) {
 		"/receipts?buyers=Ann":               `did you mean "buyer"`,
 		"/receipts?status=approved":          `no parameter "status"`,
 		"/receipts?buyer=Ann&buyer=Bea":      "one value",
-		"/receipts?format=xlsx":              "format",
+		"/receipts?format=pdf":               "format",
 		"/receipts?format=csv&since=2024-05": `no parameter "since"`,
 		"/receipts?format=csv&to=yesterday":  "to: ",
 		"/receipts?from=2024-06&to=2024-05":  "not before",

@@ -1,13 +1,11 @@
-// Package accounting writes an agora's receipts and refunds as CSV, for a bookkeeper or a spreadsheet.
+// Package accounting writes an agora's receipts and refunds as CSV or as a workbook, for a bookkeeper.
 //
 // An export reads the ledger a page at a time, each on a short snapshot of its own, and writes between
-// snapshots. So its memory is constant, and a slow reader holds neither the writer nor a connection.
+// snapshots. So a slow reader holds neither the writer nor a connection.
 // The pages fit together because receipts and refunds never change.
 package accounting
 
 import (
-	"encoding/csv"
-	"io"
 	"slices"
 	"time"
 
@@ -17,9 +15,6 @@ import (
 
 const pageSize = 500
 
-// byteOrderMark tells Excel that the file is in UTF-8.
-const byteOrderMark = "\uFEFF"
-
 // Books are what an export reads on one snapshot.
 type Books struct {
 	Ledger ledger.Ledger
@@ -27,7 +22,7 @@ type Books struct {
 	Approver func(id string) string
 }
 
-// Export is a selection of one agora's receipts and refunds.
+// Export is a selection of one agora's receipts that exist when it begins, and of their refunds.
 type Export struct {
 	Filter ledger.Filter
 	Zone   *time.Location
@@ -35,37 +30,14 @@ type Export struct {
 	Read func(func(Books)) error
 }
 
-// WriteCSV writes the receipts that exist when it begins, and their refunds, in the order of time.
-// It writes nothing before the first pages are read.
-func (e Export) WriteCSV(w io.Writer) error {
+// open fixes which receipts belong to an export, and reads the first pages.
+func (e Export) open() (*source, error) {
 	s := &source{Export: e}
-	err := e.Read(func(b Books) {
+	return s, e.Read(func(b Books) {
 		s.last, s.currency = b.Ledger.Receipts.Last(), b.Ledger.Currency()
 		s.readSales(b)
 		s.readRefunds(b)
 	})
-	if err != nil {
-		return err
-	}
-	if _, err := io.WriteString(w, byteOrderMark); err != nil {
-		return err
-	}
-	out := csv.NewWriter(w)
-	out.UseCRLF = true
-	err = out.Write(header)
-	for err == nil && len(s.sales)+len(s.refunds) > 0 {
-		for _, row := range s.next() {
-			err = out.Write(row.cells(e.Zone, s.currency))
-		}
-		if err == nil {
-			err = s.refill()
-		}
-	}
-	if err != nil {
-		return err
-	}
-	out.Flush()
-	return out.Error()
 }
 
 // source holds one page of sales and one of refunds, as rows, and where each page has ended.
@@ -79,6 +51,21 @@ type source struct {
 	lastSale               int64
 	lastRefund             ledger.Refund
 	salesDone, refundsDone bool
+}
+
+// each hands over the cells of every row, in the order of time.
+func (s *source) each(write func(cells []string) error) error {
+	for len(s.sales)+len(s.refunds) > 0 {
+		for _, row := range s.next() {
+			if err := write(row.cells(s.Zone, s.currency)); err != nil {
+				return err
+			}
+		}
+		if err := s.refill(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // next takes the rows of the earliest receipt or refund. At the same moment, receipts come first.
@@ -116,7 +103,7 @@ func (s *source) readRefunds(b Books) {
 		page := b.Ledger.FindRefunds(s.Filter, s.lastRefund, pageSize)
 		for _, refund := range page {
 			if refund.Sale.Number <= s.last {
-				s.refunds = append(s.refunds, []row{refundRow(refund, b.Approver(refund.Sale.Approval), s.currency)})
+				s.refunds = append(s.refunds, refundRows(refund, b.Approver(refund.Sale.Approval), s.currency))
 			}
 			s.lastRefund = refund
 		}

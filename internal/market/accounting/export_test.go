@@ -64,15 +64,17 @@ func leg(l ledger.Ledger, owner string, r agora.Receipt) ledger.Leg {
 	}
 }
 
-func (s shop) export(filter ledger.Filter, w io.Writer) {
-	must(s.t, Export{Filter: filter, Zone: zone, Read: func(read func(Books)) error {
+func (s shop) export(filter ledger.Filter, w io.Writer) { must(s.t, s.exportOf(filter).WriteCSV(w)) }
+
+func (s shop) exportOf(filter ledger.Filter) Export {
+	return Export{Filter: filter, Zone: zone, Read: func(read func(Books)) error {
 		return s.store.Read(s.t.Context(), func(tx *store.Tx) error {
 			read(Books{Ledger: ledger.Of(tx.Books("a")), Approver: func(id string) string {
 				return map[string]string{"a1": "Sue"}[id]
 			}})
 			return nil
 		})
-	}}.WriteCSV(w))
+	}}
 }
 
 func (s shop) text(filter ledger.Filter) string {
@@ -109,7 +111,7 @@ func TestTheFileHasARowForEachLineAndRefund(t *testing.T) {
 			"quantity,unitPrice,amount,shipping,total,currency,approval,approver,note",
 		`receipt,r1,1,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"'=HYPERLINK(""x"")",,,'+1,,2,5.00,10.00,5.00,15.00,EUR,a1,Sue,`,
 		`receipt,r1,2,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"nails, long;'@x",钢,,,,7,1.00,7.00,0.00,7.00,EUR,a1,Sue,`,
-		`refund,r1,1,2024-06-01,2024-06-01T00:00:00+03:00,'-Bo,Ράλφ,Müller,,,,,,,,-1.50,0.00,-1.50,EUR,a1,Sue,`,
+		`refund,r1,1,2024-06-01,2024-06-01T00:00:00+03:00,'-Bo,Ράλφ,Müller,,,,,,,,-1.50,0.00,-1.50,EUR,a1,Sue,a part of 22.00`,
 		`receipt,r2,1,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,fig,,,,,3,3.333333,10.00,0.00,10.00,EUR,,,`,
 		`receipt,r3,1,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,tea,,,,,1,,10.00,0.00,10.00,EUR,,,"one price for 2 lines, on line 1"`,
 		`receipt,r3,2,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,cup,,,,,2,,0.00,0.00,0.00,EUR,,,"one price for 2 lines, on line 1"`,
@@ -120,6 +122,38 @@ func TestTheFileHasARowForEachLineAndRefund(t *testing.T) {
 	}
 	if got := s.text(ledger.Filter{Buyer: "Nobody"}); got != want[0]+"\r\n" {
 		t.Errorf("for nobody: %q", got)
+	}
+}
+
+func TestARefundNamesItsGoodsWhereThatIsNoGuess(t *testing.T) {
+	s := open(t, "")
+	tea := agora.Item{Item: "tea", Quantity: 2, UnitPrice: cents(300), Total: cents(600)}
+	cup := agora.Item{Item: "cup", Quantity: 1, UnitPrice: cents(100), Total: cents(100)}
+	s.write(func(l ledger.Ledger) error {
+		for _, r := range []agora.Receipt{
+			{Total: *cents(900), Items: []agora.Item{tea, cup}, Delivery: agora.Delivery{Shipping: cents(200)}},
+			{Total: *cents(600), Items: []agora.Item{tea}},
+		} {
+			r.Buyer, r.Seller, r.At = "Cy", "Moe", lastOfMay
+			_, err := l.Settle(leg(l, "", r))
+			must(t, err)
+		}
+		june := lastOfMay.Add(time.Hour)
+		must(t, l.Refund("r1", *cents(900), june))
+		must(t, l.Refund("r2", *cents(100), june))
+		return l.Refund("r2", *cents(500), june)
+	})
+	file := s.text(ledger.Filter{Period: ledger.Period{Start: lastOfMay.Add(time.Hour)}})
+	rows := strings.Split(strings.ReplaceAll(file, "2024-06-01,2024-06-01T00:00:00+03:00,Cy,,Moe,", ""), "\r\n")
+	want := []string{
+		"refund,r1,1,tea,,,,,-2,3.00,-6.00,-2.00,-8.00,EUR,,,",
+		"refund,r1,2,cup,,,,,-1,1.00,-1.00,0.00,-1.00,EUR,,,",
+		"refund,r2,1,tea,,,,,,,-1.00,0.00,-1.00,EUR,,,a part of 6.00",
+		"refund,r2,2,tea,,,,,,,-5.00,0.00,-5.00,EUR,,,a part of 6.00",
+		"",
+	}
+	if diff := cmp.Diff(want, rows[1:]); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }
 

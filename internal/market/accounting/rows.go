@@ -10,7 +10,6 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/ledger"
-	"github.com/agora/agora/internal/wording"
 )
 
 var header = []string{
@@ -18,24 +17,40 @@ var header = []string{
 	"quantity", "unitPrice", "amount", "shipping", "total", "currency", "approval", "approver", "note",
 }
 
-// row is a line of a receipt, or a refund.
+// cellKind says how a spreadsheet is to take a column.
+type cellKind int
+
+const (
+	textCell cellKind = iota
+	countCell
+	amountCell
+	dateCell
+)
+
+// kinds has the columns that are not text.
+var kinds = map[string]cellKind{
+	"line": countCell, "quantity": countCell, "date": dateCell,
+	"unitPrice": amountCell, "amount": amountCell, "shipping": amountCell, "total": amountCell,
+}
+
+// row is a line of a receipt, or of a refund.
 type row struct {
 	kind     string
 	sale     *ledger.Sale
 	approver string
 	line     int64
 	at       time.Time
-	// item is zero for a refund.
+	// item has a negative quantity where its price has gone back.
 	item             agora.Item
 	amount, shipping agora.Money
 	note             string
 }
 
-// cells are in the order of the header. Only amounts may begin with a sign.
+// cells are in the order of the header.
 func (r row) cells(zone *time.Location, currency agora.Currency) []string {
-	text, at := wording.Inert, r.at.In(zone)
+	at := r.at.In(zone)
 	var quantity, unitPrice string
-	if r.item.Quantity > 0 {
+	if r.item.Quantity != 0 {
 		quantity = strconv.FormatInt(r.item.Quantity, 10)
 	}
 	if r.item.UnitPrice != nil {
@@ -43,10 +58,9 @@ func (r row) cells(zone *time.Location, currency agora.Currency) []string {
 	}
 	return []string{
 		r.kind, r.sale.ID, strconv.FormatInt(r.line, 10), at.Format(time.DateOnly), at.Format(time.RFC3339),
-		text(r.sale.Buyer), text(r.sale.Owner), text(r.sale.Seller),
-		text(r.item.Item), text(r.item.Variant), text(r.item.Size), text(r.item.SKU), text(r.item.GTIN),
+		r.sale.Buyer, r.sale.Owner, r.sale.Seller, r.item.Item, r.item.Variant, r.item.Size, r.item.SKU, r.item.GTIN,
 		quantity, unitPrice, r.amount.String(), r.shipping.String(), r.amount.Add(r.shipping).String(),
-		currency.String(), r.sale.Approval, text(r.approver), r.note,
+		currency.String(), r.sale.Approval, r.approver, r.note,
 	}
 }
 
@@ -93,11 +107,23 @@ func priceLines(rows []row, goods agora.Money, currency agora.Currency) {
 	}
 }
 
-// refundRow has no item, since a refund gives back money of the whole receipt. Its line counts that receipt's refunds.
-func refundRow(refund ledger.Refund, approver string, currency agora.Currency) row {
-	nothing := currency.FromMinor(0)
-	return row{
-		kind: "refund", sale: &refund.Sale, approver: approver, line: refund.Nth, at: refund.At,
-		amount: nothing.Sub(refund.Amount), shipping: nothing,
+// refundRows reverses each line of a receipt that is refunded whole, as a credit note does.
+// A refund of a part is one row without a quantity, which names the goods only if the receipt has a single line.
+func refundRows(refund ledger.Refund, approver string, currency agora.Currency) []row {
+	nothing, rows := currency.FromMinor(0), saleRows(refund.Sale, approver, currency)
+	for i := range rows {
+		r := &rows[i]
+		r.kind, r.at = "refund", refund.At
+		r.item.Quantity, r.amount, r.shipping = -r.item.Quantity, nothing.Sub(r.amount), nothing.Sub(r.shipping)
 	}
+	if refund.Amount.Equal(refund.Sale.Total) {
+		return rows
+	}
+	part := rows[0]
+	part.line, part.amount, part.shipping = refund.Nth, nothing.Sub(refund.Amount), nothing
+	part.item.Quantity, part.item.UnitPrice, part.note = 0, nil, "a part of "+refund.Sale.Total.String()
+	if len(rows) > 1 {
+		part.item = agora.Item{}
+	}
+	return []row{part}
 }
