@@ -276,4 +276,13 @@ func TestAnOrderThatCannotBeReadIsRefundedAndHoldsNobodyUp(t *testing.T) {
 	seller, err := m.Agent(m.ctx, "Cheap", "heraklion")
 	check(t, err)
 	equal(t, "balance and escrow", fmt.Sprint(seller.Balance, seller.Escrow), "0.00 0.00")
+	events, err := m.Events(m.ctx, "heraklion", 0)
+	check(t, err)
+	var refunds []string
+	for _, event := range events {
+		if o := event.Order; o != nil && o.Status == agora.OrderRefunded {
+			refunds = append(refunds, fmt.Sprint(o.ID, " ", o.Buyer, " ", o.Refunded.Equal(o.Total)))
+		}
+	}
+	equal(t, "refunds in the feed", fmt.Sprint(refunds), "[r1 Xenos true]")
 }

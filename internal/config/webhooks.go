@@ -24,7 +24,7 @@ const (
 var webhookEvents = []string{
 	"approval", "approval.pending", "approval.approved", "approval.refused", "approval.expired", "approval.void",
 	"receipt", "receipt.created",
-	"mission", "mission.finished",
+	"mission", "mission.unconfirmed", "mission.finished",
 	"order", "order.paid", "order.delivered", "order.disputed", "order.completed", "order.cancelled", "order.refunded",
 	"order.rated",
 	"refund", "refund.created",

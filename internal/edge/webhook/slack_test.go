@@ -48,7 +48,7 @@ func FuzzAgentsTextStaysTextInSlack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, eventType := range []string{
 			"approval.pending", "approval.refused", "receipt.created", "mission.finished",
-			"order.disputed", "order.rated", "refund.created",
+			"order.disputed", "order.rated", "refund.created", "mission.unconfirmed",
 		} {
 			tame, got := slackWith(t, eventType, "x"), slackWith(t, eventType, "x"+text)
 			details := got.Blocks[1].Text
@@ -68,6 +68,7 @@ func FuzzAgentsTextStaysTextInSlack(f *testing.F) {
 func slackWith(t *testing.T, eventType, text string) slackMessage {
 	data, err := json.Marshal(map[string]any{
 		"id": "a1", "reason": text, "comment": text, "decidedBy": text, "state": text, "text": text,
+		"questions": []string{text}, "derivedGoals": slices.Repeat([]any{map[string]any{"item": text}}, mostItems+2),
 		"timeline": []any{map[string]any{"text": text}},
 		"items":    slices.Repeat([]any{map[string]any{"item": text, "variant": text, "quantity": 1}}, mostItems+2),
 	})

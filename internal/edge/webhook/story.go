@@ -39,6 +39,8 @@ type facts struct {
 	Timeline                   []struct{ Text string }
 	State, Spent               string
 	GoalsMet, GoalsTotal       int
+	DerivedGoals               []agora.Goal
+	Questions                  []string
 }
 
 func tell(event store.WebhookEvent) (story, error) {
@@ -75,7 +77,11 @@ func tell(event store.WebhookEvent) (story, error) {
 	case kind == "refund":
 		s.headline = fmt.Sprintf("%s got %s back on the order %s from %s.", buyer, total, f.OrderID, f.Seller)
 		s.note("Comment", f.Text)
-	case kind == "mission":
+	case event.Type == "mission.unconfirmed":
+		s.headline = buyer + " has read its task, and needs its goals confirmed."
+		s.details = firstOf(f.DerivedGoals)
+		s.note("Questions", strings.Join(f.Questions, " "))
+	case event.Type == "mission.finished":
 		s.headline = fmt.Sprintf("%s has finished: %d of %d goals met, %s %s spent.",
 			buyer, f.GoalsMet, f.GoalsTotal, f.Spent, event.Currency)
 		s.note("State", f.State)
@@ -103,13 +109,23 @@ func (s *story) note(label, text string) {
 	}
 }
 
-func (f facts) goods() (lines []string) {
-	for _, i := range f.Items[:min(len(f.Items), mostItems)] {
-		item := agora.Item{Item: i.Item, Variant: i.Variant, Size: i.Size, SKU: i.SKU, GTIN: i.GTIN, Quantity: i.Quantity}
-		lines = append(lines, item.String())
+func (f facts) goods() []string {
+	items := make([]agora.Item, len(f.Items))
+	for n, i := range f.Items {
+		items[n] = agora.Item{
+			Item: i.Item, Variant: i.Variant, Size: i.Size, SKU: i.SKU, GTIN: i.GTIN, Quantity: i.Quantity,
+		}
 	}
-	if len(f.Items) > mostItems {
-		lines = append(lines, fmt.Sprintf("and %d more", len(f.Items)-mostItems))
+	return firstOf(items)
+}
+
+// firstOf returns a line for each of the first mostItems things, and one that counts the rest.
+func firstOf[T fmt.Stringer](things []T) (lines []string) {
+	for _, thing := range things[:min(len(things), mostItems)] {
+		lines = append(lines, thing.String())
+	}
+	if len(things) > mostItems {
+		lines = append(lines, fmt.Sprintf("and %d more", len(things)-mostItems))
 	}
 	return lines
 }

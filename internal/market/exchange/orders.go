@@ -203,7 +203,10 @@ func (t Orders) abandonIfDamaged(row process.Row) {
 		return
 	}
 	t.processes.table.Abandon(row.Key)
-	_ = t.Ledger.Refund(row.ID, held, t.Now) // if that is damaged too, an audit will show it
+	refusal := t.Ledger.Refund(row.ID, held, t.Now) // if the ledger is damaged too, an audit will show it
+	if refusal == nil {
+		t.announceAbandoned(row.ID, held)
+	}
 }
 
 // orderEvent returns the feed's event for a change to an order.

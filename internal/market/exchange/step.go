@@ -23,9 +23,14 @@ func (t Conversations) stepFrom(before observation, c *engine.Conversation, even
 	if err != nil {
 		return err
 	}
-	if c.Finished && !before.was.Finished && c.Ending != engine.EndedByQuestion {
-		t.explainUnlisted(c)
+	if c.Finished && !before.was.Finished {
+		if c.Ending != engine.EndedByQuestion {
+			t.explainUnlisted(c)
+		}
 		t.webhooks.missionFinished(c)
+	}
+	if c.Unconfirmed() && !before.was.Unconfirmed() {
+		t.webhooks.missionUnconfirmed(c)
 	}
 	for _, entry := range entries {
 		// The engine's own notices, such as a seller's silence, come without an id.

@@ -23,6 +23,14 @@ type missionReport struct {
 	GoalsTotal int         `json:"goalsTotal"`
 }
 
+// readingReport is the data of the event mission.unconfirmed.
+type readingReport struct {
+	Buyer     string       `json:"buyer"`
+	Mission   int64        `json:"mission"`
+	Goals     []agora.Goal `json:"derivedGoals,omitempty"`
+	Questions []string     `json:"questions,omitempty"`
+}
+
 // refundReport is the data of the event refund.created.
 type refundReport struct {
 	OrderID string      `json:"orderId"`
@@ -69,6 +77,13 @@ func (t webhooks) missionFinished(c *engine.Conversation) {
 	t.add("mission.finished", c.Agent, t.ownerOfMission(c), missionReport{
 		Buyer: c.Agent, Mission: c.Mission, State: c.State, Reason: c.Reason, Spent: c.Spent,
 		GoalsMet: agora.CountMet(c.Met), GoalsTotal: len(c.Met),
+	})
+}
+
+func (t webhooks) missionUnconfirmed(c *engine.Conversation) {
+	read := c.Mandate.Reading
+	t.add("mission.unconfirmed", c.Agent, t.ownerOfMission(c), readingReport{
+		Buyer: c.Agent, Mission: c.Mission, Goals: read.Goals, Questions: read.Questions,
 	})
 }
 

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"encoding/json"
 	"strconv"
 
 	"github.com/agora/agora/agora"
@@ -30,6 +31,14 @@ func (r Receipts) add(leg Leg) agora.Receipt {
 func (r Receipts) After(number int64, limit int) []agora.Receipt {
 	const query = `SELECT body FROM receipts WHERE agora = $1 AND seq > $2 ORDER BY seq`
 	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora, number)
+}
+
+// Get returns the receipt with an id. One that cannot be read is not found, and does not fail the transaction.
+func (r Receipts) Get(id string) (receipt agora.Receipt, found bool) {
+	var body []byte
+	r.books.One([]any{&body}, `SELECT body FROM receipts WHERE agora = $1 AND seq = $2`, r.agora, ReceiptNumber(id))
+	err := json.Unmarshal(body, &receipt)
+	return receipt, err == nil
 }
 
 // Of returns a mission's receipts.
