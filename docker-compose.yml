@@ -31,8 +31,11 @@ x-server: &server
   # init says in that file which database and broker user to use, since a profile cannot change a service.
   entrypoint: [sh, -c, 'set -a && . /private/environment && exec agora-server "$$@"', sh]
   command: [serve]
+  # Your own variables, such as those that webhooks and models name.
+  env_file: [{ path: server.env, required: false }]
   environment:
     AGORA_HTTP: 0.0.0.0:8080
+    AGORA_PUBLIC_URL: ${AGORA_PUBLIC_URL:-http://127.0.0.1:8080}
     AGORA_BROKER: tcp://mosquitto:1883
     AGORA_BROKER_PASSWORD_FILE: /private/password
   healthcheck:
