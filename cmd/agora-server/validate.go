@@ -33,6 +33,9 @@ func (c *validateCommand) Run(in *invocation) error {
 			for _, warning := range append(a.PromptWarnings(), a.ReputationWarnings()...) {
 				in.warn("%s.", warning)
 			}
+			for _, warning := range a.OwnerWarnings() {
+				in.warn("%s", warning)
+			}
 		}
 	}
 	noteHiddenFiles(in, workspace.Agoras)

@@ -1,9 +1,14 @@
 package config
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/spell"
 )
 
 // readOwners reads the people for whom buyers act, and their limits.
@@ -40,4 +45,26 @@ func (a *Agora) readOwner(v value) string {
 		return listed.Name
 	}
 	return name
+}
+
+// OwnerWarnings names the owners of a faultless agora who have no limit, where that is probably a slip.
+func (a *Agora) OwnerWarnings() (warnings []string) {
+	var names []string
+	for _, id := range slices.Sorted(maps.Keys(a.Rules.Owners)) {
+		owner := a.Rules.Owners[id]
+		names = append(names, owner.Name)
+		if owner.Per != "" && owner.Limit == nil {
+			warnings = append(warnings,
+				fmt.Sprintf(`%s: the owner %s has "per" but no "limit", and so no limit`, a.Name, owner.Name))
+		}
+	}
+	for _, who := range a.Agents {
+		_, listed := a.Rules.Owners[agora.ID(who.Owner)]
+		if len(names) > 0 && who.Owner != "" && !listed {
+			warnings = append(warnings, fmt.Sprintf(
+				`%s: %s has the owner %q, whom "owners" does not list, and who therefore has no limit%s`,
+				a.Name, who.Name, who.Owner, spell.Hint(who.Owner, names)))
+		}
+	}
+	return warnings
 }
