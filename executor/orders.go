@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/market/process"
 )
@@ -15,6 +14,8 @@ import (
 type OrderFilter struct {
 	Status        agora.OrderStatus
 	Buyer, Seller string
+	// Owner is the one that the buyer had when it bought.
+	Owner string
 }
 
 // Orders lists an agora's orders, oldest first.
@@ -40,7 +41,7 @@ func (e *Executor) Orders(
 	}
 	selected := process.OrderFilter{
 		Buyer: agora.ID(filter.Buyer), Seller: agora.ID(filter.Seller), Status: filter.Status, After: after,
-		Owner: access.OwnerIn(ctx),
+		Owner: agora.ID(narrow(ctx, filter.Owner)),
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		orders, more := t.Orders.Page(selected, limit)

@@ -19,6 +19,7 @@ type ordersRequest struct {
 	Status string `query:"status" enum:"paid,delivered,disputed,completed,cancelled,refunded"`
 	Buyer  string `query:"buyer" doc:"Only this buyer's orders."`
 	Seller string `query:"seller" doc:"Only this seller's orders."`
+	Owner  string `query:"owner" doc:"Only those whose buyer had this owner when it bought."`
 }
 
 type orderRequest struct {
@@ -69,7 +70,9 @@ func (s *server) addOrders() {
 }
 
 func (s *server) listOrders(ctx context.Context, in *ordersRequest) (*body[executor.List[agora.Order]], error) {
-	filter := executor.OrderFilter{Status: agora.OrderStatus(in.Status), Buyer: in.Buyer, Seller: in.Seller}
+	filter := executor.OrderFilter{
+		Status: agora.OrderStatus(in.Status), Buyer: in.Buyer, Seller: in.Seller, Owner: in.Owner,
+	}
 	return reply(s.executor.Orders(ctx, in.Agora, filter, in.page()))
 }
 

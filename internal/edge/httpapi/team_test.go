@@ -200,6 +200,7 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 		for _, path := range []string{
 			"/receipts?owner=Mona", "/receipts?buyer=Marten", "/receipts?format=csv", "/receipts?format=csv&owner=mona",
 			"/approvals?status=all&owner=Mona", "/approvals?buyer=Mynah", "/orders?buyer=Marten", "/agents/Grocer",
+			"/orders?owner=Mona",
 		} {
 			ralph.get(path).is(200).lacks(notRalphs)
 		}
@@ -226,6 +227,7 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 		ralph.post("/approvals/"+ralphsApproval, `{"approve": true}`).is(200, `"decidedBy":"Ralph"`)
 		ralph.get("/orders/"+ralphsOrder).is(200, "Remy")
 		ralph.get("/orders").is(200, "Remy", "Rook")
+		m.admin.get("/orders?owner=RALPH").is(200, "Remy").lacks(notRalphs)
 		ralph.get("/conversations").is(200, "Remy", "Rook")
 		ralph.get("/receipts?format=csv").is(200, "Remy", "Rook")
 		ralph.get("/activity").is(200, `"sales":2`).lacks(notRalphs)
@@ -410,4 +412,16 @@ func TestAgentsTokensOverREST(t *testing.T) {
 	m.eventsUntilNow(events)
 	m.revoke(m.ralph.bearer)
 	events.ends()
+}
+
+func TestRevokingAnOwnersTokenEndsThoseThatItHasCreated(t *testing.T) {
+	onBothDatabases(t, func(t *testing.T, m team) {
+		next := person{m.site, m.tokenOf(access.Owner, "depot", "Ralph")}
+		byLost, byNext, byAdmin := m.ralph.agentToken("Remy"), next.agentToken("Remy"), m.admin.agentToken("Remy")
+		m.revoke(m.ralph.bearer)
+		m.revoke(m.admin.bearer)
+		byLost.get("/agents/Remy/inbox").is(401)
+		byNext.get("/agents/Remy/inbox").is(200)
+		byAdmin.get("/agents/Remy/inbox").is(200)
+	})
 }
