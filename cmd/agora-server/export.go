@@ -27,7 +27,7 @@ type exportReceiptsCommand struct {
 	Owner  string `placeholder:"NAME" help:"Only those whose buyer had this owner when it bought."`
 	From   string `placeholder:"DATE" help:"The first month (2024-05), day or time, in the agora's zone."`
 	To     string `placeholder:"DATE" help:"The last month or day, included whole, or the first time that is left out."`
-	Out    string `placeholder:"FILE" help:"The file to write, in place of standard output. One named *.xlsx is a workbook."`
+	Out    string `placeholder:"FILE" help:"A file in place of standard output. One named *.xlsx is a workbook."`
 }
 
 func (c *exportReceiptsCommand) Run(in *invocation) error {

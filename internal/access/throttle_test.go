@@ -54,7 +54,8 @@ func TestAFloodLocksOutOnlyAShortAdminTokenAndOnlyAtItsAddress(t *testing.T) {
 			k.throttle.fail(flooder, time.Now())
 		}
 		sharesSlot := k.throttle.failuresOf(other) == k.throttle.failuresOf(flooder)
-		if k.LocksOut(token, flooder) != want || k.LocksOut("another", flooder) || k.LocksOut(token, other) && !sharesSlot {
+		hitsOthers := k.LocksOut("another", flooder) || k.LocksOut(token, other) && !sharesSlot
+		if k.LocksOut(token, flooder) != want || hitsOthers {
 			t.Errorf("that a flood locks out %q should be %v", token, want)
 		}
 	}
