@@ -109,10 +109,7 @@ func (r *request) answerAsDirectory(matches []agora.Match) {
 		answer.Code = agora.CodeNoReply
 		sentences = append(sentences, "All who sell that are offline now.")
 	} else if len(matches) == 0 {
-		sentences = append(sentences, "Nobody here sells that.")
-		if items := r.Roster.Directory().ItemNames(r.Message.Topic, mostNamed); len(items) > 0 {
-			sentences = append(sentences, "On sale are, for example: "+strings.Join(items, ", ")+".")
-		}
+		sentences = append(sentences, r.explainNoMatch())
 	}
 	answer.Text = strings.Join(sentences, " ")
 	answer = r.stamp(answer, r.Rules.Directory)
