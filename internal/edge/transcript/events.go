@@ -120,6 +120,9 @@ func (s *Story) deed(m agora.Message) string {
 	if len(m.Items) > 0 {
 		subject = goods(m.Items)
 	}
+	if m.Action == agora.ActionQuery && len(m.Tags) > 0 {
+		subject += fmt.Sprintf(", with the tags %q", m.Tags)
+	}
 	switch {
 	case m.Action == agora.ActionQuery && m.TargetAgent == s.agora.Directory:
 		return fmt.Sprintf("asks %s who sells %s", m.TargetAgent, subject)
