@@ -45,7 +45,7 @@ func (rec *record) fixedAtStart(s setup, choice Choice, overrides []config.Overr
 	if err != nil {
 		return "", err
 	}
-	workspace, err := readFiles(files, choice.Model)
+	workspace, err := readFiles(s.workspace, files, choice.Model)
 	if err != nil {
 		return "", err
 	}
