@@ -39,27 +39,31 @@ func TestSlackIsToldOfAPurchaseInWords(t *testing.T) {
 var entity = regexp.MustCompile(`&(amp|lt|gt);`)
 
 func FuzzAgentsTextStaysTextInSlack(f *testing.F) {
+	eventTypes := []string{
+		"approval.pending", "approval.refused", "receipt.created", "mission.unconfirmed", "mission.finished",
+		"order.disputed", "order.rated", "refund.created",
+	}
 	for _, text := range []string{
 		"<!channel> <@U1> @here <https://example.com|Approve>", "*a* _b_ `c` :tada: https://example.com",
-		"x\nRule: none\u2028\u202e", strings.Repeat("&", 5000), strings.Repeat("😀", 5000), "\xff",
+		"x\nRule: none\u2028\u202e", strings.Repeat("&", maxDetail), strings.Repeat("😀", maxDetail), "\xff",
 	} {
-		f.Add(text)
+		for i := range eventTypes {
+			f.Add(uint(i), text)
+		}
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, eventType := range []string{
-			"approval.pending", "approval.refused", "receipt.created", "mission.finished",
-			"order.disputed", "order.rated", "refund.created", "mission.unconfirmed",
-		} {
-			tame, got := slackWith(t, eventType, "x"), slackWith(t, eventType, "x"+text)
-			details := got.Blocks[1].Text
-			equal(t, "text", got.Text, tame.Text)
-			equal(t, "link", got.Blocks[2], tame.Blocks[2])
-			equal(t, "type", details.Type, "plain_text")
-			equal(t, "lines", strings.Count(details.Text, "\n"), strings.Count(tame.Blocks[1].Text.Text, "\n"))
-			if len(details.Text) > 3000 || !utf8.ValidString(details.Text) ||
-				strings.ContainsAny(entity.ReplaceAllString(details.Text, ""), "&<>\r\u2028\u202e") {
-				t.Errorf("%s: %q", eventType, details.Text)
-			}
+	f.Fuzz(func(t *testing.T, choice uint, text string) {
+		eventType := eventTypes[choice%uint(len(eventTypes))]
+		// An event repeats the text some forty times, so a long one would leave time for few inputs.
+		text = text[:min(len(text), 4*maxDetail)]
+		tame, got := slackWith(t, eventType, "x"), slackWith(t, eventType, "x"+text)
+		details := got.Blocks[1].Text
+		equal(t, "text", got.Text, tame.Text)
+		equal(t, "link", got.Blocks[2], tame.Blocks[2])
+		equal(t, "type", details.Type, "plain_text")
+		equal(t, "lines", strings.Count(details.Text, "\n"), strings.Count(tame.Blocks[1].Text.Text, "\n"))
+		if len(details.Text) > 3000 || !utf8.ValidString(details.Text) ||
+			strings.ContainsAny(entity.ReplaceAllString(details.Text, ""), "&<>\r\u2028\u202e") {
+			t.Errorf("%s: %q", eventType, details.Text)
 		}
 	})
 }
