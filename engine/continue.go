@@ -62,7 +62,7 @@ func (c *Conversation) takeSpending(from Summary, currency agora.Currency) error
 // takeDerived keeps the goals that the receipts were bought for. The budget
 // never comes from the file.
 func (c *Conversation) takeDerived(from Summary) {
-	if len(c.Mandate.Goals) > 0 || from.Derived["goals"] == "" || len(from.Questions) > 0 {
+	if len(c.Mandate.Goals) > 0 || from.Derived["goals"] == "" {
 		return
 	}
 	for _, goal := range from.Goals[:min(len(from.Goals), agora.MaxGoals)] {

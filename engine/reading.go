@@ -28,11 +28,12 @@ func (c *Conversation) Unconfirmed() bool {
 // can still correct its budget and deadline. One with a question that nobody will answer ends the mission.
 func (s *step) takeMandate(m agent.Mandate) {
 	s.Mandate = m
-	if m.Reading != nil && !s.Unconfirmed() {
+	switch {
+	case m.Reading == nil || s.Unconfirmed():
+	case len(m.Reading.Questions) > 0:
+		s.end(EndedByQuestion)
+	default:
 		s.Mandate = m.WithReading(*m.Reading)
-		if len(m.Reading.Questions) > 0 {
-			s.end(EndedByQuestion)
-		}
 	}
 	s.countGoals()
 }

@@ -143,7 +143,7 @@ const (
 func (c *check) run(d draft) agent.Reading {
 	items, qualities := c.sortOut(d.goals)
 	c.findThings(items)
-	tags := c.readTags(slices.Concat(d.qualities, qualities))
+	tags := c.readTags(slices.Concat(d.qualities, qualities, c.qualitiesOf(d.seller)))
 	prices := c.markPrices()
 	dates := c.readDates(d.dates)
 	c.describeThings()

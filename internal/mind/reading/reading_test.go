@@ -101,6 +101,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 			"1 × cola from a seller tagged free delivery"},
 		{"grocer", "Buy cola, and get free delivery.", "cola|free delivery",
 			"1 × cola from a seller tagged free delivery"},
+		{"grocer", "Buy 2 l of milk from an organic farm.", "seller:organic farm|milk|l",
+			"2 l of milk from a seller tagged organic"},
 		// Ceilings are found without the model.
 		{"grocer", "Buy cola for at most $3 and eggs for $4 or less.", "cola|eggs",
 			"1 × cola (at most 3.00); 1 × eggs (at most 4.00)"},

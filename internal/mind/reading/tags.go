@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/prose"
 )
 
 // tag is a listed tag, and where the task asks for it.
@@ -18,7 +19,7 @@ func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string)
 	for _, item := range all {
 		isName := slices.ContainsFunc(c.catalog.names, func(n *name) bool { return agora.SameName(n.text, item.Item) })
 		switch words := wordsOf(item.Item); {
-		case !isName && len(distinctive(words)) == 0: // "a shop", "my order"
+		case !isName && !slices.ContainsFunc(distinctive(words), mayName): // "a shop", "my order", "2 kg"
 		case !isName && c.isOnlyTag(words):
 			qualities = append(qualities, item.Item)
 		default:
@@ -26,6 +27,18 @@ func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string)
 		}
 	}
 	return items, qualities
+}
+
+func mayName(w word) bool { return !prose.IsNumber(w.Token) && !prose.IsUnit(w.Text) }
+
+// qualitiesOf returns the tags in what the model has quoted as the seller, such as "an organic farm".
+func (c *check) qualitiesOf(seller string) []string {
+	words := distinctive(wordsOf(seller))
+	tags := textsOf(c.tagsIn(words))
+	if _, found := c.locate(words); found && len(tags) == 0 {
+		c.drop("the kind of seller, since no tag stands for %s", quote(seller))
+	}
+	return tags
 }
 
 // isOnlyTag reports whether some words name a tag and nothing else.
