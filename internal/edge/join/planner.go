@@ -16,6 +16,9 @@ func (b *buyer) searcher(ctx context.Context) func(topic string) ([]agora.Listin
 			Action: agora.ActionQuery, TargetAgent: b.Agora.Rules.Directory,
 			Topic: wording.Shorten(topic, agora.MaxText-1),
 		})
+		if err == nil && reply.Action == agora.ActionError {
+			err = b.turnedAway(reply) // an empty answer would say that nobody lists the goods
+		}
 		return reply.Sellers, err
 	}
 }

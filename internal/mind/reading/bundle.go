@@ -29,7 +29,7 @@ func (c *check) introducesSeller(at int) bool {
 	switch {
 	case c.isAmid(at):
 		return false
-	case c.isSingular(at) && (before == "from" || isSought), isSought && at < first && relatives[c.text.word(at+1)]:
+	case c.isSingular(at) && (before == "from" || isSought), isSought && at < first && c.beginsClause(at+1):
 		return true
 	case !c.isSingular(at) && c.text.word(at) != "the":
 		return false
@@ -40,11 +40,17 @@ func (c *check) introducesSeller(at int) bool {
 		switch w := c.text.word(i); {
 		case relatives[w] && c.isSingular(at):
 			return hasGoods || c.tagFollows(i)
+		case supplying[w] && c.isSingular(at):
+			return hasGoods
 		case modals[w] && !isPlural:
 			return c.tagFollows(i)
 		}
 	}
 	return false
+}
+
+func (c *check) beginsClause(at int) bool {
+	return relatives[c.text.word(at)] || supplying[c.text.word(at)]
 }
 
 func (c *check) tagFollows(at int) bool {

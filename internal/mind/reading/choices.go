@@ -33,22 +33,14 @@ func (c *check) linkBetween(a, b *thing) link {
 		or = or || c.isUnread(i) && orWords[c.text.word(i)]
 		and = and || c.isUnread(i) && andWords[c.text.word(i)]
 	}
+	opensWithOr := orWords[c.text.word(c.text.sentenceOf(b.from).from)]
 	switch gap := c.text.at(b.from).Gap; {
-	case and || strings.Contains(gap, "&") || !c.text.sameSentence(a.to-1, b.from) && !orWords[c.firstWordOf(b)]:
+	case and || strings.Contains(gap, "&") || !c.text.sameSentence(a.to-1, b.from) && !opensWithOr:
 		return both
 	case or || strings.TrimSpace(gap) == "/":
 		return either
 	}
 	return listed
-}
-
-// firstWordOf returns the word with which a thing's sentence begins.
-func (c *check) firstWordOf(t *thing) string {
-	i := t.from
-	for c.text.sameSentence(i-1, t.from) {
-		i--
-	}
-	return c.text.word(i)
 }
 
 // groupThings makes choices of things with an "or" between them. A small model cannot tell "or" from "and".

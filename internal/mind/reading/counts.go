@@ -192,8 +192,8 @@ func (c *check) readAfter(t *thing) {
 // closesBracket reports whether a number and one word for its pieces stand in brackets, as in "(2 servings)".
 func (c *check) closesBracket(number, piece int) bool {
 	w := c.text.at(piece)
-	return strings.Contains(c.text.at(number).Gap, "(") && strings.HasPrefix(c.Task[w.End:], ")") &&
-		c.isUnread(piece) && !prose.IsUnit(w.Text) && !crates[w.Text]
+	return c.isUnread(piece) && strings.Contains(c.text.at(number).Gap, "(") &&
+		strings.HasPrefix(c.text.gapAfter(piece), ")") && !prose.IsUnit(w.Text) && !crates[w.Text]
 }
 
 func (c *check) leadsToGoods(i int) bool {

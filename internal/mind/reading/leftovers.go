@@ -16,11 +16,7 @@ func (c *check) checkLeftovers() {
 	c.checkDates()
 	c.checkNumbers()
 	c.checkNegations()
-	for _, s := range slices.Concat(c.text.find(wordsOf("as many")), c.text.find(wordsOf("as much"))) {
-		if slices.ContainsFunc(c.things, func(t *thing) bool { return t.from == s.to }) {
-			c.ask("How many are meant by %s?", c.text.around(s.to))
-		}
-	}
+	c.checkConditions()
 }
 
 func (c *check) checkNames() {
@@ -122,7 +118,10 @@ func (c *check) checkSellers() {
 }
 
 func (c *check) checkNumbers() {
-	for i := range c.text.words {
+	for i, w := range c.text.words {
+		if articles[w.Text] && c.isUnread(i+1) && prose.IsCurrency(c.text.word(i+1)) {
+			c.ask("What is the most to pay? Write %s in digits.", c.text.quote(span{i, i + 2}))
+		}
 		n, isNumber := c.text.numerals[i]
 		if isNumber && c.isUnread(i) && c.isUnread(n.First) && !c.isIdle(n) {
 			c.askAgain("What does the number in %s mean?", "the number in %s is not accounted for", c.text.around(i))
@@ -132,6 +131,16 @@ func (c *check) checkNumbers() {
 
 var wholeList = prose.Set("all following the these")
 
+// countsThings is true of the number in "these two" and "two dishes: soup and rice".
+func (c *check) countsThings(n prose.Numeral) bool {
+	if int(n.Value) != len(c.things) || n.Value == 0 {
+		return false
+	}
+	first, noun := c.things[0].from, c.text.word(n.Last+1)
+	opensList := first > n.Last+1 && first <= n.Last+3 && strings.Contains(c.text.at(first).Gap, ":")
+	return wholeList[c.text.word(n.First-1)] || opensList && !isPiece(noun) && !prose.IsUnit(noun) && !crates[noun]
+}
+
 // isIdle reports whether a number asks for nothing: it numbers a list, counts people or goals, or repeats a count.
 func (c *check) isIdle(n prose.Numeral) bool {
 	w, next := c.text.at(n.First), c.text.at(n.Last+1)
@@ -139,29 +148,19 @@ func (c *check) isIdle(n prose.Numeral) bool {
 		n.Value <= int64(len(c.things)) && c.things[n.Value-1].from == n.Last+1
 	repeats := slices.ContainsFunc(c.things, func(t *thing) bool { return t.goal.Quantity == n.Value })
 	switch {
-	case numbersLine || people[next.Text]:
+	case numbersLine:
 		return true
+	case people[next.Text]:
+		return !c.text.says(n.First-2, "each", "of") && !c.text.says(n.First-3, "each", "of")
+	case prose.IsCurrency(next.Text):
+		return false
 	case !n.Whole:
 		return !w.Digits && (c.text.isEnglish() || !isContent(next))
-	case n.Value == 1 && !w.Digits, wholeList[c.text.word(n.First-1)] && int(n.Value) == len(c.things):
+	case n.Value == 1 && !w.Digits, c.countsThings(n):
 		return true
 	}
 	m, _ := longestIn(c.catalog.mentions, span{n.Last + 1, n.Last + 2})
 	return repeats && c.standsAlone(n) || slices.ContainsFunc(c.things, func(t *thing) bool {
 		return slices.Contains(m.names, t.name) && c.restates(t, n.First, n.Value)
 	})
-}
-
-// checkNegations asks about "without onions" and the like, in the sentences that name goods and between them.
-func (c *check) checkNegations() {
-	if len(c.things) == 0 {
-		return
-	}
-	first, last := c.text.at(c.things[0].from).sentence, c.text.at(c.things[len(c.things)-1].from).sentence
-	for i, w := range c.text.words {
-		isNear := w.sentence >= first && w.sentence <= last || narrowings[w.Text] && w.sentence == last+1
-		if isNear && c.isUnread(i) && c.text.isNegation(i) {
-			c.ask("Goals cannot say %s. Can that be left out?", c.text.around(i))
-		}
-	}
 }

@@ -59,7 +59,7 @@ func isCompound(whole, first, second string) bool {
 }
 
 // endings make another form of a word, and not another word, as "less" would.
-var endings = strings.Fields(`ibility ability iveness ations ation ance able ible ness ing ion ive ity ies
+var endings = strings.Fields(`ibility ability iveness ations ation ance able ible ness ings ing ions ion ive ity ies
 	ed es ly e s y`)
 
 func sameStem(a, b string) bool {

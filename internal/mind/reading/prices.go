@@ -128,8 +128,13 @@ func (c *check) hasTotal(prices []price) bool {
 	return slices.ContainsFunc(prices, func(p price) bool { return c.text.has(c.clauseOf(p), totalWords) })
 }
 
-// wishAhead returns the wish in "10$ for the wine", or -1.
+// wishAhead returns the wish in "10$ for the wine" or "a 10$ wine", or -1.
 func (c *check) wishAhead(p price, wishes []*wish) int {
+	if articles[c.text.word(p.from-1)] && c.text.joined(p.to) {
+		if i := slices.IndexFunc(wishes, func(w *wish) bool { return w.span().from == p.to }); i >= 0 {
+			return i
+		}
+	}
 	if !forWords[c.text.word(p.to)] || !c.text.joined(p.to) {
 		return -1
 	}

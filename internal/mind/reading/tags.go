@@ -19,7 +19,8 @@ func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string)
 	for _, item := range all {
 		isName := slices.ContainsFunc(c.catalog.names, func(n *name) bool { return agora.SameName(n.text, item.Item) })
 		switch words := wordsOf(item.Item); {
-		case !isName && !slices.ContainsFunc(distinctive(words), mayName): // "a shop", "my order", "2 kg"
+		case !isName && !slices.ContainsFunc(words, mayName): // "a shop", "my order", "2 kg"
+			c.drop("%s, which names no goods", quote(item.Item))
 		case !isName && c.isOnlyTag(words):
 			qualities = append(qualities, item.Item)
 		default:
@@ -29,7 +30,7 @@ func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string)
 	return items, qualities
 }
 
-func mayName(w word) bool { return !prose.IsNumber(w.Token) && !prose.IsUnit(w.Text) }
+func mayName(w word) bool { return isSpecific(w) && !prose.IsNumber(w.Token) && !prose.IsUnit(w.Text) }
 
 // qualitiesOf returns the tags in what the model has quoted as the seller, such as "an organic farm".
 func (c *check) qualitiesOf(seller string) []string {
@@ -170,9 +171,7 @@ func (c *check) isOtherPart(s span) bool {
 			return slices.ContainsFunc(c.text.find(v.words), s.overlaps)
 		})
 	})
-	return isGoods || isVariant || !slices.ContainsFunc(c.text.words[s.from:s.to], func(w word) bool {
-		return isContent(w) && !harmless[w.Text]
-	})
+	return isGoods || isVariant || !slices.ContainsFunc(c.text.words[s.from:s.to], isSpecific)
 }
 
 // tagsIn returns the tags whose words are all in a quote.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agora/agora/agora"
@@ -79,6 +80,19 @@ func (w word) is(other word) bool {
 	return w.Text == other.Text || agora.SameName(w.written, other.written)
 }
 
+func (w word) isCapitalized() bool {
+	first, _ := utf8.DecodeRuneInString(w.written)
+	return unicode.IsUpper(first)
+}
+
+// gapAfter returns the spaces and marks that follow a word.
+func (t *text) gapAfter(i int) string {
+	if i+1 < len(t.words) {
+		return t.words[i+1].Gap
+	}
+	return t.source[t.words[i].End:]
+}
+
 // at returns an empty word outside the text.
 func (t *text) at(i int) word {
 	if i < 0 || i >= len(t.words) {
@@ -97,6 +111,25 @@ func (t *text) says(at int, words ...string) bool {
 		}
 	}
 	return true
+}
+
+// saysAny returns the end of the first of some phrases that stands at a position.
+func (t *text) saysAny(at int, phrases [][]string) (end int, ok bool) {
+	for _, phrase := range phrases {
+		if t.says(at, phrase...) {
+			return at + len(phrase), true
+		}
+	}
+	return at, false
+}
+
+// sentenceOf returns the sentence that has a word.
+func (t *text) sentenceOf(i int) span {
+	start := func(sentence int) int {
+		at, _ := slices.BinarySearchFunc(t.words, sentence, func(w word, n int) int { return w.sentence - n })
+		return at
+	}
+	return span{start(t.words[i].sentence), start(t.words[i].sentence + 1)}
 }
 
 // joined reports whether nothing but spaces, hyphens and quotation marks stands before a word.

@@ -164,32 +164,21 @@ func (c *check) nameByWords(t *thing) {
 	}
 }
 
+// isSetOff is false of the name in "Peanut Butter Cookies", where the marks or the capitals take in more than it.
 func (c *check) isSetOff(s span) bool {
+	isQuoted := strings.ContainsAny(c.text.at(s.from).Gap, quotationMarks) &&
+		strings.ContainsAny(c.text.gapAfter(s.to-1), quotationMarks)
 	capitals := 0
-	for _, w := range c.text.words[s.from:s.to] {
-		if first := string([]rune(w.written)[0]); first != strings.ToLower(first) {
+	for i := s.from; i < s.to; i++ {
+		if c.text.at(i).isCapitalized() {
 			capitals++
 		}
 	}
-	return capitals > 1 || strings.ContainsAny(c.text.at(s.from).Gap, quotationMarks)
-}
-
-// negationBefore returns the position of the word that rules out the goods at a position, or -1: "no glue",
-// "don't buy any glue", "neither tape nor glue".
-func (c *check) negationBefore(at int) int {
-	const reach = 5
-	for i := at - 1; i >= max(at-reach, 0) && c.text.joined(i+1); i-- {
-		switch w, next := c.text.at(i), c.text.word(i+1); {
-		case c.text.isNegation(i) && c.text.has(span{i - 3, i}, conditions):
-			return -1 // "if there is no glue"
-		case c.text.isNegation(i) && !narrowings[w.Text], c.owners[i] == unwanted && c.text.has(span{i, at}, orWords),
-			w.Text == "instead" && next == "of", w.Text == "rather" && next == "than":
-			return i
-		case isContent(w) && !afterNegation[w.Text] || andWords[w.Text]:
-			return -1
-		}
+	goesOn := func(i, edge int) bool {
+		w := c.text.at(i)
+		return c.text.joined(edge) && w.isCapitalized() && isSpecific(w) && c.text.sameSentence(i-1, i)
 	}
-	return -1
+	return isQuoted || capitals > 1 && !goesOn(s.from-1, s.from) && !goesOn(s.to, s.to)
 }
 
 // describeThings reads each thing's count, size and variant, and checks that nothing else is asked of it.

@@ -12,7 +12,7 @@ func (c *check) checkOthers(t *thing) {
 		wasRead := slices.ContainsFunc(places, func(s span) bool { return c.owners[s.from] > goods || t.overlaps(s) })
 		inVariant := slices.ContainsFunc(wordsOf(t.goal.Variant), w.is)
 		isBeside := t.setOff && w.written == strings.ToLower(w.written)
-		if isContent(w) && !wasRead && !inVariant && !isBeside && !harmless[w.Text] && !isPiece(w.Text) && !w.Digits {
+		if isSpecific(w) && !wasRead && !inVariant && !isBeside && !isPiece(w.Text) && !w.Digits {
 			c.askUnlisted(t, t.Item)
 			return
 		}
@@ -126,7 +126,7 @@ func (c *check) mayDescribe(at int) bool {
 	_, isListed := longestIn(c.catalog.mentions, span{at, at + 1})
 	isVerb := strings.HasSuffix(w.Text, "ed") && len(w.Text) > 4 ||
 		strings.HasSuffix(w.Text, "ing") || strings.HasSuffix(w.Text, "ly")
-	isKnown := slices.ContainsFunc([]map[string]bool{afterGoods, harmless, hurryWords, dueWords, fallbacks, negations},
+	isKnown := slices.ContainsFunc([]map[string]bool{afterGoods, hurryWords, dueWords, fallbacks},
 		func(set map[string]bool) bool { return set[w.Text] })
-	return c.isUnread(at) && isContent(w) && !isNumber && !isListed && !isVerb && !isKnown && !isPiece(w.Text)
+	return c.isUnread(at) && isSpecific(w) && !isNumber && !isListed && !isVerb && !isKnown && !isPiece(w.Text)
 }

@@ -1,6 +1,10 @@
 package reading
 
-import "github.com/agora/agora/internal/prose"
+import (
+	"slices"
+
+	"github.com/agora/agora/internal/prose"
+)
 
 // The words of other languages are here so that what they say is noticed. A word that is missing makes a question
 // where there might have been a goal. All are in lower case and without accents.
@@ -29,7 +33,8 @@ var (
 	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
 	buyWords    = prose.Set("add bring buy fetch get grab need order purchase restock some want")
 	relatives   = prose.Set("that where which who whose")
-	searchWords = prose.Set("find finding hire locate look looking search searching seek seeking")
+	supplying   = prose.Set("offering providing selling serving stocking")
+	searchWords = prose.Set("find finding hire identify identifying locate locating recommend look looking search searching seek seeking")
 	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
 	modals      = prose.Set("must needs should")
 	// afterGoods may follow a name without being part of it.
@@ -48,6 +53,11 @@ var (
 		feature features having include includes including its offered option options provided providing
 		support supports take takes taking use uses using
 		conditions criteria meet meeting meets needs requirement requirements suitable`)
+	// errandWords speak of the shopping itself, and of no goods or quality.
+	errandWords = prose.Set(`am appropriate arrange complete confirm confirmed don doesn exists finalize found hurry
+		identified inform intend isn job let ll make match matching notify particular pay payment perform place
+		possible preference preferences problem proceed qualified required restrictions rush schedule scheduling serve
+		serves service services specific specified such t wait work worries`)
 )
 
 func isSmall(word string) bool { return prose.IsFiller(word) || links[word] || buyWords[word] }
@@ -55,6 +65,12 @@ func isSmall(word string) bool { return prose.IsFiller(word) || links[word] || b
 // isContent reports whether a word may say something about goods.
 func isContent(w word) bool {
 	return w.Text != "" && !isSmall(w.Text) && !articles[w.Text] && !orWords[w.Text] && !andWords[w.Text]
+}
+
+// isSpecific reports whether a word may say which goods are wanted, or from whom.
+func isSpecific(w word) bool {
+	general := []map[string]bool{errandWords, lightWords, sellers, searchWords, harmless, negations}
+	return isContent(w) && !slices.ContainsFunc(general, func(set map[string]bool) bool { return set[w.Text] })
 }
 
 func isPiece(word string) bool {
