@@ -77,6 +77,7 @@ func TestAnOmissionIsAskedAgainAndThenEndsTheMission(t *testing.T) {
 	got := open(t, w).run()
 	expect(t, got, "failure finished 0.00", `the task is unclear: Is "red bull" wanted too?`)
 	equal(t, "calls", got.Calls, 2)
+	equal(t, "goals and proposals", fmt.Sprint(len(got.Goals), len(got.DerivedGoals)), "0 1")
 	contains(t, server.Requests()[1].Prompt, `"red bull" is missing`)
 
 	w, _ = withPlanner(t, task, forgetful, `{"goals":[{"item":"black olives"},{"item":"red bull"}]}`)

@@ -25,7 +25,7 @@ func (c *check) isBundle(seller string) bool {
 func (c *check) introducesSeller(at int) bool {
 	const longestNoun = 4
 	first, before := c.things[0].from, c.text.word(at-1)
-	isSought := searchWords[before] || before == "for" && searchWords[c.text.word(at-2)]
+	isSought := searchWords[before] || (before == "for" || before == "of") && searchWords[c.text.word(at-2)]
 	switch {
 	case c.isAmid(at):
 		return false
@@ -38,10 +38,12 @@ func (c *check) introducesSeller(at int) bool {
 	for i := at + 2; i <= at+1+longestNoun && c.text.sameSentence(at, i) && c.owners[i-1] != goods; i++ {
 		isPlural := strings.HasSuffix(c.text.word(i-1), "s") && !strings.HasSuffix(c.text.word(i-1), "ss")
 		switch w := c.text.word(i); {
+		case c.text.supplies(i) && c.isSingular(at):
+			return true
 		case relatives[w] && c.isSingular(at):
 			return hasGoods || c.tagFollows(i)
-		case supplying[w] && c.isSingular(at):
-			return hasGoods
+		case w == "with" && c.isSingular(at):
+			return c.tagFollows(i)
 		case modals[w] && !isPlural:
 			return c.tagFollows(i)
 		}
@@ -50,7 +52,7 @@ func (c *check) introducesSeller(at int) bool {
 }
 
 func (c *check) beginsClause(at int) bool {
-	return relatives[c.text.word(at)] || supplying[c.text.word(at)]
+	return relatives[c.text.word(at)] || c.text.supplies(at)
 }
 
 func (c *check) tagFollows(at int) bool {

@@ -210,7 +210,7 @@ func (c *check) findCount(t *thing) {
 	case t.guess() <= 1 && c.followsCountedChoice(t):
 		t.goal.Quantity = 1
 		c.ask("How many are wanted of %s? %s", quote(t.Item), advice(t))
-	case t.guess() <= 1:
+	case t.guess() <= 1 || c.isInName(t):
 		t.goal.Quantity = 1
 	case c.sharesCount(t) || c.takeSpare(t):
 		t.setCount(t.guess())
@@ -218,6 +218,17 @@ func (c *check) findCount(t *thing) {
 		t.goal.Quantity = t.guess()
 		c.askAgain("How many are wanted of %s? Is it %d?", "the task does not count %s as %d", quote(t.Item), t.guess())
 	}
+}
+
+// isInName reports whether the model has taken its count from the name, as in "Five Spice Duck".
+func (c *check) isInName(t *thing) bool {
+	for i := t.from; i < t.to && t.name != nil; i++ {
+		n, isNumber := c.text.numerals[i]
+		if isNumber && n.Value == t.guess() && slices.ContainsFunc(t.name.words, c.text.at(i).is) {
+			return true
+		}
+	}
+	return false
 }
 
 // followsCountedChoice is true of the pears in "3 apples or pears".

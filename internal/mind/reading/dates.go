@@ -29,7 +29,7 @@ func (c *check) readDates(quotes []string) (dates []due) {
 		if len(places) == 0 && len(words) > 0 {
 			c.drop("the date %s, which is not in the task", quote(quoted))
 		}
-		if i < 0 || c.text.has(places[i], hurryWords) {
+		if i < 0 || c.text.has(places[i], hurryWords) || len(c.tagsIn(words)) > 0 {
 			continue
 		}
 		if d, ok := c.readDate(places[i]); ok {

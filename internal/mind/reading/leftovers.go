@@ -104,19 +104,6 @@ func (c *check) checkTags() {
 	}
 }
 
-var sellerCues = prose.Set("at bei chez from von")
-
-// checkSellers asks about "from Ann", since a goal cannot name its seller.
-func (c *check) checkSellers() {
-	for _, listing := range c.catalog.listings {
-		for _, s := range c.text.find(wordsOf(listing.Seller)) {
-			if c.allUnread(s) && (sellerCues[c.text.word(s.from-1)] || c.text.isNegation(s.from-1)) {
-				c.ask("A goal cannot name or rule out a seller, as %s does. Will any seller do?", c.text.around(s.from))
-			}
-		}
-	}
-}
-
 func (c *check) checkNumbers() {
 	for i, w := range c.text.words {
 		if articles[w.Text] && c.isUnread(i+1) && prose.IsCurrency(c.text.word(i+1)) {

@@ -104,7 +104,7 @@ func (r *Reader) Read(result llm.Result) (_ agent.Reading, repairs []string, err
 	if err := r.search(d.items()...); err != nil {
 		return agent.Reading{}, repairs, err
 	}
-	c := &check{Reader: r, owners: make([]owner, len(r.text.words))}
+	c := &check{Reader: r, owners: make([]owner, len(r.text.words)), sellerNouns: r.sellerNouns()}
 	read := c.run(d)
 	needsPerson := slices.ContainsFunc(c.doubts, func(d doubt) bool { return d.hint == "" })
 	if len(c.doubts) > 0 && !needsPerson && r.Problem == "" {
@@ -122,9 +122,11 @@ type check struct {
 	// owners says for each word of the task what it has been read as.
 	owners []owner
 	// things are in the order of the task.
-	things  []*thing
-	doubts  []doubt
-	dropped []string
+	things []*thing
+	// sellerNouns are the task's words for its seller.
+	sellerNouns []word
+	doubts      []doubt
+	dropped     []string
 }
 
 // owner is what a word has been read as.

@@ -18,13 +18,16 @@ type tag struct {
 func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string) {
 	for _, item := range all {
 		isName := slices.ContainsFunc(c.catalog.names, func(n *name) bool { return agora.SameName(n.text, item.Item) })
-		switch words := wordsOf(item.Item); {
-		case !isName && !slices.ContainsFunc(words, mayName): // "a shop", "my order", "2 kg"
-			c.drop("%s, which names no goods", quote(item.Item))
-		case !isName && c.isOnlyTag(words):
-			qualities = append(qualities, item.Item)
-		default:
+		isMore := func(part string) bool { return !c.isOnlyTag(c.withoutSeller(part)) }
+		switch {
+		case isName:
 			items = append(items, item)
+		case !slices.ContainsFunc(c.withoutSeller(item.Item), mayName): // "a shop", "my order", "2 kg"
+			c.drop("%s, which names no goods", quote(item.Item))
+		case slices.ContainsFunc(c.split(item.Item), isMore):
+			items = append(items, item)
+		default:
+			qualities = append(qualities, item.Item)
 		}
 	}
 	return items, qualities
@@ -108,7 +111,7 @@ func (c *check) readTag(quoted string) (tags []tag) {
 		c.doubtQuote(quoted, words)
 	case len(wider) == 1 && !hasNegation(wider[0].words):
 		return []tag{{wider[0].text, at}}
-	default:
+	case len(distinctive(c.withoutSeller(quoted))) > 0:
 		c.askAboutTag(quoted, at)
 	}
 	return nil

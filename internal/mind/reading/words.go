@@ -33,10 +33,9 @@ var (
 	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
 	buyWords    = prose.Set("add bring buy fetch get grab need order purchase restock some want")
 	relatives   = prose.Set("that where which who whose")
-	supplying   = prose.Set("offering providing selling serving stocking")
 	searchWords = prose.Set("find finding hire identify identifying locate locating recommend look looking search searching seek seeking")
 	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
-	modals      = prose.Set("must needs should")
+	modals      = prose.Set("has must needs offers should")
 	// afterGoods may follow a name without being part of it.
 	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum
 		near next once over overall since size thank thanks then today together tomorrow tonight too under unless whenever while`)
