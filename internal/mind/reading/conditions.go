@@ -8,8 +8,8 @@ import (
 // The phrases here say what goals cannot. They are not read, and only make a question.
 var (
 	// reservations stand right before goods, which are then not simply to be bought.
-	reservations = phrases(`all of the, all the, anything but, as many, as much, bought, cancel, everything but, fewer than,
-		forget, leave out, less than, more than, remove, return, we have`)
+	reservations = phrases(`all of the, all the, anything but, as many, as much, bought, cancel, everything but, fewer
+		than, forget, leave out, less than, more than, remove, return, we have`)
 	// provisos begin a clause on which the purchase depends.
 	provisos = phrases("if it, if they, otherwise, unless")
 	// complications may stand anywhere in a sentence that has been read.

@@ -13,8 +13,9 @@ var (
 	andWords = prose.Set("and also plus und sowie et y e en и και 和 と")
 	// fallbacks put alternatives in an order, which goals cannot say.
 	fallbacks = prose.Set("alternatively else failing instead otherwise preferably unless sinon sonst")
-	negations = prose.Set(`allergic avoid cannot dislike except excluding hate neither never no non nor not omit
-		skip without kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别 無 无`)
+	negations = prose.Set(`allergic avoid cannot dislike except excluding hate neither never no non nor not omit skip
+		without kein keine keinen nicht ohne ausser pas sans sauf sin senza sem niet geen zonder не без δεν χωρις 不 别
+		無 无`)
 	// narrowings rule something out of a thing that is wanted, and not the thing itself.
 	narrowings       = prose.Set("non without ohne sans sin senza sem zonder без χωρις")
 	harmlessAfterNot = prose.Set("care forget hesitate later matter only")
@@ -33,12 +34,14 @@ var (
 	sourceWords = prose.Set("delivery order place receipt seller shop stall store supplier vendor")
 	buyWords    = prose.Set("add bring buy fetch get grab need order purchase restock some want")
 	relatives   = prose.Set("that where which who whose")
-	searchWords = prose.Set("find finding hire identify identifying locate locating recommend look looking search searching seek seeking")
-	sellers     = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
-	modals      = prose.Set("has must needs offers should")
+	searchWords = prose.Set(`find finding hire identify identifying locate locating look looking recommend search
+		searching seek seeking`)
+	sellers = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
+	modals  = prose.Set("has must needs offers should")
 	// afterGoods may follow a name without being part of it.
-	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum
-		near next once over overall since size thank thanks then today together tomorrow tonight too under unless whenever while`)
+	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum near
+		next once over overall since size thank thanks then today together tomorrow tonight too under unless whenever
+		while`)
 	// lowerBounds are those that the grammar of budgets, which is English, does not know.
 	lowerBounds     = prose.Set("almeno menos mindestens minstens moins wenigstens worth")
 	foreignDueWords = prose.Set("avant bis entro hasta spatestens")
