@@ -58,7 +58,7 @@ services:
       target: init
     environment:
       REMOTE_AGENTS: Joe Joker Moe Olivia Xenos
-      AGORA_OWNER: "10001:10001"
+      FILE_OWNER: "10001:10001"
     volumes:
       - ./configurations:/source:ro
       - configurations:/workspace/configurations

@@ -46,7 +46,7 @@ copy_configurations() {
 		grep -q '"remote"' "$file" || sed -i 's/"role"/"remote": true, "role"/' "$file"
 	done
 	agora-server validate --dir /workspace
-	give "$AGORA_OWNER" /workspace/configurations
+	give "$FILE_OWNER" /workspace/configurations
 }
 
 create_tokens() {
@@ -57,7 +57,7 @@ create_tokens() {
 		file=/secrets/server/$role-token
 		has_content "$file" || agora-server token create --dir /workspace --role "$role" >"$file"
 	done
-	give "$AGORA_OWNER" /workspace/conversations
+	give "$FILE_OWNER" /workspace/conversations
 }
 
 create_passwords() {
@@ -68,10 +68,10 @@ create_passwords() {
 		add_user "$user" /secrets/server/password
 	done
 	add_user viewer /secrets/server/viewer-password
-	give "$AGORA_OWNER" /secrets/server
+	give "$FILE_OWNER" /secrets/server
 	for id in $(echo "$REMOTE_AGENTS" | tr '[:upper:]' '[:lower:]'); do
 		add_user "$id" "/secrets/$id/password"
-		give "$AGORA_OWNER" "/secrets/$id"
+		give "$FILE_OWNER" "/secrets/$id"
 	done
 	give mosquitto:mosquitto /secrets/mosquitto
 }
