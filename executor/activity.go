@@ -21,7 +21,7 @@ const (
 // Activity is an agora's trade up to the event LastEvent, from which the feed continues it.
 type Activity struct {
 	LastEvent int64 `json:"lastEvent"`
-	// Sales counts the whole ledger, and Turnover sums it.
+	// Sales counts the whole ledger, and Turnover sums it, less refunds.
 	Sales    int64       `json:"sales"`
 	Turnover agora.Money `json:"turnover"`
 	// Receipts are the last 100, newest first. Beyond 512 KB the oldest are left out.

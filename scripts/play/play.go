@@ -37,6 +37,10 @@ func (s settings) play(ctx context.Context, seed int64) (missions []mission, err
 	if err != nil {
 		return nil, err
 	}
+	orders, err := s.orders(ctx, e)
+	if err != nil {
+		return nil, err
+	}
 	for _, buyer := range buyers {
 		file, err := e.File(ctx, buyer, s.agora)
 		if err != nil {
@@ -46,7 +50,7 @@ func (s settings) play(ctx context.Context, seed int64) (missions []mission, err
 		if file.Status == engine.Paused && !endsUnusable(file) {
 			return nil, fmt.Errorf("%s is paused: %s", buyer, file.Reason)
 		}
-		missions = append(missions, mission{seed, file, brokenPromises(file.Summary, ledger)})
+		missions = append(missions, mission{seed, file, brokenPromises(file.Summary, ledger, orders)})
 	}
 	return missions, nil
 }
@@ -117,4 +121,15 @@ func endsUnusable(file executor.File) (unusable bool) {
 		}
 	}
 	return unusable
+}
+
+func (s settings) orders(ctx context.Context, e *executor.Executor) (all []agora.Order, _ error) {
+	for page := (executor.Page{}); ; {
+		list, err := e.Orders(ctx, s.agora, executor.OrderFilter{}, page)
+		all = append(all, list.Items...)
+		if err != nil || list.Next == nil {
+			return all, err
+		}
+		page.After = *list.Next
+	}
 }

@@ -25,9 +25,33 @@ func TestEachBrokenPromiseIsFound(t *testing.T) {
 		broken := brokenPromises(engine.Summary{
 			Agent: "Ann", State: engine.Success, Budget: agora.Budget{Limit: money(test.budget)}, Spent: money(test.spent),
 			Goals: []engine.GoalStatus{{Goal: agora.Goal{Item: "fig"}}},
-		}, test.ledger)
+		}, test.ledger, nil)
 		if len(broken) != oneIf(test.want != "") || !strings.Contains(strings.Join(broken, ""), test.want) {
 			t.Errorf("found %q, want %q", broken, test.want)
 		}
+	}
+}
+
+func TestARefundFreesTheBudgetAndMeetsNoGoal(t *testing.T) {
+	money := agora.DefaultRules("").Currency.FromMinor
+	figs := []agora.Item{{Item: "fig", Quantity: 1}}
+	ledger := []agora.Receipt{
+		{ID: "r1", Buyer: "Ann", OfferID: "o1", Items: figs, Total: money(100)},
+		{ID: "r2", Buyer: "Ann", OfferID: "o2", Items: figs, Total: money(100)},
+	}
+	orders := []agora.Order{
+		{ID: "r1", Buyer: "Ann", Status: agora.OrderRefunded, Refunded: money(100)},
+		{ID: "r2", Buyer: "Ann", Status: agora.OrderCompleted, Refunded: money(0)},
+	}
+	ann := engine.Summary{
+		Agent: "Ann", State: engine.Success, Budget: agora.Budget{Limit: money(100)}, Spent: money(100),
+		Goals: []engine.GoalStatus{{Goal: agora.Goal{Item: "fig"}}},
+	}
+	if broken := brokenPromises(ann, ledger, orders); len(broken) > 0 {
+		t.Errorf("buying again after a refund broke %q", broken)
+	}
+	ann.Spent = money(0)
+	if broken := brokenPromises(ann, ledger[:1], orders[:1]); len(broken) != 1 || !strings.Contains(broken[0], "success") {
+		t.Errorf("a success with refunded goods broke %q", broken)
 	}
 }

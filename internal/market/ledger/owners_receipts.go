@@ -15,5 +15,7 @@ func (r Receipts) NewestOf(owner string, limit int) []agora.Receipt {
 
 // TurnoverOf is Turnover for the owner with an id.
 func (r Receipts) TurnoverOf(owner string) (sales int64, total agora.Money) {
-	return r.turnover(ofOwner, r.agora, owner)
+	sales, paid := r.sum(ofOwner, r.agora, owner)
+	_, refunded := r.sum(` FROM refunds WHERE agora = $1 AND receipt IN (SELECT seq`+ofOwner+`)`, r.agora, owner)
+	return sales, paid.Sub(refunded)
 }

@@ -53,16 +53,19 @@ func (r Receipts) Newest(limit int) []agora.Receipt {
 	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora)
 }
 
-// Turnover returns the number of receipts and their sum, in the books' currency.
+// Turnover returns the number of receipts and their sum less refunds, in the books' currency.
 func (r Receipts) Turnover() (sales int64, total agora.Money) {
-	return r.turnover(` FROM receipts WHERE agora = $1`, r.agora)
+	sales, paid := r.sum(` FROM receipts WHERE agora = $1`, r.agora)
+	_, refunded := r.sum(` FROM refunds WHERE agora = $1`, r.agora)
+	return sales, paid.Sub(refunded)
 }
 
-func (r Receipts) turnover(rows string, args ...any) (sales int64, total agora.Money) {
+// sum counts some rows, and adds up their totals.
+func (r Receipts) sum(rows string, args ...any) (count int64, total agora.Money) {
 	// Either database's sum is 64 bits here, so the billions of minor units and the rest are summed apart.
 	var billions, rest int64
-	r.books.One([]any{&sales, &billions, &rest}, `SELECT COUNT(*),
+	r.books.One([]any{&count, &billions, &rest}, `SELECT COUNT(*),
 		CAST(COALESCE(SUM(total / 1000000000), 0) AS BIGINT), CAST(COALESCE(SUM(total % 1000000000), 0) AS BIGINT)
 		`+rows, args...)
-	return sales, sumOf(r.books, billions, rest)
+	return count, sumOf(r.books, billions, rest)
 }
