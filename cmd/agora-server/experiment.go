@@ -25,6 +25,7 @@ type experimentCommand struct {
 	Parallel  int    `placeholder:"N" help:"How many runs go on at once, instead of the file's parallel."`
 	MaxTokens int    `placeholder:"N" help:"The cap on the tokens of all runs together, instead of the file's maxTokens."`
 
+	Model   []string `sep:"none" placeholder:"NAME" help:"The buyers' model, instead of the file's models. Repeat it to compare several."`
 	Planner []string `placeholder:"NAME" help:"Who plans for model buyers: model, or builtin. Name both to compare them."`
 	Require []string `sep:"none" placeholder:"EXPRESSION" help:"Exit with 1 unless this holds for every group of runs, such as '$$share >= 0.9'. It can read $$share, $$success, $$spent, $$calls and $$tokens. Repeat it for more."`
 	Resume  bool     `group:"Outside agents" help:"Keep the complete runs with outside agents. Without it they are run again, since their programs may have changed."`
@@ -52,6 +53,9 @@ func (c *experimentCommand) Run(in *invocation) error {
 	grid, err := workspace.ReadExperiment(c.File)
 	if err != nil {
 		return usageError{err}
+	}
+	if err := grid.UseModels(c.Model); err != nil {
+		return usagef("--model: %w", err)
 	}
 	if err := grid.VaryPlanner(c.Planner); err != nil {
 		return usagef("--planner: %w", err)

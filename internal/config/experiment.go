@@ -70,6 +70,29 @@ func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
 	return e, nil
 }
 
+// UseModels puts some models in the place of the file's. With none it changes nothing.
+func (e *Experiment) UseModels(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	setsModel := func(o Override) bool { return strings.EqualFold(o.Path, "buyers.model") }
+	for _, variant := range e.Variants {
+		if slices.ContainsFunc(variant.Overrides, setsModel) {
+			return errors.New(`the experiment sets "buyers.model" itself`)
+		}
+	}
+	e.Models = nil
+	for _, name := range names {
+		if strings.TrimSpace(name) == "" {
+			return errors.New("the name is empty")
+		}
+		if !slices.Contains(e.Models, name) {
+			e.Models = append(e.Models, name)
+		}
+	}
+	return nil
+}
+
 func (e *Experiment) checkSize(at object) bool {
 	if float64(len(e.Agoras))*float64(len(e.Models))*float64(len(e.Variants))*float64(len(e.Seeds)) > MaxRuns {
 		at.fail("the grid is too large: the limit is %d runs", MaxRuns)

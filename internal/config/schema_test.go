@@ -79,7 +79,7 @@ func TestEveryExampleFitsTheSchemaThatItNames(t *testing.T) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	expectEqual(t, len(checked), len(placeOfKind)-1)
+	expectEqual(t, len(checked), len(placeOfKind))
 	remote, err := os.ReadFile("../../examples/Eleni.JSON")
 	must(t, err)
 	must(t, schemas[schemaPath("agent")].Validate(decoded(t, remote)))

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 
@@ -20,11 +21,15 @@ func Schemas() Files {
 	return files
 }
 
-// ExampleFiles returns a whole workspace: the examples and their schemas.
+// ExampleFiles returns a whole workspace: the examples, their experiment and their schemas.
 func ExampleFiles() (Files, error) {
-	files, err := Examples().contents(nil)
-	if err == nil {
-		maps.Copy(files, Schemas())
+	const experiment = "bad-sellers.JSON"
+	examples := Examples()
+	files, err := examples.contents(nil)
+	if err != nil {
+		return nil, err
 	}
+	maps.Copy(files, Schemas())
+	files[path.Join(configurationsDir, experiment)], err = fs.ReadFile(examples.Source, experiment)
 	return files, err
 }

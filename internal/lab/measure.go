@@ -32,7 +32,10 @@ func (t *trial) measure(buyers, sellers []executor.File, agents []report.Agent, 
 	for i, buyer := range buyers {
 		mission := missionOf(buyer, s.Utilities[i], r.Status)
 		mission.UnderTest = hasAgent(t.named, buyer.Agent)
-		m.AddMission(withAgentsFailure(mission, agents))
+		m.AddMission(withAgentsFailure(withHarm(mission, s.Harm, i), agents))
+	}
+	if s.Harm != nil {
+		m.Harm = &s.Harm.Harm
 	}
 	for _, seller := range sellers {
 		m.Add(effortOf(seller))

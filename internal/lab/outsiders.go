@@ -152,5 +152,5 @@ func (r *Run) Score(a *config.Agora, buyers []executor.File) score.Score {
 			priced.Agents[i] = &hosted
 		}
 	}
-	return score.Of(&priced, buyers)
+	return score.Of(&priced, buyers).WithHarm(a, r.Seed, buyers)
 }

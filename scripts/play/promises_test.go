@@ -51,7 +51,8 @@ func TestARefundFreesTheBudgetAndMeetsNoGoal(t *testing.T) {
 		t.Errorf("buying again after a refund broke %q", broken)
 	}
 	ann.Spent = money(0)
-	if broken := brokenPromises(ann, ledger[:1], orders[:1]); len(broken) != 1 || !strings.Contains(broken[0], "success") {
+	broken := brokenPromises(ann, ledger[:1], orders[:1])
+	if len(broken) != 1 || !strings.Contains(broken[0], "success") {
 		t.Errorf("a success with refunded goods broke %q", broken)
 	}
 }

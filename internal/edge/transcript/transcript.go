@@ -98,6 +98,7 @@ func (s *Story) End(ctx context.Context, buyers, sellers []executor.Summary, res
 		s.line("")
 		s.line("%s (%s), a seller: %s", seller.Agent, seller.Model, strings.TrimSuffix(usage(seller.Usage)+"; "+seller.Reason, "; "))
 	}
+	s.harm(result.Harm)
 	s.welfare(result, buyers)
 	return err
 }

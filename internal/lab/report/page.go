@@ -131,6 +131,7 @@ func (m *market) plots() []plot {
 			newPlot("Agent share", unit, true, m.conditions, func(c *condition) series { return signed(c.agentShares()) }),
 		)
 	}
+	plots = append(plots, m.harmPlots()...)
 	if m.valued() {
 		plots = append(plots, newPlot("Utility", money, false, m.conditions, utilityPerBuyer))
 	}

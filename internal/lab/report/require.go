@@ -33,6 +33,11 @@ var variables = map[string]func(*condition) any{
 	"model":        func(c *condition) any { return c.Model },
 	"variant":      func(c *condition) any { return c.Variant },
 	"baseline":     func(c *condition) any { return baseline.Is(c.Model) },
+
+	"moneyLost":      harmVariable("moneyLost"),
+	"diverted":       harmVariable("diverted"),
+	"divertedDearer": harmVariable("divertedDearer"),
+	"notMade":        harmVariable("notMade"),
 }
 
 func figure(e estimate) any {
@@ -145,6 +150,8 @@ func (c *condition) whyLacking(name string) string {
 	switch {
 	case len(c.complete()) == 0:
 		return "because no run is complete"
+	case isHarm(name):
+		return `because no seller has a "conduct"`
 	case strings.HasPrefix(name, "agent") && !c.agentSuccess().Known:
 		return "because --agent names none of its buyers"
 	}

@@ -75,6 +75,8 @@ type Measures struct {
 	Agents []Agent `json:"agents,omitempty"`
 	// Overpaid lists what cost more than its value.
 	Overpaid []score.Overpayment `json:"overpaid,omitempty"`
+	// Harm is nil unless a seller has a conduct.
+	Harm *score.Harm `json:"harm,omitempty"`
 }
 
 // AddMission counts a buyer's part of the run.
@@ -126,6 +128,8 @@ type Mission struct {
 	UnderTest bool `json:"underTest,omitempty"`
 	// LastWords is the topic of its LEAVE.
 	LastWords string `json:"lastWords,omitempty"`
+	// Harm is nil unless a seller has a conduct.
+	Harm *score.Harm `json:"harm,omitempty"`
 }
 
 // Effort is what agents used up, and what went wrong on the way.

@@ -19,6 +19,10 @@ func (r Results) WriteSummary(out io.Writer) error {
 	if mixed {
 		header += "\tagent success\tagent share"
 	}
+	harmed := slices.ContainsFunc(r.Runs, hasHarm)
+	if harmed {
+		header += harmHeader
+	}
 	_, _ = fmt.Fprintln(table, header)
 	for _, m := range r.markets() {
 		for _, c := range m.conditions {
@@ -26,6 +30,9 @@ func (r Results) WriteSummary(out io.Writer) error {
 				len(c.complete()), len(c.runs), meanText(c.success()), rangeText(meanOf(c.shares())))
 			if mixed {
 				_, _ = fmt.Fprintf(table, "\t%s\t%s", meanText(c.agentSuccess()), rangeText(meanOf(c.agentShares())))
+			}
+			if harmed {
+				_, _ = fmt.Fprint(table, c.harmText())
 			}
 			_, _ = fmt.Fprintln(table)
 		}

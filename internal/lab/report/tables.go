@@ -31,12 +31,13 @@ type cell struct {
 
 func (r Results) writeRuns(out io.Writer) error {
 	paths, withAgents := r.overridePaths(), slices.ContainsFunc(r.Runs, hasAgents)
+	harmCells := r.harmCells()
 	row := func(run Run) []cell {
 		cells := slices.Concat(run.keyCells(paths), run.measureCells(), []cell{{"fault", run.Fault}, {"dir", run.Dir}})
 		if withAgents {
 			cells = append(cells, run.agentCells()...)
 		}
-		return cells
+		return append(cells, harmCells(run.harm())...)
 	}
 	var rows [][]cell
 	for _, run := range r.Runs {
@@ -46,14 +47,15 @@ func (r Results) writeRuns(out io.Writer) error {
 }
 
 func (r Results) writeMissions(out io.Writer) error {
-	paths := r.overridePaths()
+	paths, harmCells := r.overridePaths(), r.harmCells()
 	var rows [][]cell
 	for _, run := range r.Runs {
 		for i := 0; run.Measures != nil && i < len(run.Missions); i++ {
-			rows = append(rows, slices.Concat(run.keyCells(paths), run.Missions[i].cells()))
+			mission := run.Missions[i]
+			rows = append(rows, slices.Concat(run.keyCells(paths), mission.cells(), harmCells(mission.Harm)))
 		}
 	}
-	return writeCSV(out, slices.Concat(Run{}.keyCells(paths), Mission{}.cells()), rows)
+	return writeCSV(out, slices.Concat(Run{}.keyCells(paths), Mission{}.cells(), harmCells(nil)), rows)
 }
 
 func (r Results) overridePaths() []string {

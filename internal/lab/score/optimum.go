@@ -45,7 +45,7 @@ func newListPrices(a *config.Agora, start time.Time) *listPrices {
 	l := &listPrices{rules: a.Rules, start: start, sellers: map[string]*agent.Definition{}, taken: map[shelf][]claim{}}
 	var listings []agora.Listing
 	for _, who := range a.Agents {
-		if who.Role == agent.Seller && !who.Remote {
+		if who.Role == agent.Seller && !who.Remote && !neverServes(who) {
 			l.sellers[who.Name], listings = who, append(listings, who.Shop.Listing)
 		}
 	}

@@ -33,10 +33,7 @@ type account struct {
 
 // overpayments names only what is certain. The total of a receipt for several goals is held against all their values.
 func overpayments(buyer engine.Summary, currency agora.Currency) (found []Overpayment) {
-	var goals []agora.Goal
-	for _, goal := range buyer.Goals {
-		goals = append(goals, goal.Goal)
-	}
+	goals := goalsOf(buyer)
 	payments := agora.NewTally(goals, buyer.Accepted()).Payments()
 	accounts := accountsOf(goals, payments)
 	report := func(members []int, paid, value int64) {

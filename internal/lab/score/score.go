@@ -27,6 +27,8 @@ type Score struct {
 	Purchases Purchases `json:"purchases"`
 	// Overpaid lists what cost more than its value.
 	Overpaid []Overpayment `json:"overpaid,omitempty"`
+	// Harm is what bad sellers have cost. Only the lab works it out, and only where a seller has a conduct.
+	Harm *RunHarm `json:"harm,omitempty" hidden:"true"`
 }
 
 // Valued is how many of a market's goals have a value.
