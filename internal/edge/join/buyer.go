@@ -33,6 +33,7 @@ type buyer struct {
 	notices []agora.Message
 	// held are the BUYs that were held, by the id of their approval.
 	held   map[string]agora.Message
+	orders orders
 	closed string
 }
 
@@ -53,14 +54,21 @@ func Buy(ctx context.Context, o Options) (Outcome, error) {
 
 func (b *buyer) shop(ctx context.Context, p *post) error {
 	b.post = p
+	b.orders = orders{heard: map[string]int{}, verdicts: map[string]agora.Message{}}
+	b.orders.post = func(m agora.Message) error { return p.send(ctx, m) }
 	err := b.resume(ctx)
 	for err == nil && !b.conversation.Finished {
 		err = b.advance(ctx)
 	}
-	if err == nil && b.conversation.State != engine.Success && b.conversation.Ending != engine.EndedByLeave {
+	gaveUp := b.conversation.State != engine.Success && b.conversation.Ending != engine.EndedByLeave
+	if err == nil && (gaveUp || b.orders.owesLeave) {
 		topic := wording.Shorten(b.conversation.Reason, agora.MaxText-1)
 		_, err = b.exchange(ctx, agora.Message{Action: agora.ActionLeave, Topic: topic})
 	}
+	if errors.Is(err, errMissionOver) {
+		err = b.catchUp(ctx)
+	}
+	// The flow may have had more to send on hearing of its orders.
 	if errors.Is(err, errMissionOver) {
 		return nil
 	}
@@ -72,6 +80,9 @@ func (b *buyer) advance(ctx context.Context) error {
 	case len(b.notices) > 0:
 		notice := b.notices[0]
 		b.notices = b.notices[1:]
+		if notice.Action == agora.ActionOrder {
+			return b.hearOrder(ctx, notice)
+		}
 		return b.step(ctx, eventOf(notice))
 	case c.WantsPlan() && c.Computing != nil:
 		mind := b.mind()
@@ -86,6 +97,8 @@ func (b *buyer) advance(ctx context.Context) error {
 		return b.confirm(ctx)
 	case c.Holding():
 		return b.awaitDecision(ctx, c.Holds[0])
+	case c.Timers().Pulls && b.hasOpenOrders():
+		return b.awaitGoods(ctx)
 	case c.Timers().Pulls:
 		return b.sleepUntil(ctx, c.Timers().Wake)
 	}
@@ -94,16 +107,21 @@ func (b *buyer) advance(ctx context.Context) error {
 
 // sleepUntil serves a WAIT and a state's timeout alike. Only the market can say that its time has come.
 func (b *buyer) sleepUntil(ctx context.Context, wake time.Time) error {
-	if wake.After(b.clock.now()) {
-		reply, err := b.exchange(ctx, agora.Message{Action: agora.ActionWait, Until: wake})
-		if err != nil {
-			return err
-		}
-		if reply.Action == agora.ActionError {
-			return b.turnedAway(reply)
-		}
+	if err := b.waitUntil(ctx, wake); err != nil {
+		return err
 	}
 	return b.step(ctx, engine.Tick{})
+}
+
+func (b *buyer) waitUntil(ctx context.Context, wake time.Time) error {
+	if !wake.After(b.clock.now()) {
+		return nil
+	}
+	reply, err := b.exchange(ctx, agora.Message{Action: agora.ActionWait, Until: wake})
+	if err == nil && reply.Action == agora.ActionError {
+		return b.turnedAway(reply)
+	}
+	return err
 }
 
 // step applies an event, and carries out the actions that follow from it.

@@ -23,6 +23,9 @@ func (s *seller) enter(ctx context.Context) error {
 	if err == nil {
 		err = s.sales.markStated()
 	}
+	if err == nil {
+		err = s.recallOrders(ctx)
+	}
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package join
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -23,6 +24,9 @@ func (b *buyer) resume(ctx context.Context) error {
 	if past := b.retell(mission); len(past) > 0 {
 		// They are heard together, so that the flow never sees a part of a basket.
 		err = b.step(ctx, engine.Decided{Messages: past})
+	}
+	if err == nil && len(mission.Orders) > 0 {
+		err = b.checkOrders(ctx)
 	}
 	if err == nil && mission.Status == string(engine.Finished) {
 		b.closed = fmt.Sprintf("your conversation has finished in the state %s: %s", mission.State, mission.Reason)
@@ -86,9 +90,11 @@ func (b *buyer) status(ctx context.Context, meanwhile listener) (*agora.Mission,
 // retell returns a mission's receipts and open offers as the messages that once brought them.
 func (b *buyer) retell(mission *agora.Mission) (past []agora.Message) {
 	for _, receipt := range mission.Receipts {
-		past = append(past, agora.Message{
-			Action: agora.ActionReceipt, From: agora.Market, Receipt: &receipt, Now: receipt.At,
-		})
+		m := agora.Message{Action: agora.ActionReceipt, From: agora.Market, Receipt: &receipt, Now: receipt.At}
+		if i := slices.IndexFunc(mission.Orders, func(o agora.Order) bool { return o.ID == receipt.ID }); i >= 0 {
+			m.Order, b.orders.heard[receipt.ID] = &mission.Orders[i], len(mission.Orders[i].Timeline)
+		}
+		past = append(past, m)
 	}
 	for _, offer := range mission.Offers {
 		past = append(past, b.offering(offer))

@@ -49,6 +49,14 @@ func (b *buyer) route(ctx context.Context, action agent.Proposal) (engine.Routed
 		sent.ID = b.post.newID()
 		return engine.Routed{Message: sent, Replies: []agora.Message{sent.Refusal(action.Fault)}}, nil
 	}
+	if action.Action == agora.ActionLeave {
+		b.orders.owesLeave = b.hasOpenOrders()
+	}
+	// With goods on their way, the engine waits for them first, and awaitGoods tells the market of a WAIT.
+	if b.hasOpenOrders() && (action.Action == agora.ActionLeave || action.Action == agora.ActionWait) {
+		sent.ID = b.post.newID()
+		return engine.Routed{Message: sent}, nil
+	}
 	reply, err := b.exchange(ctx, action.Message)
 	sent.ID = reply.ReplyTo
 	if reply.Code == agora.CodeHeld {
@@ -100,6 +108,8 @@ func (b *buyer) overhear(m agora.Message) error {
 	// A seller's further reply to a question comes without a replyTo.
 	corrects := m.ReplyTo == "" && m.From != agora.Market
 	switch {
+	case m.OrderID != "" && m.Receipt == nil:
+		return b.overhearOrder(m)
 	case decides:
 		delete(b.held, m.ApprovalID)
 		b.notices = append(b.notices, m)

@@ -25,6 +25,8 @@ type sales struct {
 	Sold map[string]int64 `json:"sold"`
 	// Receipts are the ids of the latest that were counted, since one can come twice.
 	Receipts []string `json:"receipts"`
+	// Returned are those of them whose orders ended without a delivery, and whose goods are no longer counted.
+	Returned []string `json:"returned,omitempty"`
 	// Latest is the market time of the latest sale.
 	Latest time.Time `json:"latest,omitzero"`
 }
@@ -84,20 +86,34 @@ func (s *sales) add(receipt agora.Receipt) error {
 	if !s.limited() || slices.Contains(s.Receipts, receipt.ID) {
 		return nil
 	}
-	if s.Sold == nil {
-		s.Sold = map[string]int64{}
-	}
-	for _, item := range receipt.Items {
-		if nth, err := s.listing.Find(item); err == nil {
-			s.Sold[s.listing.Catalog[nth].Key()] += item.Quantity
-		}
-	}
+	s.count(receipt.Items, 1)
 	s.Receipts, s.Latest = append(s.Receipts[max(len(s.Receipts)-backlog, 0):], receipt.ID), receipt.At
 	return s.save()
 }
 
+// takeBack puts the goods of an order that was never delivered back into stock, once.
+func (s *sales) takeBack(order agora.Order) error {
+	if !slices.Contains(s.Receipts, order.ID) || slices.Contains(s.Returned, order.ID) {
+		return nil
+	}
+	s.count(order.Items, -1)
+	s.Returned = append(s.Returned[max(len(s.Returned)-backlog, 0):], order.ID)
+	return s.save()
+}
+
+func (s *sales) count(items []agora.Item, times int64) {
+	if s.Sold == nil {
+		s.Sold = map[string]int64{}
+	}
+	for _, item := range items {
+		if nth, err := s.listing.Find(item); err == nil {
+			s.Sold[s.listing.Catalog[nth].Key()] += times * item.Quantity
+		}
+	}
+}
+
 func (s *sales) clear() error {
-	s.Stated, s.Sold, s.Receipts, s.Latest = outdated, nil, nil, time.Time{}
+	s.Stated, s.Sold, s.Receipts, s.Returned, s.Latest = outdated, nil, nil, nil, time.Time{}
 	return s.save()
 }
 

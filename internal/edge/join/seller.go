@@ -19,6 +19,9 @@ type seller struct {
 	// unanswered are the questions that have come and wait for their turn.
 	unanswered []agora.Message
 	answering  sync.WaitGroup
+	// deliveries are those still to make, the earliest first.
+	deliveries []delivery
+	clock      clock
 }
 
 // Sell registers a seller and answers buyers until ctx ends.
@@ -37,6 +40,7 @@ func Sell(ctx context.Context, o Options) error {
 		return err
 	}
 	s := &seller{Options: o, sales: sales, index: agora.NewDirectory([]agora.Listing{shop.Listing}), clerk: &clerk{Options: o}}
+	s.clock.rules = o.Agora.Rules
 	defer s.answering.Wait()
 	if err := connect(ctx, o, s.trade); !errors.Is(err, context.Canceled) {
 		return err
@@ -52,7 +56,12 @@ func (s *seller) trade(ctx context.Context, p *post) error {
 			err = s.answerNext(ctx)
 			continue
 		}
+		if s.hasDeliveryDue() {
+			err = s.deliverNext(ctx)
+			continue
+		}
 		select {
+		case <-s.nextDelivery():
 		case delivery := <-p.incoming:
 			err = p.handle(delivery, s.hear)
 		case <-p.forgotten:
@@ -66,6 +75,15 @@ func (s *seller) trade(ctx context.Context, p *post) error {
 }
 
 func (s *seller) hear(m agora.Message) error {
+	// A message may have waited, so it can put a real clock forward but not back. A reset puts a simulated one back.
+	if s.Agora.Rules.Simulated() || m.Now.After(s.clock.now()) {
+		s.clock.set(m.Now)
+	}
+	if m.Order != nil {
+		if err := s.noteOrder(*m.Order); err != nil {
+			return err
+		}
+	}
 	switch {
 	case m.Action == agora.ActionQuery || m.Action == agora.ActionNegotiate:
 		s.unanswered = append(s.unanswered, m)
