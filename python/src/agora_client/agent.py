@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from .connection import Connection
 from .errors import AgoraError, OverLimit, error_for
-from .records import Message, Offer
+from .records import Message, Offer, Order, Receipt
 from .wire import given
 
 _AGENT_URL = re.compile(r"/v1/agoras/[^/]+/agents/[^/]+/*$")
@@ -69,6 +69,14 @@ class Agent:
         """
         return self._mail.read(wait)
 
+    def cancel(self, order: Order | Receipt | str, text: str | None = None) -> Order:
+        """Call off an order that has not been delivered. The buyer gets the money back."""
+        return self._act("CANCEL", order, text=text)
+
+    def _act(self, action: str, order: Order | Receipt | str, **fields: Any) -> Order:
+        answer = self._ask(action, order_id=id_of_order(order), **fields)
+        return Order.from_json(answer.raw["order"])
+
     def _ask(self, action: str, **fields: Any) -> Message:
         return self.send(given(action=action, **fields))[0]
 
@@ -112,3 +120,8 @@ def raise_error(message: Message) -> Message:
 def id_of(offer: Offer | str) -> str:
     """Return the id of an offer that may be given by its id."""
     return offer if isinstance(offer, str) else offer.offer_id
+
+
+def id_of_order(order: Order | Receipt | str) -> str:
+    """Return the id of an order that may be given by its receipt or its id."""
+    return order if isinstance(order, str) else order.id

@@ -1,17 +1,20 @@
 """A buyer's side of the market."""
 
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from .agent import Agent, Reader, id_of, raise_error
-from .errors import Finished
+from .agent import Agent, Reader, id_of, id_of_order, raise_error
+from .errors import Finished, error_for
 from .measure import packs
-from .records import Approval, Goal, Item, ItemLike, Listing, Message, Mission, Offer, Receipt, listed, unpriced
+from .records import Approval, Goal, Item, ItemLike, Listing, Message, Mission, Offer, Order, Receipt, listed, unpriced
 from .wire import Amount, Time, given
 
 _LONGEST_TOPIC = 4000
+#: The seconds that the market is given to take a message.
+_TIME_TO_BEGIN = 1.0
 
 
 class Offers(list[Offer]):
@@ -89,7 +92,7 @@ class Buyer(Agent):
     def wait(self, until: Time | None = None) -> None:
         """Wait until a market time, or else the next restock that is known. A simulated clock jumps there.
 
-        The wait ends at the deadline at the latest, with Finished.
+        The wait ends at the deadline at the latest, with Finished. It also ends when an order is delivered or closed.
         """
         self._ask("WAIT", until=until)
 
@@ -110,12 +113,46 @@ class Buyer(Agent):
         raise_error(decision[0])
         return Purchase(tuple(message.receipt for message in decision if message.receipt))
 
+    def wait_for_delivery(self, order: Order | Receipt | str) -> Order:
+        """Wait until an order is delivered, or has ended without that, and return it. Each wait costs a step.
+
+        Raise Finished if the mission ends first. The order then goes on, and status still shows it.
+        """
+        found = self._order(id_of_order(order))
+        while found.status == "paid":
+            wait = {"id": uuid.uuid4().hex, "action": "WAIT", "until": found.next_step_at}
+            # A WAIT does not end for a delivery that came just before it, so look again once it has begun.
+            self._connection.attempt("POST", "/messages", wait, _TIME_TO_BEGIN)
+            found = self._order(found.id)
+            if found.status == "paid":
+                self.send(wait)
+                found = self._order(found.id)
+        return found
+
+    def accept(self, order: Order | Receipt | str, text: str | None = None) -> Order:
+        """Accept the goods of an order that is delivered or disputed. The seller gets the money."""
+        return self._act("ACCEPT", order, text=text)
+
+    def reject(self, order: Order | Receipt | str, text: str) -> Order:
+        """Reject a delivery. Other goods than on the receipt are refunded at once, and anything else is a dispute."""
+        return self._act("REJECT", order, text=text)
+
+    def rate(self, order: Order | Receipt | str, stars: int, text: str | None = None) -> Order:
+        """Give a closed order 1 to 5 stars, once."""
+        return self._act("RATE", order, stars=stars, text=text)
+
     def leave(self) -> None:
         """End the mission, and give up its open goals. If it is over already, nothing happens."""
         try:
             self._ask("LEAVE")
         except Finished:
             return
+
+    def _order(self, order_id: str) -> Order:
+        for order in self.status().orders:
+            if order.id == order_id:
+                return order
+        raise error_for("unknown_order", f"the mission shows no order {order_id}")
 
     def _offers_of_amount(self, goal: Goal, amount: str, seller: str | None, tags: Sequence[str] | None) -> Offers:
         one = replace(goal, amount=None, quantity=1)

@@ -58,7 +58,7 @@ class OverCeiling(AgoraError):
 
 
 class OutsideMandate(AgoraError):
-    """The offer serves no open goal."""
+    """The offer serves no open goal, or its seller is below the buyer's minReputation."""
 
     codes = ("outside_mandate",)
 
@@ -91,6 +91,18 @@ class ApprovalExpired(AgoraError):
     """Nobody has decided in time."""
 
     codes = ("approval_expired",)
+
+
+class Conflict(AgoraError):
+    """The action does not fit how things stand, such as an order's status."""
+
+    codes = ("conflict",)
+
+
+class UnknownOrder(AgoraError):
+    """The agent has no such order."""
+
+    codes = ("unknown_order",)
 
 
 class NoReply(AgoraError):

@@ -79,6 +79,19 @@ class Terms(Record):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
+class Reputation(Record):
+    """What a seller's closed orders say of it, under escrow. score is between 0 and 1, and 0.5 for a new seller."""
+
+    orders: int
+    completed: int
+    on_time: int
+    refunded: int
+    #: 0 if nobody has rated the seller.
+    stars: float
+    score: float
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Listing(Terms):
     """A seller that a search has found, with the lines of its catalog that match."""
 
@@ -86,6 +99,7 @@ class Listing(Terms):
     description: str = ""
     tags: Sequence[str] = ()
     items: Sequence[Ware] = field(default=(), metadata={"key": "catalog"})
+    reputation: Reputation | None = None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -104,6 +118,7 @@ class Offer(Record):
     currency: str | None = None
     shipping: Decimal | None = None
     delivery_at: datetime | None = None
+    reputation: Reputation | None = None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -120,6 +135,54 @@ class Receipt(Record):
     currency: str | None = None
     shipping: Decimal | None = None
     delivery_at: datetime | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class OrderStep(Record):
+    """One change to an order. by is "buyer", "seller", "market" or "operator", and status is the one that it led to."""
+
+    at: datetime
+    by: str
+    status: str
+    action: str | None = None
+    refund: Decimal | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Order(Record):
+    """A purchase under escrow. It has the id of its receipt."""
+
+    id: str
+    #: "paid", "delivered" or "disputed" while it is open, and then "completed", "cancelled" or "refunded".
+    status: str
+    buyer: str
+    seller: str
+    items: Sequence[Item]
+    total: Decimal
+    refunded: Decimal
+    delivery_at: datetime
+    delivered: Sequence[Item] = ()
+    delivered_at: datetime | None = None
+    stars: int | None = None
+    #: What an open order becomes if nobody acts, and when.
+    next_status: str | None = None
+    next_step_at: datetime | None = None
+    timeline: Sequence[OrderStep] = ()
+
+    @property
+    def is_open(self) -> bool:
+        """Whether its money is still in escrow."""
+        return self.status in ("paid", "delivered", "disputed")
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Account(Record):
+    """How a seller stands under escrow: what completed orders have paid it, and its open orders, the oldest first."""
+
+    balance: Decimal
+    orders: Sequence[Order] = ()
+    now: datetime
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -188,6 +251,11 @@ class Mission(Record):
     offers: Sequence[Offer] = ()
     receipts: Sequence[Receipt] = ()
     approvals: Sequence[Approval] = ()
+    #: Under escrow: the open orders of any mission, and then this mission's closed ones, up to 100 in all.
+    orders: Sequence[Order] = ()
+    #: What has come back from orders. It is no part of spent.
+    refunded: Decimal = Decimal(0)
+    min_reputation: float = 0
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -212,6 +280,8 @@ class Message(Terms):
     sellers: Sequence[Listing] = ()
     more: int = 0
     receipt: Receipt | None = None
+    order: Order | None = None
+    reputation: Reputation | None = None
     approval_id: str | None = None
     owner_limit: OwnerLimit | None = None
     replies: Sequence[Message] = ()

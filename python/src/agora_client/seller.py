@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from .agent import Agent, Reader, id_of
-from .records import ItemLike, Message, Offer, Receipt, Shipping, listed, unpriced
+from .records import Account, ItemLike, Message, Offer, Order, Receipt, Shipping, listed, unpriced
 from .wire import Amount, Time, given
 
 
@@ -80,12 +80,47 @@ class Seller(Agent):
         """Take back an offer that has not been bought."""
         self._ask("WITHDRAW", offer_id=id_of(offer))
 
+    def status(self) -> Account:
+        """Return the balance and all open orders, under escrow."""
+        page = self._ask("STATUS").raw
+        orders = list(page["orders"])
+        while page.get("more") and page["orders"]:
+            page = self._ask("STATUS", after=orders[-1]["id"]).raw
+            orders += page["orders"]
+        return Account.from_json({**page, "orders": orders})
+
+    def orders(self, wait: float | None = 0) -> Iterator[Order]:
+        """Yield an order at each change that this method has not yet yielded, beginning with its payment.
+
+        A new Seller begins with the oldest change that is kept, so status tells better what is open after a restart.
+        """
+        changes = self._orders.read(wait)
+        return (message.order for message in changes if message.order and message.action == "ORDER")
+
+    def deliver(
+        self,
+        order: Order | Receipt | str,
+        items: ItemLike | Iterable[ItemLike] | None = None,
+        text: str | None = None,
+    ) -> Order:
+        """Deliver a paid order. Without items, they are those on the receipt."""
+        lines = None if items is None else [unpriced(item) for item in listed(items)]
+        return self._act("DELIVER", order, items=lines, text=text)
+
+    def refund(self, order: Order | Receipt | str, total: Amount | None = None, text: str | None = None) -> Order:
+        """Give back a part of an order's money, or without total all that is left."""
+        return self._act("REFUND", order, total=total, text=text)
+
     def leave(self) -> None:
         """Leave the directory."""
         self._ask("LEAVE")
 
     @cached_property
     def _questions(self) -> Reader:
+        return Reader(self._connection, only_open=True)
+
+    @cached_property
+    def _orders(self) -> Reader:
         return Reader(self._connection, only_open=True)
 
     @cached_property
