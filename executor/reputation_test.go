@@ -56,7 +56,8 @@ func TestTheBuiltinBuyerWeighsReputationAgainstPriceAndDeadline(t *testing.T) {
 				check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
 				done := m.run()
 				expect(t, done, c.want)
-				if done.State == "failure" && !strings.Contains(done.Reason, "Cheap, 0.25, is below the minReputation") {
+				explained := strings.Contains(done.Reason, "Cheap, 0.25, is below the minReputation")
+				if done.State == "failure" && !explained {
 					t.Errorf("the reason is %q", done.Reason)
 				}
 				m.booksAddUp("")

@@ -26,7 +26,8 @@ func (a *audit) checkReputations() {
 		}
 		order := state.(process.Order)
 		voices[row.Seller] = append(voices[row.Seller], reputation.Heard{
-			Customer: reputation.Customer(order.Buyer, order.Owner), Voice: reputation.VoiceOf(order.Order, order.Terms),
+			Customer: reputation.Customer(order.Buyer, order.Owner),
+			Voice:    reputation.VoiceOf(order.Order, order.Terms),
 		})
 	}
 	for _, seller := range slices.Sorted(maps.Keys(voices)) {

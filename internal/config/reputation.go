@@ -16,8 +16,8 @@ func readMinReputation(v value) float64 {
 func (a *Agora) ReputationWarnings() []string {
 	for _, who := range a.Agents {
 		if who.Mandate.MinReputation > 0 && !a.Rules.ShowsReputation() {
-			return []string{fmt.Sprintf(`%s: the minReputation of %s has no effect unless %s has "settlement": "escrow" `+
-				`and leaves "reputation" on`, a.Name, who.Name, agoraFile)}
+			return []string{fmt.Sprintf(`%s: the minReputation of %s has no effect unless %s has `+
+				`"settlement": "escrow" and leaves "reputation" on`, a.Name, who.Name, agoraFile)}
 		}
 	}
 	return nil

@@ -57,7 +57,8 @@ func hideUnused(next sdk.MethodHandler) sdk.MethodHandler {
 			} else if slices.Contains(orderTools[c.role], tool.Name) {
 				continue
 			}
-			shown.InputSchema, shown.OutputSchema = without(unused, tool.InputSchema), without(unused, tool.OutputSchema)
+			shown.InputSchema = without(unused, tool.InputSchema)
+			shown.OutputSchema = without(unused, tool.OutputSchema)
 			list.Tools = append(list.Tools, &shown)
 		}
 		return list, nil

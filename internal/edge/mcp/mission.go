@@ -108,7 +108,7 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 	if len(result.Orders) > 0 {
 		result.Notice = partiesWords
 	}
-	if !result.Waiting {
+	if !result.Waiting || inspect(status.Orders) != "" {
 		result.Next = status.Next
 	}
 	return result, err

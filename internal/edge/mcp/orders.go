@@ -30,24 +30,26 @@ var orderTools = map[agent.Role][]string{
 var underEscrow = map[string]string{
 	"buy": " Here the market keeps the money in escrow: each receipt opens an order with the same id, " +
 		"and a goal is met only once its goods are delivered and you accept them.",
-	"wait":      " It also ends as soon as one of your orders is delivered or closed.",
-	"questions": " Here you are paid only for what you deliver: it also lists those orders, and returns once one is due.",
+	"wait": " It also ends as soon as one of your orders is delivered or closed.",
+	"questions": " Here you are paid only for what you deliver: " +
+		"it also lists those orders, and returns once one is due.",
 }
 
 func addBuyersOrderTools(server *sdk.Server) {
 	addTool(server, tool{
 		name: "accept", title: "Accept a delivery", effect: commits,
-		description: "Accepts the goods of an order that is delivered or disputed, and releases the money to the seller. " +
-			"First compare the order's delivered with its items. If you say nothing, they are accepted at nextStepAt.",
+		description: "Accepts the goods of an order that is delivered or disputed, and releases the money to the " +
+			"seller. First compare the order's delivered with its items. Silence accepts them at nextStepAt.",
 	}, onOrder[orderArguments](agora.ActionAccept))
 	addTool(server, tool{
 		name: "reject", title: "Reject a delivery", effect: commits,
-		description: "Rejects the goods of a delivered order. If they are not those on the receipt, you get the money " +
-			"back at once. Otherwise it opens a dispute, and the money stays in escrow until that is settled.",
+		description: "Rejects the goods of a delivered order. If they are not those on the receipt, you get the " +
+			"money back at once. Otherwise it opens a dispute, and the money stays in escrow until that is settled.",
 	}, onOrder[rejectArguments](agora.ActionReject))
 	addTool(server, tool{
 		name: "cancel", title: "Cancel an order", effect: commits,
-		description: "Calls off an order that has not been delivered. You get the money back, and the goal is open again.",
+		description: "Calls off an order that has not been delivered. You get the money back, " +
+			"and the goal is open again.",
 	}, onOrder[orderArguments](agora.ActionCancel))
 	addTool(server, tool{
 		name: "rate", title: "Rate an order", effect: commits,
@@ -67,12 +69,13 @@ func addSellersOrderTools(server *sdk.Server) {
 	}, onOrder[deliverArguments](agora.ActionDeliver))
 	addTool(server, tool{
 		name: "cancel", title: "Cancel an order", effect: commits,
-		description: "Calls off a paid order that you cannot deliver. The buyer is refunded, which lowers your reputation.",
+		description: "Calls off a paid order that you cannot deliver. The buyer is refunded, " +
+			"which lowers your reputation.",
 	}, onOrder[orderArguments](agora.ActionCancel))
 	addTool(server, tool{
 		name: "refund", title: "Refund an order", effect: pays,
-		description: "Gives the buyer back all of an order's money, or the part in total. A part is paid again at each " +
-			"call, so look at the order's refunded in status before you repeat one.",
+		description: "Gives the buyer back all of an order's money, or the part in total. A part is paid again at " +
+			"each call, so look at the order's refunded in status before you repeat one.",
 	}, onOrder[refundArguments](agora.ActionRefund))
 }
 
@@ -141,7 +144,8 @@ func inspect(orders []agora.Order) string {
 	case !found:
 		return ""
 	case !order.DeliveredAsOrdered():
-		return fmt.Sprintf("The order %s has brought other goods than are on its receipt. Call reject for a refund.", order.ID)
+		return fmt.Sprintf("The order %s has brought other goods than are on its receipt. Call reject for a refund.",
+			order.ID)
 	}
 	return fmt.Sprintf("The order %s has brought the goods on its receipt. Call accept, or reject if they are faulty.",
 		order.ID)
@@ -154,7 +158,8 @@ func awaitGoods(orders []agora.Order) string {
 			"Buy what else you need, and then call wait.", order.ID)
 	}
 	if order, found := firstWith(agora.OrderDisputed, orders); found {
-		return fmt.Sprintf("The order %s is disputed. Tell the user, buy what else you need, and then call wait.", order.ID)
+		return fmt.Sprintf("The order %s is disputed. Tell the user, buy what else you need, and then call wait.",
+			order.ID)
 	}
 	return ""
 }
@@ -178,7 +183,8 @@ func (c caller) sellerStatus(ctx context.Context, in sellerStatusArguments) (sel
 		guidance: guidance{partiesWords, callQuestions},
 	}
 	if order, found := firstWith(agora.OrderPaid, answer.Orders); found {
-		result.Next = fmt.Sprintf("Call deliver for each paid order, such as %s, by its deliveryAt. %s", order.ID, callQuestions)
+		result.Next = fmt.Sprintf("Call deliver for each paid order, such as %s, by its deliveryAt. %s",
+			order.ID, callQuestions)
 	}
 	return result, err
 }

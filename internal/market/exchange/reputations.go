@@ -49,8 +49,8 @@ func (t Reputations) check(offer agora.Offer, least float64) error {
 		return nil
 	}
 	if shown := t.shown(offer.Seller); shown != nil && shown.Score < least {
-		return agora.Errorf(agora.CodeOutsideMandate, "the reputation of %s is %g, which is below your minReputation of %g",
-			offer.Seller, shown.Score, least)
+		return agora.Errorf(agora.CodeOutsideMandate,
+			"the reputation of %s is %g, which is below your minReputation of %g", offer.Seller, shown.Score, least)
 	}
 	return nil
 }

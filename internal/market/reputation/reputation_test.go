@@ -126,7 +126,7 @@ func TestScores(t *testing.T) {
 		{"one failure", fromEachOf(1, failed(2000)), 0.25},
 		{"ten customers", fromEachOf(10, good(2000)), 0.917},
 		{"ten customers and a failure", append(fromEachOf(10, good(2000)), from("bo", 1, failed(2000))...), 0.786},
-		{"ten customers and one star", append(fromEachOf(10, good(2000)), from("bo", 1, rated(good(2000), 1))...), 0.852},
+		{"the same and one star", append(fromEachOf(10, good(2000)), from("bo", 1, rated(good(2000), 1))...), 0.852},
 		{"tiny sales", tiny, 0.75},
 		{"tiny sales and another's failure", slices.Concat(tiny, from("bo", 1, failed(10000))), 0.5},
 		{"tiny sales and the same buyer's failure", slices.Concat(tiny, from("ann", 1, failed(10000))), 0.295},
@@ -170,7 +170,8 @@ func TestAPerfectOrderNeverLowersAScoreAndAFailureNeverRaisesIt(t *testing.T) {
 			voices = append(voices, from(fmt.Sprint(random.IntN(2)), 1, randomOrder(random, cents()))...)
 		}
 		score := Of(voices).Score
-		better, worse := Of(append(from("0", 1, good(cents())), voices...)), Of(append(from("0", 1, failed(cents())), voices...))
+		better := Of(append(from("0", 1, good(cents())), voices...))
+		worse := Of(append(from("0", 1, failed(cents())), voices...))
 		if better.Score < score || worse.Score > score {
 			t.Fatalf("%g becomes %g and %g after %+v", score, better.Score, worse.Score, voices)
 		}

@@ -64,6 +64,7 @@ func (t Table) addStanding(seller string, s standing) {
 // Sellers returns the ids of the sellers that have a record, for an audit.
 func (t Table) Sellers() (ids []string) {
 	var id string
-	t.books.Each([]any{&id}, func() { ids = append(ids, id) }, `SELECT seller FROM reputations WHERE agora = $1`, t.agora)
+	t.books.Each([]any{&id}, func() { ids = append(ids, id) },
+		`SELECT seller FROM reputations WHERE agora = $1`, t.agora)
 	return ids
 }

@@ -19,7 +19,7 @@ import (
 const (
 	// perfect is the grade of an order with no fault.
 	perfect = 1000
-	// heaviest bounds an order's weight, in minor units, so that a sum of weighted grades has room for millions of them.
+	// heaviest bounds an order's weight, in minor units, so that millions of weighted grades fit in a sum.
 	heaviest = 1_000_000_000
 	// longestLeeway is the most by which goods may miss their time and not be late.
 	longestLeeway = time.Hour

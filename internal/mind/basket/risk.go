@@ -59,22 +59,39 @@ func (p *Problem) tooDear(preferred, used, affordable []int) []int {
 	if len(unused) > 0 || len(dearer) == 0 {
 		return unused
 	}
-	return []int{slices.MinFunc(dearer, func(i, j int) int { return cmp.Compare(p.Sources[i].Risk, p.Sources[j].Risk) })}
+	byRisk := func(i, j int) int { return cmp.Compare(p.Sources[i].Risk, p.Sources[j].Risk) }
+	return []int{slices.MinFunc(dearer, byRisk)}
 }
 
-// CostWithRisks returns what a basket costs with the risk of each purchase, in minor units. Shipping bears none.
+// CostWithRisks returns what a basket costs with the risk of each order, in minor units.
+// The sources of one order must have the same Risk.
 func (p *Problem) CostWithRisks(b Basket) int64 {
 	cost := b.Cost
 	for _, batch := range b.Batches {
-		for _, purchase := range batch.Purchases() {
-			source := &p.Sources[purchase.Source]
-			if source.Risk > 0 {
-				price := source.Total(purchase.Lots)
-				cost += raise(price, source.Risk) - price
+		for _, order := range batch.Orders {
+			if risk := p.Sources[order[0].Source].Risk; risk > 0 {
+				total := p.totalOf(order)
+				cost += raise(total, risk) - total
 			}
 		}
 	}
 	return cost
+}
+
+// totalOf returns what an order costs with its shipping, so that it compares with a whole offer.
+func (p *Problem) totalOf(order []Purchase) (total int64) {
+	var own int64
+	for _, purchase := range order {
+		source := &p.Sources[purchase.Source]
+		total += source.Total(purchase.Lots)
+		if source.Cost != nil {
+			own += source.Cost(purchase.Lots).Own
+		}
+	}
+	if terms := &p.Sources[order[0].Source].Terms; terms.FreeOver == 0 || own < terms.FreeOver {
+		total += terms.Fee
+	}
+	return total
 }
 
 // sources returns the indices of those that are bought from.
@@ -147,7 +164,7 @@ func (s *Source) addRisk() {
 		s.Totals[lots] = raise(total, risk)
 	}
 	if plain.Cost != nil {
-		s.Rate = cmp.Or(s.Rate, 1) * (1 + risk)
+		s.Fee, s.Rate = raise(s.Fee, risk), cmp.Or(s.Rate, 1)*(1+risk)
 		s.Cost = func(lots int64) landed.Total {
 			total := plain.Cost(lots)
 			total.Due = raise(total.Due, risk)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/mind/landed"
 )
 
 // riskyMarket has some goals for one unit each, and some sources of each goal's goods.
@@ -46,6 +47,20 @@ func TestSaferIsExactWithMoneyToSpareAndLosesNoGoalWithout(t *testing.T) {
 func TestSaferSettlesForTheSafestThatTheBudgetAllows(t *testing.T) {
 	p := Problem{Goals: wanting(1), Sources: []Source{figs(1, 100, 1), figs(1, 120, 1), figs(1, 130, 1)}, Budget: 125}
 	p.Sources[0].Risk, p.Sources[1].Risk = 2, 0.5
+	if got := Safer(p, Solve(p), Solve, 8); got.Cost != 120 {
+		t.Errorf("got %+v, want the figs for 120", got)
+	}
+}
+
+func TestShippingBearsItsSellersRiskToo(t *testing.T) {
+	listed := func(seller string, price, fee int64, risk float64) Source {
+		source := figs(1, price, 9)
+		source.Venue, source.Risk, source.Terms = seller, risk, Terms{Seller: seller, Fee: fee, MinLots: 1}
+		source.Cost = func(lots int64) landed.Total { return landed.Total{Due: lots * price, Own: lots * price} }
+		return source
+	}
+	p := Problem{Goals: wanting(1), Budget: 1000, Landed: true}
+	p.Sources = []Source{listed("risky", 1, 99, 0.5), listed("safe", 120, 0, 0)}
 	if got := Safer(p, Solve(p), Solve, 8); got.Cost != 120 {
 		t.Errorf("got %+v, want the figs for 120", got)
 	}
