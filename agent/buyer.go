@@ -25,7 +25,7 @@ type buyer struct {
 // BuiltinPlan returns the built-in buyer's next plan. It surveys the sellers,
 // works out the cheapest basket that meets the most goals in time, gets firm
 // offers for it, haggles, buys what can be had now and waits for the rest.
-func BuiltinPlan(v View) Plan { return planAroundFailures(v) }
+func BuiltinPlan(v View) Plan { return planWithAuctions(v) }
 
 // newBuyer returns a buyer that passes over the sellers that have failed it so many times.
 func newBuyer(v View, failures int) *buyer {

@@ -87,6 +87,8 @@ func recall(self string, rules agora.Rules, line *Line) string {
 	case line.Receipt != nil:
 		r := line.Receipt
 		return fmt.Sprintf("Receipt %s: %s bought %s from %s for %s.", r.ID, r.Buyer, quoteItems(r.Items), r.Seller, r.Total)
+	case line.Action == agora.ActionAuction:
+		return line.Text // it holds no agent's words
 	case line.Order != nil:
 		return recallRefund(*line.Order)
 	case line.Action == agora.ActionError:
@@ -113,6 +115,9 @@ func recallRequest(m agora.Message, rules agora.Rules) string {
 	}
 	if len(m.Tags) > 0 {
 		parts = append(parts, "tags "+quoteEach(m.Tags))
+	}
+	if m.AuctionID != "" {
+		parts = append(parts, "in the auction "+quote(m.AuctionID))
 	}
 	if m.OfferID != "" {
 		parts = append(parts, "offer "+m.OfferID)

@@ -27,6 +27,8 @@ type outlook struct {
 	offered, negotiable, awaited bool
 	// unbundled says that a way of several things has no offer of them all.
 	unbundled bool
+	// biddable says that an auction has a goal's goods, and no bid of the buyer's.
+	biddable bool
 }
 
 func (a *appraisal) outlook(prospects []*prospect) *outlook {
@@ -49,6 +51,11 @@ func (o *outlook) noteGoal(goal int, ways []*prospect) {
 	var offers, whole []agora.Offer
 	before := o.unoffered
 	for _, way := range ways {
+		if note, canBid := o.auctionNote(way.Way); note != "" && len(way.offers) == 0 {
+			o.note(goal, "%s%s", note, o.worthNote(o.Mandate.Goals[goal]))
+			o.biddable = o.biddable || canBid
+			continue
+		}
 		earlier := o.unoffered
 		o.noteWay(way)
 		o.unbundled = o.unbundled || len(way.Needs) > 1 && o.unoffered > earlier
@@ -122,6 +129,8 @@ func (o *outlook) reminders() string {
 	add(o.negotiable, agora.ActionNegotiate, "A NEGOTIATE may lower a price that is not final.")
 	add(len(o.cheapest) == 1, agora.ActionBuy, "The cheapest offer is %s. A BUY pays for it.", ids)
 	add(len(o.cheapest) > 1, agora.ActionBuy, "The cheapest offers are %s. A BUY for each pays for them.", ids)
+	add(o.biddable, agora.ActionBid, `A BID with "auctionId" and "total" takes part in an auction.`)
+	add(!o.biddable && len(o.Bids) > 0, agora.ActionWait, "A WAIT lets your bid stand, and a new BID replaces it.")
 	add(o.unoffered == 1, agora.ActionQuery, `One thing has no offer yet. A QUERY to "*" gets offers.`)
 	add(o.unoffered > 1, agora.ActionQuery, `%d things have no offer yet. A QUERY to "*" for each gets offers.`, o.unoffered)
 	add(o.unbundled, agora.ActionQuery, `Ask for things that go on one receipt together, in "items".`)

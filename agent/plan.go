@@ -52,13 +52,19 @@ func (p Plan) String() string {
 // ReadPlan reads a buyer's plan from a model's reply, with a note for each
 // repair. An error says why the reply is unusable, in words meant for the model.
 func ReadPlan(result llm.Result, rules agora.Rules) (plan Plan, repairs []string, err error) {
+	return View{Rules: rules}.ReadPlan(result)
+}
+
+// ReadPlan is like the function of that name, and also takes a BID if the view has an auction.
+func (v View) ReadPlan(result llm.Result) (plan Plan, repairs []string, err error) {
+	allowed := action.Names[agora.Action](v.actionTable(), action.Buyer)
 	actions, reading, err := readActions(result)
 	if err != nil {
 		return plan, reading.Repairs, err
 	}
 	plan.Results = reading.Extras["results"]
 	for _, action := range actions {
-		message, err := decodeAction(action, rules, agora.BuyerActions())
+		message, err := decodeAction(action, v.Rules, allowed)
 		proposal := Proposal{Message: message}
 		if err != nil {
 			proposal.Fault = &agora.Error{Code: agora.CodeOf(err), Text: err.Error()}
@@ -117,7 +123,7 @@ var actionKeys = func() []string {
 		action.Description, action.Catalog, action.Prices,
 		action.Currency, action.LeadTime, action.MinTotal, action.Shipping, action.After,
 	}
-	for _, entry := range action.Core() {
+	for _, entry := range withBidding {
 		for _, field := range entry.Fields {
 			if !slices.Contains(listed, field) {
 				keys = append(keys, string(field))

@@ -28,21 +28,25 @@ func (a *appraisal) openPlan() schema {
 	if len(a.words.tags) > 0 {
 		more = append(more, anyTags)
 	}
-	return planOf(item, more...)
+	if a.bidsNow() {
+		more = append(more, anyAuction)
+	}
+	return planOf(action.Names[agora.Action](a.actionTable(), action.Buyer), item, more...)
 }
 
 var (
 	anyBasket = property{"offerIds", listOf(anyText).
 			described("For BUY, in place of offerId: open offers to buy all or none of")}
-	anyTags = property{"tags", listOf(anyText).described("For QUERY: ask only sellers that have all of these tags")}
+	anyAuction = property{"auctionId", anyText.described(`For BID: the id of an open auction. The bid goes in "total"`)}
+	anyTags    = property{"tags", listOf(anyText).described("For QUERY: ask only sellers that have all of these tags")}
 )
 
 // planOf takes more fields of an action, which are optional.
-func planOf(item schema, more ...property) schema {
+func planOf(actions []agora.Action, item schema, more ...property) schema {
 	return object([]property{
 		{"actions", listOf(object(append([]property{
 			{"orderNo", anyNumber},
-			{"action", enum(agora.BuyerActions()...)},
+			{"action", enum(actions...)},
 			{"targetAgent", anyText},
 			{"topic", anyText},
 			{"offerId", anyText.described("For BUY and NEGOTIATE: the id of an open offer")},
@@ -50,7 +54,7 @@ func planOf(item schema, more ...property) schema {
 			{"items", listOf(item).described("For QUERY: several things to be offered together")},
 			{"total", anyText.described("For NEGOTIATE: the price that you propose. For BUY: the most to pay")},
 			{"until", anyText.described("For WAIT: a date or time")},
-		}, more...), "offerId", "offerIds", "tags", "quantity", "items", "total", "until"))},
+		}, more...), "offerId", "offerIds", "auctionId", "tags", "quantity", "items", "total", "until"))},
 		{"results", listOf(anyText).described("What you have bought so far")},
 	}, "results")
 }

@@ -86,6 +86,9 @@ func (s Stall) ownMinimum() string {
 }
 
 func (s Stall) question() string {
+	if s.Question.Auction != nil {
+		return s.auctionQuestion()
+	}
 	text := "The message to answer, from " + s.Question.From + ": " + recallRequest(s.Question, s.Rules)
 	for _, offer := range s.Question.Offers {
 		text += fmt.Sprintf("\nIt is about your offer of %s for %s. This is round %d of at most %d.",

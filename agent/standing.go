@@ -26,7 +26,8 @@ func (a *appraisal) standingWithin(room int, prospects []*prospect) string {
 // A model reads it anew at every step, so each word costs time.
 func (o *outlook) standing(sellers profiles) string {
 	money := o.timeAndMoney() + o.ownerLimit.note(o.Rules.Zone)
-	return paragraphs(money, o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.goals(), o.request())
+	return paragraphs(money, o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.auctionList(),
+		o.goals(), o.request())
 }
 
 func (v View) timeAndMoney() string {

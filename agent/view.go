@@ -25,6 +25,11 @@ type View struct {
 	Failures map[string]int
 	// Offers are those that are open now.
 	Offers []agora.Offer
+	// Auctions are the open ones that may serve the buyer, the first to close first. Bids are its standing ones,
+	// each at the amount that is reserved, which Spent includes. AuctionOnly are the goods that have no posted price.
+	Auctions    []agora.Auction
+	Bids        []agora.Offer
+	AuctionOnly []agora.Item
 	// Lots holds the size of a lot for each line of an offer, by its id, where that is known and the mandate is strict.
 	Lots map[string][]int64
 	// Talk is what the buyer said and heard, oldest first.

@@ -42,7 +42,9 @@ func (r Rules) DecodeMessage(data []byte, allowed []Action) (Message, error) {
 
 func refuseAction(action Action, allowed []Action) error {
 	known := slices.Concat(BuyerActions(), SellerActions(), []Action{ActionReceipt, ActionError})
-	if slices.Contains(known, action) || action == ActionOrder && slices.Contains(allowed, ActionCancel) {
+	isMarkets := action == ActionOrder && slices.Contains(allowed, ActionCancel) ||
+		action == ActionAuction && slices.Contains(allowed, ActionBid)
+	if slices.Contains(known, action) || isMarkets {
 		return Errorf(CodeNotAllowed, "you cannot send %s; your actions are %s", action, ListActions(allowed))
 	}
 	return Errorf(CodeUnknownAction, "unknown action %q; your actions are %s", excerpt(string(action)), ListActions(allowed))
@@ -98,6 +100,7 @@ var fieldReaders = map[action.Field]func(*Message, fields){
 	action.Shipping:    func(m *Message, f fields) { m.Shipping = f.shipping() },
 	action.OrderID:     func(m *Message, f fields) { m.OrderID = f.label("orderId") },
 	action.Stars:       (*Message).readStars,
+	action.AuctionID:   func(m *Message, f fields) { m.AuctionID = f.label("auctionId") },
 	action.After:       func(m *Message, f fields) { m.After = f.label("after") },
 }
 

@@ -35,7 +35,7 @@ func (f *Flow) Begin(agoraName string, rules agora.Rules, who *agent.Definition,
 // Refresh takes up edits to the flow and the agent, as long as the conversation
 // has made no plan. From then on it keeps its own, so an edit cannot strand it.
 func (f *Flow) Refresh(c *Conversation, who *agent.Definition, now time.Time) {
-	if c.Usage.Steps > 0 || len(c.Inquiries) > 0 || c.Finished || c.Remote || c.Busy() || len(c.Receipts) > 0 {
+	if c.Usage.Steps > 0 || len(c.Inquiries) > 0 || c.Finished || c.Remote || c.Busy() || len(c.Receipts)+len(c.Bids) > 0 {
 		return
 	}
 	if c.Mandate.Reading != nil {

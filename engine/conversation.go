@@ -45,6 +45,9 @@ type Conversation struct {
 	Restocks []time.Time     `json:"restocks,omitempty"`
 	Holds    []Hold          `json:"holds,omitempty"`
 	Requests []Request       `json:"requests,omitempty"`
+	// Bids stand in auctions. Each is the purchase that it may come to, at the amount that is reserved, and expires
+	// at the closing time that it was told.
+	Bids []agora.Offer `json:"bids,omitempty"`
 	// Orders are those of the receipts that were paid into escrow. Spent is net of their refunds.
 	Orders []OrderRecord `json:"orders,omitempty"`
 	// MetIsBound says that the search for Met was cut short, so that the receipts may meet more goals.
@@ -132,7 +135,7 @@ type Round struct {
 	Until    time.Time `json:"until,omitzero"`
 	Leaving  bool      `json:"leaving,omitempty"`
 	Fruitful bool      `json:"fruitful,omitempty"`
-	// ForGoods says that the round is over but for an order, which has to close first.
+	// ForGoods says that the round is over but for an order or an auction, which has to close first.
 	ForGoods bool `json:"forGoods,omitempty"`
 	// Yield is set while the plan rests between two transactions.
 	Yield *Yield `json:"yield,omitempty"`

@@ -32,7 +32,7 @@ type Effects struct {
 	// Send is to be handed to the market. Within the same transaction, the next
 	// event must be Routed.
 	Send *agent.Proposal
-	// Void names the approvals whose holds are to be released.
+	// Void names the approvals whose holds, and the auctions whose bids, are to be released.
 	Void []string
 }
 
@@ -78,6 +78,8 @@ type Routed struct {
 	Awaited []Awaited
 	// Hold is set for a BUY that waits for a person.
 	Hold *Hold
+	// Standing is set for a BID that has not traded at once.
+	Standing *agora.Offer
 	// Yield, if set, stops the plan after this action, until a Resumed comes.
 	Yield *Yield
 }

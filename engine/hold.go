@@ -104,8 +104,8 @@ func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offe
 	return condition.Holds(scope{vars})
 }
 
-// Committed returns the receipts and the spending as they will be if every hold is approved
-// and every order completed.
+// Committed returns the receipts and the spending as they will be if every hold is approved,
+// every bid wins and every order is completed.
 func (c *Conversation) Committed() (receipts []agora.Receipt, spent agora.Money) {
 	receipts, spent = slices.Clip(c.Purchases()), c.Spent
 	for _, hold := range c.Holds {
@@ -115,6 +115,9 @@ func (c *Conversation) Committed() (receipts []agora.Receipt, spent agora.Money)
 			receipts = append(receipts, receipt)
 			spent = spent.Add(o.Total)
 		}
+	}
+	for _, bid := range c.Bids {
+		receipts, spent = append(receipts, bid.Receipt(time.Time{})), spent.Add(bid.Total)
 	}
 	return receipts, spent
 }

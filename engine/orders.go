@@ -120,7 +120,7 @@ func (s *step) goOn() {
 	}
 }
 
-// AwaitsGoods reports whether the conversation goes on once one of its orders has closed.
+// AwaitsGoods reports whether the conversation goes on once one of its orders has closed or a bid is decided.
 func (c *Conversation) AwaitsGoods() bool { return c.live() && c.Round != nil && c.Round.ForGoods }
 
 // isCovered reports whether there is nothing left to buy.
@@ -147,13 +147,16 @@ func (s *step) mustAwaitGoods() bool {
 
 // holdsTimeout reports whether the state's timeout must wait, because the buyer has done all that it can.
 func (s *step) holdsTimeout() bool {
-	return s.AwaitsGoods() || s.hasOpenOrders() && s.isCovered()
+	return s.AwaitsGoods() || (s.hasOpenOrders() || len(s.Bids) > 0) && s.isCovered()
 }
 
 // goodsDueBy returns when the wait for goods is over at the latest, or the zero time.
 func (c *Conversation) goodsDueBy() time.Time {
 	if first := c.firstOpenOrder(); first != nil && c.AwaitsGoods() {
-		return agora.Earliest(first.NextStepAt, c.deadlineAt())
+		return agora.Earliest(first.NextStepAt, c.auctionsCloseAt(), c.deadlineAt())
+	}
+	if c.AwaitsGoods() {
+		return agora.Earliest(c.auctionsCloseAt(), c.deadlineAt())
 	}
 	return time.Time{}
 }

@@ -79,10 +79,10 @@ func (f *Flow) Actions(state string) []agora.Action {
 	return agora.BuyerActions()
 }
 
-// refuse returns nil for an action that a state allows.
+// refuse returns nil for an action that a state allows. A buyer may bid wherever it may buy.
 func (f *Flow) refuse(state string, action agora.Action) *agora.Error {
 	allowed := f.Actions(state)
-	if slices.Contains(allowed, action) {
+	if slices.Contains(allowed, action) || action == agora.ActionBid && slices.Contains(allowed, agora.ActionBuy) {
 		return nil
 	}
 	return &agora.Error{

@@ -34,6 +34,8 @@ func (c *Conversation) CanAct() error {
 		return agora.Errorf(agora.CodeFinished, "your conversation has finished in the state %s: %s", c.State, reason)
 	case c.Pause != "":
 		return agora.Errorf(agora.CodePaused, "your conversation is paused: %s", c.Pause)
+	case c.isLeaving():
+		return agora.Errorf(agora.CodeFinished, "you have left, and your mission ends once your bids are decided")
 	case c.Ending.isLimit():
 		return agora.Errorf(agora.CodeFinished, "your mission has ended: %s", c.endingReport(c.Ending))
 	case c.limitReached() != "":

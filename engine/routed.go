@@ -18,6 +18,8 @@ func (r Routed) apply(s *step) error {
 			s.Offers = slices.Clone(s.Offers)
 			s.Offers[i].Round++
 		}
+	case sent.Action == agora.ActionBid:
+		s.setBid(sent.AuctionID, r.Standing)
 	case sent.Action == agora.ActionWait:
 		round.Until, round.Fruitful = sent.Until, round.Fruitful || sent.Until.After(s.Now)
 		sent.Until = agora.Earliest(sent.Until, s.Mandate.Deadline)

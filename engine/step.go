@@ -41,6 +41,7 @@ func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 	}
 	if s.Finished {
 		s.voidHolds()
+		s.voidBids()
 		s.Offers, s.Restocks, s.Heard, s.Workings, s.Kernels = nil, nil, nil, agent.Workings{}, nil
 		s.Passed = nil
 	}
@@ -97,7 +98,7 @@ func (s *step) rest() {
 	case s.Holding():
 		s.Reason, timed = "waiting for the approval "+s.Holds[0].ApprovalID, false
 	case s.AwaitsGoods():
-		s.Reason, timed = "waiting for the order "+s.firstOpenOrder().ID, true
+		s.Reason, timed = "waiting for "+s.awaitedName(), true
 	case s.Remote && !s.sleeping() && !s.Ending.isLimit():
 		return
 	case timed:

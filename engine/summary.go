@@ -47,7 +47,7 @@ type Summary struct {
 	Spent  agora.Money  `json:"spent"`
 	// Refunded has come back from orders, and is no part of Spent. It is nil until there is an order.
 	Refunded *agora.Money `json:"refunded,omitempty"`
-	// Held is reserved for purchases that wait for approval. Remaining leaves it out.
+	// Held is reserved for bids, and for purchases that wait for approval. Remaining leaves it out.
 	Held       *agora.Money `json:"held,omitempty"`
 	Remaining  agora.Budget `json:"remaining"`
 	Deadline   time.Time    `json:"deadline,omitzero"`
@@ -113,7 +113,7 @@ func (c *Conversation) Summary() Summary {
 	}
 	_, committed := c.Committed()
 	var held *agora.Money
-	if len(c.Holds) > 0 {
+	if len(c.Holds)+len(c.Bids) > 0 {
 		held = new(committed.Sub(c.Spent))
 	}
 	return Summary{

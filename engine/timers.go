@@ -25,7 +25,7 @@ func (c *Conversation) Timers() Timers {
 		return Timers{ReplyBy: agora.Earliest(c.replyBy(), c.holdsExpireAt())}
 	}
 	// A remote buyer that is not in a WAIT is thinking, however long that takes.
-	thinks := c.Remote && !c.sleeping() && (!c.AwaitsGoods() || c.limitReached() == "")
+	thinks := c.Remote && !c.sleeping() && !c.isLeaving() && (!c.AwaitsGoods() || c.limitReached() == "")
 	own, asleep := c.wakeAt(), c.Drive != "" && !c.Holding() && !thinks
 	return Timers{
 		Wake: agora.Earliest(own, c.deadlineAt()), Pulls: asleep && (!own.IsZero() || c.AwaitsGoods()),
@@ -101,7 +101,7 @@ func (s *step) roundEnd() time.Time {
 
 func (s *step) finishRound() {
 	round := s.Round
-	if s.mustAwaitGoods() {
+	if s.mustAwaitGoods() || s.mustAwaitAuctions() {
 		round.ForGoods, round.Until = true, time.Time{}
 		return
 	}

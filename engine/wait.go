@@ -11,8 +11,8 @@ import (
 
 const defaultWait = time.Hour
 
-// waitUntil returns the end of a WAIT: its field, the time in its topic, the next known restock, the next
-// change to an order, or else an hour from now.
+// waitUntil returns the end of a WAIT: its field, the time in its topic, the next known restock, the close
+// of an auction that it has bid in, the next change to an order, or else an hour from now.
 func (s *step) waitUntil(wait agora.Message) (time.Time, error) {
 	if !wait.Until.IsZero() {
 		return wait.Until, agora.CheckYear(wait.Until)
@@ -25,6 +25,8 @@ func (s *step) waitUntil(wait agora.Message) (time.Time, error) {
 		until = s.Now.Add(defaultWait)
 		if next := slices.IndexFunc(s.Restocks, s.Now.Before); next >= 0 {
 			until = s.Restocks[next]
+		} else if closes := s.auctionsCloseAt(); closes.After(s.Now) {
+			until = closes
 		} else if order := s.firstOpenOrder(); order != nil && order.NextStepAt.After(s.Now) {
 			until = order.NextStepAt
 		}

@@ -124,11 +124,12 @@ func (e *Executor) Reset(ctx context.Context, agoraName string) error {
 	return m.Files.RemoveAll(ctx, func() error {
 		var done bool
 		err := m.WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) error {
-			if first {
-				t.Clock.Reset()
-			}
 			done = first
-			return nil
+			if !first {
+				return nil
+			}
+			t.Clock.Reset()
+			return t.Auctions.OpenConfigured()
 		})
 		if err == nil && done {
 			e.evaluator.Tools.ClearAll(m.Config().Name)

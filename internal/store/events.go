@@ -22,6 +22,7 @@ const (
 	EventConversation EventType = "conversation"
 	EventApproval     EventType = "approval"
 	EventOrder        EventType = "order"
+	EventAuction      EventType = "auction"
 	EventCleared      EventType = "cleared"
 	EventDamaged      EventType = "damaged"
 	EventAgent        EventType = "agent"
@@ -47,6 +48,7 @@ type Event struct {
 	Summary  *engine.Summary `json:"summary,omitempty"`
 	Approval *agora.Approval `json:"approval,omitempty"`
 	Order    *agora.Order    `json:"order,omitempty"`
+	Auction  *agora.Auction  `json:"auction,omitempty"`
 	// Change says what became of an agent: put, deleted, registered, left, transferred, online or offline.
 	Change string `json:"change,omitempty"`
 }

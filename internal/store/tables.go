@@ -24,6 +24,7 @@ var tables = []struct {
 	{name: "stock", copied: true, reset: true},
 	{name: "receipts", copied: true, reset: true},
 	{name: "holds", copied: true, reset: true},
+	{name: "quotes", copied: true, reset: true},
 	{name: "refunds", copied: true, reset: true},
 	{name: "escrows", copied: true, reset: true},
 	{name: "balances", copied: true, reset: true},

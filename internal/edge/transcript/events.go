@@ -21,6 +21,8 @@ func (s *Story) tell(event executor.Event) {
 		lines = s.message(event)
 	case event.Order != nil:
 		lines = s.orderChange(*event.Order)
+	case event.Auction != nil:
+		lines = s.auctionChange(*event.Auction)
 	case event.Evaluation != nil:
 		lines = append(s.warning(event), s.evaluation(event)...)
 	case event.Tool != nil:
@@ -107,6 +109,8 @@ func (s *Story) message(event executor.Event) (lines []string) {
 		return []string{fmt.Sprintf("      Refused (%s): %s", m.Code, m.Text)}
 	case m.Code == agora.CodeHeld:
 		return []string{fmt.Sprintf("      Held: %s waits for the approval %s", strings.Join(m.NamedOffers(), ", "), m.ApprovalID)}
+	case m.Action == agora.ActionAuction:
+		return []string{fmt.Sprintf("      To %s: %s", event.Agent, m.Text)}
 	case m.From == event.Agent:
 		return []string{"    " + m.From + " " + s.deed(m)}
 	case m.Text != "":
@@ -136,6 +140,8 @@ func (s *Story) deed(m agora.Message) string {
 		return "buys " + strings.Join(m.OfferIDs, ", ") + ", all or none"
 	case m.Action == agora.ActionBuy:
 		return fmt.Sprintf("buys %s from %s", cmp.Or(m.OfferID, subject), cmp.Or(m.TargetAgent, "its seller"))
+	case m.Action == agora.ActionBid:
+		return bidding(m)
 	case m.Action == agora.ActionWait && !m.Until.IsZero():
 		return "waits until " + s.day(m.Until)
 	case m.Action == agora.ActionLeave:

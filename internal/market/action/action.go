@@ -51,21 +51,25 @@ const (
 	OrderID     Field = "orderId"
 	Stars       Field = "stars"
 	After       Field = "after"
+	AuctionID   Field = "auctionId"
 )
 
 // Feature is something that an agora can turn on.
 type Feature string
 
-// Escrow is the feature of orders.
-const Escrow Feature = "escrow"
+// The features. Escrow is that of orders.
+const (
+	Escrow   Feature = "escrow"
+	Auctions Feature = "auctions"
+)
 
 // Entry is one action.
 type Entry struct {
 	Name string
 	// Needs is the feature without which an agora does not have the action. Every agora has those that need none.
 	Needs Feature
-	// SellerNeeds is the feature without which only sellers do not have it.
-	SellerNeeds Feature
+	// SellerNeeds are features without any of which only sellers do not have it.
+	SellerNeeds []Feature
 	// Fields are read in this order. Required are those among them that must be there.
 	Fields, Required []Field
 	// CheckSpelling refuses a key that is nearly one of the fields, where to drop it would do harm.
@@ -87,6 +91,7 @@ type BuyerRequest interface {
 	Query() error
 	Negotiate() error
 	Buy() error
+	Bid() error
 	Wait() error
 	Leave() error
 }
@@ -96,6 +101,7 @@ type SellerRequest interface {
 	Register() error
 	Reply() error
 	Withdraw() error
+	Ask() error
 	Leave() error
 	Status() error
 	Order() error
@@ -112,6 +118,7 @@ type Planner interface {
 	QueryForms()
 	NegotiateForms()
 	BuyForms()
+	BidForms()
 	WaitForms()
 	// BareForm is for an action with no fields.
 	BareForm()
@@ -122,10 +129,10 @@ type Table []Entry
 
 // Enabled returns the actions of an agora that has turned some features on.
 func (t Table) Enabled(features ...Feature) Table {
-	isOff := func(needed Feature) bool { return needed != "" && !slices.Contains(features, needed) }
-	enabled := slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return isOff(e.Needs) })
+	isOn := func(needed Feature) bool { return needed == "" || slices.Contains(features, needed) }
+	enabled := slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return !isOn(e.Needs) })
 	for i := range enabled {
-		if isOff(enabled[i].SellerNeeds) {
+		if needs := enabled[i].SellerNeeds; needs != nil && !slices.ContainsFunc(needs, isOn) {
 			enabled[i].Seller = nil
 		}
 	}

@@ -38,9 +38,19 @@ var all = Table{
 	},
 	{
 		Name: "STATUS", Fields: []Field{After}, Inquirer: Inquiry.Status,
-		SellerNeeds: Escrow, Seller: SellerRequest.Status,
+		SellerNeeds: []Feature{Escrow, Auctions}, Seller: SellerRequest.Status,
 	},
 
+	{
+		Name: "BID", Needs: Auctions, Fields: []Field{AuctionID, Total}, Required: []Field{AuctionID, Total},
+		Buyer: BuyerRequest.Bid, Forms: Planner.BidForms, PromptRank: 3,
+		Prompt: `{"action": "BID", "auctionId": "<id>", "total": "<price>"} bids in an open auction. ` +
+			`If the bid wins, the market buys for you.`,
+	},
+	{
+		Name: "ASK", Needs: Auctions, Fields: []Field{AuctionID, Total}, Required: []Field{AuctionID, Total},
+		Seller: SellerRequest.Ask,
+	},
 	// No model is taught these: code delivers and inspects for hosted agents.
 	{
 		Name: "DELIVER", Needs: Escrow, Fields: []Field{OrderID, Items, Text}, Required: []Field{OrderID},

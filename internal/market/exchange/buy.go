@@ -15,6 +15,11 @@ func (r *request) Buy() error {
 	if err != nil {
 		return err
 	}
+	return r.purchase(offers)
+}
+
+// purchase is the way of every sale, whether at a posted price or at auction.
+func (r *request) purchase(offers basket) error {
 	legs, err := r.legs(offers)
 	if err != nil {
 		return err
@@ -60,15 +65,21 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 		if err == nil && affordable {
 			err = r.checkSellerHasNotFailed(offer)
 		}
-		legs[i] = ledger.Leg{
-			Receipt: receipts[i], Wares: wares, Mission: buyer.Mission, Allowance: allowance,
-			Budget: buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
-		}
+		legs[i] = r.leg(receipts[i], spent, allowance)
+		legs[i].Wares = wares
 		if err != nil {
 			return nil, &ledger.LegError{OfferID: offer.ID, Cause: err}
 		}
 	}
 	return legs, nil
+}
+
+// leg leaves out the wares. spent counts all that the buyer has committed.
+func (r *request) leg(receipt agora.Receipt, spent agora.Money, allowance *ledger.Allowance) ledger.Leg {
+	return ledger.Leg{
+		Receipt: receipt, Mission: r.buyer.Mission, Allowance: allowance,
+		Budget: r.buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
+	}
 }
 
 // receiptFor returns the receipt that buying an offer would give, without its id.

@@ -81,7 +81,7 @@ func (t Clock) advance() error {
 		return nil
 	}
 	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
-		if t.Conversations.anyToMove() || t.Approvals.AnyPending() || t.Orders.holdClock() {
+		if t.Conversations.anyToMove() || t.Approvals.AnyPending() || t.awaitsRemoteAgent() {
 			return nil
 		}
 		if next := t.nextTimers().Wake; next.After(t.Now) {
@@ -97,13 +97,15 @@ func (t Clock) advance() error {
 	return nil
 }
 
+func (t Clock) awaitsRemoteAgent() bool { return t.Orders.holdClock() || t.Auctions.holdClock() }
+
 // AtRest reports whether nothing more will happen unless someone asks.
 func (t Clock) AtRest() bool {
 	if t.Conversations.Starting() || t.books.Schedule.AnyBusy() {
 		return false
 	}
 	if t.Rules.Simulated() {
-		wake, held := t.nextTimers().Wake, t.Orders.holdClock() && t.books.Schedule.AnySleeping()
+		wake, held := t.nextTimers().Wake, t.awaitsRemoteAgent() && t.books.Schedule.AnySleeping()
 		return !held && (wake.IsZero() || wake.After(t.Now))
 	}
 	return !t.books.Schedule.AnySleeping()

@@ -129,7 +129,16 @@ func (h *Handover) Complete(old *Turn) error {
 			old.announceAgent(files.File(agora.ID(name)), change)
 		}
 	}
-	return nil
+	return h.openAuctions(old)
+}
+
+// openAuctions opens those that the new configuration has added, in a turn of the next market.
+func (h *Handover) openAuctions(old *Turn) error {
+	next := newTurn(h.next, old.books, old.Wall)
+	next.Outcome = old.Outcome
+	err := next.Auctions.OpenConfigured()
+	old.Outcome = next.Outcome
+	return err
 }
 
 // supplying returns an offer's seller, and the catalog line of each of its items. Where a reload

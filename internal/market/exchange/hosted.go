@@ -41,6 +41,10 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Fault.Error())
 	}
 	countAnswer(seller, own, result.Work)
+	if asked.Question.AuctionID != "" {
+		t.recorder.save(own, append(entries, engine.Said(t.stamp(result.Reply, seller.Name))), before)
+		return t.answerAuction(buyer, seller, asked, result.Reply)
+	}
 	reply, err := t.accept(buyer, seller, asked.Question, result.Reply)
 	if err != nil {
 		t.recorder.save(own, entries, before)

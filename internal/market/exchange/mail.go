@@ -181,8 +181,9 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 		return nil, agora.Errorf(agora.CodeNameTaken, "the name %q belongs to an agent that this server runs", in.sender)
 	}
 	buys := member != nil && member.Role == agent.Buyer
-	actions := t.admitToOrders(&in, buys)
-	if !concernsOrders(in.message.Action, buys) { // the amounts of an order are in the agora's currency
+	actions := t.admitToAuctions(&in, t.admitToOrders(&in, buys))
+	// The amounts of orders and auctions are in the agora's currency.
+	if sent := in.message.Action; !concernsOrders(sent, buys) && sent != agora.ActionAsk && sent != agora.ActionBid {
 		t.readInOwnCurrency(&in, member)
 	}
 	if err := cmp.Or(in.err, checkRole(actions, in, member, buys)); err != nil {

@@ -54,10 +54,7 @@ type Market struct {
 // New returns a market. checkAbsent is asked before an agent's first conversation begins.
 func New(settings Settings, checkAbsent func(name string) error) *Market {
 	rules := settings.Config.Rules
-	actions := action.Core()
-	if rules.Escrow != nil {
-		actions = actionsWithEscrow
-	}
+	actions := actionsFor(rules.Escrow != nil, len(settings.Config.Auctions) > 0)
 	return &Market{
 		Settings: settings, Order: NewOrder(settings.Seed, rules), Actions: actions,
 		Fingerprint: sync.OnceValue(func() int64 { return fingerprint(settings.Config) }),
@@ -79,6 +76,9 @@ func (m *Market) Change(tx *store.Tx, wall time.Time, change func(*Turn) error) 
 		return Outcome{}, err
 	}
 	if err := change(t); err != nil {
+		return Outcome{}, err
+	}
+	if err := t.Auctions.answerQuotes(); err != nil {
 		return Outcome{}, err
 	}
 	if err := t.Clock.advance(); err != nil {

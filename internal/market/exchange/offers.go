@@ -29,6 +29,7 @@ func (t Sellers) acceptAfter(
 	open []*agora.Offer, buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message,
 ) (agora.Message, error) {
 	var offers []agora.Offer
+	reply = t.Auctions.withhold(seller, reply)
 	// Under escrow success means the right goods, so there too a name that the seller gave itself does not count.
 	needs, strict := needsOf(buyer), buyer.Mandate.Strict || t.Rules.Escrow != nil
 	terms, err := t.termsFor(seller, reply)

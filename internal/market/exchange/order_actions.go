@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"slices"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/action"
 	"github.com/agora/agora/internal/market/ledger"
@@ -23,15 +25,17 @@ func (r *sellerRequest) Order() (err error) {
 	return err
 }
 
-// Status tells a seller its balance and its open orders, oldest first.
+// Status tells a seller of the auctions that concern it, its balance and its open orders, oldest first.
 func (r *sellerRequest) Status() error {
 	after := ledger.ReceiptNumber(agora.ID(r.message.After))
 	if after <= 0 && r.message.After != "" {
 		return invalid("after: %q is not the id of an order", r.message.After)
 	}
-	orders, more := r.Orders.Page(process.OrderFilter{Seller: r.id, OpenOnly: true, After: after}, mostOrdersShown)
-	r.answer = &agora.Message{
-		Action: agora.ActionAnswer, Orders: orders, More: more, Balance: new(r.Ledger.Escrow.Balance(r.id)),
+	r.answer = &agora.Message{Action: agora.ActionAnswer, Auctions: r.Auctions.ofSeller(r.seller)}
+	if r.Rules.Escrow != nil || r.Orders.Exist() {
+		open := process.OrderFilter{Seller: r.id, OpenOnly: true, After: after}
+		r.answer.Orders, r.answer.More = r.Orders.Page(open, mostOrdersShown)
+		r.answer.Balance = new(r.Ledger.Escrow.Balance(r.id))
 	}
 	return nil
 }
@@ -39,7 +43,7 @@ func (r *sellerRequest) Status() error {
 // concernsOrders reports whether an action is one that only escrow gives to a seller, or to a buyer.
 func concernsOrders(sent agora.Action, buys bool) bool {
 	entry, _ := actionsWithEscrow.Find(string(sent))
-	return entry.Needs == action.Escrow || entry.SellerNeeds == action.Escrow && !buys
+	return entry.Needs == action.Escrow || slices.Contains(entry.SellerNeeds, action.Escrow) && !buys
 }
 
 // admitToOrders lets the parties see their orders through on an agora that has gone back to instant sales.

@@ -17,12 +17,18 @@ func (t *Turn) allowanceOf(buyer string) *ledger.Allowance {
 }
 
 // limitOf says how the limit of a buyer's owner stands, or returns nil if there is none. It only reads.
+// It is for that buyer's eyes, and so leaves out the sealed bids of the owner's other buyers.
 func (t *Turn) limitOf(buyer string) *agora.Spending {
 	allowance := t.allowanceOf(buyer)
 	if allowance == nil || allowance.Limit == nil {
 		return nil
 	}
-	return new(t.Ledger.Owners.Spending(allowance, t.Rules.Currency))
+	s := t.Ledger.Owners.Spending(allowance, t.Rules.Currency)
+	if sealed := t.Ledger.Quotes().SealedFrom(agora.ID(buyer), allowance); sealed > 0 {
+		s.Held = s.Held.Sub(t.Rules.Currency.FromMinor(sealed))
+		s.Left = new(t.Rules.Currency.FromMinor(max(s.Limit.Sub(s.Spent).Sub(s.Held).Minor(), 0)))
+	}
+	return &s
 }
 
 // openLimitOf is limitOf for the writer. It keeps the period's sum, so that a buyer who asks often costs little.

@@ -97,6 +97,13 @@ func (t processes) tell(h process.Header, messages []agora.Message) error {
 
 // tellAll gives an event to every open process that a mission waits for. Its orders go on without it.
 func (t processes) tellAll(mission int64, event process.Event) error {
+	var reason string
+	if event == (process.AgentDeleted{}) {
+		reason = "the buyer was deleted or given away"
+	}
+	if err := t.Auctions.withdrawAll(mission, reason); err != nil {
+		return err
+	}
 	for _, row := range t.table.OpenFor(mission) {
 		if row.Kind == process.KindOrder {
 			continue
@@ -127,6 +134,9 @@ func (t processes) stepIfOpen(key process.Key, event process.Event) error {
 	if !row.Open {
 		return nil
 	}
+	if key.Kind == process.KindAuction {
+		return t.Auctions.stepRow(row, event)
+	}
 	state, err := stateOf(row)
 	if err != nil {
 		return err
@@ -136,6 +146,7 @@ func (t processes) stepIfOpen(key process.Key, event process.Event) error {
 
 // abandonAll ends the processes of a mission that is set aside, also those that are themselves the damage.
 func (t processes) abandonAll(mission int64) {
+	_ = t.Auctions.withdrawAll(mission, "") // only telling a conversation can fail
 	for _, row := range t.table.OpenFor(mission) {
 		if row.Kind == process.KindOrder {
 			t.Orders.abandonIfDamaged(row)

@@ -24,7 +24,7 @@ func (r *sellerRequest) Register() error {
 	seller := r.Roster.Register(r.prepared)
 	r.announceAgent(seller.Definition, "registered")
 	r.answer = acknowledge("You are in the directory of %s.", r.Rules.Title)
-	return nil
+	return r.Auctions.welcome(seller)
 }
 
 // checkClaims refuses what only the operator can grant.

@@ -77,11 +77,13 @@ func (t remoteBuyers) lastReply(c *engine.Conversation, request engine.Request) 
 	switch ended := c.CanAct(); {
 	case len(request.Replies) > 0:
 		return t.gathered(c.Agent, request.Replies)
+	case request.Action == agora.ActionLeave && len(c.Bids) > 0:
+		reply = *acknowledge("You have left. Your bids stand, and your mission ends once they are decided.")
 	case request.Action == agora.ActionLeave && c.Mandate.ScoreOnly:
 		reply = *acknowledge("You have left, in the state %s.", c.State)
 	case request.Action == agora.ActionLeave:
 		reply = *acknowledge("You have left, in the state %s. %s", c.State, c.Reason)
-	case request.Action == agora.ActionWait && len(c.Orders) > 0 && c.State == engine.Success:
+	case request.Action == agora.ActionWait && boughtWhileWaiting(c) && c.State == engine.Success:
 		reply = *acknowledge("The wait is over, and your mission has ended in success.")
 	case ended != nil:
 		reply = reply.Refusal(ended)
@@ -91,6 +93,11 @@ func (t remoteBuyers) lastReply(c *engine.Conversation, request engine.Request) 
 		reply = reply.Refusal(agora.Errorf(agora.CodeNoReply, "the conversation moved on before the answer came"))
 	}
 	return t.stamp(reply, agora.Market)
+}
+
+// boughtWhileWaiting reports whether orders or auctions can have met a goal with no action of the buyer's.
+func boughtWhileWaiting(c *engine.Conversation) bool {
+	return len(c.Orders) > 0 || slices.ContainsFunc(c.Receipts, func(r agora.Receipt) bool { return r.AuctionID != "" })
 }
 
 // gathered makes one message of the replies to a QUERY to "*".

@@ -34,6 +34,7 @@ func route(t *Turn, buyer *engine.Conversation, proposal agent.Proposal, mayYiel
 // report tells the engine what has come of the request.
 func (r *request) report(err error) (engine.Routed, error) {
 	if agora.CodeOf(err) != "" {
+		err = r.Auctions.withoutSealed(err, r.buyer)
 		refusal := r.stamp(r.Message.Refusal(err), agora.Market)
 		if leg, known := errors.AsType[*ledger.LegError](err); known {
 			refusal.OfferID = leg.OfferID
@@ -48,7 +49,8 @@ func (r *request) report(err error) (engine.Routed, error) {
 }
 
 func (r *request) handle(malformed *agora.Error) error {
-	entry, known := r.Actions.Find(string(r.Message.Action))
+	actions, _ := r.Auctions.actionsOn(r.Actions, r.Message.Action)
+	entry, known := actions.Find(string(r.Message.Action))
 	switch {
 	case malformed != nil:
 		return malformed

@@ -45,6 +45,7 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 	}
 	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
 	mission.OwnerLimit = r.openLimitOf(c.Agent)
+	mission.Auctions = r.Auctions.ofBuyer(c, false)
 	if r.Rules.ShowsReputation() {
 		mission.MinReputation = c.Mandate.MinReputation
 	}

@@ -32,6 +32,7 @@ type Turn struct {
 	Approvals     Approvals
 	Orders        Orders
 	Reputations   Reputations
+	Auctions      Auctions
 	Clock         Clock
 	Views         Views
 	Cells         Cells
@@ -39,6 +40,7 @@ type Turn struct {
 	books        *store.Books
 	work         work
 	found        found
+	stirred      []stirred
 	processSteps int
 	recorder     recorder
 	processes    processes
@@ -58,7 +60,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Conversations, t.recorder, t.Views, t.Cells = Conversations{t}, recorder{t}, Views{t}, Cells{t}
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
 	t.Orders, t.Reputations = Orders{t}, Reputations{t}
-	t.Ownerships = Ownerships{t}
+	t.Ownerships, t.Auctions = Ownerships{t}, Auctions{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
 	t.webhooks = webhooks{t}

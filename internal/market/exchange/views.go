@@ -59,6 +59,7 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	brief.View.Talk = t.talk(c, member)
 	brief.View.OwnerLimit = t.limitOf(c.Agent)
 	t.Order.Arrange(&brief.View)
+	t.Auctions.brief(&brief.View, c, member)
 	brief.View.Lots = t.lotsByOffer(c, brief.View.Offers)
 	brief.View.Sellers = t.Roster.SellerNames(mostSellersListed)
 	if c.Mandate.ScoreOnly && !baseline.NeedsNoModel(member.Model) {

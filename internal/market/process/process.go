@@ -23,6 +23,7 @@ type Kind string
 var kinds = map[Kind]func([]byte) (State, error){
 	KindApproval: decode[Approval],
 	KindOrder:    decode[Order],
+	KindAuction:  decode[Auction],
 }
 
 func decode[S State](body []byte) (State, error) {

@@ -32,7 +32,11 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 		return engine.Evaluated{Mandate: &mandate}, err
 	case m.Model == agent.Builtin:
 		plan := agent.BuiltinPlan(view)
-		evaluation := engine.Evaluation{Model: agent.Builtin, Prompt: view.Request(prompt, builtinWindow).Prompt, Response: plan.String()}
+		evaluation := engine.Evaluation{Model: agent.Builtin, Response: plan.String()}
+		// A study has thousands of these plans, which only enter an auction or leave it.
+		if len(view.Auctions)+len(view.AuctionOnly) == 0 {
+			evaluation.Prompt = view.Request(prompt, builtinWindow).Prompt
+		}
 		return engine.Evaluated{Evaluation: &evaluation, Plan: plan}, nil
 	case baseline.Is(m.Model):
 		plan := baseline.Plan(m.Model, m.Seed, view)
@@ -49,7 +53,7 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 		func(model llm.Config) llm.Request { return view.Request(prompt, model) },
 		func(reply llm.Result) (repairs []string, err error) {
 			if calls, repairs, err = agent.ReadToolCalls(reply, view.Tools); err == nil && len(calls) == 0 {
-				plan, repairs, err = agent.ReadPlan(reply, view.Rules)
+				plan, repairs, err = view.ReadPlan(reply)
 			}
 			return repairs, err
 		})

@@ -24,10 +24,14 @@ func Standing(c *engine.Conversation, at engine.Moment) agent.View {
 	// Goals that were put over REST, and sellers that have registered, may have details that the files have not.
 	at.Rules.Detailed = at.Rules.Detailed || slices.ContainsFunc(c.Mandate.Goals, agora.Goal.Detailed) ||
 		slices.ContainsFunc(c.Offers, func(o agora.Offer) bool { return o.Currency != "" })
+	spent := c.Spent
+	for _, bid := range c.Bids {
+		spent = spent.Add(bid.Total)
+	}
 	return agent.View{
-		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: c.Spent, Met: c.Covered(),
+		Name: c.Agent, Rules: at.Rules, Mandate: c.Mandate, Now: at.Now, Spent: spent, Met: c.Covered(),
 		Receipts: c.Purchases(), Offers: c.OpenOffers(at.Now), StepsLeft: c.StepsLeft(), Problem: c.Problem,
-		Failures: c.Failures(),
+		Failures: c.Failures(), Bids: c.Bids,
 	}
 }
 

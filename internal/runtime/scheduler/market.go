@@ -55,7 +55,11 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 		if m.follower != nil {
 			m.follower.lastLetter = t.Mailboxes.End()
 		}
-		return t.Open()
+		err := t.Open()
+		if err != nil || s.options.Passive {
+			return err
+		}
+		return t.Auctions.OpenConfigured()
 	})
 	if err != nil {
 		return err

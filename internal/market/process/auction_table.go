@@ -1,0 +1,30 @@
+package process
+
+// The kind is named outright in these queries, since only then does either database use the partial index.
+
+// LatestAuction returns the last run of the auction with an id.
+func (t Table) LatestAuction(id string) (Row, bool) {
+	// "0" is the character after "/".
+	rows := t.where(`kind = 'auction' AND id > $2 AND id < $3 ORDER BY id DESC LIMIT 1`, id+"/", id+"0")
+	if len(rows) == 0 {
+		return Row{}, false
+	}
+	return rows[0], true
+}
+
+// Auctions returns up to limit auctions, open or not, after the one with a number.
+func (t Table) Auctions(after int64, limit int) []Row {
+	return t.where(`kind = 'auction' AND seq > $2 ORDER BY seq LIMIT $3`, after, limit)
+}
+
+// LastAuction returns the number of the newest auction, or 0.
+func (t Table) LastAuction() int64 {
+	return t.books.Number(`SELECT seq FROM processes WHERE agora = $1 AND kind = 'auction' ORDER BY seq DESC LIMIT 1`,
+		t.agora)
+}
+
+// AnyAuctionAwaits reports whether there is one for which a simulated clock stands still.
+func (t Table) AnyAuctionAwaits() bool {
+	return t.books.Number(`SELECT seq FROM processes
+		WHERE agora = $1 AND kind = 'auction' AND open AND due_at IS NOT NULL LIMIT 1`, t.agora) > 0
+}
