@@ -14,7 +14,7 @@ const batch = 256
 
 // Event is one item of an agora's feed. It has an ID, a Type, the market time Now and the
 // Agent that it is about. Its type decides which of Message (with Deferred), Transition,
-// Evaluation, Tool, Summary, Approval, Order and Change is set.
+// Evaluation, Tool, Summary, Approval, Order, Auction and Change is set.
 type Event = store.Event
 
 // EvaluationNote is an evaluation step without its prompt and reply.
@@ -33,6 +33,7 @@ const (
 	EventConversation = store.EventConversation
 	EventApproval     = store.EventApproval
 	EventOrder        = store.EventOrder
+	EventAuction      = store.EventAuction
 	EventCleared      = store.EventCleared
 	EventDamaged      = store.EventDamaged
 	EventAgent        = store.EventAgent

@@ -26,6 +26,7 @@ const (
 	Hold    Kind = "hold"
 	Escrow  Kind = "escrow"
 	Order   Kind = "order"
+	Auction Kind = "auction"
 	Success Kind = "success"
 	File    Kind = "file"
 	Damage  Kind = "damage"
@@ -72,6 +73,8 @@ type audit struct {
 	// processes are the stored ones, and orders those among them that can be read, by id.
 	processes []storedProcess
 	orders    map[string]process.Order
+	// bids are what the standing bids reserve.
+	bids []ledger.Leg
 }
 
 type mission struct {
@@ -80,6 +83,7 @@ type mission struct {
 	// paid is net of refunds.
 	paid, held int64
 	holds      []string
+	bids       []agora.Offer
 }
 
 // Run audits one snapshot of the database, and the files beside it.

@@ -35,6 +35,9 @@ func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 		if holds := a.missions[number].holds; len(holds) > 0 && !holding[number] {
 			a.fault(Hold, "the approval %s is pending for a conversation that is gone", holds[0])
 		}
+		if bids := a.missions[number].bids; len(bids) > 0 && !holding[number] {
+			a.fault(Auction, "in the auction %s, a bid stands for a conversation that is gone", bids[0].AuctionID)
+		}
 	}
 	for _, name := range files.Names() {
 		switch {
@@ -72,6 +75,7 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	}
 	a.checkOrderRecords(c, m.receipts)
 	a.checkSuccess(c, max(imported, 0))
+	a.checkBids(c, m)
 	if !a.books.Flows.Has(c) {
 		a.fault(Damage, "the flow of %s's conversation is missing or cannot be read", c.Agent)
 	}

@@ -26,6 +26,7 @@ func (a *audit) checkLedger() {
 			a.fault(Hold, "the offer %s is held, and no approval is pending for it", id)
 		}
 	}
+	a.checkAuctions(shelves)
 	a.checkAccounts()
 	a.checkOrders()
 	a.checkEscrow()

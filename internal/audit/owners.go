@@ -85,17 +85,18 @@ func (a *audit) readCharges() map[string]charges {
 	for _, own := range byOwner {
 		slices.SortStableFunc(own.paid, func(x, y charge) int { return cmp.Compare(x.paidAt, y.paidAt) })
 	}
+	held := slices.Clone(a.bids)
 	for _, hold := range a.ledger.Holds {
 		var legs []ledger.Leg
-		if hold.Status != ledger.Pending || json.Unmarshal(hold.Legs, &legs) != nil {
-			continue
+		if hold.Status == ledger.Pending && json.Unmarshal(hold.Legs, &legs) == nil {
+			held = append(held, legs...)
 		}
-		for _, leg := range legs {
-			if leg.Allowance != nil {
-				own := byOwner[agora.ID(leg.Allowance.Owner)]
-				own.held = append(own.held, charge{Allowance: *leg.Allowance, amount: leg.Receipt.Total.Minor()})
-				byOwner[agora.ID(leg.Allowance.Owner)] = own
-			}
+	}
+	for _, leg := range held {
+		if leg.Allowance != nil {
+			own := byOwner[agora.ID(leg.Allowance.Owner)]
+			own.held = append(own.held, charge{Allowance: *leg.Allowance, amount: leg.Receipt.Total.Minor()})
+			byOwner[agora.ID(leg.Allowance.Owner)] = own
 		}
 	}
 	return byOwner

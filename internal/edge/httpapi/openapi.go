@@ -58,6 +58,7 @@ func (s *server) addOpenAPI() {
 	}
 	// Had huma seen this schema earlier, it would refuse a file with comments.
 	describeAgentFile(document.Paths[agentPath].Put.RequestBody, document.Components.Schemas.Map())
+	describeAuctionTerms(document.Paths[auctionsPath].Post.RequestBody, document.Components.Schemas.Map())
 	correctSchemas(document.Components.Schemas.Map())
 
 	s.router.Get(openAPIPath, func(w http.ResponseWriter, _ *http.Request) {

@@ -39,7 +39,7 @@ func statusOf(code agora.Code) int {
 	case agora.CodeNotAllowed:
 		return http.StatusForbidden
 	case codeNoRoute, agora.CodeUnknownAgora, agora.CodeUnknownAgent, agora.CodeUnknownTrigger, agora.CodeNoConversation, agora.CodeUnknownApproval,
-		agora.CodeUnknownOrder, agora.CodeUnknownOwner:
+		agora.CodeUnknownOrder, agora.CodeUnknownAuction, agora.CodeUnknownOwner:
 		return http.StatusNotFound
 	case codeWrongMethod:
 		return http.StatusMethodNotAllowed

@@ -52,6 +52,10 @@ var admitted = map[string]string{
 	"getOrder":     "open viewer owner rival",
 	"resolveOrder": "open",
 
+	"listAuctions": "open viewer owner rival",
+	"getAuction":   "open viewer owner rival",
+	"openAuction":  "open",
+
 	"getAgent":        "open viewer owner",
 	"listCatalog":     "open viewer owner",
 	"getConversation": "open viewer owner",

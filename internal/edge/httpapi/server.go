@@ -88,6 +88,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addOwners()
 	s.addWebhooks()
 	s.addOrders()
+	s.addAuctions()
 	s.addScore()
 	s.addEvents()
 	s.addEvaluations()

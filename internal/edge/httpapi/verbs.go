@@ -23,6 +23,7 @@ var operations = map[access.Verb][]string{
 	access.Browse: {
 		"getAgora", "listAgents", "listConversations", "streamEvents", "getActivity", "listReceipts",
 		"listApprovals", "getApproval", "listOwners", "getOwner", "listOrders", "getOrder",
+		"listAuctions", "getAuction",
 	},
 	access.Decide: {"decideApproval"},
 	access.ManageWebhooks: {
@@ -41,7 +42,7 @@ var operations = map[access.Verb][]string{
 	access.IssueToken: {"createAgentToken"},
 	access.Administer: {
 		"reload", "resetAgora", "runAgora", "deleteOverride", "recountStock", "evaluatePrompt", "evaluateExpression",
-		"resolveOrder",
+		"resolveOrder", "openAuction",
 	},
 	access.RunCode: {"runCell", "runCommand", "runSequence"},
 }

@@ -29,11 +29,11 @@ func (s Side) Beats(price, other int64) bool {
 
 // Quote is an agent's standing bid or ask. An agent has at most one in an auction.
 type Quote struct {
-	Agent string
-	Side  Side
-	Price int64
+	Agent string `json:"agent"`
+	Side  Side   `json:"side"`
+	Price int64  `json:"price"`
 	// Rank settles a tie, lowest first. It is the order of arrival in a double auction, and otherwise a seeded draw.
-	Rank int64
+	Rank int64 `json:"rank"`
 }
 
 // ByPriority orders the quotes of one side, best first.

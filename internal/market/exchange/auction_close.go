@@ -36,10 +36,9 @@ func (a *auctioneer) award() error {
 	if winner == nil {
 		return nil
 	}
-	news := append(sale.Replies, a.notice(winnerID, false, a.result()+" The lot is yours."))
-	return Blame(winner, func() error {
-		return a.Conversations.Step(winner, engine.AuctionChanged{AuctionID: a.state.Terms.ID, Messages: news, Hold: sale.Hold})
-	})
+	change := engine.AuctionChanged{AuctionID: a.state.Terms.ID, Messages: sale.Replies, Hold: sale.Hold}
+	change.Messages = append(change.Messages, a.notice(winnerID, false, a.result()+" You have won."))
+	return Blame(winner, func() error { return a.Conversations.Step(winner, change) })
 }
 
 // sellLot sells to the best rival whose purchase is allowed, at the price that it would have had without the better

@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/agora/agora/agent"
@@ -26,10 +25,7 @@ func (a *auctioneer) publish() {
 	a.announceTo(store.AllOwners, store.Event{Type: store.EventAuction, Auction: new(a.viewFor("", true))})
 }
 
-// describe holds none of an agent's own words.
-func (a *auctioneer) describe() string {
-	return fmt.Sprintf("The %s auction %s", a.state.Terms.Kind, a.state.Terms.ID)
-}
+func (a *auctioneer) describe() string { return "The auction " + a.state.Terms.ID }
 
 // tell gives news to the agent of a quote that has been withdrawn.
 func (a *auctioneer) tell(quote ledger.Quote, text string) error {

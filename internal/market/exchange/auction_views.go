@@ -100,9 +100,11 @@ func (t Auctions) Get(id, owner string) (agora.Auction, error) {
 
 // Page returns up to limit runs of auctions after the one with a number, oldest first, and the number
 // to go on after if there may be more. It passes over one that cannot be read.
-func (t Auctions) Page(owner string, onlyOpen bool, after int64, limit int) (page []agora.Auction, next int64) {
+func (t Auctions) Page(
+	owner string, status agora.AuctionStatus, after int64, limit int,
+) (page []agora.Auction, next int64) {
 	var rows []process.Row
-	if onlyOpen {
+	if status == agora.AuctionOpen {
 		rows = t.processes.table.Open(process.KindAuction, after, limit+1)
 	} else {
 		rows = t.processes.table.Auctions(after, limit+1)
@@ -111,11 +113,11 @@ func (t Auctions) Page(owner string, onlyOpen bool, after int64, limit int) (pag
 		rows, next = rows[:limit], rows[limit-1].Number
 	}
 	for _, row := range rows {
-		if a, err := t.auctioneerOf(row); err == nil && (!onlyOpen || a.state.Phase == process.AuctionOpen) {
+		if a, err := t.auctioneerOf(row); err == nil {
 			page = append(page, a.viewOfOwner(owner))
 		}
 	}
-	return page, next
+	return slices.DeleteFunc(page, func(a agora.Auction) bool { return status != "" && a.Status != status }), next
 }
 
 // shownTo returns the open auctions that concern an agent, the first to close first.

@@ -32,12 +32,14 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 // lines behind it are what it leads to. Other lines are comments. The commands:
 //
 //	NAME plans ACTION; ACTION…   a hosted buyer hands in a plan
+//	NAME enters ID               or has the market bid for it, as the built-in buyer does
 //	NAME sends ACTION            a remote agent publishes a message
 //	NAME posts ACTION            or sends it over HTTP
 //	NAME polls [CURSOR]          it reads its inbox
 //	NAME goes online|offline     it states its presence
 //	approve ID, refuse ID        a person decides
 //	resolve ID AMOUNT            the operator settles a dispute
+//	open TERMS, show ID          the operator opens an auction, or looks at one
 //	funds NAME                   shows a seller's money
 //	run NAME                     a hosted buyer is asked to go on
 //	settle instant               the agora is reloaded without escrow
@@ -101,6 +103,7 @@ func open(t *testing.T, files []txtar.File) *fair {
 	must(t, err)
 	t.Cleanup(func() { must(t, f.store.Close()) })
 	must(t, f.change((*exchange.Turn).Open))
+	must(t, f.change(func(t *exchange.Turn) error { return t.Auctions.OpenConfigured() }))
 	return f
 }
 
@@ -136,6 +139,20 @@ func (f *fair) run(command string) error {
 	switch first, second := words[0], words[1]; {
 	case second == "plans":
 		return f.plan(first, words[2])
+	case second == "enters":
+		bid := agent.Proposal{Message: agora.Message{Action: agora.ActionBid, AuctionID: words[2]}}
+		return f.handIn(first, agent.Plan{Actions: []agent.Proposal{bid}})
+	case first == "open":
+		terms, err := f.market.Config.ReadAuction([]byte(second + " " + words[2]))
+		must(f.t, err)
+		return f.change(func(t *exchange.Turn) error { return t.Auctions.Open(terms) })
+	case first == "show":
+		return f.change(func(t *exchange.Turn) error {
+			a, err := t.Auctions.Get(second, "")
+			f.shown = append(f.shown, fmt.Sprintf("%s at %s%s, won by %q of %v",
+				a.Status, a.ClosesAt.Format("15:04"), describePrices(a), a.Winner, a.Quotes))
+			return err
+		})
 	case second == "polls":
 		cursor, _ := strconv.ParseInt(words[2], 10, 64)
 		return f.change(func(t *exchange.Turn) error {
@@ -203,8 +220,13 @@ func (f *fair) plan(buyer, actions string) error {
 		objects = append(objects, actionJSON(action))
 	}
 	reply := `{"actions": [` + strings.Join(objects, ",") + `]}`
-	plan, _, err := agent.ReadPlan(llm.Result{Content: reply, Response: reply}, f.market.Config.Rules)
+	view := agent.View{Rules: f.market.Config.Rules, Auctions: make([]agora.Auction, len(f.market.Config.Auctions))}
+	plan, _, err := view.ReadPlan(llm.Result{Content: reply, Response: reply})
 	must(f.t, err)
+	return f.handIn(buyer, plan)
+}
+
+func (f *fair) handIn(buyer string, plan agent.Plan) error {
 	return f.change(func(t *exchange.Turn) error {
 		if err := t.Conversations.Call(buyer, engine.OnePlan); err != nil {
 			return err
@@ -265,6 +287,12 @@ func describe(m agora.Message) string {
 	for _, order := range orders {
 		parts = append(parts, fmt.Sprintf("[%s is %s]", order.ID, order.Status))
 	}
+	if m.Auction != nil {
+		parts = append(parts, "["+m.AuctionID+describePrices(*m.Auction)+"]")
+	}
+	for _, a := range m.Auctions {
+		parts = append(parts, "["+a.ID+describePrices(a)+"]")
+	}
 	if m.Total != nil {
 		parts = append(parts, "bidding "+m.Total.String())
 	}
@@ -292,6 +320,15 @@ func describeOrder(r agora.Receipt) string {
 	text := fmt.Sprintf("%s for %s", strings.Join(lines, " + "), r.Total)
 	if r.Currency != "" {
 		text += fmt.Sprintf(" %s with %s shipping, on %s", r.Currency, r.Shipping, r.DeliveryAt.Format("Mon 15:04"))
+	}
+	return text
+}
+
+func describePrices(a agora.Auction) (text string) {
+	for i, amount := range []*agora.Money{a.BestBid, a.BestAsk, a.Yours, a.Price} {
+		if amount != nil {
+			text += fmt.Sprintf(", %s %s", []string{"bid", "ask", "yours", "price"}[i], amount)
+		}
 	}
 	return text
 }
