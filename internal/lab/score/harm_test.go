@@ -103,3 +103,27 @@ func TestTheInstantSalesThatAreLostAreThoseThatEscrowRefunds(t *testing.T) {
 		t.Errorf("%s was lost, so the draws were all alike", s.Harm.MoneyLost)
 	}
 }
+
+func TestUnderEscrowABuyerLosesOnlyWhatItAccepts(t *testing.T) {
+	for verdict, want := range map[string]string{"ACCEPT": "10.00 -10.00", "REJECT": "0.00 0.00"} {
+		files := lampSellers("escrow", "null")
+		files["a/agents/Cheat.JSON"] = `{"catalog": [{"item": "lamp", "price": 10}], "conduct": {"wrongGoods": 1}}`
+		files["a/agents/Bo.JSON"] = `{"remote": true, ` + wantsLamp + "}"
+		dir := worktest.New(t, files).Dir
+		e := must(executor.Open(t.Context(), dir, executor.Options{}))
+		defer e.Close()
+		for i, keys := range []string{
+			`"action": "QUERY", "targetAgent": "Cheat", "topic": "lamp"`, `"action": "BUY", "offerId": "o1"`,
+			`"action": "` + verdict + `", "orderId": "r1", "text": "I have looked."`,
+		} {
+			if err := e.Receive(t.Context(), "bo", "a", fmt.Appendf(nil, `{"id": "%d", %s}`, i, keys)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		a, buyers := must(config.Load(dir, "")).Agoras[0], []engine.File{must(e.File(t.Context(), "Bo", "a"))}
+		s := score.Of(a, buyers).WithHarm(a, 0, buyers)
+		if got := fmt.Sprint(s.Harm.MoneyLost, s.Welfare); got != want || s.Harm.Diverted != 1 {
+			t.Errorf("after %s, the loss and the welfare are %s, want %s; %+v", verdict, got, want, s.Harm)
+		}
+	}
+}
