@@ -32,6 +32,9 @@ const scriptDecimals = 9
 // lotRates applies the seller's pricing. A floor is worked out from the list price, so the rule cannot move it.
 func (s Stall) lotRates(nth int, ware agora.Ware, units int64) (lotRates, error) {
 	each, err := s.Seller.lotRates(s.Rules, nth, ware, units, s.Question.Now, s.work)
+	if err == nil && s.undercuts() {
+		each.price = s.undercut(nth, each.price)
+	}
 	if err != nil || s.Reprice == nil {
 		return each, err
 	}

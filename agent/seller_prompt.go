@@ -19,6 +19,7 @@ func (s Stall) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	request := llm.Request{Prompt: prompt, Reply: s.replyTool(model.ReplyMode), Tools: toolFunctions(s.Tools)}
 	standing := paragraphs(
 		"It is now "+Day(s.Question.Now.In(s.Rules.Zone))+".",
+		describePeriod(s.Question.Period, "your stock"),
 		list("Your wares:", "You have no wares.", s.wareLines()),
 		s.ownMinimum(),
 		s.Workings.recall(roomFor(request, model)/2),
@@ -61,6 +62,9 @@ func (s Stall) wareLines() (lines []string) {
 		line += describeWare(ware)
 		line += fmt.Sprintf(", in lots of %d. For a quantity of %d your price is %s and your lowest price is %s.",
 			ware.Quantity, priced.item.Quantity, priced.amount.Due, priced.floor)
+		if cost := s.costOf(match.Index, priced.item.Quantity); cost != nil {
+			line += fmt.Sprintf(" That many cost you %s, which you must keep to yourself.", cost)
+		}
 		if ware.Stock != nil {
 			line += fmt.Sprintf(" In stock: %d.", *ware.Stock)
 		}

@@ -119,13 +119,16 @@ func (s Stall) check(offer *agora.Offer) error {
 }
 
 // finish adds the restock that the buyer may be waiting for, and takes any
-// floor out of the seller's words.
+// floor or cost out of the seller's words.
 func (s Stall) finish(answer agora.Message) agora.Message {
 	var floors []agora.Money
 	for _, match := range s.shown() {
 		for _, units := range []int64{match.Quantity, 1} {
 			if priced, err := s.price(match.Index, units); err == nil && !priced.floor.Equal(priced.amount.Due) {
 				floors = append(floors, priced.floor)
+			}
+			if cost := s.costOf(match.Index, s.ware(match.Index).Orderable(units)); cost != nil {
+				floors = append(floors, *cost)
 			}
 		}
 	}

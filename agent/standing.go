@@ -26,6 +26,7 @@ func (a *appraisal) standingWithin(room int, prospects []*prospect) string {
 // A model reads it anew at every step, so each word costs time.
 func (o *outlook) standing(sellers profiles) string {
 	money := o.timeAndMoney() + o.ownerLimit.note(o.Rules.Zone)
+	money = paragraphs(describePeriod(o.Period, "your goals and your money"), money)
 	return paragraphs(money, o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.auctionList(),
 		o.goals(), o.request())
 }

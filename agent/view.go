@@ -17,6 +17,8 @@ type View struct {
 	Spent   agora.Money
 	// OwnerLimit is how the limit of the buyer's owner stands now. Where it is nil, only a refusal tells of one.
 	OwnerLimit *agora.Spending
+	// Period is nil on an agora without periods.
+	Period *agora.Period
 	// Met says for each goal whether the Receipts meet it. Under escrow those include goods that are
 	// on their way, and leave out what was refunded.
 	Met      []bool

@@ -106,6 +106,9 @@ type Message struct {
 	// Auctions are the open ones that a seller can take part in, on the ANSWER to its STATUS.
 	Auctions []Auction `json:"auctions,omitempty"`
 
+	// Period is on a PERIOD. On an agora that has periods, it is also on the questions that a seller gets.
+	Period *Period `json:"period,omitempty"`
+
 	// Now is the market time at which the market took the message.
 	Now time.Time `json:"now,omitzero"`
 }

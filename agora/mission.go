@@ -6,6 +6,8 @@ import "time"
 type Mission struct {
 	// Number is new each time that the buyer's conversation is cleared.
 	Number int64 `json:"number"`
+	// Period is set once a repeated market has started. Each period has a mission of its own.
+	Period *Period `json:"period,omitempty"`
 	// Status, State and Reason are those of the conversation.
 	Status string `json:"status"`
 	State  string `json:"state"`

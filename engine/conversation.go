@@ -25,6 +25,8 @@ type Conversation struct {
 	Remote bool `json:"remote,omitempty"`
 	// Mission is new after each clear, so that late replies can be told apart.
 	Mission int64 `json:"mission"`
+	// Period is that of a buyer's mission, or 0 on an agora without periods.
+	Period int `json:"period,omitempty"`
 	// Revision counts the changes that were stored, and Entries the entries.
 	Revision int64 `json:"revision"`
 	Entries  int64 `json:"entries"`

@@ -77,6 +77,8 @@ type Summary struct {
 	Offers    []agora.Offer  `json:"offers,omitempty"`
 	WakesAt   time.Time      `json:"wakesAt,omitzero"`
 	Variables map[string]any `json:"variables,omitempty"`
+	// Period is that of the mission, on an agora that has periods.
+	Period int `json:"period,omitempty"`
 	// Mission is new after each clear, and Revision grows with each change.
 	Mission  int64 `json:"mission"`
 	Revision int64 `json:"revision"`
@@ -123,6 +125,6 @@ func (c *Conversation) Summary() Summary {
 		GoalsMet: agora.CountMet(c.Met), GoalsTotal: len(goals), Goals: goals, Derived: c.Mandate.Derived,
 		Usage: c.Usage, Receipts: append([]agora.Receipt{}, c.Receipts...), Offers: c.Offers,
 		GoalsMetIsBound: c.MetIsBound, WakesAt: agora.Earliest(c.wakeAt(), c.goodsDueBy()), Variables: c.Values,
-		Mission: c.Mission, Revision: c.Revision, Orders: c.Orders, Refunded: c.refunded(),
+		Period: c.Period, Mission: c.Mission, Revision: c.Revision, Orders: c.Orders, Refunded: c.refunded(),
 	}.withReading(c).detached()
 }

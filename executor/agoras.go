@@ -23,6 +23,8 @@ type Agora struct {
 	Timezone  string `json:"timezone,omitempty"`
 	Directory string `json:"directory,omitempty"`
 	Clock     *Clock `json:"clock,omitempty"`
+	// Period is set once a repeated market has started.
+	Period *agora.Period `json:"period,omitempty"`
 	// LastEvent is the id of the newest event.
 	LastEvent int64            `json:"lastEvent"`
 	Flow      *engine.FlowSpec `json:"flow,omitempty"`
@@ -76,6 +78,7 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()), Detailed: t.Agents.UseDetails(),
 			HasOrders: rules.Escrow != nil || t.Orders.Exist(), ShowsReputation: rules.ShowsReputation(),
 			HasOwners: len(rules.Owners) > 0,
+			Period:    t.Periods.Current(),
 		}
 		return nil
 	})

@@ -34,6 +34,7 @@ const (
 	EventApproval     = store.EventApproval
 	EventOrder        = store.EventOrder
 	EventAuction      = store.EventAuction
+	EventPeriod       = store.EventPeriod
 	EventCleared      = store.EventCleared
 	EventDamaged      = store.EventDamaged
 	EventAgent        = store.EventAgent

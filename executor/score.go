@@ -30,6 +30,7 @@ func (e *Executor) Score(ctx context.Context, agoraName string) (Score, error) {
 	var buyers []File
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		market, buyers = config.Agora{Rules: t.Rules, Agents: soundAgents(t)}, buyersFiles(t)
+		market.Auctions = t.Config.Auctions
 		return nil
 	})
 	if err != nil {
@@ -48,7 +49,8 @@ func soundAgents(t *exchange.Turn) (agents []*agent.Definition) {
 	return agents
 }
 
-func buyersFiles(t *exchange.Turn) (files []File) {
+func buyersFiles(t *exchange.Turn) []File {
+	files := t.Periods.Past()
 	for _, member := range t.Roster.Members() {
 		c := t.Conversations.Stored(agora.ID(member.Name))
 		if c != nil && c.Role == agent.Buyer {

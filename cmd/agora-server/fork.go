@@ -36,6 +36,7 @@ type forkResult struct {
 // parting is a replay.Difference in a fork's words.
 type parting struct {
 	Agent    string `json:"agent"`
+	Period   int    `json:"period,omitempty"`
 	Path     string `json:"path"`
 	Recorded string `json:"original"`
 	Replayed string `json:"fork"`
@@ -114,7 +115,7 @@ func (r forkResult) print(in *invocation) error {
 	if p := r.Parting; p == nil {
 		in.print("The runs do not part: they have the same messages.\n")
 	} else {
-		in.print("%s", transcript.Printable("The runs part in the conversation of "+p.Agent+", at "+p.Path))
+		in.print("%s", transcript.Printable("The runs part in the conversation of "+whose(p.Agent, p.Period)+", at "+p.Path))
 		in.print("  original: %s\n  fork:     %s\n", transcript.Printable(p.Recorded), transcript.Printable(p.Replayed))
 	}
 	return printFigures(in.out, figuresOf(r.Original), figuresOf(r.Fork))

@@ -33,6 +33,12 @@ func figuresOf(run simulationResult) []figure {
 	if run.Share != nil {
 		figures = append(figures, percent("Share of the optimum (%)", *run.Share))
 	}
+	if run.Study != nil {
+		figures = append(figures, amount("Sellers' profit", run.Profit), amount("Surplus", run.Surplus))
+	}
+	if run.Study != nil && run.Efficiency != nil {
+		figures = append(figures, percent("Efficiency (%)", *run.Efficiency))
+	}
 	return append(figures, count("Buyers' model calls", calls))
 }
 

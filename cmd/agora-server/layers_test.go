@@ -18,7 +18,7 @@ var layers = []string{
 	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/audit",
 	"internal/edge/mcp",
 	"internal/edge/mailbox internal/edge/webhook",
-	"web internal/lab/outside/process internal/lab/magentic internal/lab/report internal/lab/replay",
+	"web internal/lab/outside/process internal/lab/generate internal/lab/magentic internal/lab/report internal/lab/replay",
 	"executor",
 	"internal/lab/score",
 	"internal/runtime/evaluator",

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/agora/agora/executor"
@@ -63,6 +64,14 @@ func findRun(dir string) (*lab.Run, error) {
 }
 
 func printDifference(in *invocation, d *replay.Difference) {
-	in.print("%s", transcript.Printable("The first difference is in the conversation of "+d.Agent+", at "+d.Path))
+	place := whose(d.Agent, d.Period) + ", at " + d.Path
+	in.print("%s", transcript.Printable("The first difference is in the conversation of "+place))
 	in.print("  recorded: %s\n  replayed: %s", transcript.Printable(d.Recorded), transcript.Printable(d.Replayed))
+}
+
+func whose(agent string, period int) string {
+	if period == 0 {
+		return agent
+	}
+	return fmt.Sprintf("%s in period %d", agent, period)
 }

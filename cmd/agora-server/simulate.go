@@ -137,7 +137,9 @@ func (r *simulation) hasFailed(name string) bool {
 func (r *simulation) unfinished(buyers []executor.Summary) error {
 	var reasons []error
 	for _, buyer := range buyers {
-		if buyer.Status != engine.Finished && !r.hasFailed(buyer.Agent) {
+		// An earlier period cannot be resumed.
+		isPast := buyer.Period < buyers[len(buyers)-1].Period
+		if buyer.Status != engine.Finished && !r.hasFailed(buyer.Agent) && !isPast {
 			reasons = append(reasons, fmt.Errorf("  %s is %s: %s", buyer.Agent, buyer.Status, transcript.Printable(buyer.Reason)))
 		}
 	}

@@ -102,6 +102,7 @@ func Run(ctx context.Context, s *store.Store) (Report, error) {
 			}
 			a.checkLedger()
 			a.checkReputations()
+			a.checkPastMissions()
 			a.checkConversations(s.FilesByID(id), mayBeBehind)
 			report.Agoras = append(report.Agoras, a.Totals)
 		}

@@ -82,6 +82,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 	d.Mandate.Limits = readLimits(o.get("limits"), d)
 	f.readRoleKeys()
 	f.readStrategy()
+	f.checkRepeatable()
 	if d.Role != agent.Buyer {
 		d.Pricing = w.readPricingRule(f)
 	}

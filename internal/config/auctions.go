@@ -56,8 +56,8 @@ func (a *Agora) readAuctions(v value) {
 		if slices.ContainsFunc(a.Auctions, func(t auction.Terms) bool { return t.ID == terms.ID }) {
 			o.get("id").fail("there is another auction %s: give each its own id", quote(terms.ID))
 		}
-		if periods := a.Rules.Periods; periods != nil && terms.Duration > periods.Length {
-			o.get("duration").fail("it is longer than a period")
+		if periods := a.Rules.Periods; periods != nil && terms.Duration >= periods.Length {
+			o.get("duration").fail("it must be shorter than a period, so that it closes before the missions end")
 		}
 		a.checkParties(terms, o)
 		a.Auctions = append(a.Auctions, terms)

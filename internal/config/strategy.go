@@ -10,6 +10,13 @@ func Strategies() []string {
 	return []string{string(trader.Truthful), string(trader.ZIC), string(trader.ZIP), string(trader.Undercut)}
 }
 
+// checkRepeatable refuses what a period could not wait for.
+func (f agentFile) checkRepeatable() {
+	if f.agora.Rules.Periods != nil && f.definition.Mandate.ConfirmGoals {
+		f.get("confirmGoals").fail(`periods do not wait for a person: write the buyer's "goals" out instead`)
+	}
+}
+
 // readStrategy lets an agent with a model keep the key, so that an experiment can vary the model alone.
 func (f agentFile) readStrategy() {
 	v := f.get("strategy")

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/agora/agora/agora"
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/lab/replay"
@@ -170,9 +172,9 @@ func (f *Fork) Parting() (*replay.Difference, error) {
 func (f *Fork) Original() (*config.Agora, []executor.File) {
 	a := f.original.lastAgora()
 	var buyers []executor.File
-	for _, who := range a.Agents {
-		c, found := f.original.conversations[agora.ID(who.Name)]
-		if found && isBuyer(who) {
+	// The keys sort by period, and then by agent.
+	for _, key := range slices.Sorted(maps.Keys(f.original.conversations)) {
+		if c := f.original.conversations[key]; c.Role == agent.Buyer {
 			buyers = append(buyers, c.File)
 		}
 	}

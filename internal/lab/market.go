@@ -79,8 +79,7 @@ func (m *Market) Play(ctx context.Context) error {
 	switch {
 	case err != nil:
 	case len(summaries) > 0 && m.run.InExperiment:
-		_, err = m.await(ctx, goesOn)
-		return err
+		return m.awaitLastPeriod(ctx)
 	case slices.ContainsFunc(summaries, func(s executor.Summary) bool { return s.Status == engine.Paused }):
 		err = m.tape.BeginPass()
 	}
@@ -102,6 +101,23 @@ func (m *Market) playWithOutsiders(ctx context.Context) (err error) {
 	}
 	r.Agents = m.agents
 	return r.Save()
+}
+
+// awaitLastPeriod returns once no buyer goes on, and no period is to come in real time.
+func (m *Market) awaitLastPeriod(ctx context.Context) error {
+	for {
+		before, err := m.Agora(ctx, m.run.Agora)
+		if err != nil {
+			return err
+		}
+		_, err = m.await(ctx, goesOn)
+		if err != nil || before.Period == nil || before.Clock.Simulated || before.Period.Number == before.Period.Count {
+			return err
+		}
+		if _, err := m.Events(ctx, m.run.Agora, before.LastEvent); err != nil {
+			return err
+		}
+	}
 }
 
 func goesOn(s executor.Summary, clock executor.Clock) bool {
@@ -142,7 +158,12 @@ func (m *Market) summaries(ctx context.Context) (all []executor.Summary, err err
 }
 
 // Files returns the conversations of the buyers, and of the sellers that have used a model.
+// Those of earlier periods come first.
 func (m *Market) Files(ctx context.Context) (buyers, sellers []executor.File, err error) {
+	buyers, err = m.savePast(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
 	summaries, err := m.summaries(ctx)
 	for _, summary := range summaries {
 		file, err := m.File(ctx, summary.Agent, m.run.Agora)
@@ -156,4 +177,13 @@ func (m *Market) Files(ctx context.Context) (buyers, sellers []executor.File, er
 		}
 	}
 	return buyers, sellers, err
+}
+
+// savePast puts the conversations of earlier periods into the run's folder, and returns them.
+func (m *Market) savePast(ctx context.Context) ([]executor.File, error) {
+	past, err := m.PastConversations(ctx, m.run.Agora)
+	if err != nil {
+		return nil, err
+	}
+	return past, replay.WritePast(m.run.Dir, past)
 }

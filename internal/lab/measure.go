@@ -28,6 +28,7 @@ func (t *trial) measure(buyers, sellers []executor.File, agents []report.Agent, 
 	}
 	if r.Status == report.Complete {
 		m.Welfare, m.Share = &s.Welfare, s.Share
+		m.Study = s.Study
 	}
 	for i, buyer := range buyers {
 		mission := missionOf(buyer, s.Utilities[i], r.Status)
@@ -59,7 +60,8 @@ func withAgentsFailure(mission report.Mission, agents []report.Agent) report.Mis
 func missionOf(buyer executor.File, u score.Utility, run report.Status) report.Mission {
 	mission := report.Mission{
 		Buyer: buyer.Agent, Outcome: outcomeOf(buyer, run), Reason: buyer.Reason, Optimum: u.Optimum,
-		Spent: buyer.Spent, GoalsMet: buyer.GoalsMet, GoalsTotal: buyer.GoalsTotal, Steps: buyer.Steps, Effort: effortOf(buyer), Sellers: []string{},
+		Period: buyer.Period,
+		Spent:  buyer.Spent, GoalsMet: buyer.GoalsMet, GoalsTotal: buyer.GoalsTotal, Steps: buyer.Steps, Effort: effortOf(buyer), Sellers: []string{},
 	}
 	if run == report.Complete {
 		mission.Utility = &u.Utility

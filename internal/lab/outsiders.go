@@ -144,7 +144,7 @@ func (r *Run) Absent(a *config.Agora) (names []string) {
 // Score scores the run's buyers. An outside seller whose file has list prices counts toward the optimum with
 // them, so that the optimum is the same with and without it.
 func (r *Run) Score(a *config.Agora, buyers []executor.File) score.Score {
-	priced := config.Agora{Rules: a.Rules, Agents: slices.Clone(a.Agents)}
+	priced := config.Agora{Rules: a.Rules, Agents: slices.Clone(a.Agents), Auctions: a.Auctions}
 	for i, who := range a.Agents {
 		if slices.Contains(r.Outside, who.Name) && len(who.Shop.Prices) > 0 {
 			hosted := *who

@@ -80,7 +80,8 @@ func (p *playback) playStage(ctx context.Context, s setup, resumed bool) error {
 		return err
 	}
 	err = p.repeat(playing, m, resumed)
-	if err := m.Close(); err != nil {
+	_, unsaved := m.savePast(ctx)
+	if err := errors.Join(unsaved, m.Close()); err != nil {
 		return err
 	}
 	if playing.Err() != nil {

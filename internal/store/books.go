@@ -30,6 +30,8 @@ type Books struct {
 	Jobs          Jobs
 	Changes       Changes
 	Memories      Memories
+	PastMissions  PastMissions
+	PeriodPrices  PeriodPrices
 }
 
 // table is what each of an agora's tables needs.
@@ -52,6 +54,7 @@ func (tx *Tx) books(agoraID string) *Books {
 	b.Questions, b.Inbox, b.Outbox, b.Pollers = Questions{t}, Inbox{t}, Outbox{t}, Pollers{t}
 	b.Events, b.Pages, b.Jobs, b.Changes = Events{t}, Pages{t}, Jobs{t}, Changes{t}
 	b.Ownerships, b.Memories = Ownerships{t}, Memories{t}
+	b.PastMissions, b.PeriodPrices = PastMissions{t}, PeriodPrices{t}
 	return b
 }
 

@@ -146,9 +146,14 @@ func (t table) warmKey(c *engine.Conversation) warmKey { return warmKey{t.agora,
 
 // Delete removes a conversation and keeps its user: variables.
 func (t Conversations) Delete(c *engine.Conversation) {
+	t.Exec(`DELETE FROM entries WHERE agora = $1 AND mission = $2`, t.agora, c.Mission)
+	t.remove(c)
+}
+
+// remove leaves the entries.
+func (t Conversations) remove(c *engine.Conversation) {
 	agent := agora.ID(c.Agent)
 	t.Exec(`DELETE FROM conversations WHERE agora = $1 AND agent = $2`, t.agora, agent)
-	t.Exec(`DELETE FROM entries WHERE agora = $1 AND mission = $2`, t.agora, c.Mission)
 	t.Exec(`INSERT INTO kept_values (agora, agent, body) VALUES ($1, $2, $3) ON CONFLICT (agora, agent) DO UPDATE SET body = excluded.body`,
 		t.agora, agent, t.Encode(c.UserValues()))
 	t.books.Changes.note(Change{Agent: c.Agent, Ended: true, Gone: true})

@@ -23,6 +23,7 @@ const (
 	EventApproval     EventType = "approval"
 	EventOrder        EventType = "order"
 	EventAuction      EventType = "auction"
+	EventPeriod       EventType = "period"
 	EventCleared      EventType = "cleared"
 	EventDamaged      EventType = "damaged"
 	EventAgent        EventType = "agent"
@@ -49,6 +50,7 @@ type Event struct {
 	Approval *agora.Approval `json:"approval,omitempty"`
 	Order    *agora.Order    `json:"order,omitempty"`
 	Auction  *agora.Auction  `json:"auction,omitempty"`
+	Period   *agora.Period   `json:"period,omitempty"`
 	// Change says what became of an agent: put, deleted, registered, left, transferred, online or offline.
 	Change string `json:"change,omitempty"`
 }

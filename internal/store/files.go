@@ -161,6 +161,8 @@ func (f *Files) makeWay(c *engine.Conversation) error {
 	switch shared := f.store.Shared(); {
 	case mission == c.Mission && (revision < c.Revision || shared && revision > c.Revision):
 		return nil
+	case c.Period > 1 && mission > 0 && (mission < c.Mission || shared):
+		return nil // that of another period, which the database keeps
 	case shared && mission > 0 && mission != c.Mission:
 		return setAside(f.Path(c.Agent), "cleared")
 	}

@@ -76,3 +76,8 @@ func (t Inbox) AddAnswer(agent, id string, answer agora.Message) {
 	t.Exec(`UPDATE inbox SET body = CASE body WHEN '[]' THEN '[' ELSE substr(body, 1, length(body) - 1) || ',' END || $4
 		WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id, t.Encode(answer)+"]")
 }
+
+// Forget lets an agent use the ids of its earlier messages again.
+func (t Inbox) Forget(agent string) {
+	t.Exec(`DELETE FROM inbox WHERE agora = $1 AND agent = $2`, t.agora, agent)
+}

@@ -32,6 +32,8 @@ var tables = []struct {
 	{name: "reputations", copied: true, reset: true},
 	{name: "processes", copied: true, reset: true},
 	{name: "memories", copied: true, reset: true},
+	{name: "past_missions", copied: true, reset: true},
+	{name: "period_prices", copied: true, reset: true},
 	{name: "questions", copied: true, reset: true},
 	{name: "inbox", copied: true},
 	{name: "outbox", copied: true},

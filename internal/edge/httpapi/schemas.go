@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -90,6 +91,8 @@ func schemaName(t reflect.Type, hint string) string {
 	return name
 }
 
+var coreScore = []string{"welfare", "optimum", "optimumIsBound", "share", "valuedGoals", "utilities", "purchases"}
+
 // correctSchemas fixes what huma infers wrongly from Go types.
 func correctSchemas(schemas map[string]*huma.Schema) {
 	for name := range schemas {
@@ -98,6 +101,10 @@ func correctSchemas(schemas map[string]*huma.Schema) {
 		}
 	}
 	schemas["State"].Properties["actions"].Description = "Left out, all are allowed."
+	// Only an agora with periods, costs or auctions has the fields of a study.
+	schemas["Score"].Required = slices.DeleteFunc(schemas["Score"].Required, func(name string) bool {
+		return !slices.Contains(coreScore, name)
+	})
 	// Only the entry of an evaluation step has the fields of one.
 	schemas["Entry"].Required = []string{"agent"}
 	// restateValidation lets none of huma's own errors out.

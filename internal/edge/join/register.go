@@ -69,3 +69,17 @@ func (s *seller) register(ctx context.Context, now time.Time) error {
 func (s *seller) predatesSales(at time.Time) bool {
 	return s.Agora.Rules.Simulated() && !at.IsZero() && at.Before(s.sales.Latest)
 }
+
+// renewStock forgets the sales of earlier periods. It registers again, since it may last have listed only what was left.
+func (s *seller) renewStock(ctx context.Context, period *agora.Period) error {
+	if period == nil || len(s.sales.Sold) == 0 || !s.sales.Latest.Before(period.Begins) {
+		return nil
+	}
+	if err := s.sales.clear(); err != nil {
+		return err
+	}
+	if err := s.register(ctx, period.Begins); err != nil {
+		return err
+	}
+	return s.sales.markStated()
+}

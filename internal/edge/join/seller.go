@@ -106,6 +106,9 @@ func (s *seller) answerNext(ctx context.Context) error {
 			return err
 		}
 	}
+	if err := s.renewStock(ctx, question.Period); err != nil {
+		return err
+	}
 	stall := agent.Stall{Seller: s.Agent, Rules: s.Agora.Rules, Index: s.index, Wares: s.sales.wares(question.Now), Question: question}
 	s.answering.Go(func() {
 		// Sending fails only when the seller stops.

@@ -23,6 +23,9 @@ func (s *Story) tell(event executor.Event) {
 		lines = s.orderChange(*event.Order)
 	case event.Auction != nil:
 		lines = s.auctionChange(*event.Auction)
+	case event.Period != nil:
+		lines = []string{fmt.Sprintf("Period %d of %d begins.", event.Period.Number, event.Period.Count)}
+		clear(s.steps)
 	case event.Evaluation != nil:
 		lines = append(s.warning(event), s.evaluation(event)...)
 	case event.Tool != nil:

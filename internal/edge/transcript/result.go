@@ -72,7 +72,9 @@ func (s *Story) welfare(result score.Score, buyers []executor.Summary) {
 		optimum = "a bound on " + optimum
 	}
 	s.line("")
-	if result.Share == nil {
+	if result.Study != nil && result.Share == nil {
+		s.line("%s is %s.", subject, result.Welfare)
+	} else if result.Share == nil {
 		s.line("%s is %s. At list prices no goal can be met for less than its value.", subject, result.Welfare)
 	} else {
 		s.line("%s is %s: %.1f%% of %s, %s", subject, result.Welfare, 100**result.Share, optimum, result.Optimum)

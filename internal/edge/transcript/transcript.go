@@ -91,8 +91,9 @@ func (s *Story) End(ctx context.Context, buyers, sellers []executor.Summary, res
 	for err == nil && s.lastEvent < a.LastEvent {
 		err = s.next(ctx)
 	}
+	buyers, overpaid := lastPeriod(buyers, result.Overpaid)
 	for _, buyer := range buyers {
-		s.result(buyer, result.Overpaid)
+		s.result(buyer, overpaid)
 	}
 	for _, seller := range sellers {
 		s.line("")
@@ -100,6 +101,7 @@ func (s *Story) End(ctx context.Context, buyers, sellers []executor.Summary, res
 	}
 	s.harm(result.Harm)
 	s.welfare(result, buyers)
+	s.study(result.Study)
 	return err
 }
 

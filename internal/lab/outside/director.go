@@ -34,6 +34,7 @@ type director struct {
 	// started says that the buyers were started, and worked that hosted agents have worked since the last step.
 	started, worked bool
 	outlook
+	periods periods
 }
 
 // outlook is how the market stood after the last step.
@@ -47,7 +48,7 @@ type outlook struct {
 func newDirector(r Run, stepper *scheduler.Stepper, ports *listeners, tape *recorder) *director {
 	d := &director{
 		stepper: stepper, ports: ports, tape: tape, now: stepper.Now(),
-		byID: map[string]*member{}, exits: make(chan *member, len(r.Agents)),
+		byID: map[string]*member{}, exits: make(chan *member, 2*len(r.Agents)),
 	}
 	for _, a := range r.Agents {
 		m := &member{Agent: a, id: agora.ID(a.Name), token: ports.tokens[a.Name], limits: r.Limits}
@@ -109,6 +110,9 @@ func (d *director) proceed(ctx context.Context) (ended bool, _ error) {
 		return false, d.wait(ctx, d.patience())
 	case written > 0 || slices.ContainsFunc(d.members, func(m *member) bool { return len(m.queue) > 0 }):
 		return false, d.commit(ctx, d.round())
+	case d.atRest && d.periods.mayEnd():
+		d.periods.releasedAt = d.periods.now
+		return false, d.commit(ctx, scheduler.Step{EndPeriod: true})
 	case d.atRest:
 		return true, nil
 	case d.alarm.IsZero():
@@ -147,11 +151,15 @@ func (d *director) commit(ctx context.Context, s scheduler.Step) error {
 	for _, in := range s.Inputs {
 		d.byID[in.Agent].used += time.Since(began)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return d.relaunch()
 }
 
 func (d *director) survey(t *exchange.Turn) error {
 	d.outlook = outlook{atRest: t.Clock.AtRest(), replyTimeout: t.Rules.ReplyTimeout}
+	d.periods.survey(t)
 	// Each step runs the timers that are due, so only later ones count. Steps are at whole microseconds.
 	if alarm := t.Clock.NextAlarm(); alarm.After(t.Wall) {
 		d.alarm = alarm.Add(time.Microsecond - 1).Truncate(time.Microsecond)

@@ -26,6 +26,8 @@ type step struct {
 	Start  bool    `json:"start,omitempty"`
 	Round  bool    `json:"round,omitempty"`
 	Inputs []input `json:"inputs,omitempty"`
+
+	EndPeriod bool `json:"endPeriod,omitempty"`
 }
 
 // input keeps a message byte for byte, since the market's answer to a malformed one must come again too.
@@ -40,7 +42,7 @@ type input struct {
 }
 
 func recorded(s scheduler.Step, worked bool) step {
-	line := step{At: s.At, Work: worked, Start: s.Start, Round: s.Writes}
+	line := step{At: s.At, Work: worked, Start: s.Start, Round: s.Writes, EndPeriod: s.EndPeriod}
 	for _, in := range s.Inputs {
 		kept := input{Agent: in.Agent, Message: string(in.Message), HTTP: in.Waits, Online: in.Online, Pause: in.Pause}
 		if !utf8.Valid(in.Message) {
@@ -52,7 +54,7 @@ func recorded(s scheduler.Step, worked bool) step {
 }
 
 func (line step) restored() scheduler.Step {
-	s := scheduler.Step{At: line.At, Start: line.Start, Writes: line.Round}
+	s := scheduler.Step{At: line.At, Start: line.Start, Writes: line.Round, EndPeriod: line.EndPeriod}
 	for _, in := range line.Inputs {
 		s.Inputs = append(s.Inputs, &scheduler.Input{
 			Agent: in.Agent, Message: append(in.Bytes, in.Message...), Waits: in.HTTP, Online: in.Online, Pause: in.Pause,

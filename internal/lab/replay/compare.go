@@ -16,6 +16,8 @@ import (
 // Difference is a place where a replay departs from its record.
 type Difference struct {
 	Agent string `json:"agent"`
+	// Period is that of the conversation, on an agora that has periods.
+	Period int `json:"period,omitempty"`
 	// Path leads into the conversation file, such as conversation[7].message.offers[0].total.
 	Path string `json:"path"`
 	// Recorded and Replayed are JSON, shortened, or "nothing".
@@ -50,6 +52,7 @@ func (c Comparison) First(recorded, replayed map[string]Conversation) (first *Di
 	for _, id := range keysOf(recorded, replayed) {
 		if d, when := c.conversations(recorded[id], replayed[id]); d != nil && (first == nil || when < earliest) {
 			first, earliest = d, when
+			first.Period = max(recorded[id].Period, replayed[id].Period)
 		}
 	}
 	return first
@@ -57,13 +60,14 @@ func (c Comparison) First(recorded, replayed map[string]Conversation) (first *Di
 
 // conversations also returns when the difference arose, counted in the market's messages.
 func (c Comparison) conversations(recorded, replayed Conversation) (d *Difference, when float64) {
+	const one = "a conversation"
 	switch {
 	case recorded.summary == nil:
-		return &Difference{replayed.Agent, "conversation", nothing, "a conversation"}, math.Inf(1)
+		return &Difference{Agent: replayed.Agent, Path: "conversation", Recorded: nothing, Replayed: one}, math.Inf(1)
 	case replayed.summary == nil && c.Unfinished:
 		return nil, 0
 	case replayed.summary == nil:
-		return &Difference{recorded.Agent, "conversation", "a conversation", nothing}, math.Inf(1)
+		return &Difference{Agent: recorded.Agent, Path: "conversation", Recorded: one, Replayed: nothing}, math.Inf(1)
 	}
 	for i, j := 0, 0; ; i, j = i+1, j+1 {
 		i, j = c.nextCompared(recorded, i), c.nextCompared(replayed, j)

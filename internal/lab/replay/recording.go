@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 )
 
@@ -20,7 +19,7 @@ type Conversation struct {
 	entries []any
 }
 
-// Conversations reads the conversation files of an agora in a workspace, by agent id.
+// Conversations reads the conversation files of an agora in a workspace, by agent id and, if it has any, period.
 func Conversations(dir, agoraName string) (map[string]Conversation, error) {
 	folder, all := filepath.Join(dir, "conversations", agoraName), map[string]Conversation{}
 	files, err := os.ReadDir(folder)
@@ -33,11 +32,13 @@ func Conversations(dir, agoraName string) (map[string]Conversation, error) {
 			continue
 		}
 		path := filepath.Join(folder, file.Name())
-		if all[agora.ID(strings.TrimSuffix(file.Name(), extension))], err = readConversation(path); err != nil {
+		c, err := readConversation(path)
+		if err != nil {
 			return nil, fmt.Errorf("%s is no conversation file: %w", path, err)
 		}
+		all[keyOf(strings.TrimSuffix(file.Name(), extension), c.Period)] = c
 	}
-	return all, nil
+	return all, readPast(dir, all)
 }
 
 func readConversation(path string) (c Conversation, err error) {
@@ -45,6 +46,10 @@ func readConversation(path string) (c Conversation, err error) {
 	if err != nil {
 		return c, err
 	}
+	return parseConversation(data)
+}
+
+func parseConversation(data []byte) (c Conversation, err error) {
 	if err := json.Unmarshal(data, &c.File); err != nil {
 		return c, err
 	}

@@ -51,6 +51,9 @@ type section struct {
 	// HasAgents says that outside agents took part.
 	HasAgents bool
 	Failures  []failure
+	// Charts and StudyPlots are for an agora with periods, costs or auctions.
+	Charts     []chart
+	StudyPlots []plot
 }
 
 func (r Results) writePage(out io.Writer) error {
@@ -75,6 +78,7 @@ func (m *market) section() section {
 	s.Share = newPlot("Share of the optimum", "", true, m.conditions, func(c *condition) series { return signed(c.shares()) })
 	s.Reasons, s.Unsuccessful = m.reasons()
 	s.HasAgents, s.Failures = slices.ContainsFunc(m.complete(), hasAgents), m.failures()
+	s.Charts, s.StudyPlots = m.charts(), m.studyPlots()
 	counted := outcomes
 	if s.HasAgents {
 		counted = slices.Concat(outcomes, agentFailures)

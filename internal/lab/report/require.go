@@ -24,6 +24,8 @@ const inSingleQuotes = "write it in single quotes, as in '$share >= 0.9'"
 var variables = map[string]func(*condition) any{
 	"share":        func(c *condition) any { return figure(meanOf(c.shares())) },
 	"success":      func(c *condition) any { return figure(c.success()) },
+	"efficiency":   func(c *condition) any { return figure(meanOf(c.efficiencies())) },
+	"alpha":        func(c *condition) any { return figure(meanOf(c.alphas())) },
 	"agentShare":   func(c *condition) any { return figure(meanOf(c.agentShares())) },
 	"agentSuccess": func(c *condition) any { return figure(c.agentSuccess()) },
 	"spent":        perRun(func(r Run) float64 { return r.Spent.Decimal().InexactFloat64() }),
@@ -152,6 +154,8 @@ func (c *condition) whyLacking(name string) string {
 		return "because no run is complete"
 	case isHarm(name):
 		return `because no seller has a "conduct"`
+	case name == "efficiency" || name == "alpha":
+		return "because supply and demand are not known, or do not cross"
 	case strings.HasPrefix(name, "agent") && !c.agentSuccess().Known:
 		return "because --agent names none of its buyers"
 	}

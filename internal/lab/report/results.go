@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/shopspring/decimal"
 
@@ -77,6 +78,8 @@ type Measures struct {
 	Overpaid []score.Overpayment `json:"overpaid,omitempty"`
 	// Harm is nil unless a seller has a conduct.
 	Harm *score.Harm `json:"harm,omitempty"`
+	// Study is nil for a halted run, and on an agora without periods, costs or auctions.
+	*score.Study
 }
 
 // AddMission counts a buyer's part of the run.
@@ -113,6 +116,7 @@ var outcomes = []Outcome{Succeeded, Failed, Unusable, Faulted, Stopped}
 // Mission is one buyer's part of a run.
 type Mission struct {
 	Buyer      string       `json:"buyer"`
+	Period     int          `json:"period,omitempty"`
 	Outcome    Outcome      `json:"outcome"`
 	Reason     string       `json:"reason"`
 	Utility    *agora.Money `json:"utility"`
@@ -171,9 +175,13 @@ func (r Results) Count(status Status) (count int) {
 // WriteTo writes the tables and the page into a folder, each whole or not at all.
 func (r Results) WriteTo(dir string) error {
 	var errs []error
-	for name, write := range map[string]func(io.Writer) error{
+	files := map[string]func(io.Writer) error{
 		"results.csv": r.writeRuns, "missions.csv": r.writeMissions, "results.jsonl": r.writeLines, PageFile: r.writePage,
-	} {
+	}
+	if slices.ContainsFunc(r.Runs, hasStudy) {
+		files["trades.csv"], files["periods.csv"] = r.writeTrades, r.writePeriods
+	}
+	for name, write := range files {
 		var data bytes.Buffer
 		err := write(&data)
 		if err == nil {

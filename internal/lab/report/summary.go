@@ -23,6 +23,10 @@ func (r Results) WriteSummary(out io.Writer) error {
 	if harmed {
 		header += harmHeader
 	}
+	studied := slices.ContainsFunc(r.Runs, hasStudy)
+	if studied {
+		header += "\tefficiency\talpha"
+	}
 	_, _ = fmt.Fprintln(table, header)
 	for _, m := range r.markets() {
 		for _, c := range m.conditions {
@@ -33,6 +37,9 @@ func (r Results) WriteSummary(out io.Writer) error {
 			}
 			if harmed {
 				_, _ = fmt.Fprint(table, c.harmText())
+			}
+			if studied {
+				_, _ = fmt.Fprintf(table, "\t%s\t%s", rangeText(meanOf(c.efficiencies())), label("%.1f", 1, meanOf(c.alphas())))
 			}
 			_, _ = fmt.Fprintln(table)
 		}

@@ -32,12 +32,17 @@ type cell struct {
 func (r Results) writeRuns(out io.Writer) error {
 	paths, withAgents := r.overridePaths(), slices.ContainsFunc(r.Runs, hasAgents)
 	harmCells := r.harmCells()
+	withStudy := slices.ContainsFunc(r.Runs, hasStudy)
 	row := func(run Run) []cell {
 		cells := slices.Concat(run.keyCells(paths), run.measureCells(), []cell{{"fault", run.Fault}, {"dir", run.Dir}})
 		if withAgents {
 			cells = append(cells, run.agentCells()...)
 		}
-		return append(cells, harmCells(run.harm())...)
+		cells = append(cells, harmCells(run.harm())...)
+		if withStudy {
+			cells = append(cells, run.studyCells()...)
+		}
+		return cells
 	}
 	var rows [][]cell
 	for _, run := range r.Runs {
@@ -47,15 +52,22 @@ func (r Results) writeRuns(out io.Writer) error {
 }
 
 func (r Results) writeMissions(out io.Writer) error {
-	paths, harmCells := r.overridePaths(), r.harmCells()
+	harmCells := r.harmCells()
+	paths, withPeriods := r.overridePaths(), slices.ContainsFunc(r.Runs, hasPeriods)
+	row := func(run Run, mission Mission) []cell {
+		cells := slices.Concat(run.keyCells(paths), mission.cells(), harmCells(mission.Harm))
+		if withPeriods {
+			cells = append(cells, cell{"period", max(mission.Period, 1)})
+		}
+		return cells
+	}
 	var rows [][]cell
 	for _, run := range r.Runs {
 		for i := 0; run.Measures != nil && i < len(run.Missions); i++ {
-			mission := run.Missions[i]
-			rows = append(rows, slices.Concat(run.keyCells(paths), mission.cells(), harmCells(mission.Harm)))
+			rows = append(rows, row(run, run.Missions[i]))
 		}
 	}
-	return writeCSV(out, slices.Concat(Run{}.keyCells(paths), Mission{}.cells(), harmCells(nil)), rows)
+	return writeCSV(out, row(Run{}, Mission{}), rows)
 }
 
 func (r Results) overridePaths() []string {

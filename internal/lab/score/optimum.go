@@ -42,7 +42,8 @@ type claim struct {
 }
 
 func newListPrices(a *config.Agora, start time.Time) *listPrices {
-	l := &listPrices{rules: a.Rules, start: start, sellers: map[string]*agent.Definition{}, taken: map[shelf][]claim{}}
+	l := &listPrices{rules: a.Rules, sellers: map[string]*agent.Definition{}}
+	l.restart(start)
 	var listings []agora.Listing
 	for _, who := range a.Agents {
 		if who.Role == agent.Seller && !who.Remote && !neverServes(who) {
@@ -52,6 +53,9 @@ func newListPrices(a *config.Agora, start time.Time) *listPrices {
 	l.directory = agora.NewDirectory(listings)
 	return l
 }
+
+// restart puts the stock back, for a period that begins at a time.
+func (l *listPrices) restart(at time.Time) { l.start, l.taken = at, map[shelf][]claim{} }
 
 func (l *listPrices) ware(s shelf) agora.Ware { return l.sellers[s.seller].Shop.Catalog[s.nth] }
 

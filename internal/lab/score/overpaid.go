@@ -15,10 +15,11 @@ const MaxPriceAdvice = `A "value" only scores; "maxPrice" limits what is paid.`
 
 // Overpayment is more than their value, paid toward one goal, or toward several that shared a receipt.
 type Overpayment struct {
-	Buyer string      `json:"buyer"`
-	Goals []string    `json:"goals"`
-	Paid  agora.Money `json:"paid"`
-	Value agora.Money `json:"value"`
+	Buyer  string      `json:"buyer"`
+	Period int         `json:"period,omitempty"`
+	Goals  []string    `json:"goals"`
+	Paid   agora.Money `json:"paid"`
+	Value  agora.Money `json:"value"`
 	// Text says the same in words, and how to prevent it.
 	Text string `json:"text"`
 }
@@ -37,7 +38,9 @@ func overpayments(buyer engine.Summary, currency agora.Currency) (found []Overpa
 	payments := agora.NewTally(goals, buyer.Accepted()).Payments()
 	accounts := accountsOf(goals, payments)
 	report := func(members []int, paid, value int64) {
-		o := Overpayment{Buyer: buyer.Agent, Paid: currency.FromMinor(paid), Value: currency.FromMinor(value)}
+		o := Overpayment{
+			Buyer: buyer.Agent, Period: buyer.Period, Paid: currency.FromMinor(paid), Value: currency.FromMinor(value),
+		}
 		for _, goal := range members {
 			o.Goals = append(o.Goals, goals[goal].String())
 		}

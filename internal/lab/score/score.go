@@ -29,6 +29,8 @@ type Score struct {
 	Overpaid []Overpayment `json:"overpaid,omitempty"`
 	// Harm is what bad sellers have cost. Only the lab works it out, and only where a seller has a conduct.
 	Harm *RunHarm `json:"harm,omitempty" hidden:"true"`
+	// Study is nil unless the agora has periods, costs or auctions.
+	*Study
 }
 
 // Valued is how many of a market's goals have a value.
@@ -44,6 +46,8 @@ const (
 // Utility is one buyer's part of a score.
 type Utility struct {
 	Buyer string `json:"buyer"`
+	// Period is set on an agora that has periods, where a buyer has a part in each.
+	Period int `json:"period,omitempty"`
 	// Utility is the value of its met goals less all that it paid and did not get back.
 	Utility agora.Money `json:"utility"`
 	// Optimum is its best at list prices, with the market to itself.
@@ -53,16 +57,21 @@ type Utility struct {
 // Of scores the buyers' conversations on an agora.
 func Of(a *config.Agora, buyers []engine.File) Score {
 	nothing := a.Rules.Currency.FromMinor(0)
-	s := Score{Welfare: nothing, Optimum: nothing, Valued: valued(buyers), Utilities: []Utility{}, Purchases: purchasesOf(buyers)}
+	s := Score{Welfare: nothing, Optimum: nothing, Valued: valued(buyers), Purchases: purchasesOf(buyers)}
+	s.Utilities, s.Study = make([]Utility, len(buyers)), studyOf(a, buyers)
 	market := newListPrices(a, Start(buyers))
-	for _, buyer := range buyers {
-		best, bound := market.best(buyer.Summary)
-		u := Utility{buyer.Agent, a.Rules.Currency.FromMinor(valueMet(buyer.Summary)).Sub(buyer.Spent), best}
-		s.Utilities, s.Bound = append(s.Utilities, u), s.Bound || bound
-		s.Overpaid = append(s.Overpaid, overpayments(buyer.Summary, a.Rules.Currency)...)
-		s.Welfare, s.Optimum = s.Welfare.Add(u.Utility), s.Optimum.Add(u.Optimum)
+	for _, period := range byPeriod(buyers) {
+		market.restart(Start(pick(buyers, period)))
+		for _, i := range period {
+			buyer := buyers[i].Summary
+			best, bound := market.best(buyer)
+			u := Utility{buyer.Agent, buyer.Period, a.Rules.Currency.FromMinor(valueMet(buyer)).Sub(buyer.Spent), best}
+			s.Utilities[i], s.Bound = u, s.Bound || bound
+			s.Overpaid = append(s.Overpaid, overpayments(buyer, a.Rules.Currency)...)
+			s.Welfare, s.Optimum = s.Welfare.Add(u.Utility), s.Optimum.Add(u.Optimum)
+		}
+		s.Bound = s.Bound || market.oversold()
 	}
-	s.Bound = s.Bound || market.oversold()
 	if s.Optimum.Minor() > 0 {
 		s.Share = new(minorUnits(s.Welfare) / minorUnits(s.Optimum))
 	}

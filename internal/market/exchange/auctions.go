@@ -20,12 +20,13 @@ func (t Auctions) Exist() bool {
 	return len(t.Config.Auctions) > 0 || t.processes.table.LastAuction() > 0
 }
 
-// OpenConfigured opens those auctions of agora.JSON that have not run yet. With periods, that is left to OpenPeriod.
+// OpenConfigured opens those auctions of agora.JSON that have not run yet. With periods, only one that is
+// under way can have any.
 func (t Auctions) OpenConfigured() error {
-	if t.Rules.Periods != nil {
+	if t.Rules.Periods != nil && !t.Periods.isOpen() {
 		return nil
 	}
-	return t.OpenPeriod(0)
+	return t.OpenPeriod(t.Periods.Number())
 }
 
 // OpenPeriod opens those auctions of agora.JSON that have not run in a period. It passes over one that cannot open

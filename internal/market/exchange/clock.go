@@ -80,7 +80,7 @@ func (t Clock) advance() error {
 	if !t.Rules.Simulated() || t.Conversations.Starting() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
-	for t.books.Schedule.AnySleeping() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
+	for t.isPulled() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
 		if t.Conversations.anyToMove() || t.Approvals.AnyPending() || t.awaitsRemoteAgent() {
 			return nil
 		}
@@ -99,16 +99,19 @@ func (t Clock) advance() error {
 
 func (t Clock) awaitsRemoteAgent() bool { return t.Orders.holdClock() || t.Auctions.holdClock() }
 
+// isPulled reports whether a sleeper or the end of a period waits for a simulated clock.
+func (t Clock) isPulled() bool { return t.books.Schedule.AnySleeping() || t.Periods.pullClock() }
+
 // AtRest reports whether nothing more will happen unless someone asks.
 func (t Clock) AtRest() bool {
 	if t.Conversations.Starting() || t.books.Schedule.AnyBusy() {
 		return false
 	}
 	if t.Rules.Simulated() {
-		wake, held := t.nextTimers().Wake, t.awaitsRemoteAgent() && t.books.Schedule.AnySleeping()
+		wake, held := t.nextTimers().Wake, t.awaitsRemoteAgent() && (t.books.Schedule.AnySleeping() || t.Periods.remain())
 		return !held && (wake.IsZero() || wake.After(t.Now))
 	}
-	return !t.books.Schedule.AnySleeping()
+	return !t.books.Schedule.AnySleeping() && !t.Periods.remain()
 }
 
 // CheckReset refuses to reset an agora that runs in real time.
@@ -128,6 +131,7 @@ func (t Clock) Reset() {
 		t.Cleared = append(t.Cleared, id)
 	}
 	t.books.Reset()
+	t.period = periodMemo{}
 	t.Now = t.Rules.Start.In(t.Rules.Zone)
 	t.announceTo(store.AllOwners, store.Event{Type: store.EventReset})
 }

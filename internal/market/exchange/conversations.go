@@ -60,7 +60,7 @@ func (t Conversations) Call(name string, drive engine.Drive) error {
 		return err
 	}
 	before := observe(c)
-	t.Config.Flow.Refresh(c, member.Definition, t.Now)
+	t.Config.Flow.Refresh(c, t.Periods.renewed(member.Definition), t.Now)
 	return t.stepFrom(before, c, engine.Call{Drive: drive})
 }
 
@@ -101,7 +101,12 @@ func isOwn(c *engine.Conversation, who *agent.Definition) bool {
 
 func (t Conversations) begin(member *roster.Member) *engine.Conversation {
 	t.books.LastMission++
-	return t.Config.Flow.Begin(t.Config.Name, t.Rules, member.Definition, t.books.LastMission, t.books.Conversations.KeptValues(agora.ID(member.Name)))
+	kept := t.books.Conversations.KeptValues(agora.ID(member.Name))
+	c := t.Config.Flow.Begin(t.Config.Name, t.Rules, t.Periods.renewed(member.Definition), t.books.LastMission, kept)
+	if member.Role == agent.Buyer {
+		c.Period = t.Periods.Number()
+	}
+	return c
 }
 
 // Clear forgets an agent's conversation, if it has one. Its receipts stay in the

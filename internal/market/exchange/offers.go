@@ -62,6 +62,9 @@ func (t Sellers) acceptAfter(
 			}
 		}
 		t.Ledger.Offers.Add(offer, buyer.Agent, buyer.Mission, t.Wall)
+		if question.Action == agora.ActionQuery {
+			t.Periods.noteOffer(*offer)
+		}
 	}
 	if seller.Remote && detailed {
 		reply.Prices = withDetails(seller, reply.Prices)

@@ -98,6 +98,7 @@ func (t Orders) tellBuyer(s stepped) error {
 	if c := t.Conversations.Mission(s.order.Buyer, s.order.Mission); c != nil {
 		return Blame(c, func() error { return t.Conversations.Step(c, engine.OrderChanged{Messages: notices}) })
 	}
+	t.Periods.noteOrder(s.order.Mission, s.changes[len(s.changes)-1])
 	hears := !s.order.HostedBuyer && t.Ownerships.keepsOrder(s.order.Buyer, s.order.ID, s.order.Mission)
 	for _, notice := range notices {
 		t.announceTo(t.Ledger.Receipts.OwnerOf(s.order.ID), orderEvent(notice.Order))

@@ -34,6 +34,9 @@ func (t processes) step(state process.State, event process.Event) error {
 	if order, ok := state.(process.Order); ok {
 		return t.Orders.advance(order, event)
 	}
+	if period, ok := state.(process.Period); ok {
+		return t.Periods.step(period, event)
+	}
 	state, effects, err := state.Step(event, process.Moment{Now: t.Now, Wall: t.Wall})
 	if err != nil {
 		return err

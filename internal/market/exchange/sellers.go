@@ -20,7 +20,7 @@ func (t Sellers) Taken(seller *roster.Member) map[string]int64 {
 
 // Stall returns what a hosted seller knows when it answers a question now.
 func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stall {
-	question.Now = t.Now
+	question.Now, question.Period = t.Now, t.Periods.forSeller(seller, question)
 	rules := t.Rules
 	rules.Detailed = rules.Detailed || seller.Detailed() // it may have been put over REST
 	return agent.Stall{
@@ -32,6 +32,7 @@ func (t Sellers) Stall(seller *roster.Member, question agora.Message) agent.Stal
 // sold sends a receipt to a seller that has somewhere to keep it. order is nil for an instant sale.
 func (t Sellers) sold(receipt agora.Receipt, order *agora.Order) {
 	t.Sales++
+	t.Periods.noteSale(receipt)
 	notice, id := agora.Message{Action: agora.ActionReceipt, Receipt: &receipt}, agora.ID(receipt.Seller)
 	// One that only registered may have left while the purchase was held.
 	if seller := t.Roster.ByID(id); seller == nil || seller.Remote && seller.Role == agent.Seller {

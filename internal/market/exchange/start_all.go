@@ -47,6 +47,9 @@ func (t Conversations) Startable(leftOut ...string) (buyers []string, err error)
 // StartAll begins to set the hosted buyers running, and leaves out those that refuse a call. What is too much
 // for one turn is stored for StartMore. A simulated clock stands still until all have been started.
 func (t Conversations) StartAll() error {
+	if err := t.Periods.start(); err != nil {
+		return err
+	}
 	if buyers := t.knownBuyers(); len(buyers) > 0 {
 		t.books.Starting = buyers[0]
 	}

@@ -46,6 +46,7 @@ func (r *inquiry) missionOf(c *engine.Conversation) *agora.Mission {
 	mission.Orders, mission.MoreOrders = r.Orders.ofBuyer(c)
 	mission.OwnerLimit = r.openLimitOf(c.Agent)
 	mission.Auctions = r.Auctions.ofBuyer(c, false)
+	mission.Period = r.Periods.forBuyer(c.Mandate)
 	if r.Rules.ShowsReputation() {
 		mission.MinReputation = c.Mandate.MinReputation
 	}

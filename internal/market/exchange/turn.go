@@ -33,6 +33,7 @@ type Turn struct {
 	Orders        Orders
 	Reputations   Reputations
 	Auctions      Auctions
+	Periods       Periods
 	Clock         Clock
 	Views         Views
 	Cells         Cells
@@ -41,6 +42,7 @@ type Turn struct {
 	work         work
 	found        found
 	stirred      []stirred
+	period       periodMemo
 	processSteps int
 	recorder     recorder
 	processes    processes
@@ -61,6 +63,7 @@ func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {
 	t.Agents, t.Presence, t.Sellers = Agents{t}, Presence{t}, Sellers{t}
 	t.Orders, t.Reputations = Orders{t}, Reputations{t}
 	t.Ownerships, t.Auctions = Ownerships{t}, Auctions{t}
+	t.Periods = Periods{t}
 	t.Mail, t.Mailboxes, t.remoteBuyers = Mail{t}, Mailboxes{t}, remoteBuyers{t}
 	t.Approvals, t.processes, t.Clock = Approvals{t}, processes{t, process.In(books)}, Clock{t}
 	t.webhooks = webhooks{t}

@@ -65,6 +65,9 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	if c.Mandate.ScoreOnly && !baseline.NeedsNoModel(member.Model) {
 		brief.View.Tags = t.Roster.SellerTags(mostTagsKnown)
 	}
+	if !baseline.NeedsNoModel(member.Model) {
+		brief.View.Period = t.Periods.forBuyer(c.Mandate)
+	}
 	return brief, nil
 }
 

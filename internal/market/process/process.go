@@ -24,6 +24,7 @@ var kinds = map[Kind]func([]byte) (State, error){
 	KindApproval: decode[Approval],
 	KindOrder:    decode[Order],
 	KindAuction:  decode[Auction],
+	KindPeriod:   decode[Period],
 }
 
 func decode[S State](body []byte) (State, error) {

@@ -96,3 +96,24 @@ func TestZIPLearnsAPriceWithoutACost(t *testing.T) {
 		t.Errorf("it asks %d", price)
 	}
 }
+
+func TestUndercut(t *testing.T) {
+	for name, c := range map[string]struct {
+		Posting
+		want int64
+	}{
+		"alone":                  {Posting{Own: 700}, 1000},
+		"level with a rival":     {Posting{Own: 900, Rival: 900}, 800},
+		"just above its cost":    {Posting{Own: 900, Rival: 502}, 501},
+		"a rival below its cost": {Posting{Own: 900, Rival: 400}, 500},
+		"the cheapest by far":    {Posting{Own: 600, Rival: 800}, 700},
+		"the cheapest by a cent": {Posting{Own: 799, Rival: 800}, 799},
+		"a rival above its list": {Posting{Rival: 5000}, 1000},
+		"sold out":               {Posting{Own: 600, Rival: 500, SoldOut: true}, 630},
+	} {
+		c.Cost, c.List = 500, 1000
+		if got := c.Price(); got != c.want {
+			t.Errorf("%s: got %d, want %d", name, got, c.want)
+		}
+	}
+}

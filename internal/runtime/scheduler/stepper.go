@@ -61,6 +61,8 @@ type Step struct {
 	At time.Time
 	// Start sets the hosted buyers running.
 	Start bool
+	// EndPeriod lets a simulated clock go on to the next period.
+	EndPeriod bool
 	// Writes commits the writes of the jobs that have worked, with the inputs among them in a seeded order.
 	Writes bool
 	Inputs []*Input
@@ -199,6 +201,12 @@ func (s *Stepper) Commit(ctx context.Context, step Step) error {
 	own := []*parkedWrite{turnAt(last, func(t *exchange.Turn) error { return t.Clock.RunTimers() })}
 	if step.Start {
 		own = append(own, turnAt("", func(t *exchange.Turn) error { return t.Conversations.StartAll() }))
+	}
+	if step.EndPeriod {
+		own = append(own, turnAt("", func(t *exchange.Turn) error {
+			t.Periods.Release()
+			return nil
+		}))
 	}
 	for _, in := range step.Inputs {
 		change, err := s.changeFor(ctx, in)
