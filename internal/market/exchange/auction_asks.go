@@ -83,6 +83,9 @@ func (a *auctioneer) enterBuiltinSellers() {
 		if member.Listing == nil || member.Remote || member.Model != agent.Builtin {
 			continue
 		}
+		if _, entered := a.quotes().Get(a.state.Number, agora.ID(member.Name)); entered {
+			continue
+		}
 		// One that cannot supply the lot stays out.
 		if quote, err := a.placeProxyAsk(member); err == nil {
 			a.note(process.Quoted{Agent: quote.Agent, Side: auction.Ask, Proxy: true})

@@ -45,6 +45,8 @@ func (a *auctioneer) award() error {
 // ones. It returns the buyer, who has yet to be told, or nil.
 func (a *auctioneer) sellLot() (*engine.Conversation, engine.Routed, error) {
 	terms := a.state.Terms
+	// Stock that another auction held at the opening may be free by now.
+	a.enterBuiltinSellers()
 	if err := a.bidForRequester(); err != nil {
 		return nil, engine.Routed{}, err
 	}
