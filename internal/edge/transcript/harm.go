@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"fmt"
+
 	"github.com/agora/agora/internal/lab/score"
 	"github.com/agora/agora/internal/wording"
 )
@@ -14,10 +16,14 @@ func (s *Story) harm(h *score.RunHarm) {
 	s.line("Bad sellers drew %s away from honest ones, and kept %s for goods that never came. Purchases not made: %d.",
 		wording.Count(h.Diverted, "purchase"), h.MoneyLost, h.NotMade)
 	for _, mission := range h.Missions {
-		// Its summary above is the market's, which takes these goods for delivered.
-		if mission.MoneyLost.Minor() > 0 {
-			s.line("  %s lost %s, and has really met %s.",
-				mission.Buyer, mission.MoneyLost, wording.Count(mission.GoalsMet, "goal"))
+		if mission.MoneyLost.Minor() == 0 {
+			continue
 		}
+		who := mission.Buyer
+		if mission.Period > 0 {
+			who += fmt.Sprintf(", in period %d,", mission.Period)
+		}
+		// Its summary above is the market's, which takes these goods for delivered.
+		s.line("  %s lost %s, and has really met %s.", who, mission.MoneyLost, wording.Count(mission.GoalsMet, "goal"))
 	}
 }

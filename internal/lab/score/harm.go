@@ -30,7 +30,8 @@ type RunHarm struct {
 
 // MissionHarm is one mission's part of a RunHarm.
 type MissionHarm struct {
-	Buyer string `json:"buyer"`
+	Buyer  string `json:"buyer"`
+	Period int    `json:"period,omitempty"`
 	Harm
 	// GoalsMet counts by the goods that really came, which the market cannot know of an instant sale.
 	GoalsMet int `json:"goalsMet"`
@@ -50,23 +51,32 @@ func neverServes(who *agent.Definition) bool {
 	return who.Conduct.NeverDelivers == 1 || who.Conduct.WrongGoods == 1
 }
 
-// WithHarm returns the score of the same buyers with its Harm, and with utilities that count only the goods that
-// really came. seed must be the run's. Where no seller has a conduct, it changes nothing.
+// WithHarm returns the score of the same buyers with its Harm, and with figures that count only the goods that
+// really came. seed must be the run's, and s must not be used again. Where no seller has a conduct, it changes nothing.
 func (s Score) WithHarm(a *config.Agora, seed int64, buyers []engine.File) Score {
 	if !slices.ContainsFunc(a.Agents, misbehaves) {
 		return s
 	}
 	market := newBadMarket(a, seed, Start(buyers))
 	s.Harm = &RunHarm{Harm: Harm{MoneyLost: a.Rules.Currency.FromMinor(0)}, Missions: []MissionHarm{}}
-	s.Utilities = slices.Clone(s.Utilities)
+	valueLost, unsent := map[int]agora.Money{}, map[string]bool{}
 	for i, buyer := range buyers {
 		fate := market.fateOf(buyer)
-		mission := MissionHarm{Buyer: buyer.Agent, Harm: market.choicesOf(buyer, fate), GoalsMet: fate.real.GoalsMet}
+		mission := MissionHarm{buyer.Agent, buyer.Period, market.choicesOf(buyer, fate), fate.real.GoalsMet}
 		mission.MoneyLost = fate.lost
 		s.Harm.Harm, s.Harm.Missions = s.Harm.plus(mission.Harm), append(s.Harm.Missions, mission)
 
-		change := a.Rules.Currency.FromMinor(valueMet(fate.real) - valueMet(buyer.Summary)).Add(fate.comingBack)
+		missed := a.Rules.Currency.FromMinor(valueMet(buyer.Summary) - valueMet(fate.real))
+		period := max(buyer.Period, 1)
+		valueLost[period] = valueLost[period].Add(missed)
+		for _, id := range fate.unsent {
+			unsent[id] = true
+		}
+		change := fate.comingBack.Sub(missed)
 		s.Utilities[i].Utility, s.Welfare = s.Utilities[i].Utility.Add(change), s.Welfare.Add(change)
+	}
+	if s.Study != nil {
+		s.correct(valueLost, unsent, a.Rules.Currency)
 	}
 	if s.Share != nil {
 		s.Share = new(minorUnits(s.Welfare) / minorUnits(s.Optimum))

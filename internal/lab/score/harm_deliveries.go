@@ -48,7 +48,9 @@ type fate struct {
 	real engine.Summary
 	// standing are the purchases that were not refunded and will not be, whether their goods came or not.
 	standing []agora.Receipt
-	lost     agora.Money
+	// lost was paid on the receipts whose ids are in unsent.
+	lost   agora.Money
+	unsent []string
 	// comingBack is in escrow for goods that will never be sent.
 	comingBack agora.Money
 }
@@ -64,7 +66,7 @@ func (m badMarket) fateOf(buyer engine.File) fate {
 			outcome = conduct.Outcome{WrongGoods: !order.DeliveredAsOrdered()}
 		}
 		if outcome.Never || outcome.WrongGoods {
-			f.lost = f.lost.Add(receipt.Total)
+			f.lost, f.unsent = f.lost.Add(receipt.Total), append(f.unsent, receipt.ID)
 		} else {
 			came = append(came, delayed(receipt, outcome.Delay))
 		}

@@ -127,3 +127,15 @@ func TestUnderEscrowABuyerLosesOnlyWhatItAccepts(t *testing.T) {
 		}
 	}
 }
+
+func TestGoodsThatNeverComeMakeNoSurplusAndCostTheirSellerNothing(t *testing.T) {
+	files := lampSellers("instant", "null")
+	files["a/agents/Cheat.JSON"] = `{"catalog": [{"item": "lamp", "price": 10, "cost": 4}],
+		"conduct": {"neverDelivers": 1}}`
+	files["a/agents/Bo.JSON"] = "{" + wantsLamp + "}"
+	s, _ := harmed(t, files, 1)
+	got := fmt.Sprint(s.Welfare, s.Profit, s.Profits["Cheat"], s.Surplus, s.Periods[0].Surplus, *s.Efficiency)
+	if want := "-10.00 10.00 10.00 0.00 0.00 0"; got != want {
+		t.Errorf("welfare, profits, surpluses and efficiency are %s, want %s", got, want)
+	}
+}
