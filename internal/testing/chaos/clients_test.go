@@ -24,10 +24,13 @@ type clients struct {
 	summaries map[string]executor.Summary
 	runs      map[string]int64
 	cleared   map[string]bool
-	receipts  []agora.Receipt
-	decided   []agora.Approval
-	guests    []string
-	reloads   int
+	// deleted has the agents that may be off the agora.
+	deleted  map[string]bool
+	receipts []agora.Receipt
+	decided  []agora.Approval
+	resolved []agora.Order
+	guests   []string
+	reloads  int
 	// plans counts the requests for one plan of Stepper.
 	plans int
 }
@@ -38,7 +41,10 @@ type request struct {
 }
 
 func newClients() clients {
-	return clients{waitingFor: map[string]bool{}, summaries: map[string]executor.Summary{}, runs: map[string]int64{}, cleared: map[string]bool{}}
+	return clients{
+		waitingFor: map[string]bool{}, summaries: map[string]executor.Summary{}, runs: map[string]int64{},
+		cleared: map[string]bool{}, deleted: map[string]bool{},
+	}
 }
 
 func (c *clients) act(w *world) {
@@ -53,10 +59,7 @@ func (c *clients) act(w *world) {
 			return a, err
 		})
 	case n < 25:
-		c.cleared[who] = true
-		c.ask("clear", who+" clear", func(ctx context.Context, e *executor.Executor) (any, error) {
-			return nil, e.ClearConversation(ctx, who, fair)
-		})
+		c.clear(who)
 	case n < 32:
 		if c.onConversation("pause", who, (*executor.Executor).Pause) {
 			delete(c.runs, who)
@@ -68,6 +71,27 @@ func (c *clients) act(w *world) {
 	default:
 		c.onConversation("run", who, (*executor.Executor).Start)
 	}
+}
+
+func (c *clients) clear(who string) {
+	c.cleared[who] = true
+	c.ask("clear", who+" clear", func(ctx context.Context, e *executor.Executor) (any, error) {
+		return nil, e.ClearConversation(ctx, who, fair)
+	})
+}
+
+// remove deletes an agent, for good or until it is restored.
+func (c *clients) remove(who string) {
+	c.deleted[who] = true
+	c.ask("delete", who+" file", func(ctx context.Context, e *executor.Executor) (any, error) {
+		return nil, e.DeleteAgent(ctx, who, fair)
+	})
+}
+
+func (c *clients) restore(who string) {
+	c.ask("restore", who+" file", func(ctx context.Context, e *executor.Executor) (any, error) {
+		return nil, e.DeleteOverride(ctx, who, fair)
+	})
 }
 
 func (c *clients) step(who string) {
@@ -118,9 +142,9 @@ func (c *clients) ask(name, subject string, send func(context.Context, *executor
 	return true
 }
 
-func (c *clients) retry(w *world, l *life) {
-	i, e := w.IntN(len(c.unanswered)), l.executor
-	r := c.unanswered[i]
+// retry sends one of the unanswered requests to a server.
+func (c *clients) retry(w *world, l *life, i int) {
+	r, e := c.unanswered[i], l.executor
 	c.unanswered = slices.Delete(c.unanswered, i, i+1)
 	call(w, l, r.name+" "+r.agent, func(ctx context.Context) (any, error) { return r.send(ctx, e) }, func(value any, err error) {
 		if errors.Is(err, errInjected) {
@@ -142,6 +166,8 @@ func (c *clients) remember(r request, value any) {
 		}
 	case agora.Approval:
 		c.decided = append(c.decided, value)
+	case agora.Order:
+		c.resolved = append(c.resolved, value)
 	case executor.Reload:
 		c.reloads++
 	case executor.Agent:

@@ -88,8 +88,11 @@ func (g *gate) release(w *world, t *ticket) {
 	case w.may("lost acknowledgement") && n >= 3 && n < 7:
 		w.inject("lost acknowledgement", t.label)
 		t.life.afterCommit = errInjected
-	case w.may("crash") && n == 7:
+	case w.may("crash") && (n == 7 || n > 7 && n < 12 && movesOrders(t)):
 		w.inject("crash", "right after", t.label)
+		if movesOrders(t) {
+			w.counts["crash after an order's action or a timer"]++
+		}
 		t.life.afterCommit = errInjected
 		defer t.life.server.endAfterWrite()
 	default:
@@ -132,7 +135,7 @@ func call[T any](w *world, l *life, name string, method func(context.Context) (T
 			if l.alive.Err() != nil || code == agora.CodeUnavailable || errors.Is(err, errInjected) {
 				// Nothing reaches a client from a server that has died.
 				code, err = "cut off", errInjected
-			} else if err != nil && code == "" {
+			} else if err != nil && code == "" || code == agora.CodeBadConfig {
 				w.failf("%s: %v", name, err)
 			}
 			w.note("%s returns %s", name, cmp.Or(code, "ok"))

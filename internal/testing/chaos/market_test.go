@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/llm"
@@ -27,35 +28,57 @@ const (
 // hosted are the buyers that the servers run. Stepper is only ever called one plan at a time.
 var hosted = []string{"Ann", "Bob", "Cleo", "Stepper"}
 
+// owned are the buyers that share a limit, in the seeds that have one.
+var owned = []string{"Ann", "Bob", "rita"}
+
 // market is a seed's configuration: too little stock and money for all that is wanted.
 type market struct {
 	files     map[string]string
 	simulated bool
+	// escrow is nil where sales are instant.
+	escrow *agora.Escrow
 	// figs are what each seller will ever have, and budgets are in cents.
 	figs, budgets map[string]int64
-	observer      *store.Store
+	// limit is what the owned buyers may spend together in a day, in cents. It is 0 if they have no owner.
+	limit    int64
+	observer *store.Store
 }
 
 func (w *world) newMarket() market {
 	m := market{simulated: w.chance(50), budgets: map[string]int64{}, figs: map[string]int64{"Moe": 2 + w.Int64N(3), "Mia": 1 + w.Int64N(4), "nikos": 1 + w.Int64N(3), "mallory": 2}}
-	clock := ""
+	rules, leadTime := "", ""
 	if m.simulated {
-		clock = `"clock": {"start": "2000-01-01T00:00:00Z"}, `
+		rules = `"clock": {"start": "2000-01-01T00:00:00Z"}, `
+	}
+	if w.chance(40) {
+		m.limit = 100 * (3 + w.Int64N(5))
+		rules += fmt.Sprintf(`"owners": {"Olga": {"limit": %d, "per": "day"}}, `, m.limit/100)
+	}
+	if w.chance(60) {
+		m.escrow, leadTime = w.newEscrow(), pick(w, "", `"leadTime": "2s", `, `"leadTime": "20m", `)
+		rules += fmt.Sprintf(`"settlement": "escrow", "deliveryGrace": "%s", "inspectionTime": "%s", "disputeTimeout": "%s", `,
+			m.escrow.DeliveryGrace, m.escrow.InspectionTime, m.escrow.DisputeTimeout)
 	}
 	m.files = map[string]string{
 		"models.JSON":      `{"m": {"provider": "openai", "model": "m", "baseUrl": "http://127.0.0.1:1/v1", "replyMode": "text", "maxInFlight": 2}}`,
-		"fair/agora.JSON":  `{` + clock + `"replyTimeout": "5s", "approvalTimeout": "20s", "offerTTL": "50m", "state": {"password": "` + secret + `"}}`,
+		"fair/agora.JSON":  `{` + rules + `"replyTimeout": "5s", "approvalTimeout": "20s", "offerTTL": "50m", "state": {"password": "` + secret + `"}}`,
 		"fair/states.JSON": `{"initial": "entering", "states": ["entering", "waiting-for-offers", "success", "failure"]}`,
-		"fair/agents/Moe.JSON": fmt.Sprintf(`{"catalog": [{"item": "fig", "price": 2, "floor": 1.5, "stock": %d, "restock": {"at": "2000-01-01T01:00:00Z", "stock": 1}},
-			{"item": "date", "price": 3}]}`, m.figs["Moe"]-1),
+		"fair/agents/Moe.JSON": fmt.Sprintf(`{%s"catalog": [{"item": "fig", "price": 2, "floor": 1.5, "stock": %d, "restock": {"at": "2000-01-01T01:00:00Z", "stock": 1}},
+			{"item": "date", "price": 3}, {"item": "olive", "price": 1}]}`, leadTime, m.figs["Moe"]-1),
 		"fair/agents/Mia.JSON": fmt.Sprintf(`{"model": "m", "catalog": [{"item": "fig", "price": 2.5, "floor": 1, "stock": %d}]}`, m.figs["Mia"]),
 	}
 	for _, name := range append(hosted, "rita") {
-		kind := map[string]string{"Ann": `"model": "builtin"`, "rita": `"remote": true`}[name]
+		kind := cmp.Or(map[string]string{"Ann": `"model": "builtin"`, "rita": `"remote": true`}[name], `"model": "m"`)
+		if m.limit > 0 && slices.Contains(owned, name) {
+			kind += `, "owner": "Olga"`
+		}
 		m.budgets[name] = 100 * (2 + w.Int64N(7))
 		m.files["fair/agents/"+name+".JSON"] = fmt.Sprintf(`{"role": "buyer", %s, "budget": %d, "deadline": "2000-01-01T03:00:00Z", "limits": {"steps": 8}, "approval": "$total > %d",
 			"goals": [{"item": "fig", "quantity": %d}%s], "state": {"password": %q}}`,
-			cmp.Or(kind, `"model": "m"`), m.budgets[name]/100, pick(w, 1, 99, 99), 1+w.IntN(2), pick(w, "", `, "date"`), secret)
+			kind, m.budgets[name]/100, pick(w, 1, 99, 99), 1+w.IntN(2), pick(w, "", `, "date"`), secret)
+	}
+	if m.escrow != nil {
+		m.addOrderAgents(w, leadTime)
 	}
 	return m
 }

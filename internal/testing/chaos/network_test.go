@@ -15,9 +15,9 @@ import (
 type network struct {
 	waiting []packet
 	sent    int
-	// stored are the messages that a server has acknowledged, and ritas counts hers that were sent.
+	// stored are the messages that a server has acknowledged, and sentBy counts all by their senders.
 	stored []packet
-	ritas  int
+	sentBy map[string]int
 	// heard holds the letters by agent and id, and offers the ids that remote agents know.
 	heard  map[string]string
 	offers []string
@@ -27,21 +27,25 @@ type network struct {
 
 type packet struct{ from, id, payload string }
 
-func newNetwork() network { return network{heard: map[string]string{}, receipts: map[string]bool{}} }
+func newNetwork() network {
+	return network{sentBy: map[string]int{}, heard: map[string]string{}, receipts: map[string]bool{}}
+}
 
 func (n *network) hasWaiting() bool { return len(n.waiting) > 0 }
 
-func (n *network) send(from, format string, args ...any) {
-	if n.sent++; from == "rita" {
-		n.ritas++
-	}
-	id := fmt.Sprint("p", n.sent)
+// send returns the message's id.
+func (n *network) send(from, format string, args ...any) (id string) {
+	n.sent++
+	n.sentBy[from]++
+	id = fmt.Sprint("p", n.sent)
 	n.waiting = append(n.waiting, packet{from, id, fmt.Sprintf(`{"id": %q, %s}`, id, fmt.Sprintf(format, args...))})
+	return id
 }
 
 func (n *network) open(w *world) {
 	for _, seller := range []string{"nikos", "mallory"} {
-		n.send(seller, `"action": "REGISTER", "description": %q, "catalog": [{"item": "fig", "stock": %d}]`, bait, w.market.figs[seller])
+		n.send(seller, `"action": "REGISTER", "description": %q, "catalog": [{"item": "fig", "stock": %d}, {"item": "olive"}]`,
+			bait, w.market.figs[seller])
 	}
 }
 
@@ -61,8 +65,8 @@ func (n *network) misbehave(w *world) {
 	}
 }
 
-func (n *network) deliver(w *world, l *life) {
-	i := w.IntN(len(n.waiting))
+// deliver hands one of the waiting messages to a server.
+func (n *network) deliver(w *world, l *life, i int) {
 	p := n.waiting[i]
 	if w.stormy && w.chance(20) {
 		w.inject("duplicate message", p.id)
@@ -119,10 +123,16 @@ func (n *network) hear(w *world, letter executor.Letter) {
 	for _, offer := range m.Offers {
 		n.offers = append(n.offers, offer.ID)
 	}
+	if w.market.escrow != nil {
+		w.orders.hear(w, letter.To, m)
+	}
 	switch {
 	case m.Receipt != nil && m.Receipt.Seller == letter.To:
 		n.receipts[m.Receipt.ID] = true
 	case m.Action != agora.ActionQuery && m.Action != agora.ActionNegotiate:
+	case m.Topic == "olive":
+		n.send(letter.To, `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "olive", "quantity": 1}], "total": 1},
+			{"items": [{"item": "olive", "quantity": 2}], "total": %s}]`, m.ID, pick(w, "2", "2", "0"))
 	case letter.To == "nikos":
 		n.send("nikos", `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "fig", "quantity": 1}], "total": 1.8}]`, m.ID)
 	case w.chance(80):

@@ -68,8 +68,12 @@ func (w *world) calm() {
 		})
 	})
 	for _, c := range w.conversations() {
-		if sent := map[string]int{"Stepper": w.clients.plans, "rita": w.network.ritas}; c.Usage.Steps > sent[c.Agent] && (c.Remote || c.Agent == "Stepper") {
-			w.failf("%s has made %d plans for %d requests", c.Agent, c.Usage.Steps, sent[c.Agent])
+		sent := w.network.sentBy[c.Agent]
+		if c.Agent == "Stepper" {
+			sent = w.clients.plans
+		}
+		if c.Usage.Steps > sent && (c.Remote || c.Agent == "Stepper") {
+			w.failf("%s has made %d plans for %d requests", c.Agent, c.Usage.Steps, sent)
 		}
 	}
 	w.servers[0].away = false
@@ -81,19 +85,31 @@ func (w *world) calm() {
 	}
 	w.runUntil("every run is accepted", func() bool { return len(w.clients.waitingFor) == 0 })
 	w.network.send("rita", `"action": "LEAVE"`)
+	if w.market.escrow != nil {
+		w.network.send(remy, `"action": "LEAVE"`)
+	}
 	w.runUntil("every conversation has finished and every letter is out", func() bool {
-		var letters int64
-		w.look(func(b *store.Books) { letters = b.Outbox.Count() })
-		return letters == 0 && len(w.clients.waitingFor) == 0 && !slices.ContainsFunc(w.conversations(), func(c *engine.Conversation) bool {
-			return !c.Finished && !strings.HasPrefix(c.Pause, "the deadline passed during a pause")
+		return w.isQuiet() && !slices.ContainsFunc(w.conversations(), func(c *engine.Conversation) bool {
+			stuck := strings.HasPrefix(c.Pause, "the deadline passed during a pause") || c.Pause != "" && w.clients.deleted[c.Agent]
+			return !c.Finished && !stuck
 		})
 	})
+	if w.market.escrow != nil {
+		w.awaitOrders()
+	}
 	for _, s := range w.servers {
 		s.stop()
 		for w.settle(); s.life != nil; w.settle() {
 			w.gate.release(w, w.gate.waiting()[0])
 		}
 	}
+}
+
+// isQuiet reports whether every letter is out and every request answered.
+func (w *world) isQuiet() bool {
+	var letters int64
+	w.look(func(b *store.Books) { letters = b.Outbox.Count() })
+	return letters == 0 && len(w.clients.waitingFor) == 0
 }
 
 // checkStale is for a write of a job that another server has taken since. Call its result afterwards.
@@ -151,9 +167,10 @@ func (w *world) checkBooks() {
 	}
 	w.look(func(b *store.Books) {
 		receipts := ledger.Of(b).Receipts.After(0, 1000)
-		w.checkTrade(b, receipts)
+		events := allEvents(b)
+		w.checkTrade(b, receipts, events)
 		w.checkNothingLost(b, receipts)
-		events := b.Events.After(0, 1e6)
+		w.checkOrders(b, receipts, events)
 		for i, event := range events {
 			if event.ID != int64(i+1) {
 				w.failf("the event %d is missing", i+1)
@@ -184,24 +201,13 @@ func (w *world) checkBooks() {
 	}
 }
 
-func (w *world) checkTrade(b *store.Books, receipts []agora.Receipt) {
-	sold, spent := map[string]int64{}, map[int64]int64{}
-	for _, receipt := range receipts {
-		offer, _ := ledger.Of(b).Offers.Get(receipt.OfferID)
-		if spent[offer.Mission] += receipt.Total.Minor(); spent[offer.Mission] > w.market.budgets[receipt.Buyer] || receipt.Total.Minor() < 0 {
-			w.failf("with %s, %s has spent %d cents of %d", receipt.ID, receipt.Buyer, spent[offer.Mission], w.market.budgets[receipt.Buyer])
+func allEvents(b *store.Books) (events []store.Event) {
+	for {
+		batch := b.Events.After(int64(len(events)), 1e6)
+		if len(batch) == 0 {
+			return events
 		}
-		for _, item := range receipt.Items {
-			if item.Item == "fig" {
-				sold[receipt.Seller] += item.Quantity
-			}
-		}
-		if sold[receipt.Seller] > w.market.figs[receipt.Seller] {
-			w.failf("%s has sold %d figs of %d", receipt.Seller, sold[receipt.Seller], w.market.figs[receipt.Seller])
-		}
-		if remote := receipt.Seller == "nikos" || receipt.Seller == "mallory"; remote && !w.network.receipts[receipt.ID] {
-			w.failf("%s never had the receipt %s", receipt.Seller, receipt.ID)
-		}
+		events = append(events, batch...)
 	}
 }
 

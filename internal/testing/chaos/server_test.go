@@ -90,10 +90,10 @@ func (s *server) choices() (choices []func()) {
 		choices = append(choices, func() { s.w.network.publish(s.w, l) })
 	}
 	if s.w.network.hasWaiting() {
-		choices = append(choices, func() { s.w.network.deliver(s.w, s.life) })
+		choices = append(choices, func() { s.w.network.deliver(s.w, s.life, s.w.IntN(len(s.w.network.waiting))) })
 	}
 	if len(s.w.clients.unanswered) > 0 {
-		choices = append(choices, func() { s.w.clients.retry(s.w, s.life) })
+		choices = append(choices, func() { s.w.clients.retry(s.w, s.life, s.w.IntN(len(s.w.clients.unanswered))) })
 	}
 	return choices
 }
@@ -190,7 +190,8 @@ type faultLog struct{ w *world }
 func (f faultLog) Write(line []byte) (int, error) {
 	// A reload rightly reports a server that is stalled or was killed.
 	missesPeer := len(f.w.servers) > 1 && strings.Contains(string(line), "has not answered in time")
-	if !missesPeer && !strings.Contains(string(line), "injected") {
+	hidesFile := strings.Contains(string(line), "is ignored, because the agent was deleted")
+	if !missesPeer && !hidesFile && !strings.Contains(string(line), "injected") {
 		f.w.t.Errorf("a server logs %s", line)
 	}
 	return len(line), nil

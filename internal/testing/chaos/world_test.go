@@ -29,7 +29,10 @@ type world struct {
 	servers []*server
 	network network
 	clients clients
+	orders  orders
 	stormy  bool
+	// punctualFrom is when the servers have had the time to get over the last fault or jump of the clock.
+	punctualFrom time.Time
 	// spared are the faults that this seed goes without, so that none hides what another would show.
 	spared map[string]bool
 	// asked counts the model's replies by ticket, and askedLast is who last asked for a job.
@@ -42,6 +45,7 @@ type world struct {
 
 func newWorld(t *testing.T, seed uint64, dir string) *world {
 	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, dir: dir, counts: map[string]int{}, network: newNetwork(), clients: newClients()}
+	w.orders = newOrders()
 	w.spared, w.asked, w.askedLast = map[string]bool{}, map[string]int{}, map[string]*life{}
 	for _, fault := range []string{"crash", "stop", "stall", "clock jump", "refused write", "lost acknowledgement", "model fault"} {
 		w.spared[fault] = w.chance(35)
@@ -99,8 +103,11 @@ func (w *world) pass(length time.Duration) {
 
 // storm has everything go wrong for a while.
 func (w *world) storm() {
-	w.stormy = true
 	w.network.open(w)
+	if w.market.escrow != nil {
+		w.orders.open(w)
+	}
+	w.stormy = true
 	for _, who := range hosted[:1+w.IntN(3)] {
 		w.clients.onConversation("run", who, (*executor.Executor).Start)
 	}
@@ -111,6 +118,8 @@ func (w *world) storm() {
 			if !w.progress() || w.chance(25) {
 				w.pass(0)
 			}
+		case n >= 140 && n < 155 && w.market.escrow != nil:
+			w.orders.stir(w)
 		case n < 150:
 			w.clients.act(w)
 		case n < 165:
@@ -127,12 +136,27 @@ func (w *world) storm() {
 			s.stall()
 		case n >= 198 && w.may("clock jump"):
 			jump := pick(w, -time.Hour, -3*time.Second, 3*time.Second, 10*time.Second, time.Minute, 40*time.Minute)
-			w.skew.Add(int64(jump))
+			w.jump(jump)
 			w.inject("clock jump", jump)
 		}
 		w.settle()
 	}
 	w.stormy = false
+	w.allowFor(lease)
+}
+
+// now is real time, as the servers see it.
+func (w *world) now() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) }
+
+func (w *world) jump(length time.Duration) {
+	w.skew.Add(int64(length))
+	w.allowFor(w.servers[0].alertness())
+}
+
+func (w *world) allowFor(delay time.Duration) {
+	if until := time.Now().Add(delay); until.After(w.punctualFrom) {
+		w.punctualFrom = until
+	}
 }
 
 // progress does one of the things that are waiting to happen, and reports whether there was one.
@@ -157,14 +181,16 @@ func (w *world) progress() bool {
 // enough for leases and replies at first, and then by leaps.
 func (w *world) runUntil(what string, done func() bool) {
 	for round := range 200 {
-		if w.rest(); done() {
+		w.rest()
+		w.checkPunctual()
+		if done() {
 			return
 		}
 		if round < 10 {
 			w.pass(3 * time.Second)
 			continue
 		}
-		w.skew.Add(int64(30 * time.Minute))
+		w.jump(30 * time.Minute)
 		w.pass(w.servers[0].alertness())
 	}
 	w.failf("the faults have stopped, and yet not %s:\n%s", what, w.describe())
