@@ -106,8 +106,7 @@ func (t Orders) step(order process.Order, event process.Event) (stepped, error) 
 			t.remind(result.order.Order)
 		case process.Ship:
 			if t.hostedSeller(order.Order) != nil {
-				deliver := agora.Message{Action: agora.ActionDeliver, Items: effect.Items}
-				return t.step(result.order, process.Acted{By: agora.BySeller, Message: deliver})
+				return t.step(result.order, process.Shipped(effect))
 			}
 		}
 	}

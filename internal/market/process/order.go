@@ -52,7 +52,12 @@ type Resolved struct {
 	Text   string
 }
 
+// Shipped is a hosted seller's delivery. The goods count as come at the shipment's time, since a timer
+// that fires later, or a server that was down, is no fault of the seller's and must not cost the buyer its goal.
+type Shipped struct{ Shipment }
+
 func (Acted) isEvent()    {}
+func (Shipped) isEvent()  {}
 func (Resolved) isEvent() {}
 
 // Refund gives money back to the buyer, out of escrow or else out of the seller's balance.
@@ -70,8 +75,8 @@ type Changed struct{ Before, After agora.Order }
 // Remind tells a remote seller that the goods are due now.
 type Remind struct{}
 
-// Ship has a hosted seller send DELIVER, if it is still on the agora. It must be a step's last effect.
-type Ship struct{ Items []agora.Item }
+// Ship comes back as Shipped, if the hosted seller is still on the agora. It must be a step's last effect.
+type Ship struct{ Shipment }
 
 func (Refund) isEffect()  {}
 func (Release) isEffect() {}
@@ -123,6 +128,8 @@ func (o Order) Step(event Event, at Moment) (State, []Effect, error) {
 		s.runTimers()
 	case Acted:
 		err = s.act(event.By, event.Message)
+	case Shipped:
+		s.deliver(event.Shipment, "")
 	case Resolved:
 		err = s.resolve(event)
 	default:
@@ -148,7 +155,7 @@ func (s *orderStep) start() {
 		s.holdClock()
 	}
 	if s.Shipment != nil && !s.Shipment.At.After(s.at.Now) {
-		s.deliver(s.Shipment.Items, "")
+		s.deliver(*s.Shipment, "")
 	}
 }
 
@@ -160,7 +167,7 @@ func (s *orderStep) runTimers() {
 	switch now := s.at.Now; {
 	case !s.Status.Open():
 	case s.Shipment != nil && !s.Shipment.At.After(agora.Earliest(now, s.NextStepAt)):
-		s.effects, s.Shipment = append(s.effects, Ship{s.Shipment.Items}), nil
+		s.effects, s.Shipment = append(s.effects, Ship{*s.Shipment}), nil
 	case s.NextStepAt.After(now):
 		s.remindIfDue()
 	case s.NextStatus == agora.OrderCompleted:

@@ -37,7 +37,7 @@ func (s *orderStep) act(by agora.Party, m agora.Message) error {
 	step := agora.OrderStep{By: by, Action: m.Action, Status: s.Status, Text: m.Text}
 	switch m.Action {
 	case agora.ActionDeliver:
-		s.deliver(m.Items, m.Text)
+		s.deliver(Shipment{At: s.at.Now, Items: m.Items}, m.Text)
 	case agora.ActionAccept:
 		s.complete(step)
 	case agora.ActionReject:
@@ -53,10 +53,10 @@ func (s *orderStep) act(by agora.Party, m agora.Message) error {
 	return nil
 }
 
-// deliver takes nil for the items on the receipt. A hosted buyer inspects them at once.
-func (s *orderStep) deliver(items []agora.Item, text string) {
-	before := s.Order.Order
-	s.Delivered, s.DeliveredAt = items, s.at.Now
+// deliver has a hosted buyer inspect the goods at once.
+func (s *orderStep) deliver(goods Shipment, text string) {
+	before, items := s.Order.Order, goods.Items
+	s.Delivered, s.DeliveredAt = items, goods.At
 	if items == nil {
 		s.Delivered = withoutPrices(s.Items)
 	}

@@ -2,6 +2,7 @@ package process_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -52,8 +53,7 @@ func (l *life) step(t *testing.T, event process.Event) ([]process.Effect, error)
 	}
 	for _, effect := range effects {
 		if ship, ok := effect.(process.Ship); ok {
-			deliver := agora.Message{Action: agora.ActionDeliver, Items: ship.Items}
-			return l.step(t, process.Acted{By: agora.BySeller, Message: deliver})
+			return l.step(t, process.Shipped(ship))
 		}
 	}
 	return effects, nil
@@ -211,5 +211,21 @@ func TestPartialRefundsAreLimited(t *testing.T) {
 	refund.Total = nil
 	if _, err := l.step(t, process.Acted{By: agora.BySeller, Message: refund}); err != nil {
 		t.Errorf("the rest cannot be refunded: %v", err)
+	}
+}
+
+func TestAHostedSellersGoodsAreNotLateBecauseTheServerIs(t *testing.T) {
+	for _, delay := range []time.Duration{time.Millisecond, 30 * day} {
+		l := newLife()
+		l.order.HostedBuyer, l.order.Shipment = true, &process.Shipment{At: l.order.DeliveryAt}
+		_, started := l.step(t, process.Started{})
+		l.at.Now = l.order.DeliveryAt.Add(delay)
+		_, fired := l.step(t, process.TimerFired{})
+		if err := errors.Join(started, fired); err != nil {
+			t.Fatal(err)
+		}
+		if o := l.order; o.Status != agora.OrderCompleted || !o.DeliveredAt.Equal(o.DeliveryAt) {
+			t.Errorf("with a timer %s late, the order is %s and was delivered at %s", delay, o.Status, o.DeliveredAt)
+		}
 	}
 }
