@@ -215,7 +215,8 @@ func (w *world) checkNothingLost(b *store.Books, receipts []agora.Receipt) {
 	told := w.clients
 	for who, summary := range told.summaries {
 		c := b.Conversations.Get(agora.ID(who))
-		if c == nil || c.Mission == summary.Mission && c.Revision < summary.Revision || c.Mission != summary.Mission && !told.cleared[who] {
+		gone := c == nil || c.Mission != summary.Mission
+		if gone && !told.cleared[who] || !gone && c.Revision < summary.Revision {
 			w.failf("the revision %d of %s was acknowledged and is lost", summary.Revision, who)
 		}
 	}
