@@ -49,8 +49,8 @@ func (a *audit) checkEscrow() {
 func (a *audit) checkConserved(receipt ledger.ReceiptRow, escrow ledger.EscrowRow) {
 	refunded := a.ledger.Refunded[receipt.Seq]
 	if escrow.Held < 0 || escrow.PaidOut < 0 || escrow.Held+escrow.PaidOut+refunded != receipt.Total {
-		a.fault(Escrow, "the order r%d was paid with %s, and has %s paid out, %s in escrow and %s refunded", receipt.Seq,
-			a.money(receipt.Total), a.money(escrow.PaidOut), a.money(escrow.Held), a.money(refunded))
+		a.fault(Escrow, "the order r%d was paid with %s, and has %s paid out, %s in escrow and %s refunded",
+			receipt.Seq, a.money(receipt.Total), a.money(escrow.PaidOut), a.money(escrow.Held), a.money(refunded))
 	}
 	if escrow.Seller != receipt.Seller {
 		a.fault(Escrow, "the money of the order r%d is kept for %s, and its seller is %s",

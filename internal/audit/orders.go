@@ -68,13 +68,15 @@ func (a *audit) checkOrderMoney(order process.Order) {
 			order.ID, order.Status, a.money(escrow.Held), a.money(escrow.PaidOut))
 	}
 	if refunded := a.ledger.Refunded[order.Number]; order.Refunded.Minor() != refunded {
-		a.fault(Escrow, "the order %s shows %s refunded, and the ledger %s", order.ID, order.Refunded, a.money(refunded))
+		a.fault(Escrow, "the order %s shows %s refunded, and the ledger %s",
+			order.ID, order.Refunded, a.money(refunded))
 	}
 	switch neverLeft := order.Status.Undone() && !hasBeen(order, agora.OrderDelivered); {
 	case neverLeft && !escrow.Restocked:
 		a.fault(Stock, "the order %s ended without a delivery, and its goods are not back in stock", order.ID)
 	case !neverLeft && escrow.Restocked:
-		a.fault(Stock, "the goods of the order %s are back in stock, though they were or may yet be delivered", order.ID)
+		a.fault(Stock, "the goods of the order %s are back in stock, though they were or may yet be delivered",
+			order.ID)
 	}
 }
 

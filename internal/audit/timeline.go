@@ -104,7 +104,8 @@ func (a *audit) checkInspection(order process.Order, before agora.OrderStatus, s
 	}
 	switch right := order.DeliveredAsOrdered(); {
 	case step.Action == agora.ActionReject && right != (step.Status == agora.OrderDisputed):
-		a.fault(Order, "a REJECT has made the order %s %s, which does not fit the goods that came", order.ID, step.Status)
+		a.fault(Order, "a REJECT has made the order %s %s, which does not fit the goods that came",
+			order.ID, step.Status)
 	case order.HostedBuyer && right != (step.Status == agora.OrderCompleted):
 		a.fault(Order, "the hosted buyer of the order %s has misjudged the goods that came", order.ID)
 	}

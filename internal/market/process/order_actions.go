@@ -2,12 +2,16 @@ package process
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/agora/agora/agora"
 )
 
-// maxPartialRefunds bounds an order's timeline, which every message about it repeats.
-const maxPartialRefunds = 20
+// These bound an order's timeline, which every message about it repeats and the buyer's conversation keeps each time.
+const (
+	maxPartialRefunds    = 20
+	maxPartialRefundText = 500
+)
 
 // orderActions says in which statuses each action is taken.
 var orderActions = map[agora.Action]struct {
@@ -102,6 +106,9 @@ func (s *orderStep) refund(step agora.OrderStep, amount *agora.Money) error {
 		return agora.Errorf(agora.CodeInvalid, "total: a refund must be more than nothing; leave it out to refund all")
 	case amount.Compare(s.left()) > 0:
 		return s.tooMuch("total", *amount)
+	case utf8.RuneCountInString(step.Text) > maxPartialRefundText:
+		return agora.Errorf(agora.CodeTooLarge,
+			"text: the limit for a partial refund is %d characters", maxPartialRefundText)
 	case s.countRefunds() >= maxPartialRefunds:
 		return agora.Errorf(agora.CodeTooLarge,
 			"the order %s has had its limit of %d partial refunds: only all of the remaining %s can go back",

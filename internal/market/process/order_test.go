@@ -202,6 +202,12 @@ func TestPartialRefundsAreLimited(t *testing.T) {
 	l := newLife()
 	_, err := l.step(t, process.Started{})
 	refund := agora.Message{Action: agora.ActionRefund, Total: new(orderRules.Currency.FromMinor(1))}
+	wordy := refund
+	wordy.Text = strings.Repeat("é", 501)
+	if _, err := l.step(t, process.Acted{By: agora.BySeller, Message: wordy}); agora.CodeOf(err) != agora.CodeTooLarge {
+		t.Errorf("with a long text: %v", err)
+	}
+	refund.Text = strings.Repeat("é", 500)
 	for err == nil {
 		_, err = l.step(t, process.Acted{By: agora.BySeller, Message: refund})
 	}
