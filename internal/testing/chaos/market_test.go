@@ -56,14 +56,15 @@ func (w *world) newMarket() market {
 	}
 	if w.chance(60) {
 		m.escrow, leadTime = w.newEscrow(), pick(w, "", `"leadTime": "2s", `, `"leadTime": "20m", `)
-		rules += fmt.Sprintf(`"settlement": "escrow", "deliveryGrace": "%s", "inspectionTime": "%s", "disputeTimeout": "%s", `,
-			m.escrow.DeliveryGrace, m.escrow.InspectionTime, m.escrow.DisputeTimeout)
+		rules += fmt.Sprintf(`"settlement": "escrow", "deliveryGrace": "%s", "inspectionTime": "%s",
+			"disputeTimeout": "%s", `, m.escrow.DeliveryGrace, m.escrow.InspectionTime, m.escrow.DisputeTimeout)
 	}
 	m.files = map[string]string{
 		"models.JSON":      `{"m": {"provider": "openai", "model": "m", "baseUrl": "http://127.0.0.1:1/v1", "replyMode": "text", "maxInFlight": 2}}`,
 		"fair/agora.JSON":  `{` + rules + `"replyTimeout": "5s", "approvalTimeout": "20s", "offerTTL": "50m", "state": {"password": "` + secret + `"}}`,
 		"fair/states.JSON": `{"initial": "entering", "states": ["entering", "waiting-for-offers", "success", "failure"]}`,
-		"fair/agents/Moe.JSON": fmt.Sprintf(`{%s"catalog": [{"item": "fig", "price": 2, "floor": 1.5, "stock": %d, "restock": {"at": "2000-01-01T01:00:00Z", "stock": 1}},
+		"fair/agents/Moe.JSON": fmt.Sprintf(`{%s"catalog": [{"item": "fig", "price": 2, "floor": 1.5, "stock": %d,
+			"restock": {"at": "2000-01-01T01:00:00Z", "stock": 1}},
 			{"item": "date", "price": 3}, {"item": "olive", "price": 1}]}`, leadTime, m.figs["Moe"]-1),
 		"fair/agents/Mia.JSON": fmt.Sprintf(`{"model": "m", "catalog": [{"item": "fig", "price": 2.5, "floor": 1, "stock": %d}]}`, m.figs["Mia"]),
 	}

@@ -44,8 +44,8 @@ func (n *network) send(from, format string, args ...any) (id string) {
 
 func (n *network) open(w *world) {
 	for _, seller := range []string{"nikos", "mallory"} {
-		n.send(seller, `"action": "REGISTER", "description": %q, "catalog": [{"item": "fig", "stock": %d}, {"item": "olive"}]`,
-			bait, w.market.figs[seller])
+		n.send(seller, `"action": "REGISTER", "description": %q,
+			"catalog": [{"item": "fig", "stock": %d}, {"item": "olive"}]`, bait, w.market.figs[seller])
 	}
 }
 
@@ -131,7 +131,8 @@ func (n *network) hear(w *world, letter executor.Letter) {
 		n.receipts[m.Receipt.ID] = true
 	case m.Action != agora.ActionQuery && m.Action != agora.ActionNegotiate:
 	case m.Topic == "olive":
-		n.send(letter.To, `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "olive", "quantity": 1}], "total": 1},
+		n.send(letter.To, `"action": "OFFER", "replyTo": %q, "offers": [
+			{"items": [{"item": "olive", "quantity": 1}], "total": 1},
 			{"items": [{"item": "olive", "quantity": 2}], "total": %s}]`, m.ID, pick(w, "2", "2", "0"))
 	case letter.To == "nikos":
 		n.send("nikos", `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "fig", "quantity": 1}], "total": 1.8}]`, m.ID)

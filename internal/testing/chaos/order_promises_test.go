@@ -96,8 +96,10 @@ func (w *world) checkOrders(b *store.Books, receipts []agora.Receipt, events []s
 	w.countAbsences(events)
 	for seller := range w.market.figs {
 		escrow, id := ledger.Of(b).Escrow, agora.ID(seller)
-		if balance, held := escrow.Balance(id), escrow.HeldFor(id); balance.Minor() != earned[seller] || held.Minor() != 0 {
-			w.failf("%s has earned %d cents, and has a balance of %s and %s in escrow", seller, earned[seller], balance, held)
+		balance, held := escrow.Balance(id), escrow.HeldFor(id)
+		if balance.Minor() != earned[seller] || held.Minor() != 0 {
+			w.failf("%s has earned %d cents, and has a balance of %s and %s in escrow",
+				seller, earned[seller], balance, held)
 		}
 	}
 	for _, m := range w.orders.moves {
@@ -135,7 +137,8 @@ func (w *world) checkHostedParties(order agora.Order) {
 		w.failf("%s has not delivered the order %s", order.Seller, order.ID)
 	}
 	if honest && rightGoods && !order.DeliveredAt.Equal(order.DeliveryAt) {
-		w.failf("%s has delivered the order %s at %s, and not at %s", order.Seller, order.ID, order.DeliveredAt, order.DeliveryAt)
+		w.failf("%s has delivered the order %s at %s, and not at %s",
+			order.Seller, order.ID, order.DeliveredAt, order.DeliveryAt)
 	}
 }
 
@@ -153,7 +156,8 @@ func (w *world) checkTold(who string, order agora.Order, versions []agora.Order)
 
 func (w *world) checkPartOf(who string, order, version agora.Order) {
 	same := func(a, b agora.OrderStep) bool {
-		return a.At.Equal(b.At) && a.Status == b.Status && a.Text == b.Text && fmt.Sprint(a.Refund) == fmt.Sprint(b.Refund)
+		return a.At.Equal(b.At) && a.Status == b.Status && a.Text == b.Text &&
+			fmt.Sprint(a.Refund) == fmt.Sprint(b.Refund)
 	}
 	if !slices.EqualFunc(version.Timeline, order.Timeline[:min(len(version.Timeline), len(order.Timeline))], same) {
 		w.failf("%s was told that the order %s is %s, and that change is lost", who, order.ID, version.Status)
@@ -169,7 +173,9 @@ func (w *world) checkMove(m move, order agora.Order) {
 		}
 	}
 	answer := w.orders.answers[m.id]
-	senders := map[agora.Party]string{agora.ByBuyer: order.Buyer, agora.BySeller: order.Seller, agora.ByOperator: operator}
+	senders := map[agora.Party]string{
+		agora.ByBuyer: order.Buyer, agora.BySeller: order.Seller, agora.ByOperator: operator,
+	}
 	namesStatus := func(step agora.OrderStep) bool { return strings.Contains(answer.Text, " is "+string(step.Status)) }
 	switch stranger := m.from != operator && m.from != order.Buyer && m.from != order.Seller; {
 	case len(steps) > 1 || len(steps) == 1 && senders[steps[0].By] != m.from:

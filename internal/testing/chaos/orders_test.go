@@ -109,6 +109,9 @@ func (o *orders) hear(w *world, to string, m agora.Message) {
 		o.try(w, order, "DELIVER")
 	case to == order.Buyer && order.LastStep().Action == agora.ActionDeliver && w.chance(50):
 		o.try(w, order, pick(w, "ACCEPT", "REJECT", "REJECT"))
+	case to == order.Buyer && order.LastStep().Action == agora.ActionReject && order.Status.Open() && w.chance(50):
+		o.try(w, order, "resolution")
+		o.try(w, order, pick(w, "ACCEPT", "REFUND", "REFUND part", "resolution"))
 	}
 }
 
@@ -218,7 +221,8 @@ func (o *orders) try(w *world, order agora.Order, name string) {
 		m.from = pick(w, others...)
 	}
 	m.timely = m.timely && m.from == party
-	m.id = w.network.send(m.from, `"action": %q, "orderId": %q, "text": %q%s`, action, order.ID, m.text, moveFields[name])
+	m.id = w.network.send(m.from, `"action": %q, "orderId": %q, "text": %q%s`,
+		action, order.ID, m.text, moveFields[name])
 	o.moves = append(o.moves, m)
 }
 
@@ -242,5 +246,6 @@ func (w *world) ordersIn(b *store.Books) (all []agora.Order) {
 
 // movesOrders reports whether a write is that of an action on an order, or of the timers.
 func movesOrders(t *ticket) bool {
-	return strings.Contains(t.work, "orderId") || strings.Contains(t.work, " resolve ") || strings.HasSuffix(t.work, "/timers")
+	return strings.Contains(t.work, "orderId") || strings.Contains(t.work, " resolve ") ||
+		strings.HasSuffix(t.work, "/timers")
 }

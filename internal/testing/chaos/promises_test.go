@@ -90,7 +90,8 @@ func (w *world) calm() {
 	}
 	w.runUntil("every conversation has finished and every letter is out", func() bool {
 		return w.isQuiet() && !slices.ContainsFunc(w.conversations(), func(c *engine.Conversation) bool {
-			stuck := strings.HasPrefix(c.Pause, "the deadline passed during a pause") || c.Pause != "" && w.clients.deleted[c.Agent]
+			stuck := strings.HasPrefix(c.Pause, "the deadline passed during a pause") ||
+				c.Pause != "" && w.clients.deleted[c.Agent]
 			return !c.Finished && !stuck
 		})
 	})
