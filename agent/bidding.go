@@ -12,21 +12,28 @@ func planWithAuctions(v View) Plan {
 	if bids := v.entries(); len(bids) > 0 && v.allows(agora.ActionBid) {
 		return (&buyer{View: v}).plan(bids...)
 	}
-	rest, left := v.withoutAuctionGoals()
-	if len(left) == 0 {
+	rest := v.withoutAuctionGoals()
+	if len(rest.Met) == len(v.Met) {
 		return planAroundFailures(v)
 	}
 	if slices.Contains(rest.Met, false) {
 		return planAroundFailures(rest)
 	}
-	obstacles := agora.ListItems(left) + " can be had only at auction"
-	plan := (&buyer{View: v}).plan(agora.Message{Action: agora.ActionLeave, Topic: obstacles})
+	const obstacles = "what is missing is sold only at auction"
+	leave := agora.Message{Action: agora.ActionLeave, Topic: obstacles}
+	if len(v.Bids) > 0 {
+		leave.Topic = "once its bids are decided"
+	}
+	plan := (&buyer{View: v}).plan(leave)
 	plan.Obstacles, plan.Passes = obstacles, len(plan.Actions) == 0
 	return plan
 }
 
 // entries returns a BID for the first auction of each item in which the buyer has not bid yet.
 func (v View) entries() (bids []agora.Message) {
+	if !v.bidsNow() {
+		return nil
+	}
 	tried := map[string]bool{}
 	for i := range v.Talk {
 		if line := &v.Talk[i]; line.Action == agora.ActionBid && !line.Deferred {
@@ -42,23 +49,22 @@ func (v View) entries() (bids []agora.Message) {
 	return bids
 }
 
-// withoutAuctionGoals leaves out the open goals that a standing bid is for, or that only an auction can meet,
-// and returns the first thing that each of those needs.
-func (v View) withoutAuctionGoals() (rest View, left []agora.Item) {
+// withoutAuctionGoals leaves out the open goals that a standing bid is for, or that only an auction can meet.
+func (v View) withoutAuctionGoals() View {
+	if len(v.Bids)+len(v.AuctionOnly) == 0 {
+		return v
+	}
 	var bidFor []agora.Item
 	for _, bid := range v.Bids {
 		bidFor = append(bidFor, bid.Items...)
 	}
 	hasPostedPrices := func(way agora.Way) bool { return !wantsAny(way.Needs, v.AuctionOnly) }
-	rest = v
+	rest := v
 	rest.Mandate.Goals, rest.Met = nil, nil
 	for i, goal := range v.Mandate.Goals {
-		needs := needsOf(goal)
-		if !v.Met[i] && (wantsAny(needs, bidFor) || !slices.ContainsFunc(goal.Ways(), hasPostedPrices)) {
-			left = append(left, needs[0].Item)
-		} else {
+		if v.Met[i] || !wantsAny(needsOf(goal), bidFor) && slices.ContainsFunc(goal.Ways(), hasPostedPrices) {
 			rest.Mandate.Goals, rest.Met = append(rest.Mandate.Goals, goal), append(rest.Met, v.Met[i])
 		}
 	}
-	return rest, left
+	return rest
 }

@@ -18,6 +18,7 @@ type AuctionChanged struct {
 }
 
 func (a AuctionChanged) apply(s *step) error {
+	s.AuctionNews = s.Remote && !s.sleeping()
 	s.setBid(a.AuctionID, a.Bid)
 	s.hearAll(a.Messages, agora.Message{})
 	won := slices.ContainsFunc(a.Messages, func(m agora.Message) bool { return m.Receipt != nil })

@@ -110,6 +110,8 @@ type Position struct {
 	// OrderTriggers have yet to fire, and LastOrder is the last that did.
 	OrderTriggers []OrderTrigger `json:"orderTriggers,omitempty"`
 	LastOrder     OrderTrigger   `json:"lastOrder,omitzero"`
+	// AuctionNews says that a remote buyer has had news of a bid since its last action, and not during a WAIT.
+	AuctionNews bool `json:"auctionNews,omitempty"`
 	// TimeoutHeld says that the state's timeout came while goods were awaited. It begins anew when an order closes.
 	TimeoutHeld bool `json:"timeoutHeld,omitempty"`
 }

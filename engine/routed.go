@@ -26,6 +26,7 @@ func (r Routed) apply(s *step) error {
 	case sent.Action == agora.ActionLeave:
 		round.Leaving = true
 	}
+	s.AuctionNews = false
 	s.record(Said(sent))
 	s.takeAnswers(r)
 	if r.Hold != nil {

@@ -21,6 +21,9 @@ func (s *step) waitUntil(wait agora.Message) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, agora.Errorf(agora.CodeUnclear, `topic: %v; put the time in "until", as 2024-05-25 or 2024-05-25T18:00`, err)
 	}
+	if !until.After(s.Now) && s.AuctionNews {
+		return s.Now, nil // the news may have crossed the WAIT on the way
+	}
 	if !until.After(s.Now) {
 		until = s.Now.Add(defaultWait)
 		if next := slices.IndexFunc(s.Restocks, s.Now.Before); next >= 0 {

@@ -35,6 +35,8 @@ type Agora struct {
 	HasOrders       bool `json:"-"`
 	ShowsReputation bool `json:"-"`
 	HasOwners       bool `json:"-"`
+	// HasAuctions says that it has an auction, open or not.
+	HasAuctions bool `json:"-"`
 }
 
 // Clock is an agora's market time.
@@ -77,8 +79,8 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 			Timezone: rules.Zone.String(), Directory: rules.Directory, Clock: &Clock{t.Now, rules.Simulated()},
 			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()), Detailed: t.Agents.UseDetails(),
 			HasOrders: rules.Escrow != nil || t.Orders.Exist(), ShowsReputation: rules.ShowsReputation(),
-			HasOwners: len(rules.Owners) > 0,
-			Period:    t.Periods.Current(),
+			HasOwners: len(rules.Owners) > 0, HasAuctions: t.Auctions.Exist(),
+			Period: t.Periods.Current(),
 		}
 		return nil
 	})

@@ -19,7 +19,9 @@ func TestAnEmptyFolderGetsTheExamples(t *testing.T) {
 		names = append(names, a.Name)
 		expectEqual(t, a.Rules.Simulated(), true)
 	}
-	expectEqual(t, names, []string{"boqueria", "heraklion", "kiosk", "portobello", "stationers", "toyosu", "wharf"})
+	expectEqual(t, names, []string{
+		"boqueria", "heraklion", "kiosk", "portobello", "stationers", "toyosu", "vendue", "wharf", "wheatpit",
+	})
 	expectEqual(t, w.Embedded, true)
 	expectEqual(t, w.Agoras[1].Flow.Spec(), engine.DefaultFlow())
 }

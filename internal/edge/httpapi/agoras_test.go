@@ -31,8 +31,8 @@ func TestPaging(t *testing.T) {
 	s := start(t, setup{})
 	s.post(xenos+"/run?wait=true", "").is(200)
 	for path, want := range map[string]string{
-		agorasPath + "?limit=2":              "boqueria heraklion|kiosk portobello|stationers toyosu|wharf",
-		agorasPath + "?limit=9":              "boqueria heraklion kiosk portobello stationers toyosu wharf",
+		agorasPath + "?limit=2":              "boqueria heraklion|kiosk portobello|stationers toyosu|vendue wharf|wheatpit",
+		agorasPath + "?limit=9":              "boqueria heraklion kiosk portobello stationers toyosu vendue wharf wheatpit",
 		heraklion + "/agents?limit=2":        "joe joker|moe olivia|xenos",
 		heraklion + "/receipts?limit=2":      "r1 r2|r3",
 		heraklion + "/conversations?limit=1": "Xenos",

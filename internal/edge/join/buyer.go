@@ -35,6 +35,8 @@ type buyer struct {
 	held   map[string]agora.Message
 	orders orders
 	closed string
+	// hasBid says that the buyer has had a bid in an auction.
+	hasBid bool
 }
 
 // Buy runs a buyer's mission to its end.

@@ -13,7 +13,7 @@ import (
 // resume begins the buyer's conversation where the market says that its mission stands. Without that,
 // a restarted buyer that has three of four bottles would buy four more.
 func (b *buyer) resume(ctx context.Context) error {
-	mission, err := b.settledMission(ctx)
+	mission, err := b.attendAuctions(ctx)
 	if err != nil {
 		return err
 	}
@@ -27,6 +27,9 @@ func (b *buyer) resume(ctx context.Context) error {
 	}
 	if err == nil && len(mission.Orders) > 0 {
 		err = b.checkOrders(ctx)
+	}
+	if err == nil && mission.Status == string(engine.Finished) && b.hasBid && mission.State == engine.Success {
+		return b.concludeAfterAuctions(ctx)
 	}
 	if err == nil && mission.Status == string(engine.Finished) {
 		b.closed = fmt.Sprintf("your conversation has finished in the state %s: %s", mission.State, mission.Reason)

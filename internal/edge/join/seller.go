@@ -22,6 +22,9 @@ type seller struct {
 	// deliveries are those still to make, the earliest first.
 	deliveries []delivery
 	clock      clock
+	// invitations are the auctions in which to ask next, and attended the latest run of each that has invited it.
+	invitations []agora.Auction
+	attended    map[string]agora.Auction
 }
 
 // Sell registers a seller and answers buyers until ctx ends.
@@ -56,6 +59,10 @@ func (s *seller) trade(ctx context.Context, p *post) error {
 			err = s.answerNext(ctx)
 			continue
 		}
+		if len(s.invitations) > 0 {
+			err = s.askNext(ctx)
+			continue
+		}
 		if s.hasDeliveryDue() {
 			err = s.deliverNext(ctx)
 			continue
@@ -84,6 +91,7 @@ func (s *seller) hear(m agora.Message) error {
 			return err
 		}
 	}
+	s.noteAuction(m)
 	switch {
 	case m.Action == agora.ActionQuery || m.Action == agora.ActionNegotiate:
 		s.unanswered = append(s.unanswered, m)

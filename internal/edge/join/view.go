@@ -17,6 +17,7 @@ func (b *buyer) view(at engine.Moment) agent.View {
 	view.Talk = slices.Clone(b.recent(b.talk))
 	// The market counts each message as a step, so its limit may come before that of the plans.
 	view.StepsLeft = max(min(c.Mandate.Limits.Steps-b.messages, view.StepsLeft), 1)
+	view.AuctionOnly = b.auctionOnly()
 	if c.Mandate.Strict {
 		view.Lots = lotsByOffer(view.Offers, b.talk)
 	}

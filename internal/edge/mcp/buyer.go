@@ -54,5 +54,6 @@ func buyerServer(version string) *sdk.Server {
 			"Call it when you are done, or when nothing more can be bought.",
 	}, caller.leave)
 	addBuyersOrderTools(server)
+	addTool(server, bidTool, caller.bid)
 	return server
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/executor"
 )
 
@@ -24,6 +25,9 @@ func unusedKeys(served executor.Agora) (keys []string) {
 	}
 	if !served.HasOrders {
 		keys = append(keys, "orders", "moreOrders", "refunded")
+	}
+	if !served.HasAuctions {
+		keys = append(keys, "auctions", "auctionId")
 	}
 	if !served.ShowsReputation {
 		keys = append(keys, "reputation", "minReputation")
@@ -52,10 +56,14 @@ func hideUnused(next sdk.MethodHandler) sdk.MethodHandler {
 		list.Tools = nil
 		for _, tool := range all {
 			shown := *tool
+			if !isOffered(served, c.role, tool.Name) {
+				continue
+			}
 			if served.HasOrders {
 				shown.Description += underEscrow[tool.Name]
-			} else if slices.Contains(orderTools[c.role], tool.Name) {
-				continue
+			}
+			if served.HasAuctions {
+				shown.Description += withAuctions[tool.Name]
 			}
 			shown.InputSchema = without(unused, tool.InputSchema)
 			shown.OutputSchema = without(unused, tool.OutputSchema)
@@ -63,6 +71,11 @@ func hideUnused(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		return list, nil
 	}
+}
+
+func isOffered(served executor.Agora, role agent.Role, tool string) bool {
+	ofOrders, ofAuctions := slices.Contains(orderTools[role], tool), slices.Contains(auctionTools[role], tool)
+	return !ofOrders && !ofAuctions || ofOrders && served.HasOrders || ofAuctions && served.HasAuctions
 }
 
 func without(keys []string, declared any) *jsonschema.Schema {

@@ -16,7 +16,7 @@ func TestToolsShowDetailsOnlyWhereTheAgoraUsesThem(t *testing.T) {
 	plain := m.connect("xenos").listing() + nikos.listing()
 	for _, word := range []string{
 		"sku", "gtin", `"size"`, "shipping", "tiers", "leadTime", "deliveryAt", "ISO code",
-		"ownerLimit", `"owner"`, "eputation", "refund", `"orders"`, "orderId", "escrow",
+		"ownerLimit", `"owner"`, "eputation", "refund", `"orders"`, "orderId", "escrow", "uction", `"bid"`,
 	} {
 		if strings.Contains(plain, word) {
 			t.Errorf("the tools of Heraklion speak of %s", word)

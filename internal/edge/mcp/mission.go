@@ -49,6 +49,8 @@ func (c caller) nextIn(m agora.Mission) string {
 		return awaitApproval(m.Approvals[0].ID)
 	case awaitGoods(m.Orders) != "":
 		return awaitGoods(m.Orders)
+	case attend(m.Auctions) != "":
+		return attend(m.Auctions)
 	case open > 0:
 		return fmt.Sprintf("Goals still open: %d of %d. Go on with search, get_offers and buy.", open, len(m.Goals))
 	}
@@ -70,7 +72,8 @@ type waitArguments struct {
 type waitResult struct {
 	Waiting  bool            `json:"waiting" jsonschema:"True if the call has returned before the wait was over."`
 	Now      time.Time       `json:"now" jsonschema:"Market time."`
-	Receipts []agora.Receipt `json:"receipts,omitempty" jsonschema:"Those of a purchase that was approved."`
+	Receipts []agora.Receipt `json:"receipts,omitempty" jsonschema:"Those that the wait has brought."`
+	Auctions []agora.Auction `json:"auctions,omitempty" jsonschema:"The open ones, as they stand now."`
 	Orders   []agora.Order   `json:"orders,omitempty" jsonschema:"Your orders as they stand now, the open ones first."`
 	guidance
 }
@@ -79,21 +82,18 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 	if in.Until != "" && in.ApprovalID != "" {
 		return waitResult{}, invalid("give until or approvalId, not both")
 	}
-	if in.Until == "" && in.ApprovalID == "" {
-		status, err := c.status(ctx, none{})
-		if err != nil {
-			return waitResult{}, err
-		}
-		switch {
-		case inspect(status.Orders) != "":
-			// To sleep on would accept the goods unseen.
-			return waitResult{Now: status.Now, Orders: status.Orders, guidance: status.guidance}, nil
-		case len(status.Approvals) > 0:
-			in.ApprovalID = status.Approvals[0].ID
-		}
+	before, err := c.status(ctx, none{})
+	switch {
+	case err != nil:
+		return waitResult{}, err
+	case in.Until != "" || in.ApprovalID != "":
+	case inspect(before.Orders) != "":
+		// To sleep on would accept the goods unseen.
+		return waitResult{Now: before.Now, Orders: before.Orders, guidance: before.guidance}, nil
+	case len(before.Approvals) > 0:
+		in.ApprovalID = before.Approvals[0].ID
 	}
 	var result waitResult
-	var err error
 	if in.ApprovalID != "" {
 		result, err = c.awaitDecision(ctx, agora.ID(in.ApprovalID))
 	} else {
@@ -104,7 +104,10 @@ func (c caller) wait(ctx context.Context, in waitArguments) (waitResult, error) 
 	}
 	status, err := c.status(ctx, none{})
 	result.Now, result.Receipts = status.Now, asShownIn(status.Mission, result.Receipts)
-	result.Orders = status.Orders
+	result.Orders, result.Auctions = status.Orders, status.Auctions
+	if in.ApprovalID == "" {
+		result.Receipts = wonSince(before.Receipts, status.Receipts)
+	}
 	if len(result.Orders) > 0 {
 		result.Notice = partiesWords
 	}

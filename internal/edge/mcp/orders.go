@@ -169,10 +169,11 @@ type sellerStatusArguments struct {
 }
 
 type sellerStatusResult struct {
-	Balance *agora.Money  `json:"balance" jsonschema:"What completed orders have paid you."`
-	Orders  []agora.Order `json:"orders"`
-	More    int           `json:"more,omitempty" jsonschema:"How many more are open. Call again with after."`
-	Now     time.Time     `json:"now" jsonschema:"Market time."`
+	Balance  *agora.Money    `json:"balance,omitempty" jsonschema:"What completed orders have paid you."`
+	Orders   []agora.Order   `json:"orders"`
+	Auctions []agora.Auction `json:"auctions,omitempty"`
+	More     int             `json:"more,omitempty" jsonschema:"How many more are open. Call again with after."`
+	Now      time.Time       `json:"now" jsonschema:"Market time."`
 	guidance
 }
 
@@ -180,7 +181,7 @@ func (c caller) sellerStatus(ctx context.Context, in sellerStatusArguments) (sel
 	answer, err := c.ask(ctx, agora.ActionStatus, in)
 	result := sellerStatusResult{
 		Balance: answer.Balance, Orders: orEmpty(answer.Orders), More: answer.More, Now: answer.Now,
-		guidance: guidance{partiesWords, callQuestions},
+		Auctions: answer.Auctions, guidance: guidance{partiesWords, callQuestions},
 	}
 	if order, found := firstWith(agora.OrderPaid, answer.Orders); found {
 		result.Next = fmt.Sprintf("Call deliver for each paid order, such as %s, by its deliveryAt. %s",

@@ -29,6 +29,7 @@ type questionsResult struct {
 	Questions []question      `json:"questions" jsonschema:"The oldest first."`
 	Receipts  []agora.Receipt `json:"receipts,omitempty" jsonschema:"Your last 10 sales, the newest last. Tell them apart by id."`
 	Orders    []agora.Order   `json:"orders,omitempty" jsonschema:"Up to 20 that you have yet to deliver, the most urgent first."`
+	Auctions  []agora.Auction `json:"auctions,omitempty" jsonschema:"The open ones, once one of them has invited you."`
 	guidance
 }
 
@@ -60,6 +61,9 @@ func (c caller) questions(ctx context.Context, in questionsArguments) (questions
 	if len(result.Questions) > 0 {
 		result.guidance = guidance{buyersWords, answerEach}
 	}
+	if len(result.Auctions) > 0 {
+		result.Next = "Call ask for each auction in which you want to sell. " + result.Next
+	}
 	if len(result.Orders) > 0 {
 		result.Next = "Call deliver for each order by its deliveryAt. " + result.Next
 	}
@@ -79,7 +83,7 @@ func (c caller) awaitWork(ctx context.Context, deadline time.Time) (questionsRes
 			owed, err = c.owed(ctx)
 		}
 		result.Orders = owed.orders
-		if err != nil || len(result.Questions)+len(result.Orders) > 0 || !time.Now().Before(deadline) {
+		if err != nil || len(result.Questions)+len(result.Orders)+len(result.Auctions) > 0 || !time.Now().Before(deadline) {
 			return result, err
 		}
 	}
@@ -101,7 +105,7 @@ func (c caller) checkRegistered(ctx context.Context) error {
 
 // readInbox reads to the end of the inbox, and then on until the deadline if it has found no open question.
 func (c caller) readInbox(ctx context.Context, deadline time.Time) (questionsResult, error) {
-	open, at := []question{}, c.bookmarks.get(c.account)
+	open, at, invited := []question{}, c.bookmarks.get(c.account), false
 	for more := true; more && len(open) < mostQuestions; {
 		poll := executor.Poll{Cursor: at.cursor, Open: true}
 		if len(open) == 0 {
@@ -115,6 +119,9 @@ func (c caller) readInbox(ctx context.Context, deadline time.Time) (questionsRes
 		for _, m := range mail {
 			if m.Order != nil && m.Order.Status == agora.OrderPaid {
 				deadline = time.Now() // there are goods to deliver
+			}
+			if invites(m) {
+				deadline, invited = time.Now(), true
 			}
 			switch m.Action {
 			case agora.ActionQuery, agora.ActionNegotiate:
@@ -132,7 +139,14 @@ func (c caller) readInbox(ctx context.Context, deadline time.Time) (questionsRes
 			c.bookmarks.set(c.account, at)
 		}
 	}
-	return questionsResult{Questions: open[:min(len(open), mostQuestions)], Receipts: at.sales}, nil
+	result := questionsResult{Questions: open[:min(len(open), mostQuestions)], Receipts: at.sales}
+	if !invited {
+		return result, nil
+	}
+	// The invitation may be old, and its auction closed by now.
+	var err error
+	result.Auctions, err = c.openAuctions(ctx)
+	return result, err
 }
 
 // bookmark is a place in a seller's inbox before which no question is open, with the last sales up to there.

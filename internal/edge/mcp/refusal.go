@@ -27,11 +27,14 @@ const (
 
 // advice says what to do after a refusal, in terms of the tools.
 var advice = map[agora.Code]string{
-	agora.CodeInvalid:      "Correct the argument, and call again.",
-	agora.CodeTooLarge:     "Send less in one call.",
-	agora.CodeRateLimited:  "Pause for a second, and make the same call again.",
-	agora.CodeUnavailable:  "Make the same call again in a moment. That is safe also for buy, which pays once.",
-	agora.CodeUnknownOrder: "Use the id of one of the orders that status shows.",
+	agora.CodeInvalid:        "Correct the argument, and call again.",
+	agora.CodeTooLarge:       "Send less in one call.",
+	agora.CodeRateLimited:    "Pause for a second, and make the same call again.",
+	agora.CodeUnavailable:    "Make the same call again in a moment. That is safe also for buy, which pays once.",
+	agora.CodeUnknownOrder:   "Use the id of one of the orders that status shows.",
+	agora.CodeUnknownAuction: "Use the id of one of the auctions that status shows.",
+	agora.CodeAuctionClosed:  "Call status for the auctions that are still open.",
+	agora.CodeBadPrice:       "Call again with a total that the text allows, or stay out.",
 	agora.CodeNameTaken: `Tell the user to connect under another name, or to put "remote": true ` +
 		"in this agent's file and restart the server.",
 }
@@ -66,6 +69,7 @@ var adviceByRole = map[agent.Role]map[agora.Code]string{
 		agora.CodeUnknownOffer: "Use an offerId that make_offer returned.",
 		agora.CodeOfferClosed:  "There is nothing to withdraw. Call questions.",
 		agora.CodeOfferExpired: "Leave expires out, or give a later market time.",
+		agora.CodeOutOfStock:   "Call register with more stock, or stay out.",
 		agora.CodeLate:         "Call questions for the next one. " + slowSeller,
 	},
 }

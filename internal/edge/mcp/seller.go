@@ -45,6 +45,7 @@ func sellerServer(version string) *sdk.Server {
 		description: "Takes back an offer of yours that has not been bought.",
 	}, caller.withdraw)
 	addSellersOrderTools(server)
+	addTool(server, askTool, caller.placeAsk)
 	return server
 }
 

@@ -68,3 +68,15 @@ func unitsOf(receipt agora.Receipt, lot agora.Item) (units int64) {
 	}
 	return units
 }
+
+// WantedTags returns the tags of a seller from whom any of some goals could be bought.
+func WantedTags(goals []agora.Goal) (tags []string) {
+	for _, goal := range goals {
+		for _, way := range goal.Ways() {
+			for _, need := range way.Needs {
+				tags = append(tags, need.SellerTags...)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(tags)))
+}

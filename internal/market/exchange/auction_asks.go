@@ -3,6 +3,7 @@ package exchange
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -95,7 +96,7 @@ func (a *auctioneer) enterBuiltinSellers() {
 
 // placeProxyAsk enters a built-in seller with one lot. In a reverse auction its strategy names the ask now.
 func (a *auctioneer) placeProxyAsk(seller *roster.Member) (ledger.Quote, error) {
-	limit, err := a.limitOfSeller(seller)
+	limit, err := LeastAsk(a.Rules, seller.Definition, a.state.Terms.Lot, a.Now)
 	if err != nil {
 		return ledger.Quote{}, err
 	}
@@ -110,20 +111,19 @@ func (a *auctioneer) placeProxyAsk(seller *roster.Member) (ledger.Quote, error) 
 	return a.placeAsk(seller, price, limit, true)
 }
 
-// limitOfSeller returns the least that a built-in seller takes for the lot, with its shipping: its cost, but never
-// less than its floor. With neither, it is the list price.
-func (a *auctioneer) limitOfSeller(seller *roster.Member) (int64, error) {
-	lot := a.state.Terms.Lot
-	nth, err := seller.Listing.Find(lot)
+// LeastAsk returns the least that a seller with a price list takes for a lot, with its shipping: its cost, but
+// never less than its floor. With neither, it is the list price.
+func LeastAsk(rules agora.Rules, seller *agent.Definition, lot agora.Item, now time.Time) (int64, error) {
+	nth, err := seller.Shop.Find(lot)
 	if err != nil {
 		return 0, err
 	}
-	ware, pricing := seller.Listing.Catalog[nth], seller.Shop.Prices[nth]
-	tariff, err := cost.NewTariff(a.Rules, seller.Shop.Terms)
+	ware, pricing := seller.Shop.Catalog[nth], seller.Shop.Prices[nth]
+	tariff, err := cost.NewTariff(rules, seller.Shop.Terms)
 	if err != nil {
 		return 0, invalid("%v", err)
 	}
-	line, err := seller.PriceLine(a.Rules, nth, ware, lot.Quantity, a.Now)
+	line, err := seller.PriceLine(rules, nth, ware, lot.Quantity, now)
 	if err != nil {
 		return 0, invalid("%v", err)
 	}

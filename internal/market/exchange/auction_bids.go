@@ -214,10 +214,7 @@ func (a *auctioneer) prospect(c *engine.Conversation, price int64) (*roster.Memb
 		return seller, offer, err
 	}
 	offer := agora.Offer{ID: a.offerName(), AuctionID: terms.ID, Items: []agora.Item{terms.Lot}, Total: a.money(price)}
-	for _, need := range needsOf(c) {
-		offer.SellerTags = append(offer.SellerTags, need.SellerTags...)
-	}
-	offer.SellerTags = slices.Compact(slices.Sorted(slices.Values(offer.SellerTags)))
+	offer.SellerTags = auction.WantedTags(reading.AllGoals(c.Mandate))
 	return roster.Former("", []agora.Ware{{Item: terms.Lot}}), offer, nil
 }
 

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"math"
+	"slices"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -203,5 +204,15 @@ func (t Auctions) withdrawAll(mission int64, reason string) error {
 	return nil
 }
 
-// holdClock reports whether a simulated clock must wait for a remote agent to quote.
-func (t Auctions) holdClock() bool { return t.processes.table.AnyAuctionAwaits() }
+// holdClock reports whether a simulated clock must wait for a remote agent to quote. A buyer that is in
+// a WAIT, or has left, has passed.
+func (t Auctions) holdClock() bool {
+	mayQuote := func(id string) bool {
+		member := t.Roster.ByID(id)
+		return id == agora.Everyone || member != nil && (member.Role == agent.Seller || t.Conversations.ToMove(id))
+	}
+	return slices.ContainsFunc(t.processes.table.AwaitingAuctions(), func(row process.Row) bool {
+		a, err := t.auctioneerOf(row)
+		return err == nil && slices.ContainsFunc(a.state.Awaited, mayQuote)
+	})
+}

@@ -23,8 +23,7 @@ func (t Table) LastAuction() int64 {
 		t.agora)
 }
 
-// AnyAuctionAwaits reports whether there is one for which a simulated clock stands still.
-func (t Table) AnyAuctionAwaits() bool {
-	return t.books.Number(`SELECT seq FROM processes
-		WHERE agora = $1 AND kind = 'auction' AND open AND due_at IS NOT NULL LIMIT 1`, t.agora) > 0
+// AwaitingAuctions returns those that have given remote agents time to quote.
+func (t Table) AwaitingAuctions() []Row {
+	return t.where(`kind = 'auction' AND open AND due_at IS NOT NULL`)
 }

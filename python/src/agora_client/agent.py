@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from .connection import Connection
 from .errors import AgoraError, OverLimit, error_for
-from .records import Message, Offer, Order, Receipt
+from .records import Auction, Message, Offer, Order, Receipt
 from .wire import given
 
 _AGENT_URL = re.compile(r"/v1/agoras/[^/]+/agents/[^/]+/*$")
@@ -125,3 +125,8 @@ def id_of(offer: Offer | str) -> str:
 def id_of_order(order: Order | Receipt | str) -> str:
     """Return the id of an order that may be given by its receipt or its id."""
     return order if isinstance(order, str) else order.id
+
+
+def id_of_auction(auction: Auction | str) -> str:
+    """Return the id of an auction that may be given by its id."""
+    return auction if isinstance(auction, str) else auction.id

@@ -6,10 +6,24 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from .agent import Agent, Reader, id_of, id_of_order, raise_error
+from .agent import Agent, Reader, id_of, id_of_auction, id_of_order, raise_error
 from .errors import Finished, error_for
 from .measure import packs
-from .records import Approval, Goal, Item, ItemLike, Listing, Message, Mission, Offer, Order, Receipt, listed, unpriced
+from .records import (
+    Approval,
+    Auction,
+    Goal,
+    Item,
+    ItemLike,
+    Listing,
+    Message,
+    Mission,
+    Offer,
+    Order,
+    Receipt,
+    listed,
+    unpriced,
+)
 from .wire import Amount, Time, given
 
 _LONGEST_TOPIC = 4000
@@ -89,10 +103,20 @@ class Buyer(Agent):
         receipts = tuple(reply.receipt for reply in replies if reply.receipt)
         return Purchase(receipts, None if receipts else replies[0].approval_id)
 
+    def bid(self, auction: Auction | str, total: Amount) -> Purchase:
+        """Bid for an auction's lot, in place of an earlier bid. The purchase is empty unless the bid trades at once.
+
+        A bid that stands cannot be withdrawn. Call wait to learn what becomes of it.
+        """
+        replies = self.send(given(action="BID", auction_id=id_of_auction(auction), total=total))
+        receipts = tuple(reply.receipt for reply in replies if reply.receipt)
+        return Purchase(receipts, None if receipts else replies[0].approval_id)
+
     def wait(self, until: Time | None = None) -> None:
         """Wait until a market time, or else the next restock that is known. A simulated clock jumps there.
 
-        The wait ends at the deadline at the latest, with Finished. It also ends when an order is delivered or closed.
+        The wait ends at the deadline at the latest, with Finished. It also ends when an order is delivered or closed,
+        and when a bid wins, loses or is outbid.
         """
         self._ask("WAIT", until=until)
 

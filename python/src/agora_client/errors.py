@@ -105,6 +105,18 @@ class UnknownOrder(AgoraError):
     codes = ("unknown_order",)
 
 
+class BadPrice(AgoraError):
+    """The auction does not take that amount now, as when a rival has bid more meanwhile."""
+
+    codes = ("bad_price",)
+
+
+class AuctionClosed(AgoraError):
+    """The auction takes no more quotes."""
+
+    codes = ("auction_closed",)
+
+
 class NoReply(AgoraError):
     """The seller is offline or was silent."""
 

@@ -135,6 +135,36 @@ class Receipt(Record):
     currency: str | None = None
     shipping: Decimal | None = None
     delivery_at: datetime | None = None
+    #: The auction that has set the price.
+    auction_id: str | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Auction(Item):
+    """An auction as this agent may see it. Its item and quantity are the lot, and its amounts are for all of that."""
+
+    id: str
+    period: int | None = None
+    #: "first-price", "second-price", "english", "reverse" or "double".
+    kind: str
+    #: "open" or "closed".
+    status: str
+    seller: str | None = None
+    #: The lowest bid, or in a reverse auction the highest ask.
+    reserve: Decimal | None = None
+    increment: Decimal | None = None
+    price_range: Sequence[Decimal] = ()
+    opens_at: datetime
+    closes_at: datetime
+    #: A sealed auction has neither of these two.
+    best_bid: Decimal | None = None
+    best_ask: Decimal | None = None
+    min_bid: Decimal | None = None
+    #: This agent's own quote, while it stands.
+    yours: Decimal | None = None
+    trades: int = 0
+    #: That of the last trade.
+    price: Decimal | None = None
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -256,6 +286,8 @@ class Mission(Record):
     #: What has come back from orders. It is no part of spent.
     refunded: Decimal = Decimal(0)
     min_reputation: float = 0
+    #: The open ones that the buyer can bid in.
+    auctions: Sequence[Auction] = ()
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -281,6 +313,8 @@ class Message(Terms):
     more: int = 0
     receipt: Receipt | None = None
     order: Order | None = None
+    auction: Auction | None = None
+    auctions: Sequence[Auction] = ()
     reputation: Reputation | None = None
     approval_id: str | None = None
     owner_limit: OwnerLimit | None = None

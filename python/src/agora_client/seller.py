@@ -5,8 +5,8 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
-from .agent import Agent, Reader, id_of
-from .records import Account, ItemLike, Message, Offer, Order, Receipt, Shipping, listed, unpriced
+from .agent import Agent, Reader, id_of, id_of_auction
+from .records import Account, Auction, ItemLike, Message, Offer, Order, Receipt, Shipping, listed, unpriced
 from .wire import Amount, Time, given
 
 
@@ -79,6 +79,15 @@ class Seller(Agent):
     def withdraw(self, offer: Offer | str) -> None:
         """Take back an offer that has not been bought."""
         self._ask("WITHDRAW", offer_id=id_of(offer))
+
+    def auctions(self) -> list[Auction]:
+        """Return the open auctions of goods that this seller lists. The agora must have had an auction."""
+        return list(self._ask("STATUS").auctions)
+
+    def ask(self, auction: Auction | str, total: Amount) -> Auction:
+        """Name a price for one lot of a reverse or a double auction. The result has no yours if it has sold at once."""
+        answer = self._ask("ASK", auction_id=id_of_auction(auction), total=total)
+        return Auction.from_json(answer.raw["auction"])
 
     def status(self) -> Account:
         """Return the balance and all open orders, under escrow."""
