@@ -58,7 +58,7 @@ func TestFaultsBreakNoPromise(t *testing.T) {
 	// A simulator that has stopped reaching these would pass for the wrong reason.
 	for _, what := range []string{"crash", "lost acknowledgement", "refused write", "stall", "clock jump", "model fault", "duplicate message",
 		"receipt", "success", "refusal over_budget", "refusal out_of_stock", "refusal offer_closed", "hold", "slow model",
-		"resumed plan", "reload", "basket", "refusal over_limit", "order", "race", "order with a seller that has conduct",
+		"resumed plan", "reload", "basket", "order", "race", "order with a seller that has conduct",
 		"crash after an order's action or a timer", "order paid to refunded by market",
 		"order delivered to completed by market", "order disputed to refunded by market"} {
 		if total[what] == 0 && *seeds >= 30 {

@@ -29,7 +29,7 @@ const (
 var hosted = []string{"Ann", "Bob", "Cleo", "Stepper"}
 
 // owned are the buyers that share a limit, in the seeds that have one.
-var owned = []string{"Ann", "Bob", "rita"}
+var owned = []string{"Ann", "Bob", "rita", remy}
 
 // market is a seed's configuration: too little stock and money for all that is wanted.
 type market struct {
@@ -50,14 +50,17 @@ func (w *world) newMarket() market {
 	if m.simulated {
 		rules = `"clock": {"start": "2000-01-01T00:00:00Z"}, `
 	}
-	if w.chance(40) {
-		m.limit = 100 * (3 + w.Int64N(5))
-		rules += fmt.Sprintf(`"owners": {"Olga": {"limit": %d, "per": "day"}}, `, m.limit/100)
-	}
 	if w.chance(60) {
 		m.escrow, leadTime = w.newEscrow(), pick(w, "", `"leadTime": "2s", `, `"leadTime": "20m", `)
 		rules += fmt.Sprintf(`"settlement": "escrow", "deliveryGrace": "%s", "inspectionTime": "%s",
 			"disputeTimeout": "%s", `, m.escrow.DeliveryGrace, m.escrow.InspectionTime, m.escrow.DisputeTimeout)
+	}
+	if w.chance(40) {
+		m.limit = 100 * (3 + w.Int64N(5))
+		if m.escrow != nil {
+			m.limit += 100 // for remy's olives
+		}
+		rules += fmt.Sprintf(`"owners": {"Olga": {"limit": %d, "per": "day"}}, `, m.limit/100)
 	}
 	m.files = map[string]string{
 		"models.JSON":      `{"m": {"provider": "openai", "model": "m", "baseUrl": "http://127.0.0.1:1/v1", "replyMode": "text", "maxInFlight": 2}}`,

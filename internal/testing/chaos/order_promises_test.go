@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/market/ledger"
 	"github.com/agora/agora/internal/store"
 )
@@ -27,6 +28,29 @@ func (w *world) awaitOrders() {
 		w.network.send(sleeper, `"action": "LEAVE"`)
 		w.runUntil("the sleeper has left", w.isQuiet)
 	}
+}
+
+// checkLoneOrder has the only open order of an idle market run out, at times across a restart.
+// Until now, any other timer that rang would also have made up for one that an order had failed to set.
+func (w *world) checkLoneOrder() {
+	query := w.network.send(sleeper, `"action": "QUERY", "targetAgent": "nikos", "topic": "olive"`)
+	w.rest()
+	w.pass(2 * lease) // the query's own timer has rung by then
+	w.rest()
+	if offers := w.orders.answers[query].Offers; len(offers) > 0 {
+		w.network.send(sleeper, `"action": "BUY", "offerId": %q`, offers[0].ID)
+		w.counts["lone order"]++
+	}
+	w.rest()
+	if w.chance(50) {
+		w.servers[0].crash()
+		w.rest()
+	}
+	w.pass(w.market.escrow.DeliveryGrace + time.Second)
+	w.rest()
+	w.checkPunctual()
+	w.network.send(sleeper, `"action": "LEAVE"`)
+	w.awaitOrders()
 }
 
 // limitAfter returns when an order must leave the status that it has after some steps, by the seed's own terms.
@@ -61,6 +85,16 @@ func (w *world) checkPunctual() {
 		w.counts["open order found within its time"]++
 		if overdue := w.now().Sub(w.limitAfter(order, len(order.Timeline))); overdue > leeway {
 			w.failf("the order %s is still %s, %s after its time", order.ID, order.Status, overdue)
+		}
+	}
+}
+
+// checkGoalsMet holds at any moment. A flow waits for its goods, which would hide a wrong count until they have come.
+func (w *world) checkGoalsMet() {
+	isCompleted := func(order engine.OrderRecord) bool { return order.Status == agora.OrderCompleted }
+	for _, c := range w.conversations() {
+		if agora.CountMet(c.Met) > 0 && !slices.ContainsFunc(c.Orders, isCompleted) {
+			w.failf("%s has met a goal, and has accepted no goods", c.Agent)
 		}
 	}
 }

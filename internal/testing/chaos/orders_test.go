@@ -16,7 +16,7 @@ import (
 const (
 	// remy is a remote buyer who takes any olives, so that there are orders with two remote parties to race on.
 	remy = "remy"
-	// sleeper is a remote buyer who only waits, which moves a simulated clock.
+	// sleeper is a remote buyer for the end of a seed. Its WAIT moves a simulated clock.
 	sleeper = "sleeper"
 	// operator stands for the sender of a resolution.
 	operator = "operator"
@@ -33,9 +33,13 @@ func (w *world) newEscrow() *agora.Escrow {
 }
 
 func (m *market) addOrderAgents(w *world, leadTime string) {
-	m.budgets[remy], m.figs["Sly"] = 1200, 2
-	m.files["fair/agents/remy.JSON"] = fmt.Sprintf(`{"remote": true, "budget": 12, "approval": "$total > %d",
-		"goals": [{"item": "olive", "quantity": 20}]}`, pick(w, 4, 99, 99))
+	m.budgets[remy], m.budgets[sleeper], m.figs["Sly"] = 1200, 100, 2
+	owner := ""
+	if m.limit > 0 {
+		owner = `"owner": "Olga", `
+	}
+	m.files["fair/agents/remy.JSON"] = fmt.Sprintf(`{%s"remote": true, "budget": 12, "approval": "$total > %d",
+		"goals": [{"item": "olive", "quantity": 20}]}`, owner, pick(w, 4, 99, 99))
 	m.files["fair/agents/sleeper.JSON"] = `{"remote": true, "budget": 1, "goals": ["olive"]}`
 	// Sly is the cheapest. Its late goods come before the grace is over, just as it ends, or after.
 	m.files["fair/agents/Sly.JSON"] = fmt.Sprintf(`{%s"catalog": [{"item": "fig", "price": 1.4, "stock": 2},
@@ -137,6 +141,7 @@ var moveFields = map[string]string{
 
 // stir is one step of the storm.
 func (o *orders) stir(w *world) {
+	w.checkGoalsMet()
 	party := pick(w, remy, remy, "Ann", "Bob", "Moe", "Sly")
 	switch n := w.IntN(100); {
 	case n < 12:
@@ -223,6 +228,11 @@ func (o *orders) try(w *world, order agora.Order, name string) {
 	m.timely = m.timely && m.from == party
 	m.id = w.network.send(m.from, `"action": %q, "orderId": %q, "text": %q%s`,
 		action, order.ID, m.text, moveFields[name])
+	if name == "REFUND part" && w.stormy {
+		// Of all moves, only this one could count twice without the status standing in its way.
+		w.network.waiting = append(w.network.waiting, w.network.waiting[len(w.network.waiting)-1])
+		w.inject("duplicate message", m.id)
+	}
 	o.moves = append(o.moves, m)
 }
 

@@ -98,6 +98,9 @@ func (w *world) calm() {
 	if w.market.escrow != nil {
 		w.awaitOrders()
 	}
+	if w.market.escrow != nil && !w.market.simulated && len(w.servers) == 1 {
+		w.checkLoneOrder()
+	}
 	for _, s := range w.servers {
 		s.stop()
 		for w.settle(); s.life != nil; w.settle() {
