@@ -81,6 +81,13 @@ func newCatalog(directory *agora.Directory, task *text) *catalog {
 	return c
 }
 
+// isVariant reports whether a quote is a variant of goods that the task names.
+func (c *catalog) isVariant(quoted string) bool {
+	return slices.ContainsFunc(c.names, func(n *name) bool {
+		return slices.ContainsFunc(n.variants, func(v label) bool { return agora.SameName(v.text, quoted) })
+	})
+}
+
 // nameIn returns nil unless the task has all the words of a name.
 func nameIn(task *text, written string) *name {
 	words := wordsOf(written)

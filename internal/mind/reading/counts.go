@@ -45,7 +45,7 @@ func (c *check) readBefore(t *thing) {
 			return
 		case isPiece(w.Text):
 			l.packed = true
-		case w.Text == "of" || w.Text == "each" || harmless[w.Text]:
+		case ofWords[w.Text] || w.Text == "each" || harmless[w.Text]:
 		case c.text.word(i+1) == "of" && !crates[w.Text] && !prose.IsUnit(w.Text) && c.isCounted(i):
 			l.packed = true // "3 loaves of"
 		case !isContent(w) || strings.HasSuffix(w.Text, "ing") || c.text.isNegation(i):

@@ -109,6 +109,9 @@ func (c *check) checkNumbers() {
 		if articles[w.Text] && c.isUnread(i+1) && prose.IsCurrency(c.text.word(i+1)) {
 			c.ask("What is the most to pay? Write %s in digits.", c.text.quote(span{i, i + 2}))
 		}
+		if hanNumerals[w.Text] && c.isUnread(i) && prose.IsCounter(c.text.word(i+1)) {
+			c.ask("How many are meant by %s? Write it in digits.", c.text.around(i))
+		}
 		n, isNumber := c.text.numerals[i]
 		if isNumber && c.isUnread(i) && c.isUnread(n.First) && !c.isIdle(n) {
 			c.askAgain("What does the number in %s mean?", "the number in %s is not accounted for", c.text.around(i))

@@ -65,6 +65,7 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"workshop", "Buy 137 x M4 screws.", "M4 screws*137", "137 × M4 screw"},
 		{"grocer", "Buy cheddar (2 slices) and cola, in a quantity of 3.", "cheddar*2|cola*3", "2 × cheddar; 3 × cola"},
 		{"workshop", "Buy a 27 inch monitor.", "27 inch monitor*27", "1 × 27 inch monitor"},
+		{"marche", "Achète 2 kg de farine.", "farine*2", "2 kg of farine"},
 		// Names.
 		{"grocer", "Find a shop with 1 cola. I will buy 1 cola there.", "shop|cola|cola", "1 × cola"},
 		{"grocer", "Find a shop with 1 cola. I will buy 1 cola there.", "cola", "1 × cola"},
@@ -73,6 +74,7 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"grocer", "Buy wine, either 2 red or 3 white.", "red wine*2|white wine*3", "2 × red wine or 3 × white wine"},
 		{"markt", "Kauf 2 Apfel.", "Apfel*2", "2 × Äpfel"},
 		{"outfitter", "Buy 2 scarves in red.", "scarves*2", "2 × scarf (red)"},
+		{"outfitter", "Buy 2 scarves in red.", "scarves*2|red", "2 × scarf (red)"},
 		{"outfitter", "Buy two scarves, red or grey.", "red scarves*2|grey scarves*2",
 			"2 × scarf (red) or 2 × scarf (grey)"},
 		{"outfitter", "Buy a grey scarf, not red.", "grey scarf", "1 × scarf (grey)"},
@@ -186,6 +188,7 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 		{"grocer", "Buy 2 kg of apples.", "apples*2", `with a "size"`},
 		{"workshop", "Buy 137 M4 screws.", "M4 screws*137", "How many"},
 		{"markt", "Kauf drei Äpfel.", "Äpfel*3", "How many"},
+		{"shichang", "我要两个面包。", "面包*1", "in digits"},
 		{"markt", "Osta Honig tai Marmelade.", "Honig|Marmelade", "or one of them?"},
 		{"outfitter", "Buy a green scarf.", "scarf", `"red", "grey"`},
 		{"outfitter", "Buy a scarf in green.", "scarf", `"red", "grey"`},

@@ -24,6 +24,7 @@ func (c *check) sortOut(all []draftItem) (items []draftItem, qualities []string)
 			items = append(items, item)
 		case !slices.ContainsFunc(c.withoutSeller(item.Item), mayName): // "a shop", "my order", "2 kg"
 			c.drop("%s, which names no goods", quote(item.Item))
+		case c.catalog.isVariant(item.Item): // it is read with its goods, or else noticed as left over
 		case slices.ContainsFunc(c.split(item.Item), isMore):
 			items = append(items, item)
 		default:

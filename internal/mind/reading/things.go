@@ -99,7 +99,7 @@ func (c *check) placeScattered(t *thing) {
 	anchor := -1
 	for _, w := range wordsOf(t.Item) {
 		places := c.text.find([]word{w})
-		if len(places) == 0 && isContent(w) {
+		if len(places) == 0 && isSpecific(w) {
 			c.askAgain("Is %s wanted? The task does not say so in these words.",
 				"%s is not in the task's words", quote(t.Item))
 			return

@@ -25,6 +25,7 @@ var (
 	harmless = prose.Set("another cheap cheapest extra fresh good just more new nice only single")
 	// crates hold several units, so that a count of them is no count of the goods.
 	crates     = prose.Set("case cases crate crates pallet pallets")
+	ofWords    = prose.Set("of de di")
 	forWords   = prose.Set("for on fur pour para per")
 	totalWords = prose.Set(`all altogether budget everything overall together total
 		insgesamt zusammen tout todo totale`)
@@ -40,13 +41,14 @@ var (
 	modals  = prose.Set("has must needs offers should")
 	// afterGoods may follow a name without being part of it.
 	afterGoods = prose.Set(`above after again altogether around because below cheers every first less max maximum near
-		next once over overall since size thank thanks then today together tomorrow tonight too under unless whenever
+		next once over overall since size somewhere thank thanks then today together tomorrow tonight too under unless whenever
 		while`)
 	// lowerBounds are those that the grammar of budgets, which is English, does not know.
 	lowerBounds     = prose.Set("almeno menos mindestens minstens moins wenigstens worth")
 	foreignDueWords = prose.Set("avant bis entro hasta spatestens")
 	conditions      = prose.Set("falls if si wenn when")
 	afterNegation   = prose.Set("de mind than")
+	hanNumerals     = prose.Set("二 两 兩 三 四 五 六 七 八 九 十 百 千 几")
 	people          = prose.Set("adults children guests kids people persons")
 	// links are the small words that prose.IsFiller leaves out.
 	links = prose.Set(`and as be been being both but either if like m must or re should so them these they those up ve`)
