@@ -73,7 +73,8 @@ func (a *audit) checkAward(run process.Auction) {
 		a.fault(Auction, "the auction %s went to %s, whose quote was not the best", terms.ID, final[0].Agent)
 	}
 	if due := terms.ClearingPrice(final); due != run.Price {
-		a.fault(Auction, "the auction %s closed at %s, and its quotes give %s", terms.ID, a.money(run.Price), a.money(due))
+		a.fault(Auction, "the auction %s closed at %s, and its quotes give %s",
+			terms.ID, a.money(run.Price), a.money(due))
 	}
 }
 
@@ -86,7 +87,8 @@ func (a *audit) checkAuctionReceipts(byID map[string][]process.Auction) {
 				continue
 			}
 			paid[receipt.AuctionID]++
-			if !slices.ContainsFunc(byID[receipt.AuctionID], func(run process.Auction) bool { return sold(run, receipt) }) {
+			hasSold := func(run process.Auction) bool { return sold(run, receipt) }
+			if !slices.ContainsFunc(byID[receipt.AuctionID], hasSold) {
 				a.fault(Auction, "the auction %s has made no sale with the parties and the price of the receipt %s",
 					receipt.AuctionID, receipt.ID)
 			}

@@ -101,7 +101,8 @@ func TestASealedBidShowsToNoRival(t *testing.T) {
 	send("Ann", `{"id":"2","action":"WAIT"}`).is(200, "success")
 	s.get(saleroom+"/auctions/vase", authorization, admin).
 		is(200, `"price":"70.00"`, `"winner":"Ann"`, `"quotes":[{"agent":"Ann","total":"612.34"}`)
-	if closed := s.get(saleroom+"/auctions/vase", authorization, mona).is(200, `"price":"70.00"`); strings.Contains(closed.body, "Ann") {
+	closed := s.get(saleroom+"/auctions/vase", authorization, mona).is(200, `"price":"70.00"`)
+	if strings.Contains(closed.body, "Ann") {
 		t.Errorf("another owner is told the winner: %s", closed.body)
 	}
 }

@@ -83,7 +83,8 @@ func (b *buyer) lotOf(a agora.Auction) agora.Offer {
 // kept returns the receipts whose money has not all come back.
 func kept(mission *agora.Mission) []agora.Receipt {
 	return slices.DeleteFunc(slices.Clone(mission.Receipts), func(r agora.Receipt) bool {
-		return slices.ContainsFunc(mission.Orders, func(o agora.Order) bool { return o.ID == r.ID && o.Status.Undone() })
+		undoes := func(o agora.Order) bool { return o.ID == r.ID && o.Status.Undone() }
+		return slices.ContainsFunc(mission.Orders, undoes)
 	})
 }
 

@@ -24,7 +24,9 @@ func TestJoinedAgentsTakePartInAuctions(t *testing.T) {
 			}))
 			m.open(m.options("Cheap"))
 			if name == "double" {
-				m.await("the ask", func() bool { return must(m.executor.Auction(m.ctx, heraklion, "lot")).BestAsk != nil })
+				m.await("the ask", func() bool {
+					return must(m.executor.Auction(m.ctx, heraklion, "lot")).BestAsk != nil
+				})
 			}
 			outcome := m.buy(m.options("Xenos"))
 			equal(t, "the verdict", verdict(outcome.Summary)+outcome.Closed, c.verdict)

@@ -14,7 +14,8 @@ func TestBuyersAndSellersTakePartInAuctionsByTools(t *testing.T) {
 		xenosFile: `{"remote": true, "budget": 30, "goals": ["lamp", "rug"]}`,
 	}))
 	xenos, nikos := m.connect("xenos"), m.connect("nikos")
-	if listing := xenos.listing() + nikos.listing(); !strings.Contains(listing, `"bid"`) || strings.Contains(listing, "escrow") {
+	listing := xenos.listing() + nikos.listing()
+	if !strings.Contains(listing, `"bid"`) || strings.Contains(listing, "escrow") {
 		t.Errorf("the tools have no bid, or speak of escrow: %.300s", listing)
 	}
 	nikos.call("register", `{"catalog": [{"item": "lamp"}, {"item": "rug"}]}`)

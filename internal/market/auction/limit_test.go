@@ -11,14 +11,17 @@ import (
 func TestWhatEachNextLotIsWorth(t *testing.T) {
 	lot := agora.Offer{Items: []agora.Item{{Item: "wheat", Quantity: 2}}}
 	for written, want := range map[string][]int64{
-		`[{"item": "wheat", "value": "3.00", "maxPrice": "2.00"}]`:                                               {200, 0},
-		`[{"item": "wheat", "quantity": 6, "value": "9.00"}]`:                                                    {300, 300, 300, 0},
-		`[{"item": "wheat", "quantity": 2, "value": "1.00"}, {"item": "wheat", "quantity": 2, "value": "4.00"}]`: {400, 100, 0},
-		`[{"item": "wheat"}, {"item": "lamp"}]`:                                                                  {500, 0},
-		`[{"item": "wheat", "value": "0.00"}]`:                                                                   {0},
-		`[{"anyOf": [{"item": "rye"}, {"item": "wheat", "maxPrice": "1.50"}]}]`:                                  {150, 0},
-		`[{"allOf": [{"item": "rye"}, {"item": "wheat"}], "value": "9.00"}]`:                                     {0},
-		`[{"item": "wheat", "value": "3.00", "sellerTags": ["organic"]}, {"item": "rye"}]`:                       {0},
+		`[{"item": "wheat", "value": "3.00", "maxPrice": "2.00"}]`: {200, 0},
+		`[{"item": "wheat", "quantity": 6, "value": "9.00"}]`:      {300, 300, 300, 0},
+
+		`[{"item": "wheat", "quantity": 2, "value": "1.00"},
+		  {"item": "wheat", "quantity": 2, "value": "4.00"}]`: {400, 100, 0},
+
+		`[{"item": "wheat"}, {"item": "lamp"}]`:                                            {500, 0},
+		`[{"item": "wheat", "value": "0.00"}]`:                                             {0},
+		`[{"anyOf": [{"item": "rye"}, {"item": "wheat", "maxPrice": "1.50"}]}]`:            {150, 0},
+		`[{"allOf": [{"item": "rye"}, {"item": "wheat"}], "value": "9.00"}]`:               {0},
+		`[{"item": "wheat", "value": "3.00", "sellerTags": ["organic"]}, {"item": "rye"}]`: {0},
 	} {
 		var goals []agora.Goal
 		if err := json.Unmarshal([]byte(written), &goals); err != nil {

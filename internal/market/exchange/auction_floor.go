@@ -94,6 +94,8 @@ type session struct {
 	stored   map[string]ledger.Quote
 	refused  map[[2]string]bool
 	memories map[string]trader.Memory
+	// hearings counts those that have yet to be booked as work.
+	hearings int
 }
 
 func (a *auctioneer) newSession() *session {
@@ -132,8 +134,8 @@ func (s *session) runRound() error {
 		if s.state.ShoutsLeft() <= 0 {
 			break
 		}
-		changed, err := s.shout(agent)
-		if err != nil || changed && s.work.exhausted() {
+		_, err := s.shout(agent)
+		if err != nil || s.work.exhausted() {
 			return err
 		}
 	}
@@ -145,7 +147,7 @@ func (s *session) runRound() error {
 func (s *session) runToTheEnd() error {
 	traders := len(s.floor.Active())
 	possible, earned := s.floor.CanTrade(), false
-	for made, hearings := 1, 0; possible && s.state.ShoutsLeft() > 0 && (!earned || !s.work.exhausted()); made++ {
+	for made := 1; possible && s.state.ShoutsLeft() > 0 && (!earned || !s.work.exhausted()); made++ {
 		changed, err := s.shout(s.floor.Draw())
 		if err != nil {
 			return err
@@ -153,9 +155,7 @@ func (s *session) runToTheEnd() error {
 		if changed {
 			possible = s.floor.CanTrade()
 		}
-		earned, hearings = earned || changed || made >= traders, hearings+traders
-		s.work.add(hearings / hearingsPerUnit)
-		hearings %= hearingsPerUnit
+		earned = earned || changed || made >= traders
 	}
 	return nil
 }
@@ -163,6 +163,9 @@ func (s *session) runToTheEnd() error {
 // shout has one trader quote, and reports whether anyone has left the floor for it.
 func (s *session) shout(agent string) (changed bool, _ error) {
 	s.state.Shouts++
+	s.hearings += len(s.stored)
+	s.work.add(s.hearings / hearingsPerUnit)
+	s.hearings %= hearingsPerUnit
 	quote, quotes := s.floor.Quote(agent)
 	if !quotes {
 		return false, nil

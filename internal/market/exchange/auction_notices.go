@@ -17,7 +17,8 @@ import (
 // notice returns an AUCTION for one agent.
 func (a *auctioneer) notice(agentID string, withBook bool, text string) agora.Message {
 	view := a.viewFor(agentID, withBook)
-	return a.stamp(agora.Message{Action: agora.ActionAuction, AuctionID: view.ID, Auction: &view, Text: text}, agora.Market)
+	news := agora.Message{Action: agora.ActionAuction, AuctionID: view.ID, Auction: &view, Text: text}
+	return a.stamp(news, agora.Market)
 }
 
 // publish puts the auction into the feed, as everyone may see it.
@@ -51,7 +52,8 @@ func (t Auctions) tellBidder(bid ledger.Quote, news agora.Message, stands bool) 
 		return nil
 	}
 	change := engine.AuctionChanged{AuctionID: news.AuctionID, Messages: []agora.Message{news}}
-	if i := slices.IndexFunc(c.Bids, func(o agora.Offer) bool { return o.AuctionID == news.AuctionID }); stands && i >= 0 {
+	i := slices.IndexFunc(c.Bids, func(o agora.Offer) bool { return o.AuctionID == news.AuctionID })
+	if stands && i >= 0 {
 		change.Bid = &c.Bids[i]
 	}
 	return Blame(c, func() error { return t.Conversations.Step(c, change) })

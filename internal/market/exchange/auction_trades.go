@@ -58,7 +58,8 @@ func (a *auctioneer) settle(c *engine.Conversation, sellerID string, price int64
 	}
 	if err == nil {
 		a.state.Trades, a.state.Price, a.state.OfferID = a.state.Trades+1, price, offer.ID
-		a.state.Consulted = slices.DeleteFunc(slices.Clone(a.state.Consulted), func(id string) bool { return id == sellerID })
+		hasSold := func(id string) bool { return id == sellerID }
+		a.state.Consulted = slices.DeleteFunc(slices.Clone(a.state.Consulted), hasSold)
 	}
 	return r.Routed, err
 }

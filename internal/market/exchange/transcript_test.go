@@ -40,6 +40,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in testdata
 //	approve ID, refuse ID        a person decides
 //	resolve ID AMOUNT            the operator settles a dispute
 //	open TERMS, show ID          the operator opens an auction, or looks at one
+//	damage ID                    an auction's row becomes unreadable
 //	funds NAME                   shows a seller's money
 //	run NAME                     a hosted buyer is asked to go on
 //	settle instant               the agora is reloaded without escrow
@@ -146,6 +147,11 @@ func (f *fair) run(command string) error {
 		terms, err := f.market.Config.ReadAuction([]byte(second + " " + words[2]))
 		must(f.t, err)
 		return f.change(func(t *exchange.Turn) error { return t.Auctions.Open(terms) })
+	case first == "damage":
+		return f.store.Write(f.t.Context(), "fair", func(tx *store.Tx) error {
+			tx.Exec(`UPDATE processes SET body = '{' WHERE id = $1`, process.AuctionKey(second, 0).ID)
+			return nil
+		})
 	case first == "show":
 		return f.change(func(t *exchange.Turn) error {
 			a, err := t.Auctions.Get(second, "")

@@ -143,6 +143,7 @@ func (q *Quote) targets() []any {
 func (q Quotes) where(condition string, args ...any) (found []Quote) {
 	var quote Quote
 	q.ledger.books.Each(quote.targets(), func() { found = append(found, quote) },
-		`SELECT `+quoteColumns+` FROM quotes WHERE agora = $1 AND `+condition, append([]any{q.ledger.agora}, args...)...)
+		`SELECT `+quoteColumns+` FROM quotes WHERE agora = $1 AND `+condition,
+		append([]any{q.ledger.agora}, args...)...)
 	return found
 }

@@ -18,10 +18,10 @@ var (
 	showTrace = flag.Bool("show-trace", false, "log each seed's trace")
 )
 
-func simulate(t *testing.T, seed uint64) (w *world) {
+func simulate(t *testing.T, seed uint64, withAuctions bool) (w *world) {
 	dir := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
-		w = newWorld(t, seed, dir)
+		w = newWorld(t, seed, dir, withAuctions)
 		defer w.end()
 		w.storm()
 		w.calm()
@@ -30,19 +30,20 @@ func simulate(t *testing.T, seed uint64) (w *world) {
 	return w
 }
 
-func TestFaultsBreakNoPromise(t *testing.T) {
+// runSeeds returns how often each thing has happened.
+func runSeeds(t *testing.T, count uint64, withAuctions bool) map[string]int {
 	var mu sync.Mutex
 	total := map[string]int{}
 	t.Run("seed", func(t *testing.T) {
-		for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		for seed := *firstSeed; seed < *firstSeed+count; seed++ {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				t.Parallel()
-				w := simulate(t, seed)
+				w := simulate(t, seed, withAuctions)
 				if *showTrace {
 					t.Log("\n" + strings.Join(w.trace, "\n"))
 				}
 				if seed%*repeat == 0 && !t.Failed() {
-					compareTraces(t, w.trace, simulate(t, seed).trace)
+					compareTraces(t, w.trace, simulate(t, seed, withAuctions).trace)
 				}
 				mu.Lock()
 				defer mu.Unlock()
@@ -55,6 +56,20 @@ func TestFaultsBreakNoPromise(t *testing.T) {
 	for _, what := range slices.Sorted(maps.Keys(total)) {
 		t.Logf("%9d %s", total[what], what)
 	}
+	return total
+}
+
+func TestFaultsBreakNoPromiseOfAnAuction(t *testing.T) {
+	total := runSeeds(t, (*seeds+1)/2, true)
+	for _, kind := range []string{"first-price", "second-price", "english", "reverse", "double"} {
+		if total["sale in "+kind] == 0 && *seeds >= 30 {
+			t.Errorf("no seed had a sale in a %s auction", kind)
+		}
+	}
+}
+
+func TestFaultsBreakNoPromise(t *testing.T) {
+	total := runSeeds(t, *seeds, false)
 	// A simulator that has stopped reaching these would pass for the wrong reason.
 	for _, what := range []string{"crash", "lost acknowledgement", "refused write", "stall", "clock jump", "model fault", "duplicate message",
 		"receipt", "success", "refusal over_budget", "refusal out_of_stock", "refusal offer_closed", "hold", "slow model",

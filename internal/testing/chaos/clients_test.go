@@ -153,6 +153,9 @@ func (c *clients) retry(w *world, l *life, i int) {
 		}
 		if delete(c.waitingFor, r.agent); err == nil {
 			c.remember(r, value)
+			if opened, isAuction := value.(agora.Auction); isAuction {
+				w.auctions.opened = append(w.auctions.opened, opened.ID)
+			}
 		}
 	})
 }

@@ -104,8 +104,9 @@ func (w *world) reply(call executor.ModelCall) llm.Result {
 	if strings.Contains(prompt, secret) {
 		w.failf("another agent's text was expanded in the prompt of %s:\n%s", call.Agent, prompt)
 	}
-	var text string
+	text := w.bidIn(prompt)
 	switch {
+	case text != "":
 	case w.stormy && w.chance(10):
 		text = pick(w, "", "I have bought everything.", `{"actions": [{"action": "BUY", "offerId": "o`, `{"actions": [], "results": ["success"]}`)
 	case call.Agent == "Mia":

@@ -126,6 +126,9 @@ func (n *network) hear(w *world, letter executor.Letter) {
 	if w.market.escrow != nil {
 		w.orders.hear(w, letter.To, m)
 	}
+	if w.auctions != nil {
+		w.auctions.hear(w, letter.To, m)
+	}
 	switch {
 	case m.Receipt != nil && m.Receipt.Seller == letter.To:
 		n.receipts[m.Receipt.ID] = true

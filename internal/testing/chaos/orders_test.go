@@ -23,7 +23,7 @@ const (
 )
 
 func isRemote(name string) bool {
-	return slices.Contains([]string{"nikos", "mallory", "rita", remy, sleeper}, name)
+	return slices.Contains([]string{"nikos", "mallory", "rita", remy, sleeper, dozer}, name)
 }
 
 // newEscrow has times that run out during the storm, or only long after it.

@@ -95,6 +95,10 @@ func (w *world) calm() {
 			return !c.Finished && !stuck
 		})
 	})
+	if w.auctions != nil {
+		w.auctions.silent = true
+		w.awaitAuctions()
+	}
 	if w.market.escrow != nil {
 		w.awaitOrders()
 	}
@@ -175,6 +179,9 @@ func (w *world) checkBooks() {
 		w.checkTrade(b, receipts, events)
 		w.checkNothingLost(b, receipts)
 		w.checkOrders(b, receipts, events)
+		if w.auctions != nil {
+			w.checkAuctions(b, receipts)
+		}
 		for i, event := range events {
 			if event.ID != int64(i+1) {
 				w.failf("the event %d is missing", i+1)

@@ -30,7 +30,9 @@ type world struct {
 	network network
 	clients clients
 	orders  orders
-	stormy  bool
+	// auctions is nil in a world without any.
+	auctions *auctions
+	stormy   bool
 	// punctualFrom is when the servers have had the time to get over the last fault or jump of the clock.
 	punctualFrom time.Time
 	// spared are the faults that this seed goes without, so that none hides what another would show.
@@ -43,7 +45,7 @@ type world struct {
 	counts map[string]int
 }
 
-func newWorld(t *testing.T, seed uint64, dir string) *world {
+func newWorld(t *testing.T, seed uint64, dir string, withAuctions bool) *world {
 	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, dir: dir, counts: map[string]int{}, network: newNetwork(), clients: newClients()}
 	w.orders = newOrders()
 	w.spared, w.asked, w.askedLast = map[string]bool{}, map[string]int{}, map[string]*life{}
@@ -51,6 +53,9 @@ func newWorld(t *testing.T, seed uint64, dir string) *world {
 		w.spared[fault] = w.chance(35)
 	}
 	w.market = w.newMarket()
+	if withAuctions {
+		w.addAuctions()
+	}
 	for n := range []int{1, 1, 2, 3}[w.IntN(4)] {
 		w.servers = append(w.servers, w.newServer(n))
 	}
@@ -107,6 +112,9 @@ func (w *world) storm() {
 	if w.market.escrow != nil {
 		w.orders.open(w)
 	}
+	if w.auctions != nil {
+		w.auctions.begin(w)
+	}
 	w.stormy = true
 	for _, who := range hosted[:1+w.IntN(3)] {
 		w.clients.onConversation("run", who, (*executor.Executor).Start)
@@ -114,6 +122,8 @@ func (w *world) storm() {
 	for range 100 + w.IntN(200) {
 		s := pick(w, w.servers...)
 		switch n := w.IntN(200); {
+		case n >= 105 && n < 120 && w.auctions != nil:
+			w.auctions.stir(w)
 		case n < 120:
 			if !w.progress() || w.chance(25) {
 				w.pass(0)
