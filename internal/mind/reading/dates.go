@@ -39,6 +39,16 @@ func (c *check) readDates(quotes []string) (dates []due) {
 	return dates
 }
 
+// tagsAmong returns the tags that the model has taken for dates, such as "open on Sundays".
+func (c *check) tagsAmong(dates []string) (tags []string) {
+	for _, quoted := range dates {
+		if words := wordsOf(quoted); len(words) > 0 && !dueWords[words[0].Text] {
+			tags = append(tags, textsOf(c.tagsIn(words))...)
+		}
+	}
+	return tags
+}
+
 // shifts make a date another one, or no last one.
 var shifts = prose.Set("after before following from last next starting")
 
@@ -93,7 +103,8 @@ func (c *check) checkDates() {
 	for i, w := range c.text.words {
 		// "Bis zu" is "up to".
 		isForeign := foreignDueWords[w.Text] && isContent(c.text.at(i+1)) && !c.text.says(i, "bis", "zu")
-		if isForeign && c.isUnread(i) && c.isUnread(i+1) {
+		leadsToDate := i+2 < len(c.owners) && c.owners[i+2] == date // "spätestens am 7.3.2025"
+		if isForeign && c.isUnread(i) && c.isUnread(i+1) && !leadsToDate {
 			c.askAgain("Which day is meant by %s?", `%s is missing from "dates"`, c.text.quote(span{i, i + 2}))
 		}
 		found := c.timeAt(i)

@@ -59,7 +59,7 @@ func isCompound(whole, first, second string) bool {
 }
 
 // endings make another form of a word, and not another word, as "less" would.
-var endings = strings.Fields(`ibility ability iveness ations ation ance able ible ness ings ing ions ion ive ity ies
+var endings = strings.Fields(`ibility ability iveness ations ation ance able ible ness ing ion ive ity ies
 	ed es ly e s y`)
 
 func sameStem(a, b string) bool {
@@ -70,8 +70,10 @@ func stem(word string) string {
 	const shortest = 4
 	for _, ending := range endings {
 		root, ok := strings.CutSuffix(word, ending)
-		isPlural := ending == "s" && !strings.HasSuffix(root, "s")
-		if ok && (isPlural || ending != "s" && len(root) >= shortest) {
+		switch {
+		case ok && ending == "s" && !strings.HasSuffix(root, "s"):
+			return stem(root) // a plural has the stem of its singular
+		case ok && ending != "s" && len(root) >= shortest:
 			return root
 		}
 	}

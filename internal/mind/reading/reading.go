@@ -145,7 +145,7 @@ const (
 func (c *check) run(d draft) agent.Reading {
 	items, qualities := c.sortOut(d.goals)
 	c.findThings(items)
-	tags := c.readTags(slices.Concat(d.qualities, qualities, c.qualitiesOf(d.seller)))
+	tags := c.readTags(slices.Concat(d.qualities, qualities, c.qualitiesOf(d.seller), c.tagsAmong(d.dates)))
 	prices := c.markPrices()
 	dates := c.readDates(d.dates)
 	c.describeThings()

@@ -127,6 +127,8 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 			"1 × cola from a seller tagged free delivery"},
 		{"grocer", "Buy 2 l of milk from an organic farm.", "seller:organic farm|milk|l",
 			"2 l of milk from a seller tagged organic"},
+		{"services", "Get wheel truing somewhere that opens on Sunday.", "wheel truing|date:opens on Sunday",
+			"1 × wheel truing from a seller tagged open on Sundays"},
 		// Ceilings are found without the model.
 		{"grocer", "Buy cola for at most $3 and eggs for $4 or less.", "cola|eggs",
 			"1 × cola (at most 3.00); 1 × eggs (at most 4.00)"},
