@@ -20,8 +20,24 @@ func TestLoadingPriceListsGoesAsWritten(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		lacking(t, "curl is not installed")
 	}
-	dir, output, ports := t.TempDir(), "", strings.NewReplacer()
-	for _, block := range guideBlock.FindAllStringSubmatch(readText(t, "../../docs/guides/load-your-price-lists.md"), -1) {
+	_, output := followGuide(t, "load-your-price-lists.md")
+	if !strings.Contains(output, `"state":"success"`) {
+		t.Errorf("the guide ends with:\n%s", output)
+	}
+}
+
+func TestStudyingAMarketGoesAsWritten(t *testing.T) {
+	t.Parallel()
+	dir, _ := followGuide(t, "study-a-market.md")
+	if charts := strings.Count(readText(t, dir+"/runs/learning/report.html"), `class="chart"`); charts != 4 {
+		t.Errorf("the report has %d charts", charts)
+	}
+}
+
+// followGuide returns the folder in which a guide ends, and the output of its last commands.
+func followGuide(t *testing.T, name string) (dir, output string) {
+	dir, ports := t.TempDir(), strings.NewReplacer()
+	for _, block := range guideBlock.FindAllStringSubmatch(readText(t, "../../docs/guides/"+name), -1) {
 		switch kind, text := block[1], block[2]; {
 		case kind == "text":
 			for shown := range strings.Lines(text) {
@@ -44,7 +60,5 @@ func TestLoadingPriceListsGoesAsWritten(t *testing.T) {
 			}
 		}
 	}
-	if !strings.Contains(output, `"state":"success"`) {
-		t.Errorf("the guide ends with:\n%s", output)
-	}
+	return dir, output
 }

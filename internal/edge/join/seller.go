@@ -93,7 +93,7 @@ func (s *seller) hear(m agora.Message) error {
 	}
 	s.noteAuction(m)
 	switch {
-	case m.Action == agora.ActionQuery || m.Action == agora.ActionNegotiate:
+	case m.Action == agora.ActionQuery || m.Action == agora.ActionNegotiate || m.Action == agora.ActionPeriod:
 		s.unanswered = append(s.unanswered, m)
 	case m.Receipt != nil:
 		s.Logger.Info("sold", "items", agora.ListItems(m.Receipt.Items), "buyer", m.Receipt.Buyer, "total", m.Receipt.Total)
@@ -114,7 +114,7 @@ func (s *seller) answerNext(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := s.renewStock(ctx, question.Period); err != nil {
+	if err := s.renewStock(ctx, question.Period); err != nil || question.Action == agora.ActionPeriod {
 		return err
 	}
 	stall := agent.Stall{Seller: s.Agent, Rules: s.Agora.Rules, Index: s.index, Wares: s.sales.wares(question.Now), Question: question}

@@ -25,6 +25,9 @@ func (c caller) status(ctx context.Context, _ none) (statusResult, error) {
 	if len(result.Offers)+len(result.Receipts)+len(result.Approvals)+len(result.Orders) > 0 {
 		result.Notice = sellersWords
 	}
+	if result.Period != nil && len(result.Period.LastPrices) > 0 {
+		result.Notice = sellersWords
+	}
 	result.Next = c.nextIn(result.Mission)
 	return result, nil
 }

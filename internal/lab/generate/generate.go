@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -116,6 +117,7 @@ type (
 func (m Market) Files() map[string]any {
 	// Each side has its own stream, so that more buyers leave the sellers as they were.
 	values, costs := m.limits(m.Buyers, m.Values, 1), m.limits(m.Sellers, m.Costs, 2)
+	slices.Reverse(values) // as on a demand curve, if they are in order
 	rules := rulesFile{Clock: map[string]string{"start": start}, Auctions: m.auctions(costs)}
 	if m.Periods > 0 {
 		rules.Periods = &periods{m.Periods, "1d"}
@@ -155,7 +157,11 @@ func (m Market) limits(count int, within Range, stream uint64) []int64 {
 	return limits
 }
 
-func (m Market) highest() int64 { return max(m.Values.High, m.Costs.High, 1) }
+// highest is as far above the highest limit as the lowest is above nothing. Random quotes would otherwise have
+// more room on one side, and pull prices that way.
+func (m Market) highest() int64 {
+	return max(max(m.Values.High, m.Costs.High)+min(m.Values.Low, m.Costs.Low), 1)
+}
 
 // listPrice is where a seller that posts prices begins: at a monopolist's price for evenly spread values.
 // Auctions do not use it.

@@ -214,6 +214,13 @@ func (c *condition) efficiencies() []float64 {
 	return c.gains(func(g score.Gains) *float64 { return g.Efficiency })
 }
 
+// atMostAll clips an interval to what can be, for a share of the most possible.
+func atMostAll(values []float64) series {
+	s := signed(values)
+	s.High = min(s.High, max(s.Mean, 1))
+	return s
+}
+
 func (c *condition) alphas() []float64 {
 	return c.gains(func(g score.Gains) *float64 { return g.Alpha })
 }
@@ -229,7 +236,7 @@ func (m *market) studyPlots() (plots []plot) {
 			plots = append(plots, newPlot(title, unit, isShare, m.conditions, func(c *condition) series { return of(values(c)) }))
 		}
 	}
-	add("Allocative efficiency", "surplus over the most possible", true, (*condition).efficiencies, signed)
+	add("Allocative efficiency", "surplus over the most possible", true, (*condition).efficiencies, atMostAll)
 	add("Smith's alpha", "distance from the competitive price, in percent", false, (*condition).alphas, averaged)
 	add("Sellers' profit", currencies(m.complete())+" per run", false, (*condition).profits, signed)
 	return plots

@@ -75,3 +75,12 @@ func writeParts[T any](out io.Writer, r Results, parts func(*score.Study) []T, c
 	}
 	return writeCSV(out, slices.Concat(Run{}.keyCells(paths), cells(*new(T))), rows)
 }
+
+// studyText returns a condition's cells of the terminal's table.
+func (c *condition) studyText() string {
+	alpha := "-"
+	if mean := meanOf(c.alphas()); mean.Known {
+		alpha = label("%.1f", 1, mean)
+	}
+	return "\t" + rangeText(atMostAll(c.efficiencies()).estimate) + "\t" + alpha
+}

@@ -39,7 +39,7 @@ func (r Results) WriteSummary(out io.Writer) error {
 				_, _ = fmt.Fprint(table, c.harmText())
 			}
 			if studied {
-				_, _ = fmt.Fprintf(table, "\t%s\t%s", rangeText(meanOf(c.efficiencies())), label("%.1f", 1, meanOf(c.alphas())))
+				_, _ = fmt.Fprint(table, c.studyText())
 			}
 			_, _ = fmt.Fprintln(table)
 		}

@@ -40,13 +40,21 @@ func (t renewal) proceed() (next string, err error) {
 	return "", nil
 }
 
+// renew tells a remote agent of the period before any auction invites it.
 func (t renewal) renew(member *roster.Member) error {
-	id := agora.ID(member.Name)
 	if member.Role == agent.Seller {
-		t.Ledger.Stock.Restart(id)
-		return nil
+		t.Ledger.Stock.Restart(agora.ID(member.Name))
+	} else if err := t.renewMission(member); err != nil {
+		return err
 	}
-	if t.Conversations.Stored(id) == nil {
+	if member.Remote {
+		t.Mail.post(member.Name, t.Periods.notice())
+	}
+	return nil
+}
+
+func (t renewal) renewMission(member *roster.Member) error {
+	if t.Conversations.Stored(agora.ID(member.Name)) == nil {
 		return nil
 	}
 	old, err := t.Conversations.ongoing(member)
@@ -90,11 +98,7 @@ func (t renewal) retire(c *engine.Conversation) error {
 }
 
 func (t renewal) start(member *roster.Member) error {
-	if member.Remote {
-		t.Mail.post(member.Name, t.Periods.notice())
-		return nil
-	}
-	if member.Role != agent.Buyer {
+	if member.Remote || member.Role != agent.Buyer {
 		return nil
 	}
 	if c := t.Conversations.Stored(agora.ID(member.Name)); c != nil && c.Pause != "" {

@@ -86,6 +86,8 @@ __all__ = [
     "OverCeiling",
     "OverLimit",
     "OwnerLimit",
+    "Period",
+    "PublicPrice",
     "Purchase",
     "RateLimited",
     "Receipt",

@@ -260,6 +260,32 @@ class OwnerLimit(Record):
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
+class PublicPrice(Record):
+    """What one seller asked and got for one unit in a period."""
+
+    seller: str
+    item: str
+    variant: str | None = None
+    size: str | None = None
+    #: The lowest price in its offers before any haggling.
+    asked: Decimal | None = None
+    sold: int = 0
+    #: The mean price of the units that it sold.
+    paid: Decimal | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Period(Record):
+    """The period that a repeated market is in. Its number counts from 1."""
+
+    number: int
+    count: int
+    begins: datetime
+    ends: datetime
+    last_prices: Sequence[PublicPrice] = ()
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Mission(Record):
     """How a buyer's mission stands. An unlimited budget is Decimal("Infinity")."""
 
@@ -286,6 +312,7 @@ class Mission(Record):
     #: What has come back from orders. It is no part of spent.
     refunded: Decimal = Decimal(0)
     min_reputation: float = 0
+    period: Period | None = None
     #: The open ones that the buyer can bid in.
     auctions: Sequence[Auction] = ()
 
@@ -313,6 +340,7 @@ class Message(Terms):
     more: int = 0
     receipt: Receipt | None = None
     order: Order | None = None
+    period: Period | None = None
     auction: Auction | None = None
     auctions: Sequence[Auction] = ()
     reputation: Reputation | None = None
