@@ -36,7 +36,7 @@ func describePeriod(period *agora.Period, renewed string) string {
 		period.Number, period.Count, renewed, list("Prices for one unit in the last period:", "", lines)))
 }
 
-// costOf returns what some units of the nth ware cost the seller, in the agora's currency, or nil if its file does not say.
+// costOf returns what some units of the nth ware cost the seller, in the agora's currency, or nil if that is unknown.
 func (s Stall) costOf(nth int, units int64) *agora.Money {
 	cost := s.Seller.Shop.Prices[nth].Cost
 	tariff, err := s.tariff()
@@ -52,7 +52,8 @@ func (s Stall) costOf(nth int, units int64) *agora.Money {
 
 // undercuts reports whether the seller's strategy sets its prices. A model sets its own.
 func (s Stall) undercuts() bool {
-	return s.Question.Period != nil && s.Seller.Model == Builtin && trader.Strategy(s.Seller.Strategy) == trader.Undercut
+	chosen := trader.Strategy(s.Seller.Strategy) == trader.Undercut
+	return chosen && s.Question.Period != nil && s.Seller.Model == Builtin
 }
 
 // undercut returns the price of one lot of the nth ware in this period, given its list price.
@@ -67,8 +68,9 @@ func (s Stall) undercut(nth int, list decimal.Decimal) decimal.Decimal {
 	ticks := func(own decimal.Decimal) int64 { return tariff.Exactly(own).Div(tick).Ceil().IntPart() }
 	cost := cmp.Or(s.Seller.Shop.Prices[nth].Cost, new(agora.Money))
 	posting := trader.Posting{Cost: ticks(cost.Decimal()), List: ticks(list)}
+	goods := agora.Item{Item: ware.Item.Item, Variant: ware.Variant, Size: ware.Size}
 	for _, last := range s.Question.Period.LastPrices {
-		if last.Asked == nil || !last.Goods().Is(agora.Item{Item: ware.Item.Item, Variant: ware.Variant, Size: ware.Size}) {
+		if last.Asked == nil || !last.Goods().Is(goods) {
 			continue
 		}
 		asked := last.Asked.Decimal().Mul(decimal.NewFromInt(ware.Quantity)).Div(tick).Round(0).IntPart()

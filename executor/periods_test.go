@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/audit"
+	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/llmtest"
 	"github.com/agora/agora/internal/testing/pgtest"
 	"github.com/agora/agora/internal/testing/worktest"
@@ -51,7 +53,8 @@ func TestEachPeriodRenewsMissionsAndStock(t *testing.T) {
 			m := openWith(t, figMarket(t), options)
 			score := m.runPeriods()
 			equal(t, "trades", trades(score), "1 Fig 4.00, 2 Fig 4.00, 3 Fig 4.00")
-			equal(t, "the score", fmt.Sprint(score.Welfare, score.Optimum, score.Profit, score.Surplus, *score.Efficiency),
+			equal(t, "the score",
+				fmt.Sprint(score.Welfare, score.Optimum, score.Profit, score.Surplus, *score.Efficiency),
 				"15.00 15.00 7.89 22.89 1")
 			equal(t, "the file's period", m.onDisk().Period, 3)
 			equal(t, "trades after a second start", trades(m.runPeriods()), trades(score))
@@ -90,15 +93,41 @@ func TestADeadlineMovesWithThePeriod(t *testing.T) {
 }
 
 func TestAPausedBuyerStaysPaused(t *testing.T) {
-	m := open(t, figMarket(t).With(worktest.Files{"heraklion/agents/Ann.JSON": `{"remote": true, "budget": 1, "goals": ["x"]}`}))
+	m := open(t, figMarket(t).Set(xenosFile, `{"remote": true}`))
 	m.runPeriods()
-	_, err := m.Pause(m.ctx, "Xenos", "heraklion")
-	check(t, err)
-	check(t, m.Receive(m.ctx, "ann", "heraklion", []byte(`{"id": "1", "action": "STATUS"}`)))
-	_, err = m.Pause(m.ctx, "Ann", "heraklion")
-	check(t, err)
+	m.must(m.Pause(m.ctx, "Xenos", "heraklion"))
 	m.eventually(func(e executor.Event) bool { return e.Period != nil && e.Period.Number == 3 })
-	equal(t, "Ann", fmt.Sprint(m.file("Ann").Period, " ", m.file("Ann").Status), "3 paused")
+	equal(t, "Xenos", fmt.Sprint(m.file("Xenos").Period, " ", m.file("Xenos").Status), "3 paused")
+}
+
+func TestADamagedPeriodStopsOnlyThePeriods(t *testing.T) {
+	w := figMarket(t).Set(xenosFile, `{"remote": true}`)
+	m := open(t, w)
+	m.runPeriods()
+	m.closeAndChange(func(tx *store.Tx) { tx.Exec(`UPDATE processes SET body = '{', due_at = 1`) })
+	p := openPost(t, w)
+	offer := p.ask("1", query("Fig", "fig"), "OFFER").Offers[0]
+	p.ask("2", `"action":"BUY","offerId":"`+offer.ID+`"`, "RECEIPT")
+	p.eventuallyFinished()
+	events, err := p.Events(p.ctx, "heraklion", 0)
+	check(t, err)
+	for _, event := range events {
+		equal(t, "a conversation is set aside", event.Type == executor.EventDamaged, false)
+	}
+}
+
+func TestTheAuditComparesEarlierPeriodsWithTheLedger(t *testing.T) {
+	m := open(t, figMarket(t))
+	m.runPeriods()
+	m.closeAndChange(func(tx *store.Tx) {
+		tx.Exec(`UPDATE past_missions SET body = REPLACE(body, '"spent":"4.00"', '"spent":"3.00"') WHERE mission = 2`)
+	})
+	s, err := store.OpenToRead(m.ctx, store.Place{Workspace: m.dir})
+	check(t, err)
+	defer s.Close()
+	report, err := audit.Run(m.ctx, s)
+	check(t, err)
+	contains(t, fmt.Sprint(report.Faults), "in period 2, Xenos shows 3.00 spent, and the ledger 4.00")
 }
 
 func TestAnOrderOutlivesItsPeriod(t *testing.T) {

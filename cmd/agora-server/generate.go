@@ -39,7 +39,8 @@ func (c *generateCommand) Run(in *invocation) error {
 	if err != nil {
 		return usagef("nothing was written:\n%w", err)
 	}
-	in.print("%s: %s and %s in %s", c.Agora, wording.Count(c.Buyers, "buyer"), wording.Count(c.Sellers, "seller"), folder)
+	buyers, sellers := wording.Count(c.Buyers, "buyer"), wording.Count(c.Sellers, "seller")
+	in.print("%s: %s and %s in %s", c.Agora, buyers, sellers, folder)
 	return nil
 }
 

@@ -31,7 +31,8 @@ func (w *Workspace) AddAgora(dir, name string, c NewAgora) (folder string, err e
 	}
 	if existing, taken := w.Agora(name); taken && !w.Embedded {
 		if !sameFiles(checked, w, name) {
-			return "", fmt.Errorf("the agora %s exists, with other content: remove it, or choose another name", existing.Name)
+			return "", fmt.Errorf("the agora %s exists, with other content: remove it, or choose another name",
+				existing.Name)
 		}
 		return filepath.Join(dir, "configurations", existing.Name), nil
 	}

@@ -15,8 +15,8 @@ func TestAJoinedSellerGetsItsStockBackAndUndercuts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := serve(t, worktest.New(t, worktest.Files{
-				heraklion + "/agora.JSON": `{"periods": {"count": 3}, "clock": {"start": "2024-05-20"}, "replyTimeout": "1m",
-					"auctions": ` + c.auctions + `}`,
+				heraklion + "/agora.JSON": `{"periods": {"count": 3}, "clock": {"start": "2024-05-20"},
+					"replyTimeout": "1m", "auctions": ` + c.auctions + `}`,
 				file("Ann"): `{"budget": 20, "goals": [{"item": "fig", "value": 20}]}`,
 				file("Bo"):  `{"catalog": [{"item": "fig", "price": 8}]}`,
 				file("Cy"): `{"remote": true, "strategy": "undercut",

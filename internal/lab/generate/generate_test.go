@@ -95,8 +95,8 @@ func TestLearningTradersComeDownToAFlatSupply(t *testing.T) {
 
 func TestTwoUndercuttersEndJustBelowTheHigherCost(t *testing.T) {
 	s := study(t, generate.Market{
-		Buyers: 2, Sellers: 2, Values: generate.Range{Low: 1000, High: 1000}, Costs: generate.Range{Low: 300, High: 500},
-		Even: true, Stock: 10, Mechanism: generate.Posted, Periods: 20,
+		Buyers: 2, Sellers: 2, Values: generate.Range{Low: 1000, High: 1000},
+		Costs: generate.Range{Low: 300, High: 500}, Even: true, Stock: 10, Mechanism: generate.Posted, Periods: 20,
 	})
 	between(t, "the first price", meanPrice(s.Periods[:1]), 10, 10)
 	between(t, "the last price", meanPrice(s.Periods[19:]), 4.99, 4.99)
@@ -111,8 +111,8 @@ func TestEveryMechanismTradesInEveryPeriod(t *testing.T) {
 	for _, mechanism := range []string{"double", "first-price", "second-price", "english", "reverse", generate.Posted} {
 		t.Run(mechanism, func(t *testing.T) {
 			s := study(t, generate.Market{
-				Buyers: 4, Sellers: 3, Values: generate.Range{Low: 600, High: 900}, Costs: generate.Range{Low: 0, High: 500},
-				Seed: 7, Stock: 1, Mechanism: mechanism, Periods: 2,
+				Buyers: 4, Sellers: 3, Values: generate.Range{Low: 600, High: 900},
+				Costs: generate.Range{Low: 0, High: 500}, Seed: 7, Stock: 1, Mechanism: mechanism, Periods: 2,
 			})
 			if s.Periods[0].Trades < 2 || s.Periods[1].Trades != 3 || *s.Efficiency > 1 {
 				t.Errorf("got %+v", s.Periods)

@@ -170,7 +170,8 @@ func (ch *chart) addPeriods(runs []Run, count int, prices scale) {
 		for nth, trades := range pricesOf(run.Study, ch.Item)[:min(count, len(run.Study.Periods))] {
 			period := run.Study.Periods[nth]
 			paid[nth] = append(paid[nth], trades...)
-			efficiency[nth], alpha[nth] = appendKnown(efficiency[nth], period.Efficiency), appendKnown(alpha[nth], period.Alpha)
+			efficiency[nth] = appendKnown(efficiency[nth], period.Efficiency)
+			alpha[nth] = appendKnown(alpha[nth], period.Alpha)
 		}
 	}
 	width, every := tradesWidth/float64(count), (count+mostChartLabels-1)/mostChartLabels
@@ -233,7 +234,8 @@ func (c *condition) profits() []float64 {
 func (m *market) studyPlots() (plots []plot) {
 	add := func(title, unit string, isShare bool, values func(*condition) []float64, of func([]float64) series) {
 		if slices.ContainsFunc(m.conditions, func(c *condition) bool { return len(values(c)) > 0 }) {
-			plots = append(plots, newPlot(title, unit, isShare, m.conditions, func(c *condition) series { return of(values(c)) }))
+			row := func(c *condition) series { return of(values(c)) }
+			plots = append(plots, newPlot(title, unit, isShare, m.conditions, row))
 		}
 	}
 	add("Allocative efficiency", "surplus over the most possible", true, (*condition).efficiencies, atMostAll)

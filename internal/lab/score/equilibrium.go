@@ -178,7 +178,8 @@ func (e *equilibrium) trade(period int, r agora.Receipt) (Trade, agora.Money) {
 		t.Quantity += item.Quantity
 		names, schedules = append(names, item.Label()), append(schedules, e.scheduleOf[line])
 	}
-	if schedules = slices.Compact(schedules); len(schedules) == 1 {
+	schedules = slices.Compact(schedules)
+	if len(schedules) == 1 {
 		t.Schedule = schedules[0]
 	}
 	goods := r.Total.Sub(*cmp.Or(r.Shipping, new(agora.Money)))

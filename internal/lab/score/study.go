@@ -146,7 +146,8 @@ func (s *Study) addPeriod(number int, missions []engine.File, market equilibrium
 		revenue, units = revenue.Add(goods), units+trade.Quantity
 		p.compare(trade.Price, market.priceOf(trade.Schedule))
 	}
-	if p.Trades = len(receipts); units > 0 {
+	p.Trades = len(receipts)
+	if units > 0 {
 		p.MeanPrice = new(unitPrice(revenue.Decimal(), units, currency))
 	}
 	if market.known {
@@ -181,7 +182,8 @@ func sumOf(periods []PeriodScore, currency agora.Currency) Gains {
 		} else {
 			all.MaxSurplus = nil
 		}
-		if price := all.CompetitivePrice; price != nil && (p.CompetitivePrice == nil || !p.CompetitivePrice.Equal(*price)) {
+		price := all.CompetitivePrice
+		if price != nil && (p.CompetitivePrice == nil || !p.CompetitivePrice.Equal(*price)) {
 			all.CompetitivePrice = nil
 		}
 	}

@@ -76,7 +76,8 @@ func TestAStudySaysWhatItCannotKnow(t *testing.T) {
 		"m/agora.JSON": `{"rates": {"EUR": 2}}`,
 		"m/agents/A.JSON": `{"catalog": [{"item": "fig", "price": 9, "cost": 2, "stock": 1},
 			{"item": "nut", "quantity": 10, "price": 9, "cost": 5}]}`,
-		"m/agents/E.JSON": `{"currency": "EUR", "tags": ["ripe"], "catalog": [{"item": "figs", "price": 9, "cost": 2}]}`,
+		"m/agents/E.JSON": `{"currency": "EUR", "tags": ["ripe"],
+			"catalog": [{"item": "figs", "price": 9, "cost": 2}]}`,
 	}).Dir, "")
 	if err != nil || len(w.Faults()) > 0 {
 		t.Fatal(err, w.Faults())
@@ -90,15 +91,17 @@ func TestAStudySaysWhatItCannotKnow(t *testing.T) {
 		"a cost in another currency": {fig + "," + fig, bought("E", "figs", 1), `["3.00","14.00",false,"4.00",75]`},
 		"a cost for a lot": {`{"item": "nut", "quantity": 20, "value": "30.00"}`, bought("A", "nut", 20),
 			`["-3.00","20.00",true,"0.50",30]`},
-		"tags that not all have": {fig + `,{"item": "fig", "sellerTags": ["ripe"], "value": "5.00"}`, bought("A", "fig", 1),
-			`["5.00","9.00",true,"4.00",75]`},
-		"two kinds of goods": {fig + `,{"item": "pear", "value": "1.00"}`, bought("A", "fig", 1), `["5.00","8.00",false,null,133]`},
-		"no value":           {`{"item": "fig"}`, bought("A", "fig", 1), `["5.00",null,false,null,null]`},
-		"alternatives":       {`{"anyOf": [` + fig + `]}`, bought("A", "fig", 1), `["5.00",null,false,null,null]`},
-		"an unknown seller":  {fig, bought("Z", "fig", 1), `["7.00",null,false,null,null]`},
+		"tags that not all have": {fig + `,{"item": "fig", "sellerTags": ["ripe"], "value": "5.00"}`,
+			bought("A", "fig", 1), `["5.00","9.00",true,"4.00",75]`},
+		"two kinds of goods": {fig + `,{"item": "pear", "value": "1.00"}`, bought("A", "fig", 1),
+			`["5.00","8.00",false,null,133]`},
+		"no value":          {`{"item": "fig"}`, bought("A", "fig", 1), `["5.00",null,false,null,null]`},
+		"alternatives":      {`{"anyOf": [` + fig + `]}`, bought("A", "fig", 1), `["5.00",null,false,null,null]`},
+		"an unknown seller": {fig, bought("Z", "fig", 1), `["7.00",null,false,null,null]`},
 	} {
 		var buyer engine.File
-		if err := json.Unmarshal(fmt.Appendf(nil, `{"goals": [%s], "receipts": [%s]}`, c.goals, c.receipt), &buyer); err != nil {
+		file := fmt.Appendf(nil, `{"goals": [%s], "receipts": [%s]}`, c.goals, c.receipt)
+		if err := json.Unmarshal(file, &buyer); err != nil {
 			t.Fatal(err)
 		}
 		s := studyOf(w.Agoras[0], []engine.File{buyer})

@@ -141,6 +141,10 @@ func (t processes) stepIfOpen(key process.Key, event process.Event) error {
 		return t.Auctions.stepRow(row, event)
 	}
 	state, err := stateOf(row)
+	if err != nil && key == process.PeriodKey {
+		t.table.Abandon(key) // no conversation is to blame, and the audit reports it
+		return nil
+	}
 	if err != nil {
 		return err
 	}

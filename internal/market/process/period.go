@@ -42,7 +42,7 @@ type Period struct {
 	Progress int       `json:"progress,omitempty"`
 }
 
-// PeriodTimer is Started or TimerFired, with the periods that the agora has now. Those may have been changed or removed.
+// PeriodTimer is Started or TimerFired, with the periods that the agora has now, if any.
 type PeriodTimer struct{ Periods *agora.Periods }
 
 // PhaseAdvanced says how far a ContinuePhase has come. Next is empty at the end.
@@ -109,7 +109,9 @@ func (p Period) ring(periods *agora.Periods, now time.Time) (Period, []Effect) {
 	if now.Sub(begins) > periods.Length/10 {
 		begins = now
 	}
-	next := Period{Number: p.Number + 1, Phase: Renewing, First: p.First, Begins: begins, Ends: begins.Add(periods.Length)}
+	next := Period{
+		Number: p.Number + 1, Phase: Renewing, First: p.First, Begins: begins, Ends: begins.Add(periods.Length),
+	}
 	return next, []Effect{ClosePeriod{}, ContinuePhase{}}
 }
 

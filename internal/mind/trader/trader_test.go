@@ -8,7 +8,8 @@ import (
 )
 
 func newTrader(strategy Strategy, side Side, limit int64) *Trader {
-	return &Trader{Strategy: strategy, Side: side, Limit: limit, Range: Range{1, 400}, Rand: rand.New(rand.NewPCG(1, 2))}
+	random := rand.New(rand.NewPCG(1, 2))
+	return &Trader{Strategy: strategy, Side: side, Limit: limit, Range: Range{1, 400}, Rand: random}
 }
 
 func TestNoQuoteIsALossOrOutOfRange(t *testing.T) {
