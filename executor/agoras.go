@@ -37,6 +37,8 @@ type Agora struct {
 	HasOwners       bool `json:"-"`
 	// HasAuctions says that it has an auction, open or not.
 	HasAuctions bool `json:"-"`
+	// HasPeriods says that it is repeated, also before it has started.
+	HasPeriods bool `json:"-"`
 }
 
 // Clock is an agora's market time.
@@ -80,7 +82,7 @@ func (e *Executor) Agora(ctx context.Context, agoraName string) (a Agora, err er
 			LastEvent: t.LastEvent(), Flow: new(m.Config().Flow.Spec()), Detailed: t.Agents.UseDetails(),
 			HasOrders: rules.Escrow != nil || t.Orders.Exist(), ShowsReputation: rules.ShowsReputation(),
 			HasOwners: len(rules.Owners) > 0, HasAuctions: t.Auctions.Exist(),
-			Period: t.Periods.Current(),
+			Period: t.Periods.Current(), HasPeriods: rules.Periods != nil,
 		}
 		return nil
 	})

@@ -29,6 +29,9 @@ func unusedKeys(served executor.Agora) (keys []string) {
 	if !served.HasAuctions {
 		keys = append(keys, "auctions", "auctionId")
 	}
+	if !served.HasPeriods {
+		keys = append(keys, "period")
+	}
 	if !served.ShowsReputation {
 		keys = append(keys, "reputation", "minReputation")
 	}

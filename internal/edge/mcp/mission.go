@@ -34,6 +34,15 @@ func (c caller) status(ctx context.Context, _ none) (statusResult, error) {
 
 // nextIn says what a buyer whose mission stands so is to do.
 func (c caller) nextIn(m agora.Mission) string {
+	if m.Period == nil {
+		return c.nextWithinPeriod(m)
+	}
+	// A purchase may have ended the last period, and its goals are then open again.
+	return fmt.Sprintf("This is period %d of %d, and each renews your goals and your money. %s",
+		m.Period.Number, m.Period.Count, c.nextWithinPeriod(m))
+}
+
+func (c caller) nextWithinPeriod(m agora.Mission) string {
 	open := 0
 	for _, goal := range m.Goals {
 		if !goal.Met {

@@ -43,6 +43,7 @@ type question struct {
 	OfferID  string        `json:"offerId,omitempty"`
 	Total    *agora.Money  `json:"total,omitempty" jsonschema:"What the buyer proposes to pay."`
 	Offers   []agora.Offer `json:"offers,omitempty" jsonschema:"Your offer that a NEGOTIATE is about."`
+	Period   *agora.Period `json:"period,omitempty" jsonschema:"Each period renews your stock. It has the last one's prices."`
 	Now      time.Time     `json:"now" jsonschema:"The market time at which it was asked."`
 }
 
@@ -127,7 +128,7 @@ func (c caller) readInbox(ctx context.Context, deadline time.Time) (questionsRes
 			case agora.ActionQuery, agora.ActionNegotiate:
 				open = append(open, question{
 					ID: m.ID, Action: m.Action, From: m.From, Topic: m.Topic, Quantity: m.Quantity, Items: m.Items,
-					OfferID: m.OfferID, Total: m.Total, Offers: m.Offers, Now: m.Now,
+					OfferID: m.OfferID, Total: m.Total, Offers: m.Offers, Period: m.Period, Now: m.Now,
 				})
 			case agora.ActionReceipt:
 				// Other calls may be reading the bookmark's list.
