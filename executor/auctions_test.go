@@ -8,6 +8,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/testing/llmtest"
+	"github.com/agora/agora/internal/testing/pgtest"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -53,6 +54,24 @@ func TestAVaseGoesToWhoeverValuesItMost(t *testing.T) {
 	} {
 		w := worktest.New(t, saleroom(terms, 60, 100, 150, 80))
 		equal(t, terms, runSaleroom(t, w, executor.Options{}), want)
+	}
+}
+
+func TestAuctionsEndAlikeOnPostgreSQL(t *testing.T) {
+	postgres := pgtest.Start(t)
+	for _, terms := range []string{
+		`"kind": "second-price", "seller": "Ada", "reserve": 50`,
+		`"kind": "english", "seller": "Ada", "reserve": 50, "increment": 5`,
+		`"kind": "reverse", "buyer": "B1"`,
+		`"kind": "double"`,
+	} {
+		play := func(database string) string {
+			w := worktest.New(t, saleroom(terms, 60, 100, 150, 80))
+			return runSaleroom(t, w, executor.Options{Database: database, Lockstep: true})
+		}
+		sale := play(postgres.NewDatabase())
+		contains(t, sale, "pays Ada")
+		equal(t, terms, sale, play(""))
 	}
 }
 
