@@ -67,6 +67,8 @@ export function apply(snapshot: Snapshot, event: AgoraEvent): void {
     snapshot.sales++;
     snapshot.turnover = add(snapshot.turnover, receipt.total);
   }
+  const refund = event.type === "order" ? event.order?.timeline.at(-1)?.refund : undefined;
+  if (refund) snapshot.turnover = add(snapshot.turnover, `-${refund}`);
   const prices = receipt ? [{ ...receipt, at: event.now, paid: true }] : offered(event);
   if (prices.length) snapshot.prices = snapshot.prices.slice(-keptPrices).concat(prices);
 }
@@ -79,7 +81,7 @@ function offered({ message, agent = "", now }: AgoraEvent): Price[] {
   );
 }
 
-/** Adds two amounts of one currency without rounding. */
+/** Adds two amounts of one currency without rounding. The sum must not be negative. */
 function add(a: string, b: string): string {
   const decimals = b.split(".")[1]?.length ?? 0;
   const digits = String(BigInt(a.replace(".", "")) + BigInt(b.replace(".", ""))).padStart(decimals + 1, "0");
