@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -27,7 +28,7 @@ func (in *invocation) confirmer() lab.Confirmer {
 				err = confirm(nil)
 			case strings.HasPrefix(line, "{"):
 				err = confirm([]byte(line))
-			case word == "n" || word == "no" || err == io.EOF:
+			case word == "n" || word == "no" || errors.Is(err, io.EOF):
 				return nil
 			case err == nil:
 				continue

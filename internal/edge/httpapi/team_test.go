@@ -415,7 +415,7 @@ func TestAgentsTokensOverREST(t *testing.T) {
 }
 
 func TestRevokingAnOwnersTokenEndsThoseThatItHasCreated(t *testing.T) {
-	onBothDatabases(t, func(t *testing.T, m team) {
+	onBothDatabases(t, func(_ *testing.T, m team) {
 		next := person{m.site, m.tokenOf(access.Owner, "depot", "Ralph")}
 		byLost, byNext, byAdmin := m.ralph.agentToken("Remy"), next.agentToken("Remy"), m.admin.agentToken("Remy")
 		m.revoke(m.ralph.bearer)

@@ -99,7 +99,7 @@ func TestARestartedBuyerAndSellerSeeTheirOrderThrough(t *testing.T) {
 		return must(m.executor.Agora(m.ctx, heraklion)).Clock.Now.Day() == 21
 	})
 	stopBuyer()
-	<-stopped
+	t.Log("the buyer has stopped:", <-stopped)
 	stopSeller()
 
 	m.open(m.options("Cheap"))

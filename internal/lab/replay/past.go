@@ -14,7 +14,7 @@ import (
 	"github.com/agora/agora/executor"
 )
 
-// PastFile, in a run's folder, has a line for each conversation of the periods before the last.
+// PastFile is in a run's folder, and has a line for each conversation of the periods before the last.
 const PastFile = "periods.jsonl"
 
 // WritePast replaces that file, unless there is nothing to put into it.

@@ -55,11 +55,11 @@ func (m *market) charts() (charts []chart) {
 		if len(runs) == 0 {
 			continue
 		}
-		schedules := runs[0].Study.Schedules
+		schedules := runs[0].Schedules
 		for _, schedule := range schedules[:min(len(schedules), mostChartGoods)] {
 			charts = append(charts, newChart(c, runs, schedule))
 		}
-		if len(schedules) == 0 && len(runs[0].Study.Periods) > 1 && len(runs[0].Study.Trades) > 0 {
+		if len(schedules) == 0 && len(runs[0].Periods) > 1 && len(runs[0].Trades) > 0 {
 			charts = append(charts, newChart(c, runs, score.Schedule{}))
 		}
 		if len(charts) >= mostCharts {
@@ -167,8 +167,8 @@ func (ch *chart) drawTrades(periods [][]float64, prices scale) {
 func (ch *chart) addPeriods(runs []Run, count int, prices scale) {
 	paid, efficiency, alpha := make([][]float64, count), make([][]float64, count), make([][]float64, count)
 	for _, run := range runs {
-		for nth, trades := range pricesOf(run.Study, ch.Item)[:min(count, len(run.Study.Periods))] {
-			period := run.Study.Periods[nth]
+		for nth, trades := range pricesOf(run.Study, ch.Item)[:min(count, len(run.Periods))] {
+			period := run.Periods[nth]
 			paid[nth] = append(paid[nth], trades...)
 			efficiency[nth] = appendKnown(efficiency[nth], period.Efficiency)
 			alpha[nth] = appendKnown(alpha[nth], period.Alpha)
@@ -206,7 +206,7 @@ func label(format string, factor float64, e estimate) string {
 // gains returns a figure of each complete run that has it.
 func (c *condition) gains(of func(score.Gains) *float64) (values []float64) {
 	for _, run := range c.studied() {
-		values = appendKnown(values, of(run.Study.Gains))
+		values = appendKnown(values, of(run.Gains))
 	}
 	return values
 }

@@ -23,7 +23,7 @@ func hasPeriods(r Run) bool {
 
 func (r Run) studyCells() []cell {
 	if hasStudy(r) {
-		return gainsCells(r.Study.Gains)
+		return gainsCells(r.Gains)
 	}
 	cells := gainsCells(score.Gains{})
 	for i := range cells {

@@ -191,7 +191,7 @@ func TestWhatIsInDoubtIsAQuestion(t *testing.T) {
 		{"workshop", "Buy 137 M4 screws.", "M4 screws*137", "How many"},
 		{"markt", "Kauf drei Äpfel.", "Äpfel*3", "How many"},
 		{"shichang", "我要两个面包。", "面包*1", "in digits"},
-		{"markt", "Osta Honig tai Marmelade.", "Honig|Marmelade", "or one of them?"},
+		{"markt", "Osta Honig tai Marmelade.", "Honig|Marmelade", "or one of them?"}, //nolint:misspell // German
 		{"outfitter", "Buy a green scarf.", "scarf", `"red", "grey"`},
 		{"outfitter", "Buy a scarf in green.", "scarf", `"red", "grey"`},
 		{"outfitter", "Buy a scarf, but not red.", "scarf", `if not "red"`},

@@ -57,7 +57,7 @@ func (f *findings) readPieces(scanned *scanner, where place) error {
 		here.ownCall, here.bare = where.ownCall || startsCall || len(scanned.recipients) > 0, f.shape.isItem(p.value)
 		var err error
 		switch {
-		case p.python && !f.shape.holdsItem(p.value) && !f.callsFunction(p) && !(called && p.alone):
+		case p.python && !f.shape.holdsItem(p.value) && !f.callsFunction(p) && (!called || !p.alone):
 			f.repairs.add(noteProse)
 			f.breaks++
 		case p.python:
