@@ -27,6 +27,7 @@ func (c *Conversation) Snapshot() *Conversation {
 	d.Values, d.Kernels, d.Mandate.Derived = maps.Clone(c.Values), maps.Clone(c.Kernels), maps.Clone(c.Mandate.Derived)
 	d.Met, d.Holds, d.Passed = slices.Clone(c.Met), slices.Clone(c.Holds), slices.Clone(c.Passed)
 	d.Orders, d.OrderTriggers, d.Bids = slices.Clone(c.Orders), slices.Clone(c.OrderTriggers), slices.Clone(c.Bids)
+	d.OrderNews = slices.Clone(c.OrderNews)
 	d.Restocks, d.Heard, d.Workings.Uses = slices.Clone(c.Restocks), slices.Clone(c.Heard), slices.Clone(c.Workings.Uses)
 	d.ToolCalls, d.Waiting, d.Requests = slices.Clone(c.ToolCalls), slices.Clone(c.Waiting), slices.Clone(c.Requests)
 	for i, request := range c.Requests {

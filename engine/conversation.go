@@ -110,6 +110,9 @@ type Position struct {
 	// OrderTriggers have yet to fire, and LastOrder is the last that did.
 	OrderTriggers []OrderTrigger `json:"orderTriggers,omitempty"`
 	LastOrder     OrderTrigger   `json:"lastOrder,omitzero"`
+	// OrderNews are the orders that were delivered or closed while a remote buyer was not in a WAIT,
+	// and that it has not answered since. They end its next WAIT at once.
+	OrderNews []string `json:"orderNews,omitempty"`
 	// AuctionNews says that a remote buyer has had news of a bid since its last action, and not during a WAIT.
 	AuctionNews bool `json:"auctionNews,omitempty"`
 	// TimeoutHeld says that the state's timeout came while goods were awaited. It begins anew when an order closes.

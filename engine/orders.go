@@ -54,6 +54,9 @@ func (c *Conversation) noteOrder(order agora.Order) (was OrderRecord) {
 func (s *step) hearOrder(order agora.Order) {
 	was := s.noteOrder(order)
 	moved, refunded := order.Status != was.Status, !order.Refunded.Equal(was.Refunded)
+	if moved && s.Remote {
+		s.keepNews(order)
+	}
 	if refunded || moved && order.Status.Undone() {
 		s.queueTrigger(OrderRefunded, order)
 	}
@@ -70,6 +73,15 @@ func (s *step) hearOrder(order agora.Order) {
 	case order.Status.Undone():
 		s.reconsider()
 		s.goOn()
+	}
+}
+
+// keepNews notes a new status that would have ended a WAIT, since one may be on its way.
+func (s *step) keepNews(order agora.Order) {
+	s.OrderNews = without(s.OrderNews, func(id *string) bool { return *id == order.ID })
+	endsWait := order.Status == agora.OrderDelivered || !order.Status.Open()
+	if endsWait && !s.sleeping() && order.LastStep().By != agora.ByBuyer {
+		s.OrderNews = append(s.OrderNews, order.ID)
 	}
 }
 

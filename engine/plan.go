@@ -111,6 +111,9 @@ func (s *step) sendNext() {
 	}
 	if next.Action == agora.ActionWait {
 		until, err := s.waitUntil(next.Message)
+		if len(s.OrderNews) > 0 {
+			until = s.Now // to sleep on could accept goods unseen
+		}
 		if next.Until = until; next.Fault == nil && err != nil {
 			next.Fault = &agora.Error{Code: agora.CodeOf(err), Text: err.Error()}
 		}

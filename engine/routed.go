@@ -22,7 +22,7 @@ func (r Routed) apply(s *step) error {
 		s.setBid(sent.AuctionID, r.Standing)
 	case sent.Action == agora.ActionWait:
 		round.Until, round.Fruitful = sent.Until, round.Fruitful || sent.Until.After(s.Now)
-		sent.Until = agora.Earliest(sent.Until, s.Mandate.Deadline)
+		sent.Until, s.OrderNews = agora.Earliest(sent.Until, s.Mandate.Deadline), nil
 	case sent.Action == agora.ActionLeave:
 		round.Leaving = true
 	}

@@ -43,7 +43,7 @@ func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 		s.voidHolds()
 		s.voidBids()
 		s.Offers, s.Restocks, s.Heard, s.Workings, s.Kernels = nil, nil, nil, agent.Workings{}, nil
-		s.Passed = nil
+		s.Passed, s.OrderNews = nil, nil
 	}
 	return s.Effects, nil
 }

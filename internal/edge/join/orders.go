@@ -133,7 +133,7 @@ func (b *buyer) awaitGoods(ctx context.Context) error {
 	if !until.After(now) && (own.IsZero() || own.After(now)) {
 		until = now.Add(time.Second) // the market is about to end the order
 	}
-	// The market ends a WAIT for a change that comes during it, but not for one that has crossed it on the way.
+	// A verdict may overtake a WAIT that has to be repeated, and the market then has no news to end that for.
 	asleep, wake := context.WithCancel(ctx)
 	b.orders.wake = wake
 	err := b.waitUntil(asleep, until)

@@ -1,6 +1,5 @@
 """A buyer's side of the market."""
 
-import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,8 +26,6 @@ from .records import (
 from .wire import Amount, Time, given
 
 _LONGEST_TOPIC = 4000
-#: The seconds that the market is given to take a message.
-_TIME_TO_BEGIN = 1.0
 
 
 class Offers(list[Offer]):
@@ -144,13 +141,8 @@ class Buyer(Agent):
         """
         found = self._order(id_of_order(order))
         while found.status == "paid":
-            wait = {"id": uuid.uuid4().hex, "action": "WAIT", "until": found.next_step_at}
-            # A WAIT does not end for a delivery that came just before it, so look again once it has begun.
-            self._connection.attempt("POST", "/messages", wait, _TIME_TO_BEGIN)
+            self.wait(found.next_step_at)
             found = self._order(found.id)
-            if found.status == "paid":
-                self.send(wait)
-                found = self._order(found.id)
         return found
 
     def accept(self, order: Order | Receipt | str, text: str | None = None) -> Order:

@@ -1,17 +1,15 @@
 """HTTP with connections that are kept open, and with retries."""
 
-import copy
 import http.client
 import json
 import random
 import ssl
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
 from typing import Any, TypeVar
 from urllib.parse import quote, urlsplit
 
-from .errors import AgoraError, RateLimited, Unavailable, error_for
+from .errors import RateLimited, Unavailable, error_for
 from .wire import encode
 
 T = TypeVar("T")
@@ -78,13 +76,6 @@ class Connection:
         if status == 504:
             raise _StillWaiting("unavailable", text)
         raise error_for("unavailable" if status in _PASSING else "bad_answer", text)
-
-    def attempt(self, method: str, path: str, body: Any, timeout: float) -> None:
-        """Make a request with a timeout of its own, and ignore its answer. The caller repeats it to get that."""
-        hasty = copy.copy(self)
-        hasty.timeout, hasty._idle = timeout, []
-        with suppress(AgoraError), closing(hasty):
-            hasty.request(method, path, body)
 
     def _is_alive(self) -> bool:
         try:
