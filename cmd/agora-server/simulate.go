@@ -36,6 +36,9 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 	if err != nil {
 		return err
 	}
+	if rules := run.config.Rules; rules.Escrow != nil && !rules.Simulated() {
+		in.note(`This agora has no "clock", so its buyers wait for their goods in real time, which can take days.`)
+	}
 	run.options.Logger, run.options.Tools = in.log, c.Tools.options()
 	run.person = in.confirmer()
 	progress, stopProgress := in.showSlowCalls()
