@@ -81,7 +81,8 @@ func (s *seller) deliverNext(ctx context.Context) error {
 		return err
 	}
 	s.deliveries = slices.DeleteFunc(s.deliveries, func(d delivery) bool { return d.order == next.order })
-	if reply.Action == agora.ActionError {
+	// A buyer may turn late goods away, which puts them back in stock.
+	if reply.Action == agora.ActionError || reply.Order != nil && reply.Order.Status.Undone() {
 		return s.hear(reply)
 	}
 	s.Logger.Info("delivered", "order", next.order)

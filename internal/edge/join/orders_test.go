@@ -75,6 +75,22 @@ func TestAJoinedBuyerBuysElsewhereWhenNothingComes(t *testing.T) {
 	equal(t, "the orders", m.orders(), "Cheap refunded 22, Dear completed 25")
 }
 
+func TestAJoinedSellerIsLateByASimulatedClock(t *testing.T) {
+	for _, c := range []struct{ name, goal, verdict, orders string }{
+		{"in time for the goal", `"lamp"`, "success 10.00", "Cheap completed 22"},
+		{"too late for it", `{"item": "lamp", "deliverBy": "2024-05-21"}`, "failure 0.00", "Cheap cancelled 22"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			w := lampMarket(t, simulated, "Cheap").Set(heraklion+"/agora.JSON", `{"replyTimeout": "2s"}`).
+				Set(file("Cheap"), `{"conduct": {"late": 1, "lateBy": "20h"}}`)
+			m := serve(t, w.Set(file("Xenos"), `{"goals": [`+c.goal+`]}`))
+			m.open(m.options("Cheap"))
+			equal(t, "the verdict", m.shop(), c.verdict)
+			equal(t, "the orders", m.orders(), c.orders)
+		})
+	}
+}
+
 func TestAJoinedSellerDeliversOnTimeByARealClock(t *testing.T) {
 	m := serve(t, lampMarket(t, `"clock": null`, "Cheap").Set(file("Cheap"), `{"leadTime": "1s"}`))
 	m.open(m.options("Cheap"))

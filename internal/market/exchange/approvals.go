@@ -96,11 +96,17 @@ func (t Approvals) obstacle(approval process.Approval) string {
 		return "the deadline of " + c.Agent + " has passed"
 	}
 	for _, hold := range c.Holds {
+		if hold.ApprovalID != approval.ID {
+			continue
+		}
 		for _, offer := range hold.Offers() {
 			offer.Delivery = offer.Receipt(t.Now).Delivery
-			bound := hold.ApprovalID == approval.ID && !c.Mandate.ScoreOnly
-			if bound && agora.NewTally(c.Mandate.Goals, c.Purchases()).CheckDelivery(offer) != nil {
+			if !c.Mandate.ScoreOnly && agora.NewTally(c.Mandate.Goals, c.Purchases()).CheckDelivery(offer) != nil {
 				return "the goods of " + offer.ID + " can no longer arrive in time"
+			}
+			if t.Reputations.check(offer, c.Mandate.MinReputation) != nil {
+				return fmt.Sprintf("the reputation of %s has fallen to %g, which is below the minReputation of %s",
+					offer.Seller, t.Reputations.Of(offer.Seller).Score, c.Agent)
 			}
 		}
 	}

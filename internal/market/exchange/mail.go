@@ -180,6 +180,11 @@ func (t Mail) handle(in Incoming) (*agora.Message, error) {
 	if in.sender == agora.Market || in.sender == agora.ID(t.Rules.Directory) || member != nil && !member.Remote {
 		return nil, agora.Errorf(agora.CodeNameTaken, "the name %q belongs to an agent that this server runs", in.sender)
 	}
+	if member == nil {
+		if err := t.Orders.checkNameIsFree(in.sender); err != nil {
+			return nil, err
+		}
+	}
 	buys := member != nil && member.Role == agent.Buyer
 	actions := t.admitToAuctions(&in, t.admitToOrders(&in, buys))
 	// The amounts of orders and auctions are in the agora's currency.

@@ -3,6 +3,7 @@ package exchange
 import (
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -40,6 +41,33 @@ func checkMandate(mandate agent.Mandate, committed []agora.Receipt, offer agora.
 			"the offer %s (%s) serves no open goal", offer.ID, agora.ListItems(offer.Items))
 	}
 	return tally.CheckCeilings(offer)
+}
+
+// neededBy returns the last time at which any of a receipt's goods can serve a goal that the buyer knows.
+// It is the zero time if there is no such limit.
+func neededBy(mandate agent.Mandate, receipt agora.Receipt) (last time.Time) {
+	mandate = reading.ShoppersMandate(mandate)
+	if mandate.ScoreOnly || !slices.ContainsFunc(mandate.Goals, agora.Goal.Detailed) {
+		return last
+	}
+	var needs []agora.Need
+	for _, goal := range mandate.Goals {
+		for _, way := range goal.Ways() {
+			needs = append(needs, way.Needs...)
+		}
+	}
+	tally := agora.NewTally(mandate.Goals, nil)
+	for _, item := range receipt.Items {
+		for _, n := range tally.Takers(item, receipt.SellerTags) {
+			switch by := needs[n].DeliverBy; {
+			case by.IsZero():
+				return by
+			case by.After(last):
+				last = by
+			}
+		}
+	}
+	return last
 }
 
 // lotsByOffer returns what a strict buyer's prompt needs to tell which offers would be refused.

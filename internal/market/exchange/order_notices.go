@@ -6,6 +6,7 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/market/process"
 )
 
 // notice returns the ORDER that tells of an order's last change.
@@ -67,11 +68,11 @@ func causeOf(o agora.Order) string {
 }
 
 // tellSeller posts changes to a seller that is remote, or was. One that has left the directory still has its orders.
-func (t Orders) tellSeller(changes []agora.Order) {
-	if len(changes) == 0 {
+func (t Orders) tellSeller(order process.Order, changes []agora.Order) {
+	if len(changes) == 0 || t.isOrphan(order) {
 		return
 	}
-	id := agora.ID(changes[0].Seller)
+	id := agora.ID(order.Seller)
 	if seller := t.Roster.ByID(id); seller == nil || seller.Remote && seller.Role == agent.Seller {
 		for _, notice := range t.notices(changes) {
 			t.Mail.post(id, notice)

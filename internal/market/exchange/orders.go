@@ -19,26 +19,24 @@ func (t Orders) open(buyer *engine.Conversation, receipts []agora.Message) ([]ag
 	for i := range receipts {
 		receipt := *receipts[i].Receipt
 		t.webhooks.receipt(receipt)
-		var changes []agora.Order
+		var started stepped
+		var opened *agora.Order
 		if t.Rules.Escrow != nil {
 			t.Ledger.Escrow.Open(receipt)
-			started, err := t.step(t.newOrder(buyer, receipt), process.Started{})
+			var err error
+			started, err = t.step(t.newOrder(buyer, receipt), process.Started{})
 			if err != nil {
 				return nil, err
 			}
-			changes = started.changes
-		}
-		var opened *agora.Order
-		if len(changes) > 0 {
-			opened = &changes[0]
+			opened = &started.changes[0]
 		}
 		t.Sellers.sold(receipt, opened)
 		if buyer.Remote {
 			receipts[i].Order = opened
 		}
 		receipts[i] = t.stamp(receipts[i], agora.Market)
-		t.tellSeller(changes)
-		notices = append(notices, t.notices(changes)...)
+		t.tellSeller(started.order, started.changes)
+		notices = append(notices, t.notices(started.changes)...)
 	}
 	return append(receipts, notices...), nil
 }
@@ -51,13 +49,16 @@ func (t Orders) newOrder(buyer *engine.Conversation, receipt agora.Receipt) proc
 	if member := t.Roster.ByID(agora.ID(buyer.Agent)); member != nil {
 		order.Owner = agora.ID(member.Owner)
 	}
+	if order.HostedBuyer {
+		order.NeededBy = neededBy(buyer.Mandate, receipt)
+	}
 	if t.Rules.Simulated() {
 		order.ReplyTimeout = t.Rules.ReplyTimeout
 	}
 	if seller := t.hostedSeller(order.Order); seller != nil {
-		order.Shipment = t.Sellers.shipment(seller, order.Order)
-	} else {
-		order.Remind = t.Rules.Simulated()
+		order.HostedSeller, order.Shipment = true, t.Sellers.shipment(seller, order.Order)
+	} else if t.Rules.Simulated() {
+		order.Remind, order.RemindLateAt = true, t.Sellers.lateAt(order.Order)
 	}
 	return order
 }
@@ -119,7 +120,7 @@ func (t Orders) advance(order process.Order, event process.Event) error {
 	if err != nil {
 		return err
 	}
-	t.tellSeller(result.changes)
+	t.tellSeller(result.order, result.changes)
 	return t.tellBuyer(result)
 }
 
@@ -132,12 +133,16 @@ func (t Orders) act(by agora.Party, sender string, m agora.Message) (*agora.Mess
 		party = row.Seller
 	}
 	// A stranger is told the same as if there were no such order.
+	unknown := agora.Errorf(agora.CodeUnknownOrder, "orderId: you have no order %q", m.OrderID)
 	if !found || party != sender || by == agora.ByBuyer && !t.Ownerships.keepsOrder(sender, row.ID, row.Mission) {
-		return nil, agora.Errorf(agora.CodeUnknownOrder, "orderId: you have no order %q", m.OrderID)
+		return nil, unknown
 	}
 	order, err := orderOf(row)
 	if err != nil {
 		return nil, err
+	}
+	if by == agora.BySeller && t.isOrphan(order) {
+		return nil, unknown
 	}
 	result, err := t.step(order, process.Acted{By: by, Message: m})
 	if err != nil {
@@ -147,9 +152,9 @@ func (t Orders) act(by agora.Party, sender string, m agora.Message) (*agora.Mess
 	answer.ReplyTo = m.ID
 	t.Mail.answer(sender, m.ID, answer)
 	if by == agora.BySeller {
-		t.tellSeller(result.changes[1:])
+		t.tellSeller(result.order, result.changes[1:])
 	} else {
-		t.tellSeller(result.changes)
+		t.tellSeller(result.order, result.changes)
 	}
 	return &answer, t.tellBuyer(result)
 }

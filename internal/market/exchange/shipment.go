@@ -1,6 +1,8 @@
 package exchange
 
 import (
+	"time"
+
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/conduct"
 	"github.com/agora/agora/internal/market/process"
@@ -15,4 +17,13 @@ func (t Sellers) shipment(seller *roster.Member, order agora.Order) *process.Shi
 		return nil
 	}
 	return &process.Shipment{At: order.DeliveryAt.Add(outcome.Delay), Items: outcome.Items(order)}
+}
+
+// lateAt returns when a remote seller sends the goods that its conduct makes late, or the zero time if it has none.
+func (t Sellers) lateAt(order agora.Order) time.Time {
+	seller := t.Roster.ByID(agora.ID(order.Seller))
+	if seller == nil || seller.Conduct.Late == 0 {
+		return time.Time{}
+	}
+	return order.DeliveryAt.Add(seller.Conduct.LateBy)
 }

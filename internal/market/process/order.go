@@ -23,6 +23,10 @@ type Order struct {
 	Terms agora.Escrow `json:"terms"`
 	// HostedBuyer says that the market inspects the delivery for the buyer.
 	HostedBuyer bool `json:"hostedBuyer,omitempty"`
+	// NeededBy is the last time at which the goods serve a goal of a hosted buyer. The seller never sees it.
+	NeededBy time.Time `json:"neededBy,omitzero"`
+	// HostedSeller says that the server ran the seller at the purchase.
+	HostedSeller bool `json:"hostedSeller,omitempty"`
 	// Shipment is what a hosted seller has yet to deliver. The buyer never sees it.
 	Shipment *Shipment `json:"shipment,omitempty"`
 	// ReplyTimeout is set where the clock is simulated. Such a clock would reach a time limit at once, so it stands
@@ -31,6 +35,8 @@ type Order struct {
 	ActBy        time.Time     `json:"actBy,omitzero"`
 	// Remind says that a remote seller, who cannot see a simulated clock, has yet to be told that the goods are due.
 	Remind bool `json:"remind,omitempty"`
+	// RemindLateAt is when to tell it once more, since its conduct may have it send the goods only then.
+	RemindLateAt time.Time `json:"remindLateAt,omitzero"`
 }
 
 // Shipment is what a hosted seller delivers, and when.
@@ -101,13 +107,13 @@ func OrderFor(receipt agora.Receipt) agora.Order {
 	return order
 }
 
-// Header gives an open order a timer for the first of: its shipment, its reminder, and its time limit.
+// Header gives an open order a timer for the first of: its shipment, its reminders, and its time limit.
 func (o Order) Header() Header {
 	h := Header{Key: Key{KindOrder, o.ID}, Number: o.Number, Agent: agora.ID(o.Buyer), Mission: o.Mission}
 	if !o.Status.Open() {
 		return h
 	}
-	h.Open, h.Wake, h.Due = true, o.NextStepAt, o.ActBy
+	h.Open, h.Wake, h.Due = true, agora.Earliest(o.NextStepAt, o.RemindLateAt), o.ActBy
 	if o.Shipment != nil {
 		h.Wake = agora.Earliest(h.Wake, o.Shipment.At)
 	}
@@ -178,7 +184,11 @@ func (s *orderStep) runTimers() {
 }
 
 func (s *orderStep) remindIfDue() {
-	if s.Remind && !s.DeliveryAt.After(s.at.Now) {
+	late := !s.RemindLateAt.IsZero() && !s.RemindLateAt.After(s.at.Now)
+	if late {
+		s.RemindLateAt = time.Time{}
+	}
+	if late || s.Remind && !s.DeliveryAt.After(s.at.Now) {
 		s.effects, s.Remind = append(s.effects, Remind{}), false
 		s.holdClock()
 	}
@@ -232,7 +242,7 @@ func (s *orderStep) record(before agora.Order, step agora.OrderStep) {
 func (s *orderStep) enter(status agora.OrderStatus) {
 	s.Status, s.ActBy = status, time.Time{}
 	if status != agora.OrderPaid {
-		s.Shipment, s.Remind = nil, false
+		s.Shipment, s.Remind, s.RemindLateAt = nil, false, time.Time{}
 	}
 	switch status {
 	case agora.OrderPaid:

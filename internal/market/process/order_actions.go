@@ -57,8 +57,16 @@ func (s *orderStep) act(by agora.Party, m agora.Message) error {
 	return nil
 }
 
-// deliver has a hosted buyer inspect the goods at once.
+// deliver has a hosted buyer inspect the goods at once. If they come too late to be of use, it cancels
+// the order instead, as a remote buyer could have done until then, and the seller keeps them.
 func (s *orderStep) deliver(goods Shipment, text string) {
+	if !s.NeededBy.IsZero() && goods.At.After(s.NeededBy) && goods.At.After(s.DeliveryAt) {
+		s.undo(agora.OrderStep{
+			By: agora.ByBuyer, Action: agora.ActionCancel, Status: agora.OrderCancelled,
+			Text: "The goods have come too late to be of use.",
+		})
+		return
+	}
 	before, items := s.Order.Order, goods.Items
 	s.Delivered, s.DeliveredAt = items, goods.At
 	if items == nil {
