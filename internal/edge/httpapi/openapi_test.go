@@ -45,12 +45,15 @@ func TestExamplesConformToTheSchemas(t *testing.T) {
 	s := start(t, setup{})
 	for _, a := range decode[page](s.get(agorasPath).is(200)).Items {
 		path := agorasPath + "/" + a.ID
+		wanted := []string{`"prompt":`, `"message":`, `"transition":`}
 		for _, agent := range decode[page](s.get(path + "/agents").is(200)).Items {
 			if agent.Role == "buyer" {
 				conversation := path + "/conversations/" + agent.ID
 				s.post(conversation, "").is(200)
 				s.post(conversation+"/run?wait=true", "").is(200, `"status":"finished"`)
-				s.get(conversation).is(200, `"prompt":`, `"message":`, `"transition":`)
+				s.get(conversation).is(200, wanted...)
+				// The first buyer may have moved the clock past the others' deadlines.
+				wanted = []string{`"transition":`}
 			}
 		}
 		s.get(path+"/conversations").is(200, `"spent":"`)
