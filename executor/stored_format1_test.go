@@ -106,6 +106,10 @@ func TestOnlyAServerMigratesFormat1(t *testing.T) {
 		check(t, err)
 		_, err = keeper.Create(t.Context(), access.Viewer, "", "")
 		check(t, err)
+		_, err = keeper.List(t.Context())
+		check(t, err)
+		_, err = keeper.Create(t.Context(), access.Owner, "heraklion", "Ralph")
+		contains(t, fmt.Sprint(err), "start this version's server")
 		check(t, keeper.Close())
 		backup := store.Place{Workspace: t.TempDir()}
 		_, err = store.Backup(t.Context(), place, backup.Workspace)

@@ -41,6 +41,11 @@ func (k *Keeper) Create(ctx context.Context, role Role, agoraName, holder string
 	token = newSecret()
 	row := store.Token{Hash: hash(token), Role: string(role), Agora: agora.ID(agoraName), Agent: holder}
 	err = k.store.Write(ctx, store.TokenLane, func(tx *store.Tx) error {
+		// An older server would not confine a role that it does not know.
+		if role == Owner && !tx.HasOwnerTokens() {
+			return agora.Errorf(agora.CodeInvalid,
+				"an older version wrote this data, and knows no owners: start this version's server on it first")
+		}
 		row.Created = time.Now()
 		tx.AddToken(row)
 		return nil

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"github.com/pressly/goose/v3"
+)
 
 // Token is what is kept of an access token. The secret is not.
 type Token struct {
@@ -18,11 +22,24 @@ type Token struct {
 	Created, Revoked time.Time
 }
 
+// ownersFormat is the first format with owners' tokens and the column issuer.
+const ownersFormat = 13
+
+// HasOwnerTokens reports whether the data's format knows owners' tokens. Tokens are managed also in data that only
+// a server may migrate, and one may have done so since the store was opened.
+func (tx *Tx) HasOwnerTokens() bool {
+	return tx.store.format >= ownersFormat ||
+		tx.Number(`SELECT MAX(version_id) FROM `+goose.DefaultTablename) >= ownersFormat
+}
+
 // AddToken stores a token under the next number.
 func (tx *Tx) AddToken(t Token) {
-	tx.Exec(`INSERT INTO tokens (number, hash, role, agora, agent, issuer, environment, created)
-		VALUES ((SELECT COALESCE(MAX(number), 0) + 1 FROM tokens), $1, $2, $3, $4, $5, $6, $7)`,
-		t.Hash, t.Role, t.Agora, t.Agent, t.Issuer, t.Environment, Micros(t.Created))
+	tx.Exec(`INSERT INTO tokens (number, hash, role, agora, agent, environment, created)
+		VALUES ((SELECT COALESCE(MAX(number), 0) + 1 FROM tokens), $1, $2, $3, $4, $5, $6)`,
+		t.Hash, t.Role, t.Agora, t.Agent, t.Environment, Micros(t.Created))
+	if t.Issuer != 0 {
+		tx.Exec(`UPDATE tokens SET issuer = $1 WHERE hash = $2`, t.Issuer, t.Hash)
+	}
 }
 
 // RevokeToken marks a token as revoked, unless it is already.
@@ -50,14 +67,14 @@ func (tx *Tx) RevokeAgentTokens(agoraID, agentID string, at time.Time) {
 
 // Token returns the token with a hash, even if it is revoked.
 func (tx *Tx) Token(hash string) (t Token, found bool) {
-	found = tx.One(t.targets(), selectTokens+` WHERE hash = $1`, hash)
+	found = tx.One(t.targets(), tx.selectTokens()+` WHERE hash = $1`, hash)
 	return t, found
 }
 
 // Tokens returns all tokens, oldest first.
 func (tx *Tx) Tokens() (tokens []Token) {
 	var t Token
-	tx.Each(t.targets(), func() { tokens = append(tokens, t) }, selectTokens+` ORDER BY number`)
+	tx.Each(t.targets(), func() { tokens = append(tokens, t) }, tx.selectTokens()+` ORDER BY number`)
 	return tokens
 }
 
@@ -67,7 +84,12 @@ func (tx *Tx) TokenChanges() (changes int64) {
 	return changes
 }
 
-const selectTokens = `SELECT number, hash, role, agora, agent, issuer, environment, created, revoked FROM tokens`
+func (tx *Tx) selectTokens() string {
+	if tx.HasOwnerTokens() {
+		return `SELECT number, hash, role, agora, agent, issuer, environment, created, revoked FROM tokens`
+	}
+	return `SELECT number, hash, role, agora, agent, 0, environment, created, revoked FROM tokens`
+}
 
 func (t *Token) targets() []any {
 	return []any{
