@@ -118,7 +118,7 @@ func TestOnlyAServerMigratesFormat1(t *testing.T) {
 			s, err := store.OpenToRead(t.Context(), read)
 			check(t, err)
 			report, err := audit.Run(t.Context(), s)
-			equal(t, "the audit", fmt.Sprint(report, err), "{[{heraklion 1 1 2.00 1 0}] []} <nil>")
+			equal(t, "the audit", fmt.Sprint(report, err), "{[{heraklion 1 1 2.00 1 0 <nil>}] []} <nil>")
 			check(t, s.Close())
 			equal(t, "the format", formatOf(t, read), 1)
 		}

@@ -24,7 +24,7 @@ func leaveProcessesOpen(t *testing.T) string {
 		"yard/agents/Quin.JSON": `{"owner": "Ralph", "budget": 50, "goals": [{"item": "vase", "value": 40}]}`,
 	})
 	m := open(t, w)
-	for _, buyer := range []string{"Quin", "Pia", "Pia"} {
+	for _, buyer := range []string{"Quin", "Pia", "Pia", "Pia"} {
 		m.must(m.Conversation(m.ctx, buyer, "yard"))
 	}
 	check(t, m.Close())
