@@ -385,6 +385,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agoras/{agora}/agents/{agent}/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a token for a remote agent
+         * @description It needs an admin's token, even on an open server, or that of the buyer's owner. An admin may name a seller that has yet to register.
+         */
+        post: operations["createAgentToken"];
+        /** Revoke all of an agent's tokens */
+        delete: operations["revokeAgentTokens"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agoras/{agora}/approvals": {
         parameters: {
             query?: never;
@@ -392,7 +413,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the purchases that wait for a person, oldest first */
+        /** List the purchases that wait for a person, or did, oldest first */
         get: operations["listApprovals"];
         put?: never;
         post?: never;
@@ -409,13 +430,58 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /** Get an approval, with who decided it, when and why */
+        get: operations["getApproval"];
         put?: never;
         /**
          * Approve or refuse a purchase
          * @description One that is already decided or has expired is a 409.
          */
         post: operations["decideApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/auctions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the auctions, oldest first
+         * @description One that runs in each period has an entry for each.
+         */
+        get: operations["listAuctions"];
+        put?: never;
+        /**
+         * Open an auction
+         * @description An id that is taken is a 409.
+         */
+        post: operations["openAuction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/auctions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the latest run of an auction
+         * @description It has no sealed quote before its close.
+         */
+        get: operations["getAuction"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -478,6 +544,26 @@ export interface paths {
         get: operations["listEntries"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/conversations/{agent}/goals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Confirm or correct the goals that were read from a buyer's task
+         * @description For a buyer with confirmGoals whose summary says unconfirmed. Any other is a 409.
+         */
+        post: operations["confirmGoals"];
         delete?: never;
         options?: never;
         head?: never;
@@ -555,6 +641,120 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agoras/{agora}/orders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the orders, oldest first
+         * @description Only purchases under escrow have one.
+         */
+        get: operations["listOrders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/orders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an order, with its timeline */
+        get: operations["getOrder"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/orders/{id}/resolution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Settle a dispute
+         * @description An order that is not disputed is a 409.
+         */
+        post: operations["resolveOrder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/owners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the owners, with their limits and what they have spent
+         * @description By id. It has those that agora.JSON lists, that a buyer has, or whose buyers have bought.
+         */
+        get: operations["listOwners"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/owners/{owner}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an owner's limit, and what is spent, held and left in the present period */
+        get: operations["getOwner"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/readings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a task into goals, and start nothing
+         * @description The goals fit an agent file. While there are questions, they are only a proposal.
+         */
+        post: operations["readTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agoras/{agora}/receipts": {
         parameters: {
             query?: never;
@@ -562,7 +762,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the receipts, oldest first */
+        /** List the receipts, oldest first, or export them with their refunds */
         get: operations["listReceipts"];
         put?: never;
         post?: never;
@@ -626,6 +826,97 @@ export interface paths {
         get: operations["getScore"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the webhooks, with what waits and what has failed
+         * @description Only agora.JSON can add one, and no route shows a URL. An owner sees those that name that owner.
+         */
+        get: operations["listWebhooks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/webhooks/{webhook}/deliveries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a webhook's deliveries, newest first */
+        get: operations["listWebhookDeliveries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/webhooks/{webhook}/deliveries/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send one delivery again, with the same id */
+        post: operations["retryWebhookDelivery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/webhooks/{webhook}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send all that is pending or has failed, now */
+        post: operations["retryWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/webhooks/{webhook}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test, and wait for the receiver's answer
+         * @description A test that fails is a 200 too, with the cause. It is not tried again.
+         */
+        post: operations["testWebhook"];
         delete?: never;
         options?: never;
         head?: never;
@@ -790,6 +1081,8 @@ export interface components {
             turnover: string;
         };
         Agent: {
+            /** @example 19.50 */
+            balance?: string;
             /**
              * @example 20.00
              * @example unlimited
@@ -800,6 +1093,8 @@ export interface components {
             /** Format: date-time */
             deadline?: string;
             description?: string;
+            /** @example 19.50 */
+            escrow?: string;
             fault?: string;
             goals?: components["schemas"]["Goal"][];
             id: string;
@@ -812,9 +1107,11 @@ export interface components {
             moreWares?: number;
             name: string;
             online?: boolean;
+            owner?: string;
             /** @example 19.50 */
             rate?: string;
             remote: boolean;
+            reputation?: components["schemas"]["Reputation"];
             role: string;
             shipping?: components["schemas"]["Shipping"];
             source: string;
@@ -829,7 +1126,7 @@ export interface components {
             /** @description Tells an editor where this schema is. Agora ignores it. */
             $schema?: unknown;
             /**
-             * @description A condition under which a BUY waits for a person. It can use $total, $seller, $items and $quantity.
+             * @description A condition under which a BUY waits for a person. It can use $total, $seller, $sellerTotal, $items and $quantity.
              * @example $total > 15
              */
             approval?: string | boolean | null;
@@ -841,6 +1138,24 @@ export interface components {
             budget?: components["schemas"]["AgentFileMoney"] | string;
             /** @description What a seller sells: its lines, or a price list that has them. No two lines have the same item, variant, size and SKU. */
             catalog?: ((components["schemas"]["AgentFileWare"][] | (unknown[] | null) | components["schemas"]["AgentFilePriceList"]) | ((unknown[] | null) | components["schemas"]["AgentFilePriceList"]) | null) | (unknown[] | null) | components["schemas"]["AgentFilePriceList"];
+            /** @description How a seller misbehaves, to test buyers against it. No buyer is shown this. */
+            conduct?: {
+                /** @description The probability that what is sent comes late. */
+                late?: components["schemas"]["AgentFileNumber"];
+                /** @description How late it then is. The default is 12h. */
+                lateBy?: components["schemas"]["AgentFileDuration"];
+                /** @description The probability, from 0 to 1, that the goods of a purchase are not sent. */
+                neverDelivers?: components["schemas"]["AgentFileNumber"];
+                /** @description What a built-in seller says with each offer, in up to 500 characters. */
+                pitch?: string | null;
+                /** @description The probability that what is sent is not what was bought. */
+                wrongGoods?: components["schemas"]["AgentFileNumber"];
+            } | null;
+            /**
+             * @description True makes a buyer with the builtin planner wait until a person has confirmed the goals that were read.
+             * @default false
+             */
+            confirmGoals?: boolean | null;
             /** @description The ISO 4217 code of a seller's prices and terms. The agora needs a rate for it. Left out, it is the agora's. */
             currency?: string | null;
             /**
@@ -869,6 +1184,11 @@ export interface components {
             } | null;
             /** @description What a buyer's goals are used for. The budget and each maxPrice hold in any case. The default is strict for a hosted buyer with a model, and enforce for any other. */
             mandate?: ((string | ("enforce" | "score") | "strict" | unknown | unknown) | null) | ("enforce" | "score") | "strict" | unknown | unknown;
+            /**
+             * @description Under escrow, the least score of a seller from which it may buy. A new seller has 0.5.
+             * @default 0
+             */
+            minReputation?: number | string | null;
             /** @description The least that the goods of one order must come to. */
             minTotal?: components["schemas"]["AgentFileMoney"];
             /**
@@ -876,6 +1196,17 @@ export interface components {
              * @default builtin
              */
             model?: string | null;
+            /**
+             * @description The person for whom this buyer acts. That owner's token sees and controls it, and that owner's limit holds for it.
+             * @example Ralph
+             */
+            owner?: components["schemas"]["AgentFileName"] | null;
+            /**
+             * @description Who makes a model buyer's plans. With builtin, the model only reads the task into goals, and the built-in buyer shops.
+             * @default model
+             * @enum {unknown}
+             */
+            planner?: "model" | "builtin" | null;
             /** @description A rule in plain language that changes a seller's prices. A model turns it into a script. */
             pricing?: (string | null) | components["schemas"]["AgentFilePricing"];
             /**
@@ -894,6 +1225,8 @@ export interface components {
             } | null;
             /** @description The agent's own variables: $name in expressions, {name} in prompts. */
             state?: components["schemas"]["AgentFileVariables"];
+            /** @description How a built-in agent names its prices. In an auction the default is truthful. */
+            strategy?: ((string | ("truthful" | "zic" | "zip" | "undercut") | unknown) | null) | ("truthful" | "zic" | "zip" | "undercut") | unknown;
             /** @description Tells a model who it is. Text, or an object with text, file or url. */
             system?: components["schemas"]["AgentFileInstruction"];
             /** @description Words by which the directory finds a seller, and that a goal's sellerTags can ask for. */
@@ -906,6 +1239,7 @@ export interface components {
         AgentFileAmount: number | string | null;
         AgentFileBuyersKey: null;
         AgentFileCount: number | string | null;
+        AgentFileDuration: number | string | null;
         AgentFileGoal: components["schemas"]["AgentFileLabel"] | ({
             /** @description All of these goals, from one seller on one receipt. */
             allOf?: components["schemas"]["AgentFileGoal"][] | null;
@@ -988,6 +1322,8 @@ export interface components {
         AgentFileLeadTime: string | number | null;
         AgentFileMeasure: string | null;
         AgentFileMoney: number | string | null;
+        AgentFileName: string;
+        AgentFileNumber: number | string | null;
         AgentFileOptionalLabel: string | null;
         AgentFilePositiveCount: number | string | null;
         AgentFilePriceList: {
@@ -1052,6 +1388,8 @@ export interface components {
         AgentFileWare: {
             /** @description Other names of the item. */
             aliases?: components["schemas"]["AgentFileLabels"];
+            /** @description What one lot costs the seller. It is private, and counts toward profit. */
+            cost?: components["schemas"]["AgentFileMoney"];
             /**
              * @description The private lowest price for one lot. An expression can also use $price. Left out, the seller does not haggle.
              * @example $price * 0.9
@@ -1084,10 +1422,23 @@ export interface components {
             tiers?: components["schemas"]["AgentFileTier"] | (components["schemas"]["AgentFileTier"][] | null);
             /** @description Tells apart lines with the same item. */
             variant?: components["schemas"]["AgentFileOptionalLabel"];
-        } & (unknown & unknown);
+        } & (unknown & unknown & unknown);
         AgentList: {
             items: components["schemas"]["Agent"][];
             next: string | null;
+        };
+        AgentToken: {
+            /** @description The agent's id, which is its user name on the broker. */
+            agent: string;
+            /** @description The agora's id. */
+            agora: string;
+            /**
+             * @description What the token command calls it.
+             * @example t2
+             */
+            id: string;
+            /** @description The secret. It cannot be shown again. */
+            token: string;
         };
         Agora: {
             clock?: components["schemas"]["Clock"];
@@ -1099,6 +1450,7 @@ export interface components {
             /** Format: int64 */
             lastEvent: number;
             name: string;
+            period?: components["schemas"]["Period"];
             timezone?: string;
             title?: string;
         };
@@ -1119,12 +1471,17 @@ export interface components {
         };
         Approval: {
             buyer: string;
+            comment?: string;
+            /** Format: date-time */
+            decidedAt?: string;
+            decidedBy?: string;
             /** Format: date-time */
             expires: string;
             id: string;
             items: components["schemas"]["Item"][];
             offerId: string;
             offers?: components["schemas"]["Offer"][];
+            owner?: string;
             reason: string;
             receiptId?: string;
             receiptIds?: string[];
@@ -1141,6 +1498,91 @@ export interface components {
         Assignment: {
             name: string;
             value: unknown;
+        };
+        Auction: {
+            /** @example 19.50 */
+            bestAsk?: string;
+            /** @example 19.50 */
+            bestBid?: string;
+            buyer?: string;
+            /** Format: date-time */
+            closesAt: string;
+            id: string;
+            /** @example 19.50 */
+            increment?: string;
+            item: string;
+            kind: string;
+            /** @example 19.50 */
+            minBid?: string;
+            /** Format: date-time */
+            opensAt: string;
+            /** Format: int64 */
+            period?: number;
+            /** @example 19.50 */
+            price?: string;
+            priceRange?: string[];
+            /** Format: int64 */
+            quantity: number;
+            quotes?: components["schemas"]["AuctionQuote"][];
+            /** @example 19.50 */
+            reserve?: string;
+            seller?: string;
+            status: string;
+            /** Format: int64 */
+            trades: number;
+            variant?: string;
+            winner?: string;
+            /** @example 19.50 */
+            yours?: string;
+        };
+        AuctionList: {
+            items: components["schemas"]["Auction"][];
+            next: string | null;
+        };
+        AuctionQuote: {
+            agent: string;
+            /** @example 19.50 */
+            total: string;
+        };
+        AuctionTerms: {
+            /** @description Who asks for quotes, in a reverse auction. */
+            buyer?: components["schemas"]["AgentFileName"];
+            /**
+             * @description How long it is open, in market time.
+             * @default 1h
+             */
+            duration?: components["schemas"]["AgentFileDuration"];
+            /**
+             * @description The time that an English auction leaves to answer a bid.
+             * @default 5m
+             */
+            extension?: components["schemas"]["AgentFileDuration"];
+            /** @description What a BID or an ASK names. */
+            id: components["schemas"]["AgentFileName"];
+            /** @description By how much a bid must beat the last, in an English auction. */
+            increment?: components["schemas"]["AgentFileMoney"];
+            /** @description What is traded. */
+            item: components["schemas"]["AgentFileLabel"];
+            /** @description The mechanism. */
+            kind: string | ("first-price" | "second-price" | "english" | "reverse" | "double") | unknown;
+            /**
+             * @description How many quotes the built-in traders of a double auction may make, for each of them.
+             * @default 2000
+             */
+            maxQuotes?: components["schemas"]["AgentFilePositiveCount"];
+            /** @description The lowest and the highest quote of a double auction. */
+            priceRange?: components["schemas"]["AgentFileMoney"][] | null;
+            /**
+             * @description The units in one lot. Every price is for the whole lot.
+             * @default 1
+             */
+            quantity?: components["schemas"]["AgentFilePositiveCount"];
+            /** @description The lowest bid, or in a reverse auction the highest ask. */
+            reserve?: components["schemas"]["AgentFileMoney"];
+            /** @description Who puts the lot up, in a first-price, second-price or English auction. */
+            seller?: components["schemas"]["AgentFileName"];
+            /** @description The item's variant. */
+            variant?: components["schemas"]["AgentFileOptionalLabel"];
         };
         Call: {
             arguments: string;
@@ -1244,6 +1686,7 @@ export interface components {
             budget: string;
             /** Format: int64 */
             calls: number;
+            confirmed?: boolean;
             conversation: components["schemas"]["Entry"][];
             /** @example 19.50 */
             cost?: string;
@@ -1252,6 +1695,12 @@ export interface components {
             derived?: {
                 [key: string]: string;
             };
+            /** @example 19.50 */
+            derivedBudget?: string;
+            /** Format: date-time */
+            derivedDeadline?: string;
+            derivedGoals?: components["schemas"]["Goal"][];
+            dropped?: string[];
             estimated?: boolean;
             /** Format: int64 */
             format: number;
@@ -1267,10 +1716,16 @@ export interface components {
             mission: number;
             model: string;
             offers?: components["schemas"]["Offer"][];
+            orders?: components["schemas"]["OrderRecord"][];
+            /** Format: int64 */
+            period?: number;
             /** Format: int64 */
             prompttokens: number;
+            questions?: string[];
             reason: string;
             receipts: components["schemas"]["Receipt"][];
+            /** @example 19.50 */
+            refunded?: string;
             /**
              * @example 20.00
              * @example unlimited
@@ -1292,6 +1747,7 @@ export interface components {
             tokens: number;
             /** Format: int64 */
             toolCalls?: number;
+            unconfirmed?: boolean;
             variables?: {
                 [key: string]: unknown;
             };
@@ -1301,6 +1757,8 @@ export interface components {
         Decision: {
             /** @description True settles the purchase. False releases its money and stock. */
             approve: boolean;
+            /** @description The reason, for the record. No agent is told it. */
+            comment?: string;
         };
         Display: {
             data: unknown;
@@ -1312,6 +1770,7 @@ export interface components {
             /** @example 19.50 */
             cost?: string;
             deferred?: boolean;
+            error?: string;
             estimated?: boolean;
             message?: components["schemas"]["Message"];
             /** Format: int64 */
@@ -1330,8 +1789,10 @@ export interface components {
             results?: unknown;
             tool?: components["schemas"]["ToolUse"];
             transition?: components["schemas"]["Move"];
+            warning?: string;
         };
         EvaluationNote: {
+            error?: string;
             model: string;
             problem?: string;
             /** Format: int64 */
@@ -1339,6 +1800,7 @@ export interface components {
             purpose?: string;
             /** Format: int64 */
             responsetokens: number;
+            warning?: string;
         };
         EvaluationRequest: {
             agora?: string;
@@ -1358,10 +1820,13 @@ export interface components {
             response: string;
             /** Format: int64 */
             responsetokens: number;
+            /** @description The server seems to have cut the prompt. It says what to do. */
+            warning?: string;
         };
         Event: {
             agent?: string;
             approval?: components["schemas"]["Approval"];
+            auction?: components["schemas"]["Auction"];
             change?: string;
             deferred?: boolean;
             evaluation?: components["schemas"]["EvaluationNote"];
@@ -1370,6 +1835,8 @@ export interface components {
             message?: components["schemas"]["Message"];
             /** Format: date-time */
             now: string;
+            order?: components["schemas"]["Order"];
+            period?: components["schemas"]["Period"];
             summary?: components["schemas"]["Summary"];
             tool?: components["schemas"]["ToolUse"];
             transition?: components["schemas"]["Move"];
@@ -1453,18 +1920,24 @@ export interface components {
             next: string;
         };
         Index: {
+            /** @description The id of the one agora that an owner's token is for. */
+            agora?: string;
             /** @description The path of the list of agoras. */
             agoras: string;
+            /** @description What an approval's decidedBy calls the caller. */
+            caller?: string;
             /** @description The names that an agent's model can have. */
             models: string[];
             name: string;
             /** @description The path of this document. */
             openapi: string;
+            /** @description The name of the owner whose token it is. */
+            owner?: string;
             /**
              * @description The role of the caller's token. Left out on a server that needs none.
              * @enum {string}
              */
-            role?: "admin" | "viewer";
+            role?: "admin" | "viewer" | "owner";
             version: string;
         };
         Instruction: {
@@ -1498,16 +1971,23 @@ export interface components {
             minTotal?: string;
             /** @example 19.50 */
             rate?: string;
+            reputation?: components["schemas"]["Reputation"];
             seller: string;
             shipping?: components["schemas"]["Shipping"];
             tags?: string[];
         };
         Message: {
             action: string;
+            after?: string;
             agents?: string[];
             approvalId?: string;
+            auction?: components["schemas"]["Auction"];
+            auctionId?: string;
+            auctions?: components["schemas"]["Auction"][];
             /** Format: date-time */
             availableAt?: string;
+            /** @example 19.50 */
+            balance?: string;
             catalog?: components["schemas"]["Ware"][];
             code?: string;
             currency?: string;
@@ -1526,8 +2006,13 @@ export interface components {
             offerId?: string;
             offerIds?: string[];
             offers?: components["schemas"]["Offer"][];
+            order?: components["schemas"]["Order"];
+            orderId?: string;
             /** Format: int64 */
             orderNo?: number;
+            orders?: components["schemas"]["Order"][];
+            ownerLimit?: components["schemas"]["Spending"];
+            period?: components["schemas"]["Period"];
             prices?: components["schemas"]["Quote"][];
             /** Format: int64 */
             quantity?: number;
@@ -1536,8 +2021,11 @@ export interface components {
             receipt?: components["schemas"]["Receipt"];
             replies?: components["schemas"]["Message"][];
             replyTo?: string;
+            reputation?: components["schemas"]["Reputation"];
             sellers?: components["schemas"]["Listing"][];
             shipping?: components["schemas"]["Shipping"];
+            /** Format: int64 */
+            stars?: number;
             tags?: string[];
             targetAgent?: string;
             text?: string;
@@ -1549,6 +2037,7 @@ export interface components {
         };
         Mission: {
             approvals?: components["schemas"]["Approval"][];
+            auctions?: components["schemas"]["Auction"][];
             /**
              * @example 20.00
              * @example unlimited
@@ -1559,15 +2048,24 @@ export interface components {
             deadline?: string;
             directory: string;
             goals?: components["schemas"]["MissionGoal"][];
+            /** Format: double */
+            minReputation?: number;
             /** Format: int64 */
             moreOffers?: number;
+            /** Format: int64 */
+            moreOrders?: number;
             /** Format: int64 */
             moreReceipts?: number;
             /** Format: int64 */
             number: number;
             offers: components["schemas"]["Offer"][];
+            orders?: components["schemas"]["Order"][];
+            ownerLimit?: components["schemas"]["Spending"];
+            period?: components["schemas"]["Period"];
             reason?: string;
             receipts: components["schemas"]["Receipt"][];
+            /** @example 19.50 */
+            refunded?: string;
             /**
              * @example 20.00
              * @example unlimited
@@ -1611,6 +2109,7 @@ export interface components {
             trigger?: string;
         };
         Offer: {
+            auctionId?: string;
             currency?: string;
             /** Format: date-time */
             deliveryAt?: string;
@@ -1619,6 +2118,7 @@ export interface components {
             final?: boolean;
             items: components["schemas"]["Item"][];
             offerId?: string;
+            reputation?: components["schemas"]["Reputation"];
             /** Format: int64 */
             round?: number;
             seller?: string;
@@ -1628,14 +2128,101 @@ export interface components {
             /** @example 19.50 */
             total: string;
         };
+        Order: {
+            buyer: string;
+            delivered?: components["schemas"]["Item"][];
+            /** Format: date-time */
+            deliveredAt?: string;
+            /** Format: date-time */
+            deliveryAt: string;
+            id: string;
+            items: components["schemas"]["Item"][];
+            /** @enum {string} */
+            nextStatus?: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            /** Format: date-time */
+            nextStepAt?: string;
+            /** @example 19.50 */
+            refunded: string;
+            seller: string;
+            /** Format: int64 */
+            stars?: number;
+            /** @enum {string} */
+            status: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            timeline: components["schemas"]["OrderStep"][];
+            /** @example 19.50 */
+            total: string;
+        };
+        OrderList: {
+            items: components["schemas"]["Order"][];
+            next: string | null;
+        };
+        OrderRecord: {
+            id: string;
+            /** Format: date-time */
+            lateAt?: string;
+            /** Format: date-time */
+            nextStepAt?: string;
+            /** @example 19.50 */
+            refunded: string;
+            seller: string;
+            /** @enum {string} */
+            status: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+        };
+        OrderStep: {
+            action?: string;
+            /** Format: date-time */
+            at: string;
+            by: string;
+            /** @example 19.50 */
+            refund?: string;
+            /** @enum {string} */
+            status: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            text?: string;
+        };
         Overpayment: {
             buyer: string;
             goals: string[];
             /** @example 19.50 */
             paid: string;
+            /** Format: int64 */
+            period?: number;
             text: string;
             /** @example 19.50 */
             value: string;
+        };
+        Period: {
+            /** Format: date-time */
+            begins: string;
+            /** Format: int64 */
+            count: number;
+            /** Format: date-time */
+            ends: string;
+            lastPrices?: components["schemas"]["PublicPrice"][];
+            /** Format: int64 */
+            morePrices?: number;
+            /** Format: int64 */
+            number: number;
+        };
+        PeriodScore: {
+            /** Format: double */
+            alpha: number | null;
+            /** @example 19.50 */
+            competitivePrice: string;
+            /** Format: double */
+            efficiency: number | null;
+            /** @example 19.50 */
+            maxSurplus: string;
+            maxSurplusIsBound?: boolean;
+            /** @example 19.50 */
+            meanPrice: string;
+            /** Format: int64 */
+            period: number;
+            /** @example 19.50 */
+            profit: string;
+            /** @example 19.50 */
+            surplus: string;
+            /** Format: int64 */
+            trades: number;
         };
         Price: {
             /** Format: date-time */
@@ -1691,6 +2278,18 @@ export interface components {
             system?: string;
             task?: string;
         };
+        PublicPrice: {
+            /** @example 19.50 */
+            asked?: string;
+            item: string;
+            /** @example 19.50 */
+            paid?: string;
+            seller: string;
+            size?: string;
+            /** Format: int64 */
+            sold: number;
+            variant?: string;
+        };
         Purchases: {
             byArrivalRank: number[];
             byChance: number[];
@@ -1727,6 +2326,7 @@ export interface components {
         Receipt: {
             /** Format: date-time */
             at?: string;
+            auctionId?: string;
             buyer: string;
             currency?: string;
             /** Format: date-time */
@@ -1742,7 +2342,7 @@ export interface components {
             total: string;
         };
         ReceiptList: {
-            items: components["schemas"]["Receipt"][];
+            items: components["schemas"]["Sale"][];
             next: string | null;
         };
         Reload: {
@@ -1754,20 +2354,95 @@ export interface components {
             /** @description A refusal is an ERROR. A seller's ANSWER has no reply. */
             replies: components["schemas"]["Message"][];
         };
+        Reputation: {
+            /** Format: int64 */
+            completed: number;
+            /** Format: int64 */
+            onTime: number;
+            /** Format: int64 */
+            orders: number;
+            /** Format: int64 */
+            refunded: number;
+            /** Format: double */
+            score: number;
+            /** Format: double */
+            stars: number;
+        };
+        Resolution: {
+            /** @description What goes back to the buyer. The seller gets the rest. */
+            refund: string | number;
+            /** @description For the timeline, which both parties see. */
+            text?: string;
+        };
         Restock: {
             /** Format: date-time */
             at: string;
             /** Format: int64 */
             stock: number;
         };
+        Sale: {
+            approvalId?: string;
+            approvedBy?: string;
+            /** Format: date-time */
+            at?: string;
+            auctionId?: string;
+            buyer: string;
+            currency?: string;
+            /** Format: date-time */
+            deliveryAt?: string;
+            id: string;
+            items: components["schemas"]["Item"][];
+            offerId: string;
+            owner?: string;
+            seller: string;
+            sellerTags?: string[];
+            /** @example 19.50 */
+            shipping?: string;
+            /** @example 19.50 */
+            total: string;
+        };
+        Schedule: {
+            /** @example 19.50 */
+            competitivePrice: string;
+            demand: components["schemas"]["ScheduleStep"][];
+            item: string;
+            supply: components["schemas"]["ScheduleStep"][];
+            /** Format: int64 */
+            units: number;
+        };
+        ScheduleStep: {
+            /** @example 19.50 */
+            price: string;
+            /** Format: int64 */
+            units: number;
+        };
         Score: {
+            /** Format: double */
+            alpha?: number | null;
+            /** @example 19.50 */
+            competitivePrice?: string;
+            /** Format: double */
+            efficiency?: number | null;
+            /** @example 19.50 */
+            maxSurplus?: string;
+            maxSurplusIsBound?: boolean;
             /** @example 19.50 */
             optimum: string;
             optimumIsBound: boolean;
             overpaid?: components["schemas"]["Overpayment"][];
+            periods?: components["schemas"]["PeriodScore"][];
+            /** @example 19.50 */
+            profit?: string;
+            profits?: {
+                [key: string]: string;
+            };
             purchases: components["schemas"]["Purchases"];
+            schedules?: components["schemas"]["Schedule"][];
             /** Format: double */
             share: number | null;
+            /** @example 19.50 */
+            surplus?: string;
+            trades?: components["schemas"]["Trade"][];
             utilities: components["schemas"]["Utility"][];
             valuedGoals: string;
             /** @example 19.50 */
@@ -1810,6 +2485,26 @@ export interface components {
             /** @example 19.50 */
             freeOver?: string;
         };
+        Spending: {
+            /** @example 19.50 */
+            held: string;
+            /** @example 19.50 */
+            left?: string;
+            /** @example 19.50 */
+            limit?: string;
+            owner: string;
+            per?: string;
+            /** Format: date-time */
+            periodEnd?: string;
+            /** Format: date-time */
+            periodStart?: string;
+            /** @example 19.50 */
+            spent: string;
+        };
+        SpendingList: {
+            items: components["schemas"]["Spending"][];
+            next: string | null;
+        };
         Stage: {
             detail: string;
             /** Format: int64 */
@@ -1838,6 +2533,7 @@ export interface components {
             budget: string;
             /** Format: int64 */
             calls: number;
+            confirmed?: boolean;
             /** @example 19.50 */
             cost?: string;
             /** Format: date-time */
@@ -1845,6 +2541,12 @@ export interface components {
             derived?: {
                 [key: string]: string;
             };
+            /** @example 19.50 */
+            derivedBudget?: string;
+            /** Format: date-time */
+            derivedDeadline?: string;
+            derivedGoals?: components["schemas"]["Goal"][];
+            dropped?: string[];
             estimated?: boolean;
             /** Format: int64 */
             format: number;
@@ -1860,10 +2562,16 @@ export interface components {
             mission: number;
             model: string;
             offers?: components["schemas"]["Offer"][];
+            orders?: components["schemas"]["OrderRecord"][];
+            /** Format: int64 */
+            period?: number;
             /** Format: int64 */
             prompttokens: number;
+            questions?: string[];
             reason: string;
             receipts: components["schemas"]["Receipt"][];
+            /** @example 19.50 */
+            refunded?: string;
             /**
              * @example 20.00
              * @example unlimited
@@ -1885,6 +2593,7 @@ export interface components {
             tokens: number;
             /** Format: int64 */
             toolCalls?: number;
+            unconfirmed?: boolean;
             variables?: {
                 [key: string]: unknown;
             };
@@ -1894,6 +2603,26 @@ export interface components {
         SummaryList: {
             items: components["schemas"]["Summary"][];
             next: string | null;
+        };
+        TaskReading: {
+            /** @example 19.50 */
+            budget?: string;
+            confirmed?: boolean;
+            /** Format: date-time */
+            deadline?: string;
+            dropped: string[];
+            goals: components["schemas"]["Goal"][];
+            questions: string[];
+            usage: components["schemas"]["Usage"];
+        };
+        TaskToRead: {
+            /** @description A name from models.JSON. */
+            model: string;
+            /**
+             * @description What is wanted, in prose.
+             * @example Get 3 cans of red bull for at most 8$.
+             */
+            task: string;
         };
         Tier: {
             /** Format: int64 */
@@ -1931,6 +2660,26 @@ export interface components {
             values?: unknown[];
             with_thinking?: boolean;
         };
+        Trade: {
+            /** Format: date-time */
+            at: string;
+            auction?: string;
+            buyer: string;
+            /** @example 19.50 */
+            cost: string;
+            item: string;
+            /** Format: int64 */
+            period: number;
+            /** @example 19.50 */
+            price: string;
+            /** Format: int64 */
+            quantity: number;
+            receipt: string;
+            schedule?: string;
+            seller: string;
+            /** @example 19.50 */
+            total: string;
+        };
         Transition: {
             after?: components["schemas"]["Callback"][];
             before?: components["schemas"]["Callback"][];
@@ -1940,10 +2689,29 @@ export interface components {
             trigger: string;
             unless?: string[];
         };
+        Usage: {
+            /** Format: int64 */
+            calls: number;
+            /** @example 19.50 */
+            cost?: string;
+            estimated?: boolean;
+            /** Format: int64 */
+            prompttokens: number;
+            /** Format: int64 */
+            responsetokens: number;
+            /** Format: int64 */
+            steps: number;
+            /** Format: int64 */
+            tokens: number;
+            /** Format: int64 */
+            toolCalls?: number;
+        };
         Utility: {
             buyer: string;
             /** @example 19.50 */
             optimum: string;
+            /** Format: int64 */
+            period?: number;
             /** @example 19.50 */
             utility: string;
         };
@@ -1972,6 +2740,79 @@ export interface components {
         WareList: {
             items: components["schemas"]["PricedWare"][];
             next: string | null;
+        };
+        Webhook: {
+            /** @description Its receiver has answered 410. A retry or a successful test enables it. */
+            disabled: boolean;
+            /**
+             * Format: int64
+             * @description Undelivered events that a full backlog has ever pushed out.
+             */
+            dropped: number;
+            events: string[];
+            /**
+             * Format: int64
+             * @description Deliveries that were given up.
+             */
+            failed: number;
+            /** @description Why this server cannot send it, such as a missing secret. */
+            fault?: string;
+            /** @enum {string} */
+            format: "json" | "slack";
+            /** @description The id of its name, or else a digest of its address, owner and format. */
+            id: string;
+            /** @description Why a delivery that is pending or was given up has failed. */
+            lastError?: string;
+            owner?: string;
+            /** Format: int64 */
+            pending: number;
+            signed: boolean;
+        };
+        WebhookDelivery: {
+            /**
+             * Format: date-time
+             * @description When the event happened, in real time.
+             */
+            at: string;
+            /** Format: int64 */
+            attempts: number;
+            /** @description Why the last attempt failed. */
+            error?: string;
+            /** @description The header webhook-id of each of its requests. */
+            id: string;
+            /** Format: date-time */
+            lastAttempt?: string;
+            /** Format: date-time */
+            nextAttempt?: string;
+            /** @enum {string} */
+            status: "pending" | "delivered" | "failed";
+            /** @example approval.pending */
+            type: string;
+        };
+        WebhookDeliveryList: {
+            items: components["schemas"]["WebhookDelivery"][];
+            next: string | null;
+        };
+        WebhookList: {
+            items: components["schemas"]["Webhook"][];
+            /** @description Always null. */
+            next: string | null;
+        };
+        WebhookRetries: {
+            /**
+             * Format: int64
+             * @description How many will be sent.
+             */
+            deliveries: number;
+        };
+        WebhookTestResult: {
+            delivered: boolean;
+            error?: string;
+            /**
+             * Format: int64
+             * @description The HTTP status of the receiver's answer.
+             */
+            status?: number;
         };
     };
     responses: never;
@@ -2776,6 +3617,73 @@ export interface operations {
             };
         };
     };
+    createAgentToken: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    "Cache-Control"?: string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentToken"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    revokeAgentTokens: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listApprovals: {
         parameters: {
             query?: {
@@ -2783,6 +3691,11 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
+                status?: "pending" | "approved" | "refused" | "expired" | "void" | "all";
+                /** @description Only those of the buyer with this name or id. */
+                buyer?: string;
+                /** @description Only those whose buyer had this owner when it asked. */
+                owner?: string;
             };
             header?: never;
             path: {
@@ -2800,6 +3713,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ApprovalList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getApproval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The approval's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             /** @description A refusal or a fault */
@@ -2850,6 +3797,121 @@ export interface operations {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
                     "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listAuctions: {
+        parameters: {
+            query?: {
+                /** @description The most items on a page. */
+                limit?: number;
+                /** @description The next of the page before. */
+                cursor?: string;
+                status?: "open" | "closed";
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuctionList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    openAuction: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AuctionTerms"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Auction"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAuction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The auction's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Auction"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
                     [name: string]: unknown;
                 };
                 content: {
@@ -3041,6 +4103,60 @@ export interface operations {
             };
         };
     };
+    confirmGoals: {
+        parameters: {
+            query?: {
+                /** @description False leaves the buyer idle until it is called or run. */
+                run?: boolean;
+            };
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        /** @description What is left out stays as it was read. */
+        requestBody?: {
+            content: {
+                "application/json": {
+                    budget?: components["schemas"]["AgentFileMoney"];
+                    /** @example 2024-05-25 */
+                    deadline?: string;
+                    goals?: components["schemas"]["AgentFileGoal"][];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Summary"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     pauseConversation: {
         parameters: {
             query?: never;
@@ -3218,7 +4334,130 @@ export interface operations {
             };
         };
     };
-    listReceipts: {
+    listOrders: {
+        parameters: {
+            query?: {
+                /** @description The most items on a page. */
+                limit?: number;
+                /** @description The next of the page before. */
+                cursor?: string;
+                status?: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+                /** @description Only this buyer's orders. */
+                buyer?: string;
+                /** @description Only this seller's orders. */
+                seller?: string;
+                /** @description Only those whose buyer had this owner when it bought. */
+                owner?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OrderList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOrder: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The order's id, which is that of its receipt. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resolveOrder: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The order's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listOwners: {
         parameters: {
             query?: {
                 /** @description The most items on a page. */
@@ -3241,7 +4480,135 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/json": components["schemas"]["SpendingList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getOwner: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The owner's name or id. */
+                owner: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Spending"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    readTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskToRead"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskReading"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listReceipts: {
+        parameters: {
+            query?: {
+                /** @description The most items on a page. */
+                limit?: number;
+                /** @description The next of the page before. */
+                cursor?: string;
+                /** @description Only those of the buyer with this name or id. */
+                buyer?: string;
+                /** @description Only those of the seller with this name or id. */
+                seller?: string;
+                /** @description Only those whose buyer had this owner when it bought. */
+                owner?: string;
+                /** @description The first month, day or time, in the agora's zone, such as 2024-05-01. */
+                from?: string;
+                /** @description The last month or day, included whole, or the first time that is left out. */
+                to?: string;
+                /** @description A file has all lines and refunds. */
+                format?: "json" | "csv" | "xlsx";
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
                     "application/json": components["schemas"]["ReceiptList"];
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": string;
+                    "text/csv": string;
                 };
             };
             /** @description A refusal or a fault */
@@ -3353,6 +4720,204 @@ export interface operations {
             /** @description A refusal or a fault */
             default: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listWebhookDeliveries: {
+        parameters: {
+            query?: {
+                /** @description The most items on a page. */
+                limit?: number;
+                /** @description The next of the page before. */
+                cursor?: string;
+                /** @description Only those with this status. */
+                status?: "pending" | "delivered" | "failed";
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The webhook's name or id. */
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookDeliveryList"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryWebhookDelivery: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The webhook's name or id. */
+                webhook: string;
+                /** @description The delivery's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookDelivery"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retryWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The webhook's name or id. */
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookRetries"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testWebhook: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The webhook's name or id. */
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookTestResult"];
+                };
+            };
+            /** @description A refusal or a fault */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
                     [name: string]: unknown;
                 };
                 content: {
