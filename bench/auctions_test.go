@@ -42,8 +42,11 @@ func bidAll(b *testing.B, connect func(agent string) asker) float64 {
 		all.Go(func() error {
 			for i := 1; i <= bidsEach; i++ {
 				answer, err := ask(fmt.Sprintf(`{"id":"%d","action":"BID","auctionId":"vase","total":%[1]d}`, i))
-				if err != nil || !strings.Contains(answer, fmt.Sprintf("Your bid of %d.00 stands", i)) {
-					return fmt.Errorf("%s: %v", answer, err)
+				if err != nil {
+					return err
+				}
+				if !strings.Contains(answer, fmt.Sprintf("Your bid of %d.00 stands", i)) {
+					return fmt.Errorf("the bid does not stand: %s", answer)
 				}
 			}
 			return nil
