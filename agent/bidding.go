@@ -20,12 +20,13 @@ func planWithAuctions(v View) Plan {
 		return planAroundFailures(rest)
 	}
 	const obstacles = "what is missing is sold only at auction"
-	leave := agora.Message{Action: agora.ActionLeave, Topic: obstacles}
-	if len(v.Bids) > 0 {
-		leave.Topic = "once its bids are decided"
+	var leave []agora.Message
+	// A buyer whose bids stand has nothing to do but wait for them.
+	if len(v.Bids) == 0 {
+		leave = append(leave, agora.Message{Action: agora.ActionLeave, Topic: obstacles})
 	}
-	plan := (&buyer{View: v}).plan(leave)
-	plan.Obstacles, plan.Passes = obstacles, len(plan.Actions) == 0
+	plan := (&buyer{View: v}).plan(leave...)
+	plan.Obstacles, plan.Passes = obstacles, len(plan.Actions)+len(v.Bids) == 0
 	return plan
 }
 

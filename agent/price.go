@@ -27,6 +27,8 @@ type Pricing struct {
 	Floor *Amount
 	// Cost is what the seller gives up by selling the lot, in its own currency, or nil. No buyer is shown it.
 	Cost *agora.Money `fingerprint:"omitzero"`
+	// AuctionOnly says that the ware has no posted price. Price is then its Cost, and must reach no buyer.
+	AuctionOnly bool `fingerprint:"omitzero"`
 }
 
 // Amount is a fixed sum of money or an expression that yields one.

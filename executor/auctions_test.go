@@ -163,3 +163,13 @@ func TestAModelCanRaiseABidThatHasNotTraded(t *testing.T) {
 	equal(t, "sales", runSaleroom(t, w, executor.Options{}), "Mo pays Ada 40.00")
 	contains(t, server.Requests()[1].Prompt, "The best ask is 40.00.", "Your bid of 30.00 stands.", "00:15")
 }
+
+func TestTheCatalogShowsNoPriceForGoodsThatHaveOnlyACost(t *testing.T) {
+	files := saleroom(`"kind": "second-price", "seller": "Ada"`, 60)
+	files["saleroom/agents/Ada.JSON"] = `{"catalog": [{"item": "vase", "cost": 40}, {"item": "jug", "price": 5}]}`
+	m := open(t, worktest.New(t, files))
+	wares, err := m.Catalog(t.Context(), "Ada", "saleroom", executor.Page{})
+	check(t, err)
+	equal(t, "the vase has a price", wares.Items[0].Price != nil, false)
+	equal(t, "the jug's price", wares.Items[1].Price.String(), "5.00")
+}

@@ -55,6 +55,9 @@ func catalog(t *exchange.Turn, seller *roster.Member, first, count int) (wares [
 }
 
 func listPrice(t *exchange.Turn, seller *roster.Member, nth int, ware agora.Ware) *agora.Money {
+	if seller.Shop.Prices[nth].AuctionOnly {
+		return nil // it would be the cost
+	}
 	line, err := seller.PriceLine(t.Rules, nth, ware, ware.Quantity, t.Now)
 	if err != nil {
 		return nil

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agora/agora/executor"
@@ -61,6 +62,9 @@ func (c *forkCommand) Run(in *invocation) error {
 		return err
 	}
 	a, buyers := fork.Original()
+	if c.At > 0 && !slices.Equal(costsOf(a), costsOf(run.config)) {
+		in.warn("The fork's profit, surplus and efficiency count the new costs also for the sales of the kept rounds.")
+	}
 	result.Original = simulationResult{Dir: c.Folder, Buyers: summaries(buyers), Score: fork.Score(a, buyers)}
 	var difference *replay.Difference
 	if difference, err = fork.Parting(); err != nil {
@@ -73,6 +77,17 @@ func (c *forkCommand) Run(in *invocation) error {
 		err = result.print(in)
 	}
 	return cmp.Or(err, run.unfinished(result.Fork.Buyers))
+}
+
+func costsOf(a *config.Agora) (costs []string) {
+	for _, who := range a.Agents {
+		for _, pricing := range who.Shop.Prices {
+			if pricing.Cost != nil {
+				costs = append(costs, who.Name+" "+pricing.Cost.Decimal().String())
+			}
+		}
+	}
+	return costs
 }
 
 func (c *forkCommand) fork(in *invocation) (*lab.Fork, error) {

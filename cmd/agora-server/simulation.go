@@ -99,6 +99,10 @@ func (r *simulation) begin(in *invocation, outsiders lab.Outsiders, overrides []
 	if err != nil {
 		return nil, err
 	}
+	if clock := lab.LendClock(a); clock != nil {
+		in.note(`This agora has no "clock", so the run has a simulated one from %s.`, lab.LentStart)
+		overrides = append(overrides, clock...)
+	}
 	if (outsiders.Any() || len(overrides) > 0) && len(a.Faults) == 0 {
 		files, workspace, err := r.Admit(workspace, a, outsiders, overrides...)
 		if err != nil {
@@ -138,6 +142,9 @@ func (r *simulation) check(in *invocation, workspace *config.Workspace) (err err
 	}
 	if len(workspace.ModelFaults) > 0 {
 		in.note("%v", workspace.ModelFaults)
+	}
+	for _, warning := range r.config.AuctionWarnings() {
+		in.warn("%s.", warning)
 	}
 	for _, name := range r.Absent(r.config) {
 		in.warn("%s is remote and has no command, so it takes no part. Run it with --agent '%[1]s=COMMAND'.", name)

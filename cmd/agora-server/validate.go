@@ -30,7 +30,7 @@ func (c *validateCommand) Run(in *invocation) error {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
 			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
-			for _, warning := range append(a.PromptWarnings(), a.ReputationWarnings()...) {
+			for _, warning := range slices.Concat(a.PromptWarnings(), a.ReputationWarnings(), a.AuctionWarnings()) {
 				in.warn("%s.", warning)
 			}
 			for _, warning := range a.OwnerWarnings() {

@@ -33,6 +33,8 @@ type agentFile struct {
 	madeRemote bool
 	// priceList is filled in if the catalog is in a file.
 	priceList *PriceList
+	// unpriced are checked once the auctions are known.
+	unpriced *[]unpricedLine
 	// known is set while a price list is read.
 	known memo
 }
@@ -47,6 +49,7 @@ func (w *Workspace) ParseAgent(a *Agora, name string, data []byte) (*agent.Defin
 	if read.definition != nil {
 		a.checkNeeds(read)
 		a.checkScriptIsOwn(read)
+		a.checkUnpriced(read)
 	}
 	if len(faults) > 0 {
 		return nil, faults.sorted()
@@ -71,7 +74,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 		return agentFile{}
 	}
 	d := &agent.Definition{Name: name, Role: readRole(o)}
-	f := agentFile{object: o, agora: a, definition: d, priceList: new(PriceList)}
+	f := agentFile{object: o, agora: a, definition: d, priceList: new(PriceList), unpriced: new([]unpricedLine)}
 	d.Remote, _ = o.get("remote").flag()
 	f.madeRemote = !d.Remote && w.remote != nil && w.remote(name, a.Name)
 	d.Remote = d.Remote || f.madeRemote

@@ -76,6 +76,9 @@ func (w *Workspace) readAgora(name string) *Agora {
 		}
 	}
 	a.readAuctions(a.auctionList)
+	for _, read := range agents {
+		a.checkUnpriced(read)
+	}
 	a.Rules.Detailed = len(a.Rules.Rates)+len(a.Rules.Products) > 0 || slices.ContainsFunc(a.Agents, isDetailed)
 	a.Faults = a.Faults.sorted()
 	return a

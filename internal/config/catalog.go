@@ -142,6 +142,9 @@ func detailsKey(ware agora.Ware) string {
 
 // readPricing reports false if the line has no usable price.
 func (f agentFile) readPricing(line object, ware agora.Ware) (agent.Pricing, bool) {
+	if line.has("cost") && !line.has("price") && !line.has("floor") && len(ware.Tiers) == 0 {
+		return f.readCostAlone(line, ware)
+	}
 	if !f.definition.Remote || line.has("floor") || line.has("cost") {
 		line.require("price")
 	}
@@ -159,4 +162,14 @@ func (f agentFile) readPricing(line object, ware agora.Ware) (agent.Pricing, boo
 		line.get("floor").fail("%s is above the price, %s", floor.fixed, price.fixed)
 	}
 	return pricing, true
+}
+
+// readCostAlone reads the pricing of goods that are only auctioned.
+func (f agentFile) readCostAlone(line object, ware agora.Ware) (agent.Pricing, bool) {
+	cost := f.agora.readPrice(line.get("cost"))
+	if cost == nil {
+		return agent.Pricing{}, false
+	}
+	*f.unpriced = append(*f.unpriced, unpricedLine{ware, line})
+	return agent.Pricing{Price: agent.Fixed(*cost), Cost: cost, AuctionOnly: true}, true
 }

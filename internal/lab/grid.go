@@ -116,8 +116,9 @@ func describe(agoraName, model, variant string) string {
 	return strings.TrimSuffix(agoraName+", "+model+", "+variant, ", ")
 }
 
-func (c *cell) load(source *config.Workspace, name string) (err error) {
-	if c.files, err = source.Vary(name, slices.Concat(c.variant.Overrides, c.seat())); err != nil {
+func (c *cell) load(source *config.Workspace, name string, more ...config.Override) (err error) {
+	c.outside = nil
+	if c.files, err = source.Vary(name, slices.Concat(c.variant.Overrides, c.seat(), more)); err != nil {
 		return err
 	}
 	workspace, err := readFiles(source, c.files, c.model)
@@ -132,6 +133,9 @@ func (c *cell) load(source *config.Workspace, name string) (err error) {
 	run.admit(c.outside, outside.Limits{})
 	if c.agora, c.options, err = run.Check(workspace); err != nil {
 		return err
+	}
+	if clock := LendClock(c.agora); clock != nil {
+		return c.load(source, name, clock...)
 	}
 	if absent := run.Absent(c.agora); len(absent) > 0 {
 		return fmt.Errorf("%s is remote and has no command, so the results would leave it out: add --agent '%[1]s=COMMAND'",

@@ -35,13 +35,29 @@ func (s *Story) tell(event executor.Event) {
 	case event.Summary != nil && event.Summary.Status == engine.Paused:
 		lines = []string{fmt.Sprintf("  %s is paused: %s", event.Agent, event.Summary.Reason)}
 	}
-	if now := s.day(event.Now); now != s.lastTime && len(lines) > 0 {
+	if len(lines) == 0 {
+		return
+	}
+	s.noteEmptyPlan(event)
+	if now := s.day(event.Now); now != s.lastTime {
 		s.lastTime = now
 		s.line("")
 		s.line("%s", now)
 	}
 	for _, line := range lines {
 		s.line("%s", line)
+	}
+}
+
+// noteEmptyPlan says so if a built-in buyer's plan is followed by none of its deeds, as while its bids stand.
+func (s *Story) noteEmptyPlan(next executor.Event) {
+	acts := next.Message != nil && next.Agent == s.planner && (next.Deferred || next.Message.From == s.planner)
+	if s.planner != "" && !acts {
+		s.line("    %s does nothing for now", s.planner)
+	}
+	s.planner = ""
+	if e := next.Evaluation; e != nil && e.Model == agent.Builtin && e.Purpose == "" {
+		s.planner = next.Agent
 	}
 }
 

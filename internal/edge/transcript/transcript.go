@@ -30,6 +30,8 @@ type Story struct {
 	steps     map[string]int // by agent
 	buyers    map[string]bool
 	warned    map[string]bool // by model
+	// planner is the built-in buyer whose plan was announced in the last line, or empty.
+	planner string
 }
 
 // Begin introduces the agora and its agents.

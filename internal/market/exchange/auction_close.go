@@ -115,11 +115,11 @@ func (a *auctioneer) bidForRequester() error {
 func (a *auctioneer) result() string {
 	switch id := a.state.Terms.ID; {
 	case a.state.Trades == 0:
-		return fmt.Sprintf("The auction %s has closed without a sale.", id)
+		return fmt.Sprintf("The auction %q has closed without a sale.", id)
 	case a.state.Terms.Kind == agora.Double:
-		return fmt.Sprintf("The auction %s has closed. Its last price was %s.", id, a.money(a.state.Price))
+		return fmt.Sprintf("The auction %q has closed. Its last price was %s.", id, a.money(a.state.Price))
 	}
-	return fmt.Sprintf("The auction %s has closed at %s.", a.state.Terms.ID, a.money(a.state.Price))
+	return fmt.Sprintf("The auction %q has closed at %s.", a.state.Terms.ID, a.money(a.state.Price))
 }
 
 // release gives back what the remaining quotes have reserved, for as long as the turn may work.

@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -26,7 +27,7 @@ func (a *auctioneer) publish() {
 	a.announceTo(store.AllOwners, store.Event{Type: store.EventAuction, Auction: new(a.viewFor("", true))})
 }
 
-func (a *auctioneer) describe() string { return "The auction " + a.state.Terms.ID }
+func (a *auctioneer) describe() string { return "The auction " + strconv.Quote(a.state.Terms.ID) }
 
 // tell gives news to the agent of a quote that has been withdrawn.
 func (a *auctioneer) tell(quote ledger.Quote, text string) error {

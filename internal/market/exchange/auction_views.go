@@ -182,7 +182,8 @@ func (t Auctions) isOnlyWay(terms auction.Terms, c *engine.Conversation) bool {
 func (t Auctions) withhold(seller *roster.Member, reply agora.Message) agora.Message {
 	auctionOf := map[string]string{} // by the key of the ware
 	for _, terms := range t.Config.Auctions {
-		if terms.Kind != agora.Double && agora.ID(terms.Seller) != agora.ID(seller.Name) {
+		isOwn := terms.Kind == agora.Double || agora.ID(terms.Seller) == agora.ID(seller.Name)
+		if !isOwn && (terms.Kind != agora.Reverse || !isUnpriced(seller, terms.Lot)) {
 			continue
 		}
 		if ware, err := seller.Find(terms.Lot); err == nil {
@@ -209,4 +210,13 @@ func (t Auctions) withhold(seller *roster.Member, reply agora.Message) agora.Mes
 		reply.Action, reply.Text = agora.ActionAnswer, "That is sold only in the auction "+named+"."
 	}
 	return reply
+}
+
+// isUnpriced reports whether a seller's file has a cost for a lot, and no price.
+func isUnpriced(seller *roster.Member, lot agora.Item) bool {
+	if !slices.ContainsFunc(seller.Shop.Prices, func(p agent.Pricing) bool { return p.AuctionOnly }) {
+		return false
+	}
+	nth, err := seller.Shop.Find(lot)
+	return err == nil && seller.Shop.Prices[nth].AuctionOnly
 }
