@@ -25,6 +25,10 @@ func (r *request) purchase(offers basket) error {
 		return err
 	}
 	if reason := r.buyer.BasketNeedsApproval(offers, r.Moment); reason != "" {
+		for i, offer := range offers {
+			// Posting dates the delivery by the payment, which comes before now if the clock is set back meanwhile.
+			legs[i].Receipt.DeliveryAt = offer.DeliveryAt
+		}
 		return r.hold(offers, legs, reason)
 	}
 	receipts, err := r.Ledger.Settle(legs...)

@@ -1351,6 +1351,7 @@ export interface components {
         AgentFilePriced: {
             price: unknown;
         };
+        AgentFilePricedOrCosted: unknown;
         AgentFilePricing: {
             /** @description The rule, such as "10% off from ten cans". */
             instruction: components["schemas"]["AgentFileRule"];
@@ -1403,7 +1404,7 @@ export interface components {
             leadTime?: components["schemas"]["AgentFileLeadTime"];
             /** @description The fewest units in one order. */
             minOrder?: components["schemas"]["AgentFilePositiveCount"];
-            /** @description For one lot: an amount, or an expression of $quantity, $stock, $now and the seller's state. Only a remote seller can leave it out. */
+            /** @description For one lot: an amount, or an expression of $quantity, $stock, $now and the seller's state. A remote seller can leave it out, and so can a line with a cost whose goods are only auctioned. */
             price?: components["schemas"]["AgentFileAmount"];
             /**
              * @description Units in one lot. Lots do not split.
@@ -1422,7 +1423,7 @@ export interface components {
             tiers?: components["schemas"]["AgentFileTier"] | (components["schemas"]["AgentFileTier"][] | null);
             /** @description Tells apart lines with the same item. */
             variant?: components["schemas"]["AgentFileOptionalLabel"];
-        } & (unknown & unknown & unknown);
+        } & (unknown & unknown);
         AgentList: {
             items: components["schemas"]["Agent"][];
             next: string | null;
