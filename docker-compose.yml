@@ -1,4 +1,4 @@
-# The Heraklion market, with every agent in a container of its own. See docs/docker.md.
+# The Heraklion market, with every agent in a container of its own. See docs/guides/docker.md.
 name: agora
 
 x-agora: &agora

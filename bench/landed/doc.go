@@ -1,3 +1,3 @@
-// Package landed measures the search for the lowest landed cost, and checks it against HiGHS. docs/performance.md has
-// the commands and the figures. It needs Linux.
+// Package landed measures the search for the lowest landed cost, and checks it against HiGHS.
+// docs/design/performance.md has the commands and the figures. It needs Linux.
 package landed

@@ -28,7 +28,7 @@ func allAreAway(t *testing.T, mosquitto mqtttest.Installation, database string) 
 	s.stop()
 }
 
-// Mosquitto stores a session's messages but not its shared subscription, as docs/brokers.md warns.
+// Mosquitto stores a session's messages but not its shared subscription, as docs/reference/brokers.md warns.
 func theBrokerRestarts(t *testing.T, mosquitto mqtttest.Installation, database string) {
 	broker := mosquitto.Start(t, append(mqtttest.Servers(1), "nikos")...)
 	serve(t, t.TempDir(), sharing(database, broker)...).stop()

@@ -9,7 +9,7 @@ import (
 
 const module = "github.com/agora/agora/"
 
-// layers is the table of docs/architecture.md, with test helpers and scripts on top.
+// layers is the table of docs/design/architecture.md, with test helpers and scripts on top.
 var layers = []string{
 	"cmd/agora-server examples/shop scripts/play bench bench/host bench/landed internal/testing/agenttest internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest internal/testing/codetest internal/testing/chaos",
 	"internal/testing/porttest",

@@ -23,7 +23,7 @@ func TestTheFirstSaleGoesAsWritten(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		lacking(t, "curl is not installed")
 	}
-	blocks, dir := codeBlock.FindAllStringSubmatch(readText(t, "../../docs/first-sale.md"), -1), t.TempDir()
+	blocks, dir := codeBlock.FindAllStringSubmatch(readText(t, "../../docs/guides/first-sale.md"), -1), t.TempDir()
 	shell := func(script string) *background { return launch(t, exec.Command("sh", "-ec", script)) }
 	_, setup, _ := strings.Cut(blocks[0][2]+blocks[1][2], "\n")
 	shell("cd "+dir+"; mkdir my-market; ln -s "+binary+" my-market\n"+strings.TrimSuffix(setup, "./agora-server serve\n")).awaitExit(0, "")

@@ -1,6 +1,6 @@
 // Package exact takes from prose what decides a payment: the offer that a topic means, a
 // ceiling, a bid, a budget and a deadline. Each is read whole, by the grammar in
-// docs/prose.md, or refused with the field to use instead. Nothing is guessed.
+// docs/reference/prose.md, or refused with the field to use instead. Nothing is guessed.
 package exact
 
 import (

@@ -2,7 +2,7 @@ package expr
 
 import "fmt"
 
-// The limits that docs/expressions.md states.
+// The limits that docs/reference/expressions.md states.
 const (
 	maxSourceLength = 4096      // characters in an expression
 	maxDepth        = 64        // brackets in a source; lists and objects in a value

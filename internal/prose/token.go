@@ -1,5 +1,5 @@
 // Package prose reads counts and times in what agents and people write. Its grammar
-// is small, and is described in docs/prose.md. A text that holds a number which the
+// is small, and is described in docs/reference/prose.md. A text that holds a number which the
 // grammar does not explain gives an error, and never a guess.
 //
 // Tokens cuts a text into words and numerals. ReadCount and ReadTime each account for

@@ -1,4 +1,4 @@
-"""Runs the programs in docs/python.md as they stand there."""
+"""Runs the programs in docs/reference/python.md as they stand there."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import sys
 import time
 from pathlib import Path
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "reference" / "python.md").read_text(encoding="utf-8")
 BUYER, SELLER, TEST = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 
 

@@ -19,7 +19,7 @@ import (
 
 const locateTimeout = time.Minute
 
-// Backend is a language. Its runner speaks the protocol that docs/tools.md describes.
+// Backend is a language. Its runner speaks the protocol that docs/reference/tools.md describes.
 type Backend struct {
 	// Names begins with the short one that is used everywhere else.
 	Names []string

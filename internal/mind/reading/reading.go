@@ -3,7 +3,7 @@
 //
 // The model is asked once, for quotes: the things to buy, what their seller must be, and the dates. Code then finds
 // each quote in the task, looks its name up in the directory, and reads the counts, amounts, prices and times
-// beside it with the grammars of docs/prose.md. So the model cannot add anything that the task does not say.
+// beside it with the grammars of docs/reference/prose.md. So the model cannot add anything that the task does not say.
 //
 // It could still leave something out. So each word that is read is marked, and at the end no listed name, tag,
 // number, price, date or negation may be left unmarked. What is left, or cannot be read whole, is a doubt. If a

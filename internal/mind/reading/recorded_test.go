@@ -84,7 +84,7 @@ func canonical(read agent.Reading) string {
 	return brief(read)
 }
 
-// The figures are those of docs/models.md.
+// The figures are those of docs/reference/models.md.
 func TestRecordedReplies(t *testing.T) {
 	var set struct {
 		Tasks []struct{ Market, Task, Answer string }

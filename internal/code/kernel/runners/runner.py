@@ -1,4 +1,4 @@
-"""Runs Python cells for the server. docs/tools.md describes the protocol.
+"""Runs Python cells for the server. docs/reference/tools.md describes the protocol.
 
 Until a cell needs more, it imports only what is built into the interpreter: json,
 ast or traceback would each take longer to load than Python takes to start.

@@ -1,4 +1,4 @@
-// The server writes to standard input and reads standard output. docs/tools.md describes the protocol.
+// The server writes to standard input and reads standard output. docs/reference/tools.md describes the protocol.
 
 const { readSync, writeSync } = require('node:fs');
 const util = require('node:util');
