@@ -32,9 +32,9 @@ type Agora struct {
 	Detailed bool `json:"-"`
 	// HasOrders says that it has escrow, or orders from when it had. ShowsReputation says that buyers are
 	// told of sellers' reputations, and HasOwners that its agora.JSON lists owners, who may have limits.
-	HasOrders       bool `json:"-"`
+	HasOrders       bool `json:"hasOrders,omitempty"`
 	ShowsReputation bool `json:"-"`
-	HasOwners       bool `json:"-"`
+	HasOwners       bool `json:"hasOwners,omitempty"`
 	// HasAuctions says that it has an auction, open or not.
 	HasAuctions bool `json:"-"`
 	// HasPeriods says that it is repeated, also before it has started.

@@ -23,6 +23,8 @@ type ApprovalFilter struct {
 	Status agora.ApprovalStatus
 	// Owner is the one that the buyer had when it asked.
 	Buyer, Owner string
+	// Closed selects those that are no longer pending. NewestFirst turns the list round.
+	Closed, NewestFirst bool
 }
 
 // FindApprovals lists approvals, oldest first. They outlast their conversations and their buyers.

@@ -16,6 +16,8 @@ type OrderFilter struct {
 	Buyer, Seller string
 	// Owner is the one that the buyer had when it bought.
 	Owner string
+	// NewestFirst turns the list round.
+	NewestFirst bool
 }
 
 // Orders lists an agora's orders, oldest first.
@@ -41,7 +43,7 @@ func (e *Executor) Orders(
 	}
 	selected := process.OrderFilter{
 		Buyer: agora.ID(filter.Buyer), Seller: agora.ID(filter.Seller), Status: filter.Status, After: after,
-		Owner: agora.ID(narrow(ctx, filter.Owner)),
+		Owner: agora.ID(narrow(ctx, filter.Owner)), NewestFirst: filter.NewestFirst,
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		orders, more := t.Orders.Page(selected, limit)

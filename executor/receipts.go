@@ -45,6 +45,10 @@ type Sale struct {
 	ApprovedBy string `json:"approvedBy,omitempty"`
 }
 
+func saleOf(t *exchange.Turn, s ledger.Sale) Sale {
+	return Sale{s.Receipt, s.Owner, s.Approval, t.Approvals.Approver(s.Approval)}
+}
+
 // FindReceipts is like Receipts, for those that a filter selects.
 func (e *Executor) FindReceipts(
 	ctx context.Context, agoraName string, filter ReceiptFilter, page Page,
@@ -69,7 +73,7 @@ func (e *Executor) FindReceipts(
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		sales := t.Ledger.Receipts.Find(selected, after, limit)
 		for _, s := range sales {
-			result.Items = append(result.Items, Sale{s.Receipt, s.Owner, s.Approval, t.Approvals.Approver(s.Approval)})
+			result.Items = append(result.Items, saleOf(t, s))
 		}
 		if n := len(sales); n > 0 && len(t.Ledger.Receipts.Find(selected, sales[n-1].Number, 1)) > 0 {
 			result.Next = &sales[n-1].ID

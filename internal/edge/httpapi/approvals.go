@@ -19,7 +19,8 @@ const anonymous = "anonymous (no token)"
 type approvalsRequest struct {
 	InAgora
 	Paging
-	Status string `query:"status" enum:"pending,approved,refused,expired,void,all" default:"pending"`
+	Sorting
+	Status string `query:"status" enum:"pending,approved,refused,expired,void,closed,all" default:"pending"`
 	Buyer  string `query:"buyer" doc:"Only those of the buyer with this name or id."`
 	Owner  string `query:"owner" doc:"Only those whose buyer had this owner when it asked."`
 }
@@ -44,11 +45,14 @@ func (s *server) addApprovals() {
 	tags := []string{"approvals"}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: approvalsPath, OperationID: "listApprovals", Tags: tags,
-		Summary: "List the purchases that wait for a person, or did, oldest first",
+		Summary:     "List the purchases that wait for a person, or did",
+		Description: "The status closed selects all that are no longer pending.",
 	}, s.listApprovals)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: approvalsPath + "/{id}", OperationID: "getApproval", Tags: tags,
 		Summary: "Get an approval, with who decided it, when and why",
+		Description: "A pending one also has what it leaves of the budget and the owner's limit, " +
+			"and an obstacle if it can only be refused.",
 	}, s.getApproval)
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: approvalsPath + "/{id}", OperationID: "decideApproval", Tags: tags, Summary: "Approve or refuse a purchase",
@@ -59,15 +63,16 @@ func (s *server) addApprovals() {
 func (s *server) listApprovals(
 	ctx context.Context, in *approvalsRequest,
 ) (*body[executor.List[agora.Approval]], error) {
-	filter := executor.ApprovalFilter{Buyer: in.Buyer, Owner: in.Owner}
-	if in.Status != "all" {
+	filter := executor.ApprovalFilter{Buyer: in.Buyer, Owner: in.Owner, NewestFirst: in.newestFirst()}
+	filter.Closed = in.Status == "closed"
+	if in.Status != "all" && !filter.Closed {
 		filter.Status = agora.ApprovalStatus(in.Status)
 	}
 	return reply(s.executor.FindApprovals(ctx, in.Agora, filter, in.page()))
 }
 
-func (s *server) getApproval(ctx context.Context, in *OfApproval) (*body[agora.Approval], error) {
-	return reply(s.executor.Approval(ctx, in.Agora, in.ID))
+func (s *server) getApproval(ctx context.Context, in *OfApproval) (*body[executor.ApprovalDetails], error) {
+	return reply(s.executor.ApprovalDetails(ctx, in.Agora, in.ID))
 }
 
 func (s *server) decideApproval(ctx context.Context, in *decisionRequest) (*body[agora.Approval], error) {

@@ -48,6 +48,52 @@ func TestAPersonDecidesEachHeldPurchaseOnce(t *testing.T) {
 	s.follow(heraklion + "/events").skipTo(s.lastEvent(heraklion))
 }
 
+func TestTheHistoryOfApprovalsIsReadFromItsEnd(t *testing.T) {
+	s := start(t, setup{})
+	for _, buyer := range []string{"Ann", "Bea", "Cal"} {
+		s.hold(buyer)
+	}
+	s.post(approvals+"/a1", `{"approve": true}`).is(200)
+	s.post(approvals+"/a3", `{"approve": false}`).is(200)
+	equal(t, "all", s.walk(approvals+"?status=all&sort=newest&limit=2"), "a3 a2|a1")
+	equal(t, "closed", s.walk(approvals+"?status=closed&sort=newest&limit=1"), "a3|a1")
+	equal(t, "pending", s.walk(approvals+"?sort=newest"), "a2")
+}
+
+func TestAPendingApprovalSaysWhatItLeavesAndWhatStandsInItsWay(t *testing.T) {
+	type details struct {
+		Offer      struct{ Shipping string }
+		Remaining  string
+		OwnerLimit struct{ Held, Left string }
+		Obstacle   string
+	}
+	w := worktest.New(t, worktest.Files{
+		"depot/agora.JSON": `{"settlement": "escrow", "owners": {"Ralph": {"limit": 100}}}`,
+		"depot/agents/Remy.JSON": `{"owner": "Ralph", "remote": true, "budget": 50, "minReputation": 0.4,
+			"goals": [{"item": "fig", "quantity": 9}], "approval": "$total > 5"}`,
+		"depot/agents/Figs.JSON": `{"shipping": {"fee": 3}, "leadTime": "1d", "catalog": [{"item": "fig", "price": 2}]}`,
+	})
+	const messages = depot + "/agents/Remy/messages"
+	s := start(t, setup{dir: w.Dir})
+	s.post(messages, `{"id": "1", "action": "QUERY", "targetAgent": "Figs", "topic": "1 fig"}`).is(200)
+	s.post(messages, `{"id": "2", "action": "BUY", "offerId": "o1"}`).is(200, `"RECEIPT"`)
+	s.post(messages, `{"id": "3", "action": "QUERY", "targetAgent": "Figs", "topic": "4 fig"}`).is(200)
+	s.post(messages, `{"id": "4", "action": "BUY", "offerId": "o2"}`).is(200, `"held"`)
+	got := decode[details](s.get(depot + "/approvals/a1").is(200))
+	equal(t, "shipping", got.Offer.Shipping, "3.00")
+	equal(t, "left", got.Remaining+" "+got.OwnerLimit.Left+" "+got.OwnerLimit.Held, "34.00 84.00 11.00")
+	equal(t, "obstacle", got.Obstacle, "")
+
+	// The seller cancels the first order, which takes its reputation below the buyer's minimum.
+	s.do(http.MethodPut, depot+"/agents/Figs", `{"remote": true, "role": "seller"}`).is(200)
+	s.post(depot+"/agents/Figs/messages", `{"id": "5", "action": "CANCEL", "orderId": "r1"}`).is(200, `"cancelled"`)
+	s.get(depot+"/approvals/a1").is(200, `"obstacle":"the reputation of Figs has fallen`)
+
+	s.post(depot+"/approvals/a1", `{"approve": false}`).is(200)
+	got = decode[details](s.get(depot + "/approvals/a1").is(200))
+	equal(t, "once refused", got, details{Offer: got.Offer})
+}
+
 func TestADecisionMustBeSpelledOut(t *testing.T) {
 	s := start(t, setup{})
 	s.hold("Ann")

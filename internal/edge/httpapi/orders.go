@@ -16,6 +16,7 @@ const ordersPath = agoraPath + "/orders"
 type ordersRequest struct {
 	InAgora
 	Paging
+	Sorting
 	Status string `query:"status" enum:"paid,delivered,disputed,completed,cancelled,refunded"`
 	Buyer  string `query:"buyer" doc:"Only this buyer's orders."`
 	Seller string `query:"seller" doc:"Only this seller's orders."`
@@ -57,11 +58,11 @@ func (s *server) addOrders() {
 	tags := []string{"orders"}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: ordersPath, OperationID: "listOrders", Tags: tags,
-		Summary: "List the orders, oldest first", Description: "Only purchases under escrow have one.",
+		Summary: "List the orders", Description: "Only purchases under escrow have one.",
 	}, s.listOrders)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: ordersPath + "/{id}", OperationID: "getOrder", Tags: tags,
-		Summary: "Get an order, with its timeline",
+		Summary: "Get an order, with its timeline and its receipt",
 	}, s.getOrder)
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: ordersPath + "/{id}/resolution", OperationID: "resolveOrder", Tags: tags,
@@ -72,12 +73,13 @@ func (s *server) addOrders() {
 func (s *server) listOrders(ctx context.Context, in *ordersRequest) (*body[executor.List[agora.Order]], error) {
 	filter := executor.OrderFilter{
 		Status: agora.OrderStatus(in.Status), Buyer: in.Buyer, Seller: in.Seller, Owner: in.Owner,
+		NewestFirst: in.newestFirst(),
 	}
 	return reply(s.executor.Orders(ctx, in.Agora, filter, in.page()))
 }
 
-func (s *server) getOrder(ctx context.Context, in *orderRequest) (*body[agora.Order], error) {
-	return reply(s.executor.Order(ctx, in.Agora, in.ID))
+func (s *server) getOrder(ctx context.Context, in *orderRequest) (*body[executor.OrderDetails], error) {
+	return reply(s.executor.OrderDetails(ctx, in.Agora, in.ID))
 }
 
 func (s *server) resolveOrder(ctx context.Context, in *resolutionRequest) (*body[agora.Order], error) {

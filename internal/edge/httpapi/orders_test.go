@@ -25,6 +25,7 @@ func TestOrdersAreListedAndTheirDisputesSettledOnce(t *testing.T) {
 	s.get(orders+"?limit=1").is(200, `"id":"r1"`, `"next":"r1"`)
 	s.get(orders+"?cursor=r1&buyer=xenos&seller=Moe").is(200, `"items":[{"id":"r2"`, `"next":null`)
 	s.get(orders+"?status=disputed").is(200, `"items":[{"id":"r1"`, `"nextStatus":"refunded"`, `"next":null`)
+	equal(t, "newest first", s.walk(orders+"?sort=newest&limit=1"), "r2|r1")
 	s.get(orders+"?seller=Joe").is(200, `"items":[]`)
 	s.get(orders+"?status=lost").refuses(422, agora.CodeInvalid, "status")
 	s.get(orders+"/r9").refuses(404, agora.CodeUnknownOrder, "r9")
@@ -35,7 +36,8 @@ func TestOrdersAreListedAndTheirDisputesSettledOnce(t *testing.T) {
 	for range 2 {
 		s.post(orders+"/r1/resolution", `{"refund": 0.5}`, keyHeader, "k").is(200, `"status":"completed"`, `"refunded":"0.50"`)
 	}
-	s.get(orders+"/r1").is(200, `"by":"operator"`, `"text":"sour"`)
+	s.get(orders+"/r1").is(200, `"by":"operator"`, `"text":"sour"`, `"refundable":"1.50"`, `"receipt":{"id":"r1"`)
+	s.get(heraklion).is(200, `"hasOrders":true`)
 	s.get(heraklion+"/agents/Moe").is(200, `"balance":"1.50"`, `"escrow":"2.00"`)
 	s.follow(heraklion + "/events").skipTo(s.lastEvent(heraklion))
 }

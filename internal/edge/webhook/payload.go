@@ -33,16 +33,22 @@ func render(format string, event store.WebhookEvent, publicURL string) ([]byte, 
 	return json.Marshal(slackMessageOf(story, link))
 }
 
-// linkTo returns the page of the dashboard that shows an event. Only a pending approval is in the inbox.
+// linkTo returns the page of the dashboard that shows an event.
 func linkTo(event store.WebhookEvent, publicURL string) string {
 	if publicURL == "" {
 		return ""
 	}
 	link := publicURL + "/#/agoras/" + url.PathEscape(event.Agora)
-	var approval struct{ ID string }
+	var data struct{ ID, OrderID string }
+	readable := json.Unmarshal(event.Data, &data) == nil
+	kind, _, _ := strings.Cut(event.Type, ".")
 	switch {
-	case event.Type == "approval.pending" && json.Unmarshal(event.Data, &approval) == nil:
-		return link + "/approvals/" + url.PathEscape(approval.ID)
+	case readable && kind == "approval":
+		return link + "/approvals/" + url.PathEscape(data.ID)
+	case readable && kind == "order":
+		return link + "/orders/" + url.PathEscape(data.ID)
+	case readable && kind == "refund":
+		return link + "/orders/" + url.PathEscape(data.OrderID)
 	case event.Buyer != "":
 		return link + "/agents/" + url.PathEscape(agora.ID(event.Buyer))
 	}

@@ -84,6 +84,21 @@ func (t Approvals) Decide(id string, decision process.Decided) error {
 	return t.processes.step(approval, decision)
 }
 
+// Prospects returns what a pending approval leaves of its buyer's budget, or nil if the mission is gone,
+// and why the purchase can no longer be made, or "".
+func (t Approvals) Prospects(id string) (remaining *agora.Budget, obstacle string, err error) {
+	approval, err := t.process(id)
+	if err != nil {
+		return nil, "", err
+	}
+	c := t.Conversations.Mission(approval.Buyer, approval.Mission)
+	if c != nil {
+		_, committed := c.Committed()
+		remaining = new(c.Budget().Less(committed))
+	}
+	return remaining, t.obstacle(approval), nil
+}
+
 // obstacle says why a held purchase can no longer be made, or returns "".
 func (t Approvals) obstacle(approval process.Approval) string {
 	c := t.Conversations.Mission(approval.Buyer, approval.Mission)

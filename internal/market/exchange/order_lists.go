@@ -20,7 +20,7 @@ const (
 // Exist reports whether the agora has any order, open or not.
 func (t Orders) Exist() bool { return len(t.processes.table.OrderIDs(process.OrderFilter{}, 1)) > 0 }
 
-// Page returns up to limit orders, oldest first, and fewer of large ones. more counts those that follow, up to 1,000.
+// Page returns up to limit orders, and fewer of large ones. more counts those that follow, up to 1,000.
 func (t Orders) Page(filter process.OrderFilter, limit int) (orders []agora.Order, more int) {
 	orders, more = t.load(t.processes.table.OrderIDs(filter, limit+mostOrdersCounted), limit)
 	return orders, min(more, mostOrdersCounted)

@@ -11,14 +11,20 @@ type ApprovalFilter struct {
 	Status agora.ApprovalStatus
 	// Buyer and Owner are names or ids.
 	Buyer, Owner string
+	// Closed selects those that are no longer pending. NewestFirst turns the list round.
+	Closed, NewestFirst bool
 }
 
 // Approvals returns up to limit approvals after the one with a number.
 func (t Table) Approvals(filter ApprovalFilter, after int64, limit int) []Row {
 	// The kind and "open" are named outright, since only then does either database use the partial indexes.
-	condition, args := `kind = 'approval' AND seq > $2`, []any{after, limit}
+	beyond, order := direction(filter.NewestFirst, after)
+	condition, args := `kind = 'approval' AND `+beyond, []any{after, limit}
 	if filter.Status == agora.Pending {
 		condition += ` AND open`
+	}
+	if filter.Closed {
+		condition += ` AND NOT open`
 	}
 	for _, column := range [][2]string{
 		{"approval_status", string(filter.Status)}, {"agent", filter.Buyer}, {"approval_owner", filter.Owner},
@@ -28,7 +34,7 @@ func (t Table) Approvals(filter ApprovalFilter, after int64, limit int) []Row {
 			condition += fmt.Sprintf(` AND %s = $%d`, column[0], 1+len(args))
 		}
 	}
-	return t.where(condition+` ORDER BY seq LIMIT $3`, args...)
+	return t.where(condition+` ORDER BY `+order+` LIMIT $3`, args...)
 }
 
 // Approver returns who decided the approval with an id, or "" if that is not known.

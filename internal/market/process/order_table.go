@@ -15,12 +15,14 @@ type OrderFilter struct {
 	Status   agora.OrderStatus
 	OpenOnly bool
 	// After is the number of the last order that is not wanted.
-	After int64
+	After       int64
+	NewestFirst bool
 }
 
 // sql names the kind and "open" outright, since only then does either database use the partial indexes.
-func (f OrderFilter) sql(agoraID string) (condition string, args []any) {
-	condition, args = `agora = $1 AND kind = 'order' AND seq > $2`, []any{agoraID, f.After}
+func (f OrderFilter) sql(agoraID string) (clauses string, args []any) {
+	beyond, order := direction(f.NewestFirst, f.After)
+	condition, args := `agora = $1 AND kind = 'order' AND `+beyond, []any{agoraID, f.After}
 	if f.OpenOnly || f.Status.Open() {
 		condition += ` AND open`
 	}
@@ -36,15 +38,15 @@ func (f OrderFilter) sql(agoraID string) (condition string, args []any) {
 		condition += fmt.Sprintf(` AND EXISTS (SELECT 1 FROM receipts r
 			WHERE r.agora = $1 AND r.seq = processes.seq AND r.owner = $%d)`, len(args))
 	}
-	return condition, args
+	return `WHERE ` + condition + ` ORDER BY ` + order, args
 }
 
-// OrderIDs returns the ids of up to limit orders, oldest first.
+// OrderIDs returns the ids of up to limit orders.
 func (t Table) OrderIDs(filter OrderFilter, limit int) (ids []string) {
 	var id string
-	condition, args := filter.sql(t.agora)
+	clauses, args := filter.sql(t.agora)
 	t.books.Each([]any{&id}, func() { ids = append(ids, id) },
-		fmt.Sprintf(`SELECT id FROM processes WHERE %s ORDER BY seq LIMIT $%d`, condition, len(args)+1),
+		fmt.Sprintf(`SELECT id FROM processes %s LIMIT $%d`, clauses, len(args)+1),
 		append(args, limit)...)
 	return ids
 }

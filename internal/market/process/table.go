@@ -105,6 +105,17 @@ func (t Table) NextTimers() (wake, due time.Time) {
 	return wake, due
 }
 
+// direction returns the SQL by which a list goes on after the number in $2. Either way, 0 is its start.
+func direction(newestFirst bool, after int64) (beyond, order string) {
+	switch {
+	case !newestFirst:
+		return `seq > $2`, `seq`
+	case after == 0:
+		return `seq > $2`, `seq DESC`
+	}
+	return `seq < $2`, `seq DESC`
+}
+
 func (t Table) where(condition string, args ...any) (rows []Row) {
 	var r Row
 	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body,

@@ -413,7 +413,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the purchases that wait for a person, or did, oldest first */
+        /**
+         * List the purchases that wait for a person, or did
+         * @description The status closed selects all that are no longer pending.
+         */
         get: operations["listApprovals"];
         put?: never;
         post?: never;
@@ -430,7 +433,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get an approval, with who decided it, when and why */
+        /**
+         * Get an approval, with who decided it, when and why
+         * @description A pending one also has what it leaves of the budget and the owner's limit, and an obstacle if it can only be refused.
+         */
         get: operations["getApproval"];
         put?: never;
         /**
@@ -649,7 +655,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the orders, oldest first
+         * List the orders
          * @description Only purchases under escrow have one.
          */
         get: operations["listOrders"];
@@ -668,7 +674,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get an order, with its timeline */
+        /** Get an order, with its timeline and its receipt */
         get: operations["getOrder"];
         put?: never;
         post?: never;
@@ -1447,6 +1453,8 @@ export interface components {
             directory?: string;
             fault?: string;
             flow?: components["schemas"]["FlowSpec"];
+            hasOrders?: boolean;
+            hasOwners?: boolean;
             id: string;
             /** Format: int64 */
             lastEvent: number;
@@ -1486,6 +1494,36 @@ export interface components {
             reason: string;
             receiptId?: string;
             receiptIds?: string[];
+            seller: string;
+            /** @enum {string} */
+            status: "pending" | "approved" | "refused" | "expired" | "void";
+            /** @example 19.50 */
+            total: string;
+        };
+        ApprovalDetails: {
+            buyer: string;
+            comment?: string;
+            /** Format: date-time */
+            decidedAt?: string;
+            decidedBy?: string;
+            /** Format: date-time */
+            expires: string;
+            id: string;
+            items: components["schemas"]["Item"][];
+            obstacle?: string;
+            offer?: components["schemas"]["Offer"];
+            offerId: string;
+            offers?: components["schemas"]["Offer"][];
+            owner?: string;
+            ownerLimit?: components["schemas"]["Spending"];
+            reason: string;
+            receiptId?: string;
+            receiptIds?: string[];
+            /**
+             * @example 20.00
+             * @example unlimited
+             */
+            remaining?: string;
             seller: string;
             /** @enum {string} */
             status: "pending" | "approved" | "refused" | "expired" | "void";
@@ -2152,6 +2190,34 @@ export interface components {
             timeline: components["schemas"]["OrderStep"][];
             /** @example 19.50 */
             total: string;
+        };
+        OrderDetails: {
+            buyer: string;
+            delivered?: components["schemas"]["Item"][];
+            /** Format: date-time */
+            deliveredAt?: string;
+            /** Format: date-time */
+            deliveryAt: string;
+            id: string;
+            items: components["schemas"]["Item"][];
+            /** @enum {string} */
+            nextStatus?: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            /** Format: date-time */
+            nextStepAt?: string;
+            receipt?: components["schemas"]["Sale"];
+            /** @example 19.50 */
+            refundable: string;
+            /** @example 19.50 */
+            refunded: string;
+            seller: string;
+            /** Format: int64 */
+            stars?: number;
+            /** @enum {string} */
+            status: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            timeline: components["schemas"]["OrderStep"][];
+            /** @example 19.50 */
+            total: string;
+            wrongGoods?: boolean;
         };
         OrderList: {
             items: components["schemas"]["Order"][];
@@ -3692,7 +3758,9 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
-                status?: "pending" | "approved" | "refused" | "expired" | "void" | "all";
+                /** @description Which come first. */
+                sort?: "oldest" | "newest";
+                status?: "pending" | "approved" | "refused" | "expired" | "void" | "closed" | "all";
                 /** @description Only those of the buyer with this name or id. */
                 buyer?: string;
                 /** @description Only those whose buyer had this owner when it asked. */
@@ -3747,7 +3815,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Approval"];
+                    "application/json": components["schemas"]["ApprovalDetails"];
                 };
             };
             /** @description A refusal or a fault */
@@ -4342,6 +4410,8 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
+                /** @description Which come first. */
+                sort?: "oldest" | "newest";
                 status?: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
                 /** @description Only this buyer's orders. */
                 buyer?: string;
@@ -4399,7 +4469,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Order"];
+                    "application/json": components["schemas"]["OrderDetails"];
                 };
             };
             /** @description A refusal or a fault */

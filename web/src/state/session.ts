@@ -6,6 +6,8 @@ import type { Agora, Index } from "../api/types";
 export const session = signal<(Index & { list: Agora[] }) | undefined>();
 export const sessionFault = signal<string | undefined>();
 export const mayControl = computed(() => session.value !== undefined && session.value.role !== "viewer");
+/** An owner controls its own buyers, but nothing that is the whole agora's. */
+export const mayAdminister = computed(() => mayControl.value && session.value?.role !== "owner");
 
 /** Learns who the caller is and which agoras there are. */
 export async function loadSession(): Promise<void> {
