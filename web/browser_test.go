@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -31,30 +30,39 @@ func TestMain(m *testing.M) {
 	if browser.stop != nil {
 		browser.stop()
 	}
+	postgres.end()
+}
+
+// findBrowser returns the first of the programs that is installed.
+func findBrowser(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		path, err := exec.LookPath(name)
+		if err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s is not on the PATH", names[0])
+	}
+	t.Skipf("%s is not on the PATH", names[0])
+	return ""
 }
 
 func chromium(t testing.TB) context.Context {
 	t.Helper()
-	names := []string{"chromium", "chromium-browser", "google-chrome"}
-	found := slices.IndexFunc(names, func(name string) bool {
-		_, err := exec.LookPath(name)
-		return err == nil
-	})
-	if found < 0 && os.Getenv("CI") != "" {
-		t.Fatal("chromium is not on the PATH")
-	} else if found < 0 {
-		t.Skip("chromium is not on the PATH")
-	}
+	program := findBrowser(t, "chromium", "chromium-browser", "google-chrome")
 	browser.once.Do(func() {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(names[found]), chromedp.WSURLReadTimeout(patience),
+		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WSURLReadTimeout(patience),
 			chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 			// Drawing animations without a GPU, and keeping pages and processes in reserve, would take most of the time.
 			chromedp.Flag("force-prefers-reduced-motion", true), chromedp.Flag("disable-features", "BackForwardCache,SpareRendererForSitePerProcess,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"),
 			// No name but the test's own address resolves, so the page is also shown to work offline.
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("accept-lang", "en-US"), chromedp.Flag("lang", "en-US"))
+			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+			chromedp.Flag("accept-lang", locale()), chromedp.Flag("lang", locale()))
 		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 		browser.ctx, _ = chromedp.NewContext(allocator)
-		browser.stop, browser.err = stop, chromedp.Do(browser.ctx)
+		browser.stop, browser.err = stop, chromedp.Do(browser.ctx, settle)
 	})
 	must(t, browser.err)
 	return browser.ctx
@@ -62,13 +70,40 @@ func chromium(t testing.TB) context.Context {
 
 // tab is a page that begins with empty storage. An exception or a breach of the content policy fails the test.
 type tab struct {
-	t   testing.TB
-	ctx context.Context
+	t testing.TB
+	// ctx is Chromium's, for what the driver cannot do.
+	ctx    context.Context
+	driver driver
 }
+
+// driver is what the main path needs of a browser.
+type driver interface {
+	// evaluate awaits the expression's value, and returns it as JSON.
+	evaluate(expression string) (json.RawMessage, error)
+	pressEnter() error
+	typeText(text string) error
+}
+
+// devTools drives Chromium.
+type devTools struct{ ctx context.Context }
+
+func (d devTools) evaluate(expression string) (json.RawMessage, error) {
+	return chromedp.Run(d.ctx, chromedp.Evaluate[json.RawMessage](expression, chromedp.EvalAwaitPromise))
+}
+
+func (d devTools) pressEnter() error { return chromedp.Do(d.ctx, chromedp.KeyEvent("\r")) }
+
+func (d devTools) typeText(text string) error {
+	_, err := chromedp.Call(d.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	return err
+}
+
+// chromiumTab wraps a target of Chromium.
+func chromiumTab(ctx context.Context, t testing.TB) tab { return tab{t, ctx, devTools{ctx}} }
 
 func (s *site) open(fragment string) tab {
 	s.t.Helper()
-	p := tab{s.t, chromium(s.t)}
+	p := chromiumTab(chromium(s.t), s.t)
 	p.do(chromedp.EmulateViewport(1280, 800))
 	listening, stopListening := context.WithCancel(p.ctx)
 	console := chromedp.Console(listening)
@@ -107,8 +142,10 @@ func evaluate[T any](p tab, script string, args ...string) T {
 	for i, arg := range args {
 		literals[i], _ = json.Marshal(arg)
 	}
-	value, err := chromedp.Run(p.ctx, chromedp.Evaluate[T](fmt.Sprintf(script, literals...), chromedp.EvalAwaitPromise))
+	encoded, err := p.driver.evaluate(fmt.Sprintf(script, literals...))
 	must(p.t, err)
+	var value T
+	must(p.t, json.Unmarshal(encoded, &value))
 	return value
 }
 
@@ -121,10 +158,12 @@ func (p tab) until(script string, args ...string) {
 	}
 }
 
-// shows waits until one element that fits the selector holds all the texts.
+// shows waits until one element that fits the selector holds all the texts, with their amounts and dates as the
+// browser's locale writes them.
 func (p tab) shows(selector string, texts ...string) {
 	p.t.Helper()
-	p.until(`[...document.querySelectorAll(%s)].some(e => %s.split("\0").every(text => e.textContent.includes(text)))`, selector, strings.Join(texts, "\x00"))
+	p.until(`[...document.querySelectorAll(%s)].some(e => %s.split("\0").every(text => e.textContent.includes(text)))`,
+		selector, localised(strings.Join(texts, "\x00")))
 }
 
 func (p tab) lacks(selector string) {
@@ -145,14 +184,13 @@ const control = `[...(document.querySelector("dialog[open]") ?? document).queryS
 func (p tab) press(name string) {
 	p.t.Helper()
 	p.until(`(e => (e?.focus(), e === document.activeElement))(`+control+`)`, name)
-	p.do(chromedp.KeyEvent("\r"))
+	must(p.t, p.driver.pressEnter())
 }
 
 func (p tab) fill(selector, text string) {
 	p.t.Helper()
 	p.until(`(e => (e?.focus(), e?.select(), e === document.activeElement))(document.querySelector(%s))`, selector)
-	_, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	must(p.t, err)
+	must(p.t, p.driver.typeText(text))
 }
 
 func (p tab) visit(fragment string) {

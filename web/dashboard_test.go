@@ -64,6 +64,7 @@ func TestTheOnlyAgoraOpensAndFollowsTheMarket(t *testing.T) {
 	p.shows("dialog[open]", "Reset this agora?")
 	p.press("Reset")
 	p.shows("main", "Not started", "No trades yet", "No prices yet", "May 20, 2024")
+	p.accessible("market-empty")
 }
 
 func TestStepPauseRunAndClear(t *testing.T) {

@@ -1,14 +1,10 @@
 package web_test
 
 import (
-	"database/sql"
-	"errors"
-	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -36,7 +32,7 @@ func TestARemoteSellersPresenceIsCaughtUpByAHiddenTab(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	p := s.open(heraklion)
 	p.shows(".connection", "Live")
-	must(t, s.Receive(t.Context(), "nikos", "heraklion", []byte(`{"id": "a", "action": "REGISTER", "catalog": [{"item": "feta", "stock": 7}]}`)))
+	s.send("nikos", "heraklion", `{"id": "a", "action": "REGISTER", "catalog": [{"item": "feta", "stock": 7}]}`)
 	must(t, s.SetPresence(t.Context(), "nikos", "heraklion", true))
 	p.shows(".stalls > li", "nikos", "Online", "feta", "7 in stock")
 
@@ -78,10 +74,7 @@ func TestADamagedConversationIsToldApartAndHoldsUpNoOther(t *testing.T) {
 	_, err := s.Conversation(t.Context(), "Xenos", "heraklion")
 	must(t, err)
 	p.shows(".buyers tr", "Xenos", "Idle")
-	db, err := sql.Open("sqlite", filepath.Join(store.DataDir(s.dir), "agora.db")+"?_pragma=busy_timeout(10000)")
-	must(t, err)
-	_, err = db.Exec(`UPDATE conversations SET body = 'x'`)
-	must(t, errors.Join(err, db.Close()))
+	s.exec(`UPDATE conversations SET body = 'x'`)
 
 	p.press("Run all")
 	p.shows(".buyers tr", "Zoe", "Success")

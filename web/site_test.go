@@ -32,6 +32,8 @@ type site struct {
 	t      testing.TB
 	dir    string
 	tokens *access.Keeper
+	// backing is empty at home.
+	backing
 	// front outlives a stop, so that no other program takes the port.
 	front   *httptest.Server
 	handler atomic.Pointer[http.Handler]
@@ -41,7 +43,12 @@ type site struct {
 func serve(t testing.TB, dir string) *site {
 	t.Helper()
 	chromium(t)
-	s := &site{t: t, dir: dir}
+	return serveToAnyBrowser(t, dir)
+}
+
+func serveToAnyBrowser(t testing.TB, dir string) *site {
+	t.Helper()
+	s := &site{t: t, dir: dir, backing: newBacking(t)}
 	s.front = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		handler := s.handler.Load()
 		if handler == nil {
@@ -63,11 +70,13 @@ func (s *site) start() {
 	s.t.Helper()
 	// The only code is a test's own, and not every system has the sandbox.
 	options := executor.Options{Logger: slog.New(slog.DiscardHandler), Tools: executor.ToolOptions{UnsafeNoSandbox: true}}
+	options.Database = s.database
 	var err error
 	s.Executor, err = executor.Open(context.Background(), s.dir, options)
 	must(s.t, err)
-	s.tokens, err = access.Open(context.Background(), store.Place{Workspace: s.dir}, "")
+	s.tokens, err = access.Open(context.Background(), store.Place{Workspace: s.dir, Database: s.database}, "")
 	must(s.t, err)
+	s.connect(s.t, s.Executor)
 	s.handler.Store(new(httpapi.New(s.Executor, httpapi.Options{Access: s.tokens})))
 }
 
@@ -98,6 +107,7 @@ func (l lossyStream) Write(frames []byte) (int, error) {
 
 func (s *site) stop() {
 	s.cut()
+	s.disconnect()
 	must(s.t, errors.Join(s.Close(), s.tokens.Close()))
 }
 

@@ -14,7 +14,10 @@ import (
 	"github.com/agora/agora/executor"
 )
 
-const eventStreamType = "text/event-stream"
+const (
+	eventStreamType = "text/event-stream"
+	keepAliveFrame  = ": keep-alive\n\n"
+)
 
 type eventsRequest struct {
 	InAgora
@@ -63,8 +66,9 @@ func (s *server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 
 // follow sends events until the client has gone or lost its access, which is no error.
 func (s *server) follow(ctx context.Context, w http.ResponseWriter, agoraID string, after int64) error {
-	// The first round has no frames and sends the headers.
+	// Firefox hands a response to the page only once some of its body has come.
 	var frames bytes.Buffer
+	frames.WriteString(keepAliveFrame)
 	for s.push(w, &frames) == nil {
 		events, err := s.awaitEvents(ctx, agoraID, after)
 		// The check lets no event out between a revocation and the signal of it.
@@ -72,7 +76,7 @@ func (s *server) follow(ctx context.Context, w http.ResponseWriter, agoraID stri
 			return err
 		}
 		if len(events) == 0 {
-			frames.WriteString(": keep-alive\n\n")
+			frames.WriteString(keepAliveFrame)
 		}
 		for _, event := range events {
 			if err := writeEvent(&frames, event); err != nil {

@@ -256,7 +256,6 @@ func TestFullInboxLeavesMessagesWithTheBroker(t *testing.T) {
 	repair()
 	p.admit(atLeastOnce)
 	p.awaitReady(true)
-	if !p.listed("nikos") {
-		t.Error("the first message was lost")
-	}
+	// The bridge comes back once its inbox has room, which may be before the next attempt to store this message.
+	p.await("the first message to be stored", func() bool { return p.listed("nikos") })
 }
