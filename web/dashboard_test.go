@@ -217,7 +217,7 @@ func TestSignInAndWhatAViewerSees(t *testing.T) {
 	p.do(chromedp.Reload())
 	p.press("Sign out")
 	p.shows(".sign-in")
-	p.until("sessionStorage.length + localStorage.length === 0")
+	p.until(`!sessionStorage.getItem("agora.token") && !localStorage.getItem("agora.token")`)
 }
 
 func TestEveryViewFitsAPhoneInBothThemes(t *testing.T) {

@@ -7,9 +7,9 @@ import { NotFound } from "./pages/not-found";
 import { SignIn } from "./pages/sign-in";
 import { TopBar } from "./pages/top-bar";
 import { Reference } from "./reference/reference";
-import { Market } from "./state/market";
+import { Market, MarketContext } from "./state/market";
 import { pathname, segments } from "./state/route";
-import { loadSession, session, sessionFault } from "./state/session";
+import { session, sessionFault, watchSession } from "./state/session";
 import { Pending } from "./ui/basics";
 import { complaint, Toast } from "./ui/toast";
 
@@ -19,10 +19,10 @@ export function App(): VNode {
   const watched = admitted && section === "agoras" ? name : undefined;
   const market = useMemo(() => (watched ? new Market(watched) : undefined), [watched]);
   useEffect(() => market?.watch(), [market]);
-  useSession();
+  useEffect(() => watchSession(() => market?.link.value === "live"), [market]);
   const main = useArrival();
   return (
-    <>
+    <MarketContext.Provider value={market}>
       <button type="button" class="button skip" onClick={() => main.current?.focus()}>
         Skip to the content
       </button>
@@ -31,7 +31,7 @@ export function App(): VNode {
         {denial.value ? <SignIn /> : admitted ? <Page market={market} /> : <Pending fault={sessionFault.value} />}
       </main>
       <Toast />
-    </>
+    </MarketContext.Provider>
   );
 }
 
@@ -47,24 +47,16 @@ function Page({ market }: { market?: Market }): VNode {
   return section ? <NotFound /> : <Home />;
 }
 
-/** Asks who the caller is, and again for as long as the server does not answer. */
-function useSession(): void {
-  useEffect(() => {
-    void loadSession();
-    const timer = setInterval(() => sessionFault.value && !denial.value && loadSession(), 2000);
-    return () => clearInterval(timer);
-  }, []);
-}
-
 /** Does on a change of view what a browser does on a new page. */
 function useArrival(): { current: HTMLElement | null } {
   const [main, shown] = [useRef<HTMLElement>(null), useRef(pathname.value)];
   useLayoutEffect(() => {
     if (shown.current === pathname.value) return;
+    const withinReference = [shown.current, pathname.value].every((path) => /^\/api(\/|$)/.test(path));
     shown.current = pathname.value;
     complaint.value = undefined;
     // The reference is one long page, which scrolls to its topics itself.
-    if (pathname.value.startsWith("/api/")) return;
+    if (withinReference || pathname.value.startsWith("/api/")) return;
     scrollTo(0, 0);
     main.current?.focus({ preventScroll: true });
   }, [pathname.value]);

@@ -9,6 +9,11 @@ export const baseUrl = new URL(".", location.href).href.slice(0, -1);
 /** Why the server last turned the token down. */
 export const denial = signal<string | undefined>();
 
+/** Whether the last call got an answer from the server itself. */
+export const reachable = signal(true);
+
+export const unreachable = "The server cannot be reached.";
+
 /** A refusal by the server. Any other error of a call means that it could not be reached. */
 export class Refusal extends Error {
   constructor(
@@ -25,18 +30,31 @@ export function isRefusal(error: unknown, code?: string): error is Refusal {
 }
 
 export function causeOf(error: unknown): string {
-  return error instanceof Refusal ? error.message : "The server cannot be reached.";
+  return error instanceof Refusal ? error.message : unreachable;
 }
 
-/** Sends a request with the token, and throws unless it succeeds. */
+/** Words a cause anew once the outage that it tells of is over, so that it never stands beside "Live". */
+export function asOfNow(cause: string): string {
+  return cause === unreachable && reachable.value
+    ? "The connection was lost, so this may not have been done. It is back now."
+    : cause;
+}
+
+/** Sends a request with the token, unless it has one of its own, and throws unless it succeeds. */
 export async function send(request: Request): Promise<Response> {
-  if (token.value) request.headers.set("Authorization", `Bearer ${token.value}`);
-  const response = await fetch(request, { cache: "no-store" });
-  if (response.ok) return response;
+  const [kept, trial] = [token.peek(), request.headers.has("Authorization")];
+  if (kept && !trial) request.headers.set("Authorization", `Bearer ${kept}`);
+  const response = await fetch(request, { cache: "no-store" }).catch((error: unknown) => {
+    if (!request.signal.aborted || request.signal.reason?.name === "TimeoutError") reachable.value = false;
+    throw error;
+  });
   // A proxy's error is no problem document.
-  const problem: { code?: string; detail?: string } = await response.json().catch(() => ({}));
+  const problem: { code?: string; detail?: string } = response.ok ? {} : await response.json().catch(() => ({}));
+  reachable.value = Boolean(problem.code) || ![502, 503, 504].includes(response.status);
+  if (response.ok) return response;
+  if (!reachable.peek()) throw new Error(`a proxy answered with the status ${response.status}`);
   const detail = problem.detail ?? `The server answered with the status ${response.status}.`;
-  if (response.status === 401) denial.value = detail;
+  if (response.status === 401 && !trial && kept === token.peek()) denial.value = detail;
   throw new Refusal(response.status, problem.code ?? "", detail);
 }
 

@@ -1,30 +1,28 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { denial } from "../api/client";
-import { keepToken, token } from "../api/token";
-import { loadSession, sessionFault } from "../state/session";
+import { token } from "../api/token";
+import { signIn } from "../state/session";
+import { useAction } from "../ui/action";
 import { useTitle } from "../ui/hooks";
 
 export function SignIn(): VNode {
   useTitle("Sign in");
   const [typed, setTyped] = useState("");
   const [lasting, setLasting] = useState(false);
+  const attempt = useAction();
   // Without a token, a denial only says that one is needed.
-  const [fault, setFault] = useState(token.value ? denial.value : undefined);
-  const submit = async (event: Event): Promise<void> => {
+  const fault = attempt.fault ?? (token.value && !typed ? denial.value : undefined);
+  const submit = (event: Event): void => {
     event.preventDefault();
-    // A header cannot carry other characters.
-    if (!/^[ -~]+$/.test(typed.trim())) return setFault("A token has only plain letters, digits and signs. Paste it again.");
-    keepToken(typed.trim(), lasting);
-    await loadSession();
-    if (!denial.value) return;
-    keepToken(undefined);
-    setFault(sessionFault.value);
+    void attempt.perform(() => signIn(typed.trim(), lasting));
   };
   return (
     <form class="card form sign-in" onSubmit={submit}>
       <h1>Sign in</h1>
-      <p class="muted">This server needs a token. An admin's can act, and a viewer's can watch.</p>
+      <p class="muted">
+        This server needs a token. An admin's can act, an owner's can act for its own buyers, and a viewer's can watch.
+      </p>
       <label>
         Token
         <input
@@ -43,7 +41,7 @@ export function SignIn(): VNode {
           {fault}
         </p>
       )}
-      <button type="submit" class="button primary large">
+      <button type="submit" class="button primary large" aria-disabled={attempt.busy}>
         Sign in
       </button>
       <p class="muted small">To make one, run this in the workspace:</p>

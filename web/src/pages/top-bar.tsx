@@ -1,18 +1,18 @@
 import { LogOut, Moon, Sun, WifiOff } from "lucide-preact";
 import type { VNode } from "preact";
-import { denial } from "../api/client";
+import { denial, reachable } from "../api/client";
 import type { Market } from "../state/market";
 import { link, segments } from "../state/route";
-import { session, sessionFault, signOut } from "../state/session";
+import { session, signOut } from "../state/session";
 import { switchTheme, theme } from "../state/theme";
 import { Badge } from "../ui/basics";
 
 export function TopBar({ market }: { market?: Market }): VNode {
   const role = denial.value ? undefined : session.value?.role;
-  const offline = market ? market.link.value === "offline" : session.value && sessionFault.value && !denial.value;
+  const offline = !reachable.value || market?.link.value === "offline";
   const themeLabel = theme.value === "dark" ? "Use the light theme" : "Use the dark theme";
   return (
-    <header class="top">
+    <header class={offline ? "top cut-off" : "top"}>
       <div class="top-row">
         <a class="brand" href="#/">
           <img src="assets/icon.svg" alt="" width={26} height={26} />
@@ -72,7 +72,7 @@ function Tabs({ market }: { market?: Market }): VNode {
 }
 
 function Connection({ market }: { market: Market }): VNode | null {
-  const state = market.link.value;
+  const state = reachable.value ? market.link.value : "offline";
   if (state === "refused") return null;
   return (
     <span class={`connection ${state}`} role="status">

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { createContext } from "preact";
 import { causeOf, isRefusal } from "../api/client";
 import { openEvents } from "../api/events";
 import type { AgoraEvent } from "../api/types";
@@ -13,6 +14,9 @@ type Listener = (event?: AgoraEvent) => void;
 const touchesAgents = new Set(["receipt", "approval", "agent", "clock", "cleared"]);
 /** A restock in real time has no event at all. */
 const agentsStaleMillis = 30_000;
+
+/** The agora that the address names, if it names one. */
+export const MarketContext = createContext<Market | undefined>(undefined);
 
 /** One agora, kept current by its events. Each connection begins from a fresh snapshot. */
 export class Market {

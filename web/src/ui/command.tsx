@@ -19,22 +19,27 @@ interface CommandProps {
   disabled?: boolean;
   /** Asked before anything is done. */
   confirm?: Question;
-  /** For a button whose place another may take, which the second half of a double click must not hit. */
+  /** Has no effect: every button ignores the second half of a double click. */
   singleClick?: boolean;
   act: () => Promise<unknown>;
 }
 
 /** A button that changes something on the server. A viewer does not see it. */
-export function Command({ label, icon: Icon, look = "", hint, disabled, confirm, singleClick, act }: CommandProps): VNode | null {
+export function Command({ label, icon: Icon, look = "", hint, disabled, confirm, act }: CommandProps): VNode | null {
   const [phase, setPhase] = useState<"ready" | "asking" | "busy">("ready");
+  // The phase changes only with the next drawing, which a quick second press does not wait for.
+  const working = useRef(false);
   if (!mayControl.value) return null;
   const square = look.includes("square");
   const perform = async (): Promise<void> => {
+    if (working.current) return;
+    working.current = true;
     setPhase("busy");
     complaint.value = undefined;
     await act().catch((error: unknown) => {
       complaint.value = causeOf(error);
     });
+    working.current = false;
     setPhase("ready");
   };
   // A button with the disabled attribute would drop the keyboard's focus.
@@ -47,7 +52,7 @@ export function Command({ label, icon: Icon, look = "", hint, disabled, confirm,
         title={square ? label : hint}
         aria-label={square ? label : undefined}
         aria-disabled={inert}
-        onClick={(event) => inert || (singleClick && event.detail > 1) || (confirm ? setPhase("asking") : perform())}
+        onClick={() => inert || (confirm ? setPhase("asking") : perform())}
       >
         {phase === "busy" ? <LoaderCircle class="spin" /> : <Icon />}
         {!square && label}

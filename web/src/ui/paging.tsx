@@ -11,7 +11,7 @@ export function pageOf<T>(all: T[], size: number, name: string): { shown: T[]; p
     const beyond = to < 1 || to > pages;
     const onClick = (): unknown => beyond || setParams({ [name]: to > 1 ? String(to) : "" });
     return (
-      <button type="button" class="button square" aria-label={label} aria-disabled={beyond} onClick={onClick}>
+      <button type="button" class="button square repeats" aria-label={label} aria-disabled={beyond} onClick={onClick}>
         {icon}
       </button>
     );
