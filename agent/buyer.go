@@ -51,7 +51,7 @@ func (b *buyer) decide() Plan {
 		return b.plan(agora.Message{Action: agora.ActionLeave, Topic: "all goals are met"})
 	}
 	if b.StepsLeft <= 1 {
-		t := b.tripFrom(b.openOffers(), b.Now)
+		t := b.planFrom(b.openOffers(), b.Now)
 		plan := b.plan(t.purchases()...)
 		plan.Obstacles = b.obstacles(t)
 		return plan
@@ -62,10 +62,10 @@ func (b *buyer) decide() Plan {
 			return b.plan(queries...)
 		}
 	}
-	t := b.chooseTrip()
+	t := b.choosePlan()
 	switch {
 	case len(survey) > 0:
-		return b.withoutQueries(trip{goalsMet: len(b.Met)})
+		return b.withoutQueries(purchasePlan{goalsMet: len(b.Met)})
 	case len(t.queries) > 0 && !b.allows(agora.ActionQuery):
 		return b.withoutQueries(t)
 	case len(t.queries) > 0 && b.offersLapse(b.Now):
@@ -91,13 +91,13 @@ func (b *buyer) plan(actions ...agora.Message) (plan Plan) {
 	return plan
 }
 
-// chooseTrip takes what is there now where it cannot WAIT, unless more goals can be met once the flow lets time pass.
-func (b *buyer) chooseTrip() trip {
-	best := b.bestTrip(b.Mandate.Deadline)
+// choosePlan takes what is there now where it cannot WAIT, unless more goals can be met once the flow lets time pass.
+func (b *buyer) choosePlan() purchasePlan {
+	best := b.bestPlan(b.Mandate.Deadline)
 	if best.later == 0 || b.canWait() && b.allows(agora.ActionWait) {
 		return best
 	}
-	now := b.bestTrip(b.Now)
+	now := b.bestPlan(b.Now)
 	if b.canWait() && best.goalsMet > now.goalsMet {
 		return best
 	}
@@ -110,9 +110,9 @@ func (b *buyer) canWait() bool {
 	return waits && b.expects(agora.ActionQuery)
 }
 
-// withoutQueries is for a state in which the offers that a trip lacks cannot be asked for.
-func (b *buyer) withoutQueries(wanted trip) Plan {
-	t := b.tripFrom(b.openOffers(), b.Now)
+// withoutQueries is for a state in which the offers that a purchase plan lacks cannot be asked for.
+func (b *buyer) withoutQueries(wanted purchasePlan) Plan {
+	t := b.planFrom(b.openOffers(), b.Now)
 	if (t.goalsMet < wanted.goalsMet || b.overdraws(t.offers)) && b.expects(agora.ActionQuery) {
 		return b.passOr(b.plan(wanted.purchasesOf(wanted.whole)...))
 	}
@@ -144,12 +144,12 @@ func (b *buyer) overdraws(offers []agora.Offer) bool {
 }
 
 // carryOut buys, and then waits if something is still to come, or leaves if the other goals are out of reach.
-func (b *buyer) carryOut(t trip) Plan {
+func (b *buyer) carryOut(t purchasePlan) Plan {
 	if len(t.offers) > 0 && !b.allows(agora.ActionBuy) {
 		if b.expects(agora.ActionBuy) {
 			return b.passOr(Plan{})
 		}
-		return b.leaveAfter(trip{})
+		return b.leaveAfter(purchasePlan{})
 	}
 	if plan, limited := b.carryOutWithinLimit(t); limited {
 		return plan
@@ -166,7 +166,7 @@ func (b *buyer) carryOut(t trip) Plan {
 }
 
 // nextChance returns when more can be bought, or the zero time.
-func (b *buyer) nextChance(t trip) time.Time {
+func (b *buyer) nextChance(t purchasePlan) time.Time {
 	until := t.resumeAt
 	if t.goalsMet < len(b.Met) && b.canWait() {
 		for _, lead := range b.leads() {
@@ -181,10 +181,10 @@ func (b *buyer) passOr(plan Plan) Plan {
 	if len(plan.Actions) > 0 {
 		return plan
 	}
-	return Plan{Passes: true, Obstacles: b.obstacles(trip{})}
+	return Plan{Passes: true, Obstacles: b.obstacles(purchasePlan{})}
 }
 
-func (b *buyer) leaveAfter(t trip) Plan {
+func (b *buyer) leaveAfter(t purchasePlan) Plan {
 	obstacles := b.obstacles(t)
 	plan := b.plan(append(t.purchases(), agora.Message{Action: agora.ActionLeave, Topic: obstacles})...)
 	plan.Obstacles, plan.Passes = obstacles, len(plan.Actions) == 0 && b.expects(agora.ActionLeave)

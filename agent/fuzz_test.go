@@ -39,7 +39,7 @@ func FuzzReadPlan(f *testing.F) {
 		checkPlan(t, plan)
 		plan.Results = nil
 		if slices.ContainsFunc(plan.Actions, func(p Proposal) bool { return p.Fault != nil || p.OrderNo < 0 }) {
-			return // a fault is not read from a reply, and an action without a number would join a negative one
+			return // an error is not read from a reply, and an action without a number would join a negative one
 		}
 		again, repairs, err := ReadPlan(llm.Result{Content: plan.String()}, rules)
 		if err != nil || again.String() != plan.String() || len(repairs) > 0 {

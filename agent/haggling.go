@@ -12,7 +12,7 @@ const mostRivals = 10
 
 // bids haggles over the chosen offers and their cheapest rivals. A bid depends
 // on the seller's price alone, so it tells nothing about the budget.
-func (b *buyer) bids(t trip) (bids []agora.Message) {
+func (b *buyer) bids(t purchasePlan) (bids []agora.Message) {
 	// Haggling must leave steps to buy now, to ask and buy for each later purchase, and to spare.
 	if b.Mandate.NoHaggling || !b.allows(agora.ActionNegotiate) || b.StepsLeft <= 3+2*t.later {
 		return nil
@@ -49,7 +49,7 @@ func (b *buyer) isNegotiable(offer agora.Offer) bool {
 // rivalsToHaggle picks, by id, from the offers outside the basket, which come cheapest first. It works through
 // them all if that leaves the steps for lost races. Otherwise it keeps to the cheapest, and to
 // those for goals that only a lower price can bring within reach.
-func (b *buyer) rivalsToHaggle(t trip, offers []agora.Offer) map[string]bool {
+func (b *buyer) rivalsToHaggle(t purchasePlan, offers []agora.Offer) map[string]bool {
 	if b.landed {
 		offers = b.wholeRivals(t, offers)
 	}
@@ -82,7 +82,7 @@ func (b *buyer) rivalsToHaggle(t trip, offers []agora.Offer) map[string]bool {
 
 // wholeRivals keeps the cheapest offers that could take the place of a whole order, or serve a goal that is out of
 // reach. Any other would have to be an order of its own.
-func (b *buyer) wholeRivals(t trip, offers []agora.Offer) (rivals []agora.Offer) {
+func (b *buyer) wholeRivals(t purchasePlan, offers []agora.Offer) (rivals []agora.Offer) {
 	tally := agora.NewTally(b.Mandate.Goals, b.receiptsAfter(t.offers))
 	needsFor := func(offer agora.Offer) (needs []int) {
 		for _, item := range offer.Items {

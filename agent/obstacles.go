@@ -12,10 +12,10 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// obstacles says why each goal is still open once a trip's offers are bought. Goals with the same cause share it.
-func (b *buyer) obstacles(t trip) string {
+// obstacles says why each goal is still open once a purchase plan's offers are bought. Goals with the same cause share it.
+func (b *buyer) obstacles(t purchasePlan) string {
 	if !b.allows(agora.ActionBuy) {
-		t = trip{}
+		t = purchasePlan{}
 	}
 	met := agora.Progress(b.Mandate.Goals, b.receiptsAfter(t.offers))
 	d := b.diagnosisAfter(t.offers, met)
@@ -127,7 +127,7 @@ func (d diagnosis) cause(nth int) string {
 	} else if silent := d.unanswering(nth); len(silent) > 0 {
 		causes = append(causes, silent)
 	}
-	if byTerms := d.termsAtFault(goal, best, usable); len(byTerms) > 0 {
+	if byTerms := d.termCauses(goal, best, usable); len(byTerms) > 0 {
 		causes = append(causes, byTerms...)
 	} else if best.found {
 		causes = append(causes, d.tooDear(best))

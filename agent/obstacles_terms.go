@@ -50,9 +50,9 @@ var (
 	}
 )
 
-// termsAtFault names the times of delivery, and the fewest terms, without which a goal could be met. best is the
+// termCauses names the times of delivery, and the fewest terms, without which a goal could be met. best is the
 // cheapest way to meet it as things are.
-func (d diagnosis) termsAtFault(goal agora.Goal, best way, usable func(origin) bool) (causes []string) {
+func (d diagnosis) termCauses(goal agora.Goal, best way, usable func(origin) bool) (causes []string) {
 	if !d.landed {
 		return nil
 	}

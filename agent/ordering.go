@@ -48,9 +48,9 @@ func (k *knowledge) noteAnswer(seller *acquaintance, m, cause agora.Message) {
 	k.upset = k.upset || ordered && !asExpected
 }
 
-// landedTrip returns the better of a new search and the offers in hand. It spares the search if those are what
+// landedPlan returns the better of a new search and the offers in hand. It spares the search if those are what
 // the last one asked for.
-func (b *buyer) landedTrip(until time.Time) trip {
+func (b *buyer) landedPlan(until time.Time) purchasePlan {
 	var inHand supplies
 	for _, offer := range b.Offers {
 		if b.isOpen(offer) && slices.Contains(b.firm, offer.ID) {
@@ -58,13 +58,13 @@ func (b *buyer) landedTrip(until time.Time) trip {
 			inHand.sources[len(inHand.sources)-1].Seller = offer.Seller
 		}
 	}
-	held := b.tripFrom(inHand, b.Now)
+	held := b.planFrom(inHand, b.Now)
 	whole := len(held.offers) == len(b.orders) && len(held.offers) == len(inHand.sources)
 	if b.rounds == 1 && !b.upset && whole && held.goalsMet == len(b.Met) && len(b.Met) > fewGoals {
 		held.unsure = true
 		return held
 	}
-	fresh := b.spreadTrip(b.allSupplies(), until)
+	fresh := b.spreadPlan(b.allSupplies(), until)
 	asGood := held.goalsMet > fresh.goalsMet || held.goalsMet == fresh.goalsMet && held.cost <= fresh.cost
 	if len(held.offers) > 0 && asGood && !b.overdraws(held.offers) {
 		held.unsure = fresh.unsure

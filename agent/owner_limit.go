@@ -96,7 +96,7 @@ func (b *buyer) renewalToWaitFor() time.Time {
 
 // carryOutWithinLimit buys what the owner's limit leaves room for, and then waits for it to renew if that helps.
 // It reports false if the limit changes nothing about the plan.
-func (b *buyer) carryOutWithinLimit(t trip) (Plan, bool) {
+func (b *buyer) carryOutWithinLimit(t purchasePlan) (Plan, bool) {
 	if b.ownerLimit == nil || t.goalsMet == len(b.Met) {
 		return Plan{}, false
 	}

@@ -127,7 +127,7 @@ func (a *appraisal) gatherOffers(byNeed []*prospect) {
 		for _, item := range offer.Items {
 			for _, need := range a.tally.Takers(item, offer.SellerTags) {
 				p := byNeed[need]
-				if !seen[p] && p.holds(offer, p.Together) {
+				if !seen[p] && p.isCoveredBy(offer, p.Together) {
 					p.offers = append(p.offers, offer)
 				}
 				seen[p] = true
@@ -196,8 +196,8 @@ func (p *prospect) hasHeard(seller string) bool {
 	return answered
 }
 
-// holds reports whether an offer has all of the way's items: in full, or else in any quantity.
-func (p *prospect) holds(offer agora.Offer, inFull bool) bool {
+// isCoveredBy reports whether an offer has all of the way's items: in full, or else in any quantity.
+func (p *prospect) isCoveredBy(offer agora.Offer, inFull bool) bool {
 	return !slices.ContainsFunc(p.Needs, func(need agora.Need) bool {
 		return !slices.ContainsFunc(offer.Items, func(item agora.Item) bool {
 			return need.Takes(item, offer.SellerTags) && (!inFull || item.Quantity >= need.Units(item))
@@ -228,7 +228,7 @@ func (p *prospect) unasked() []string {
 }
 
 func (p *prospect) wholeOffers() []agora.Offer {
-	return slices.DeleteFunc(slices.Clone(p.offers), func(offer agora.Offer) bool { return !p.holds(offer, true) })
+	return slices.DeleteFunc(slices.Clone(p.offers), func(offer agora.Offer) bool { return !p.isCoveredBy(offer, true) })
 }
 
 // everOffered reports whether the sellers' answers hold such an offer, open or not.

@@ -82,15 +82,15 @@ func (b *buyer) putContestedLast(offers []agora.Offer) {
 	slices.SortStableFunc(offers, func(x, y agora.Offer) int { return cmp.Compare(lastLoss(x), lastLoss(y)) })
 }
 
-// spreadTrip leaves the cheapest sellers to other buyers, as far as that costs no goal and no wait.
-func (b *buyer) spreadTrip(s supplies, until time.Time) trip {
-	cheapest := b.tripFrom(s, until)
+// spreadPlan leaves the cheapest sellers to other buyers, as far as that costs no goal and no wait.
+func (b *buyer) spreadPlan(s supplies, until time.Time) purchasePlan {
+	cheapest := b.planFrom(s, until)
 	for window := b.window(); window > 1; window /= 2 {
 		skipped, widest := map[int]bool{}, int64(0)
 		for _, needs := range b.contested {
 			widest = max(widest, b.skipCheapest(s, needs, window, skipped))
 		}
-		t := b.tripFrom(s.without(func(i int) bool { return skipped[i] }), until)
+		t := b.planFrom(s.without(func(i int) bool { return skipped[i] }), until)
 		if t.goalsMet == cheapest.goalsMet && t.later <= cheapest.later {
 			return t
 		}
@@ -164,5 +164,5 @@ func (b *buyer) canPay(offer agora.Offer, total int64) bool {
 	offer.Total = b.Rules.Currency.FromMinor(total)
 	var s supplies
 	s.addOffer(b.seller(offer.Seller), offer)
-	return b.tripFrom(s, b.Now).goalsMet > agora.CountMet(b.Met)
+	return b.planFrom(s, b.Now).goalsMet > agora.CountMet(b.Met)
 }

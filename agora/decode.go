@@ -20,7 +20,7 @@ func (r Rules) DecodeMessage(data []byte, allowed []Action) (Message, error) {
 	}
 	var err error
 	f := fields{rules: r, err: &err}
-	if fault := json.Unmarshal(data, &f.values); fault != nil || f.values == nil {
+	if syntaxErr := json.Unmarshal(data, &f.values); syntaxErr != nil || f.values == nil {
 		return Message{}, invalid("a message must be one JSON object, not %q", excerpt(string(data)))
 	}
 	m := Message{
@@ -138,7 +138,7 @@ func readWare(f fields) Ware {
 	ware := Ware{Item: readItem(f), Stock: f.stock(), Restocks: objects(f, "restock", MaxLabels, readRestock)}
 	ware.Aliases = f.labels("aliases")
 	ware.MinOrder, ware.Tiers, ware.LeadTime = f.count("minOrder"), f.tiers(), f.leadTime()
-	// A remote seller names its prices in offers, but a malformed one is still a fault.
+	// A remote seller names its prices in offers, but a malformed one is still an error.
 	f.price()
 	if ware.Stock == nil && len(ware.Restocks) > 0 {
 		f.fail("restock", invalid("a restock needs a stock to add to"))

@@ -80,7 +80,7 @@ func (d *Directory) ItemNames(text string, limit int) (names []string) {
 	}
 	for _, word := range slices.DeleteFunc(search.Words(text), prose.IsFiller) {
 		for _, term := range l.Resolve([]string{word}) {
-			for _, e := range l.Holding(term) {
+			for _, e := range l.Containing(term) {
 				if ware := wareOf(e); ware != nil && !add(ware.Item.Item) {
 					return names
 				}

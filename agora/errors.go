@@ -64,7 +64,7 @@ const (
 	CodeApprovalExpired Code = "approval_expired"
 )
 
-// Error is a refusal that its receiver can act on. Any other error is a fault
+// Error is a refusal that its receiver can act on. Any other error is a failure
 // of the server.
 type Error struct {
 	Code Code   `json:"code"`

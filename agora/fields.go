@@ -16,7 +16,7 @@ import (
 )
 
 // fields reads one JSON object that an agent sent. Null and "" count as left
-// out. The first fault is kept in err, under the path of its field.
+// out. The first error is kept in err, under the path of its field.
 type fields struct {
 	rules  Rules
 	path   string

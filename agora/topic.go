@@ -124,7 +124,7 @@ func (l lookup) goodsIn(words []string) prose.Goods {
 	held := map[string]bool{}
 	return prose.Goods{Names: l.namesOf(best), Has: func(word string) bool {
 		if _, asked := held[word]; !asked {
-			held[word] = l.AnyHolds(best, word)
+			held[word] = l.AnyContains(best, word)
 		}
 		return held[word]
 	}}

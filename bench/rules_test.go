@@ -34,7 +34,7 @@ func BenchmarkCondition(b *testing.B) {
 	variables := map[string]any{"price": 2.5, "qty": 3, "budget": 20.0, "spent": 4.75, "stock": 10}
 	b.Run("Agora", func(b *testing.B) {
 		program, err := expr.Compile(condition)
-		for holds := true; b.Loop(); holds, err = program.Holds(expr.Vars(variables)) {
+		for holds := true; b.Loop(); holds, err = program.IsTrue(expr.Vars(variables)) {
 			if err != nil || !holds {
 				b.Fatal(holds, err)
 			}

@@ -72,10 +72,10 @@ type Position struct {
 	Finished  bool      `json:"finished,omitempty"`
 	TimeoutAt time.Time `json:"timeoutAt,omitzero"`
 	Drive     Drive     `json:"drive,omitempty"`
-	// Pause says why the conversation is paused, and Faulted that a passing fault did it.
+	// Pause says why the conversation is paused, and Faulted that a transient error did it.
 	Pause   string `json:"pause,omitempty"`
 	Faulted bool   `json:"faulted,omitempty"`
-	// MissedDeadline says that a call has found the deadline passed during such a fault, which Pause then tells.
+	// MissedDeadline says that a call has found the deadline passed during such an error, which Pause then tells.
 	MissedDeadline bool `json:"missedDeadline,omitempty"`
 	// Reason says why it has finished, or what it waits for.
 	Reason string `json:"reason,omitempty"`

@@ -25,7 +25,7 @@ type Flow struct {
 }
 
 // NewFlow compiles a flow. It checks only what running needs; reading
-// states.JSON reports faults in full.
+// states.JSON reports errors in full.
 func NewFlow(spec FlowSpec) (*Flow, error) {
 	stored, err := json.Marshal(spec)
 	if err != nil {
@@ -36,16 +36,16 @@ func NewFlow(spec FlowSpec) (*Flow, error) {
 		id: hex.EncodeToString(digest[:12]), spec: spec, states: map[string]State{},
 		conditions: map[string]*expr.Program{}, values: map[string]*expr.Value{},
 	}
-	var faults []error
+	var errs []error
 	for _, state := range spec.States {
 		f.states[state.Name] = state
-		faults = append(faults, f.compileCallbacks(state.OnEnter, state.OnExit, state.OnTimeout))
+		errs = append(errs, f.compileCallbacks(state.OnEnter, state.OnExit, state.OnTimeout))
 	}
-	faults = append(faults, f.checkState(spec.Initial))
+	errs = append(errs, f.checkState(spec.Initial))
 	for i, t := range spec.Transitions {
-		faults = append(faults, f.addEvents(i, t), f.compileConditions(t), f.compileCallbacks(t.Before, t.After))
+		errs = append(errs, f.addEvents(i, t), f.compileConditions(t), f.compileCallbacks(t.Before, t.After))
 	}
-	return f, errors.Join(faults...)
+	return f, errors.Join(errs...)
 }
 
 // ID is the same for flows with the same spec.

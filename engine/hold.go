@@ -62,10 +62,10 @@ func (c *Conversation) BasketNeedsApproval(offers []agora.Offer, at Moment) stri
 			vars["sellerTotal"] = sellerTotals[agora.ID(offer.Seller)].Decimal()
 		}
 		if err == nil && !holds {
-			holds, err = holdsFor(condition, vars, offers...)
+			holds, err = isTrueFor(condition, vars, offers...)
 		}
 		if err == nil && !holds && len(offers) > 1 {
-			holds, err = holdsFor(condition, vars, offer)
+			holds, err = isTrueFor(condition, vars, offer)
 		}
 	}
 	switch {
@@ -91,7 +91,7 @@ func (c *Conversation) sellerTotals(offers []agora.Offer) map[string]agora.Money
 	return totals
 }
 
-func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offer) (bool, error) {
+func isTrueFor(condition *expr.Program, vars map[string]any, offers ...agora.Offer) (bool, error) {
 	var total agora.Money
 	names, units := []string{}, int64(0)
 	for _, offer := range offers {
@@ -101,7 +101,7 @@ func holdsFor(condition *expr.Program, vars map[string]any, offers ...agora.Offe
 		}
 	}
 	vars["total"], vars["items"], vars["quantity"] = total.Decimal(), names, units
-	return condition.Holds(scope{vars})
+	return condition.IsTrue(scope{vars})
 }
 
 // Committed returns the receipts and the spending as they will be if every hold is approved,

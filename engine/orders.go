@@ -157,8 +157,8 @@ func (s *step) mustAwaitGoods() bool {
 	return s.isCovered()
 }
 
-// holdsTimeout reports whether the state's timeout must wait, because the buyer has done all that it can.
-func (s *step) holdsTimeout() bool {
+// defersTimeout reports whether the state's timeout must wait, because the buyer has done all that it can.
+func (s *step) defersTimeout() bool {
 	return s.AwaitsGoods() || (s.hasOpenOrders() || len(s.Bids) > 0) && s.isCovered()
 }
 

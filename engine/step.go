@@ -121,8 +121,8 @@ func (s *step) stuckReason() string {
 	return fmt.Sprintf("nothing is evaluated in the state %q and no timeout or trigger leaves it, so the conversation can never move", s.State)
 }
 
-func (s *step) pause(reason string, fault bool) {
-	s.Pause, s.Faulted, s.Drive = reason, fault, ""
+func (s *step) pause(reason string, transient bool) {
+	s.Pause, s.Faulted, s.Drive = reason, transient, ""
 	s.Attempt++
 }
 
@@ -131,7 +131,7 @@ func (Tick) apply(*step) error { return nil }
 const missedDeadline = "the deadline passed during a pause, so clear the conversation to begin again; the pause: "
 
 func (call Call) apply(s *step) error {
-	// Going on now would count a provider's fault as a failed mission.
+	// Going on now would count a provider's error as a failed mission.
 	if s.Faulted && s.pastDeadline() {
 		if !s.MissedDeadline {
 			s.Pause, s.MissedDeadline = missedDeadline+s.Pause, true

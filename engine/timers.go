@@ -123,7 +123,7 @@ func (s *step) finishRound() {
 }
 
 func (s *step) timeOut() error {
-	s.TimeoutAt, s.TimeoutHeld = time.Time{}, s.holdsTimeout()
+	s.TimeoutAt, s.TimeoutHeld = time.Time{}, s.defersTimeout()
 	if s.TimeoutHeld {
 		return nil
 	}

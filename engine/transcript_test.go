@@ -97,8 +97,8 @@ func (s *script) begin(t *testing.T, d *datadriven.TestData) {
 	workspace, err := config.Load(worktest.New(t, files).Dir, "")
 	check(t, err)
 	fair, _ := workspace.Agora("fair")
-	if len(fair.Faults) > 0 {
-		d.Fatalf(t, "%v", fair.Faults)
+	if len(fair.Problems) > 0 {
+		d.Fatalf(t, "%v", fair.Problems)
 	}
 	s.flow, s.at = fair.Flow, engine.Moment{Rules: fair.Rules, Now: fair.Rules.Start, Wall: fair.Rules.Start}
 	s.c = s.flow.Begin(fair.Name, fair.Rules, fair.Agents[0], 1, nil)

@@ -125,7 +125,7 @@ func (s *step) recordMove(move Move) {
 func (s *step) allows(t Transition, move *Move) (bool, error) {
 	for i, condition := range slices.Concat(t.Conditions, t.Unless) {
 		watched := watchedScope{s.scope(), map[string]any{}}
-		holds, err := s.flow.conditions[condition].Holds(watched)
+		holds, err := s.flow.conditions[condition].IsTrue(watched)
 		if err != nil {
 			return false, fmt.Errorf("the condition %q of the trigger %q failed: %w", condition, t.Trigger, err)
 		}

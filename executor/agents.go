@@ -63,8 +63,8 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
 		Owner: m.Owner,
 	}
-	if m.Fault != nil {
-		a.Fault = m.Fault.Error()
+	if m.Err != nil {
+		a.Fault = m.Err.Error()
 	}
 	if m.Remote {
 		a.Model = ""
@@ -123,9 +123,9 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 		}
 	}
 	current := m.Exchange()
-	who, faults := current.Workspace.ParseAgent(current.Config, agentName, file)
-	if len(faults) > 0 {
-		return a, false, agora.Errorf(agora.CodeInvalid, "%v", faults)
+	who, problems := current.Workspace.ParseAgent(current.Config, agentName, file)
+	if len(problems) > 0 {
+		return a, false, agora.Errorf(agora.CodeInvalid, "%v", problems)
 	}
 	prepared := roster.NewPut(who)
 	err = m.Write(ctx, func(t *exchange.Turn) (err error) {

@@ -13,7 +13,7 @@ import (
 	"github.com/agora/agora/internal/runtime/scheduler"
 )
 
-// Agora describes an agora. One that is not served has only a name, an id and a fault.
+// Agora describes an agora. One that is not served has only a name, an id and an error.
 type Agora struct {
 	Name      string `json:"name"`
 	ID        string `json:"id"`
@@ -50,11 +50,11 @@ type Clock struct {
 // Agoras returns all agoras of the workspace, in the order of their ids.
 func (e *Executor) Agoras(ctx context.Context) ([]Agora, error) {
 	agoras := []Agora{}
-	// In this order, since a reload serves an agora before it drops its fault.
+	// In this order, since a reload serves an agora before it drops its error.
 	broken, markets := *e.unserved.Load(), e.scheduler.Markets()
 	for id, a := range broken {
 		if markets[id] == nil {
-			agoras = append(agoras, Agora{Name: a.name, ID: id, Fault: a.fault.Error()})
+			agoras = append(agoras, Agora{Name: a.name, ID: id, Fault: a.err.Error()})
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(markets)) {

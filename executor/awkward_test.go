@@ -23,13 +23,13 @@ func against(t *testing.T, goals string, sellers []string, reply func(question a
 	go func() {
 		defer close(stopped)
 		for ctx.Err() == nil {
-			letters, _ := p.Outbox(ctx, "heraklion", 0)
-			for _, letter := range letters {
+			messages, _ := p.Outbox(ctx, "heraklion", 0)
+			for _, outgoing := range messages {
 				var m agora.Message
-				if _ = json.Unmarshal(letter.Payload, &m); m.Action == agora.ActionQuery {
-					_ = p.Receive(ctx, letter.To, "heraklion", fmt.Appendf(nil, `{"id":%q,"replyTo":%[1]q,%s}`, m.ID, reply(m)))
+				if _ = json.Unmarshal(outgoing.Payload, &m); m.Action == agora.ActionQuery {
+					_ = p.Receive(ctx, outgoing.To, "heraklion", fmt.Appendf(nil, `{"id":%q,"replyTo":%[1]q,%s}`, m.ID, reply(m)))
 				}
-				_ = p.Delivered(ctx, "heraklion", letter)
+				_ = p.Delivered(ctx, "heraklion", outgoing)
 			}
 		}
 	}()

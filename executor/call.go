@@ -83,14 +83,14 @@ func await(ctx context.Context, m *scheduler.Market, c *engine.Conversation, goi
 
 // awaitPlan waits for the answers to a plan, and for a simulated clock for as long as that can move.
 func awaitPlan(ctx context.Context, m *scheduler.Market, c *engine.Conversation) (Summary, error) {
-	pullsClock := func(c *engine.Conversation) bool { return m.Config().Rules.Simulated() && c.Timers().Pulls }
+	advancesClock := func(c *engine.Conversation) bool { return m.Config().Rules.Simulated() && c.Timers().Pulls }
 	c, err := watch(ctx, m, c, scheduler.Resting(agora.ID(c.Agent)), func(*exchange.Turn, *engine.Conversation) bool {
 		return false
 	})
-	if err == nil && pullsClock(c) {
+	if err == nil && advancesClock(c) {
 		// Any other buyer's purchase may stop the clock.
 		c, err = watch(ctx, m, c, scheduler.AnyChange, func(t *exchange.Turn, c *engine.Conversation) bool {
-			return pullsClock(c) && !t.Approvals.AnyPending()
+			return advancesClock(c) && !t.Approvals.AnyPending()
 		})
 	}
 	if err != nil {

@@ -38,6 +38,6 @@ func TestServersWithTwoCurrenciesCannotShareALedger(t *testing.T) {
 		equal(t, "the turnover", fmt.Sprint(activity.Turnover, err), spent+" <nil>")
 
 		expect(t, trader.must(trader.Run(trader.ctx, "Ann", "heraklion")), "success finished "+spent)
-		equal(t, "faults", faultsOf(t, store.Place{Workspace: trader.dir, Database: options.Database}), "[]")
+		equal(t, "faults", violationsOf(t, store.Place{Workspace: trader.dir, Database: options.Database}), "[]")
 	}
 }

@@ -22,13 +22,13 @@ func tamper(t *testing.T, dir, statement string) {
 	check(t, errors.Join(err, db.Close()))
 }
 
-func faultsOf(t *testing.T, place store.Place) string {
+func violationsOf(t *testing.T, place store.Place) string {
 	t.Helper()
 	s, err := store.OpenAsGuest(t.Context(), place)
 	check(t, err)
 	report, err := audit.Run(t.Context(), s)
 	check(t, errors.Join(err, s.Close()))
-	return fmt.Sprint(report.Faults)
+	return fmt.Sprint(report.Violations)
 }
 
 func TestADamagedConversationIsSetAsideAndCanBeContinuedFromItsFile(t *testing.T) {
@@ -57,13 +57,13 @@ func TestADamagedConversationIsSetAsideAndCanBeContinuedFromItsFile(t *testing.T
 			_, err := m.Conversation(m.ctx, "Xenos", "heraklion")
 			equal(t, "code", agora.CodeOf(err), agora.CodeConflict)
 			contains(t, fmt.Sprint(err), "damaged", "import conversation")
-			contains(t, faultsOf(t, store.Place{Workspace: w.Dir}), "xenos is damaged")
+			contains(t, violationsOf(t, store.Place{Workspace: w.Dir}), "xenos is damaged")
 
 			// The ledger has what the file is behind by.
 			equal(t, "spent", m.must(m.Import(m.ctx, behind)).Spent.String(), "12.00")
 			expect(t, m.run(), "success finished 19.50")
 			check(t, m.Close())
-			equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+			equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 		})
 	}
 }
@@ -80,7 +80,7 @@ func TestDamageReleasesItsHoldsAndIsClearedLikeAnyConversation(t *testing.T) {
 	check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
 	equal(t, "steps", m.call().Steps, 1)
 	check(t, m.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }
 
 func TestADamagedPageStopsNoFeedAndGoesWithTheClear(t *testing.T) {
@@ -98,5 +98,5 @@ func TestADamagedPageStopsNoFeedAndGoesWithTheClear(t *testing.T) {
 	check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
 	_, err = m.Activity(m.ctx, "heraklion")
 	check(t, errors.Join(err, m.Close()))
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-// batch is the most events or letters that are returned at once. The store returns fewer of large ones.
+// batch is the most events or messages that are returned at once. The store returns fewer of large ones.
 const batch = 256
 
 // Event is one item of an agora's feed. It has an ID, a Type, the market time Now and the

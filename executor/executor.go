@@ -36,7 +36,7 @@ type Executor struct {
 	store     *store.Store
 	scheduler *scheduler.Scheduler
 	evaluator *evaluator.Evaluator
-	// unserved holds, by id, the agoras with faults. A reload replaces it whole.
+	// unserved holds, by id, the agoras with errors. A reload replaces it whole.
 	unserved atomic.Pointer[map[string]unserved]
 	reloads  reloads
 	// calls has a lock for each conversation that a caller is taking one plan further.
@@ -45,16 +45,16 @@ type Executor struct {
 }
 
 type unserved struct {
-	name  string
-	fault error
+	name string
+	err  error
 }
 
-// ErrDatabase is wrapped by every fault of the database, such as a full disk or a lost
+// ErrDatabase is wrapped by every database error, such as a full disk or a lost
 // connection. A change that returns it is lost, unless only the commit's answer was.
 var ErrDatabase = store.ErrFailed
 
 // Open opens the workspace in a folder, and resumes the conversations that were
-// running. An agora whose configuration has faults is listed but not served.
+// running. An agora whose configuration has errors is listed but not served.
 // Without Options.Database, only one process at a time can have a workspace open.
 func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
 	workspace, err := config.LoadWithRemote(dir, options.BuyerModel, options.Remote)
@@ -122,8 +122,8 @@ func (e *Executor) start(ctx context.Context, workspace *config.Workspace) error
 }
 
 func (e *Executor) openAgora(ctx context.Context, workspace *config.Workspace, a *config.Agora) error {
-	if len(a.Faults) > 0 {
-		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults:\n%v", a.Name, a.Faults)
+	if len(a.Problems) > 0 {
+		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults:\n%v", a.Name, a.Problems)
 	}
 	return e.scheduler.Open(ctx, e.settings(workspace, a))
 }
@@ -161,7 +161,7 @@ func (e *Executor) market(name string) (*scheduler.Market, error) {
 		return m, nil
 	}
 	if broken, ok := (*e.unserved.Load())[agora.ID(name)]; ok {
-		return nil, broken.fault
+		return nil, broken.err
 	}
 	return nil, agora.Errorf(agora.CodeUnknownAgora, "there is no agora %q%s", name, spell.Hint(name, slices.Sorted(maps.Keys(markets))))
 }

@@ -23,7 +23,7 @@ type Options struct {
 	Remote func(agentName, agoraName string) bool
 	// Seed decides the order in which buyers see sellers and offers.
 	Seed int64
-	// HoldClockOnFault stops a simulated clock while a model's fault has a
+	// HoldClockOnFault stops a simulated clock while a model's error has a
 	// conversation paused, so that its deadline cannot pass meanwhile.
 	HoldClockOnFault bool
 	// Lockstep makes a run independent of timing: models are asked in parallel, and
@@ -47,7 +47,7 @@ type Options struct {
 	Passive bool
 	// Metrics, if set, gets the executor's Prometheus metrics.
 	Metrics prometheus.Registerer
-	// Logger gets the faults that no caller hears of. Nil means slog.Default().
+	// Logger gets the errors that no caller hears of. Nil means slog.Default().
 	Logger *slog.Logger
 }
 

@@ -57,7 +57,7 @@ func (m market) booksAddUp(database string) {
 	defer s.Close()
 	report, err := audit.Run(m.ctx, s)
 	check(m.t, err)
-	equal(m.t, "the audit's faults", fmt.Sprint(report.Faults), "[]")
+	equal(m.t, "the audit's faults", fmt.Sprint(report.Violations), "[]")
 }
 
 func (m market) closeAndChange(change func(*store.Tx)) {

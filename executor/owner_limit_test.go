@@ -109,7 +109,7 @@ func TestNothingResetsALimit(t *testing.T) {
 	again("success finished 40.00")
 	equal(t, "after a restart, with the buyer gone to Sue", m.ralph(), "60.00 spent, 0.00 left")
 	check(t, m.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }
 
 func TestBuyersOnTwoServersRaceForOneLimit(t *testing.T) {
@@ -142,5 +142,5 @@ func TestBuyersOnTwoServersRaceForOneLimit(t *testing.T) {
 	equal(t, "rows", strings.Count(csv.String(), ",Ralph,Lux,lamp,"), 7)
 	approvals, err := b.FindApprovals(b.ctx, "heraklion", executor.ApprovalFilter{Status: agora.Void, Owner: "Ralph"}, executor.Page{})
 	equal(t, "approvals", fmt.Sprint(approvals.Items, err), "[] <nil>")
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: a.dir, Database: database}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: a.dir, Database: database}), "[]")
 }

@@ -127,7 +127,7 @@ func TestTheAuditComparesEarlierPeriodsWithTheLedger(t *testing.T) {
 	defer s.Close()
 	report, err := audit.Run(m.ctx, s)
 	check(t, err)
-	contains(t, fmt.Sprint(report.Faults), "in period 2, Xenos shows 3.00 spent, and the ledger 4.00")
+	contains(t, fmt.Sprint(report.Violations), "in period 2, Xenos shows 3.00 spent, and the ledger 4.00")
 }
 
 func TestAnOrderOutlivesItsPeriod(t *testing.T) {

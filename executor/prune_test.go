@@ -44,6 +44,6 @@ func TestOffersThatNobodyCanBuyArePrunedAndBoughtOnesStay(t *testing.T) {
 		equal(t, "offers within the retention", offers(), 5)
 		time.Sleep(25 * time.Minute)
 		equal(t, "offers after it", offers(), 3)
-		equal(t, "faults", faultsOf(t, place), "[]")
+		equal(t, "faults", violationsOf(t, place), "[]")
 	})
 }

@@ -27,7 +27,7 @@ type reloads struct {
 }
 
 // Reload reads the configuration again. Each agora takes all of its changes, or keeps its old
-// configuration if they have a fault. Conversations go on, and open offers and holds are honoured.
+// configuration if they have an error. Conversations go on, and open offers and holds are honoured.
 // With Options.Database the other servers read their own files too, and Reload waits for them.
 //
 // What is wrong with the files is in the result, whose Faults the caller should check.
@@ -129,7 +129,7 @@ func (e *Executor) compareWithPeers(ctx context.Context, number int64, result *R
 	return err
 }
 
-// readAgain returns an error only for a fault of the database.
+// readAgain returns an error only if the database fails.
 func (e *Executor) readAgain(ctx context.Context) (Reload, error) {
 	result, markets := Reload{Agoras: []AgoraReload{}}, e.scheduler.Markets()
 	workspace, err := e.loadAgain()
@@ -141,8 +141,8 @@ func (e *Executor) readAgain(ctx context.Context) (Reload, error) {
 		}
 		return result.sorted(), nil
 	}
-	if len(workspace.ModelFaults) > 0 {
-		result.Fault = fmt.Sprintf("the models with faults stay as they were:\n%v", workspace.ModelFaults)
+	if len(workspace.ModelProblems) > 0 {
+		result.Fault = fmt.Sprintf("the models with faults stay as they were:\n%v", workspace.ModelProblems)
 	}
 	broken := map[string]unserved{}
 	for _, a := range workspace.Agoras {
@@ -201,9 +201,9 @@ func (e *Executor) reloadAgora(ctx context.Context, workspace *config.Workspace,
 		return result, err
 	}
 	const refusal = "the agora %s keeps its old configuration"
-	if len(a.Faults) > 0 {
+	if len(a.Problems) > 0 {
 		return result, agora.Errorf(agora.CodeBadConfig, refusal+", because the new one has faults:\n%v",
-			a.Name, a.Faults)
+			a.Name, a.Problems)
 	}
 	done, err := m.Reconfigure(ctx, e.settings(workspace, a))
 	if agora.CodeOf(err) == agora.CodeBadConfig {
@@ -229,8 +229,8 @@ func (e *Executor) logReload(result Reload) {
 			log.Warn(warning, "agora", a.ID)
 		}
 	}
-	for _, fault := range result.Faults() {
-		log.Error(fault)
+	for _, problem := range result.Faults() {
+		log.Error(problem)
 	}
 	log.Info("the configuration was read again", "agoras", strings.Join(statuses, ", "))
 }

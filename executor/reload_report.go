@@ -50,21 +50,21 @@ type ServerReload struct {
 }
 
 // Faults returns all that has gone wrong, on any server.
-func (r Reload) Faults() (faults []string) {
+func (r Reload) Faults() (problems []string) {
 	if r.Fault != "" {
-		faults = append(faults, r.Fault)
+		problems = append(problems, r.Fault)
 	}
 	for _, a := range r.Agoras {
 		if a.Fault != "" {
-			faults = append(faults, a.Fault)
+			problems = append(problems, a.Fault)
 		}
 	}
 	for _, server := range r.Servers {
 		if server.Fault != "" {
-			faults = append(faults, fmt.Sprintf("the server %s %s", server.Name, server.Fault))
+			problems = append(problems, fmt.Sprintf("the server %s %s", server.Name, server.Fault))
 		}
 	}
-	return faults
+	return problems
 }
 
 // departures says how another server's reload has ended otherwise than this one, or returns "".
@@ -92,9 +92,9 @@ func (r Reload) departures(other Reload) string {
 			strings.Join(differing, ", ")))
 	}
 	own := r.Faults()
-	for _, fault := range other.Faults() {
-		if !slices.Contains(own, fault) {
-			parts = append(parts, "reports: "+fault)
+	for _, problem := range other.Faults() {
+		if !slices.Contains(own, problem) {
+			parts = append(parts, "reports: "+problem)
 		}
 	}
 	return strings.Join(parts, "; it ")

@@ -59,8 +59,8 @@ func (m market) buy(buyer string, offer agora.Offer) string {
 	return string(reply.Code)
 }
 
-// reload returns each agora's id and status, and the faults.
-func (m market) reload() (statuses, faults string) {
+// reload returns each agora's id and status, and the errors.
+func (m market) reload() (statuses, problems string) {
 	m.t.Helper()
 	result, err := m.Reload(m.ctx)
 	check(m.t, err)
@@ -73,8 +73,8 @@ func (m market) reload() (statuses, faults string) {
 
 func (m market) reloaded(want string) {
 	m.t.Helper()
-	statuses, faults := m.reload()
-	equal(m.t, "the reload", statuses+faults, want)
+	statuses, problems := m.reload()
+	equal(m.t, "the reload", statuses+problems, want)
 }
 
 func (m market) shelf() string {
@@ -108,7 +108,7 @@ func TestAReloadChangesPricesAndKeepsOffersAndSales(t *testing.T) {
 	equal(t, "after a recount", m.shelf(), "5 pen at 3.00, 3 ink at 7.00")
 	equal(t, "a new offer", m.buy("rex", m.offerOf("rex", "5 pens")), "15.00")
 	check(t, m.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }
 
 func TestOffersAndHoldsOutliveTheirLineTheirSellerAndARestart(t *testing.T) {
@@ -130,12 +130,12 @@ func TestOffersAndHoldsOutliveTheirLineTheirSellerAndARestart(t *testing.T) {
 	check(t, err)
 	equal(t, "the hold", fmt.Sprint(approval.Status, " ", approval.Total), "approved 7.00")
 	check(t, m.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }
 
 func TestEachAgoraTakesAllOfAReloadOrNothing(t *testing.T) {
 	for name, c := range map[string]struct {
-		file, content, fault string
+		file, content, problem string
 	}{
 		"a broken file": {"depot/agents/Bo.JSON", `{"catalog": [{"item": "pad", "price": "cheap"}]}`, "Bo.JSON:1:"},
 		"a currency":    {"depot/agora.JSON", `{"currency": "EUR"}`, "cannot change from USD to EUR"},
@@ -148,9 +148,9 @@ func TestEachAgoraTakesAllOfAReloadOrNothing(t *testing.T) {
 				annsList: "item,price,stock\npen,9,5\n", c.file: c.content,
 				"new/agents/Cy.JSON": `{"catalog": [{"item": "pad", "price": 1}]}`, "new/agents/Di.JSON": `{"budget": 5, "goals": ["pad"]}`,
 			})
-			statuses, faults := m.reload()
+			statuses, problems := m.reload()
 			equal(t, "statuses", statuses, "depot refused, new added")
-			contains(t, faults, "keeps its old configuration", c.fault)
+			contains(t, problems, "keeps its old configuration", c.problem)
 			equal(t, "the shelf", m.shelf(), "5 pen at 2.00, 3 ink at 7.00")
 			expect(t, m.must(m.Run(m.ctx, "Di", "new")), "success finished 1.00")
 
@@ -159,8 +159,8 @@ func TestEachAgoraTakesAllOfAReloadOrNothing(t *testing.T) {
 			m.reloaded("depot reloaded, new removed")
 			equal(t, "the shelf", m.shelf(), "5 pen at 9.00")
 			remove(t, w, "")
-			_, faults = m.reload()
-			contains(t, faults, "no configurations folder")
+			_, problems = m.reload()
+			contains(t, problems, "no configurations folder")
 		})
 	}
 }
@@ -262,8 +262,8 @@ func TestOneReloadReachesEveryServer(t *testing.T) {
 	ink := a.offerOf("rex", "ink")
 	dearer := worktest.Files{annsList: "item,price,stock\npen,3,5\n"}
 	folders[0].With(dearer)
-	_, faults := a.reload()
-	contains(t, faults, "the server ", "differs from this one's for depot")
+	_, problems := a.reload()
+	contains(t, problems, "the server ", "differs from this one's for depot")
 
 	folders[1].With(dearer)
 	result, err := a.Reload(a.ctx)
@@ -273,8 +273,8 @@ func TestOneReloadReachesEveryServer(t *testing.T) {
 	equal(t, "an offer of one, bought at the other", b.buy("rex", ink), "7.00")
 
 	folders[0].With(worktest.Files{annsList: "item,price\npen,dear\n"})
-	_, faults = b.reload()
-	contains(t, faults, "reports: the agora depot keeps its old configuration")
+	_, problems = b.reload()
+	contains(t, problems, "reports: the agora depot keeps its old configuration")
 
 	check(t, a.Close())
 	result, err = b.Reload(b.ctx)

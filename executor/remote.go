@@ -10,7 +10,7 @@ import (
 )
 
 // Letter is a message for a remote agent, whose id is To. Its Payload is JSON, and Seq grows with each.
-type Letter = store.Letter
+type Letter = store.OutgoingMessage
 
 // Receive takes a remote agent's message, and returns once it is stored. The
 // answer, be it an ERROR, goes to the outbox. A refusal is returned only for an
@@ -64,21 +64,21 @@ func (e *Executor) remoteMarket(agentID, agoraID string) (*scheduler.Market, err
 	return m, nil
 }
 
-// Outbox returns the oldest letters that have not been delivered and whose Seq
+// Outbox returns the oldest messages that have not been delivered and whose Seq
 // is above after, and waits for one if there is none.
-func (e *Executor) Outbox(ctx context.Context, agoraName string, after int64) (letters []Letter, err error) {
+func (e *Executor) Outbox(ctx context.Context, agoraName string, after int64) (messages []Letter, err error) {
 	m, err := e.market(agoraName)
 	if err != nil {
 		return nil, err
 	}
 	err = m.Until(ctx, scheduler.Outgoing, func(t *exchange.Turn) (bool, error) {
-		letters = t.Mail.Outgoing(after, batch)
-		return len(letters) > 0, nil
+		messages = t.Mail.Outgoing(after, batch)
+		return len(messages) > 0, nil
 	})
-	return letters, err
+	return messages, err
 }
 
-// Delivered takes a letter and all earlier ones out of the outbox. Their agents can still read them with Inbox.
+// Delivered takes a message and all earlier ones out of the outbox. Their agents can still read them with Inbox.
 func (e *Executor) Delivered(ctx context.Context, agoraName string, last Letter) error {
 	m, err := e.market(agoraName)
 	if err != nil {

@@ -33,14 +33,14 @@ func (p *post) send(from, format string, args ...any) {
 func (p *post) next(to, want string) agora.Message {
 	p.t.Helper()
 	for len(p.boxes[to]) == 0 {
-		letters, err := p.Outbox(p.ctx, "heraklion", 0)
+		messages, err := p.Outbox(p.ctx, "heraklion", 0)
 		check(p.t, err)
-		for _, letter := range letters {
+		for _, outgoing := range messages {
 			var m agora.Message
-			check(p.t, json.Unmarshal(letter.Payload, &m))
-			p.boxes[letter.To] = append(p.boxes[letter.To], m)
+			check(p.t, json.Unmarshal(outgoing.Payload, &m))
+			p.boxes[outgoing.To] = append(p.boxes[outgoing.To], m)
 		}
-		check(p.t, p.Delivered(p.ctx, "heraklion", letters[len(letters)-1]))
+		check(p.t, p.Delivered(p.ctx, "heraklion", messages[len(messages)-1]))
 	}
 	m := p.boxes[to][0]
 	p.boxes[to] = p.boxes[to][1:]

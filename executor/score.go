@@ -42,7 +42,7 @@ func (e *Executor) Score(ctx context.Context, agoraName string) (Score, error) {
 // soundAgents includes those that were put over REST.
 func soundAgents(t *exchange.Turn) (agents []*agent.Definition) {
 	for _, member := range t.Roster.Members() {
-		if member.Fault == nil {
+		if member.Err == nil {
 			agents = append(agents, member.Definition)
 		}
 	}

@@ -41,7 +41,7 @@ func TestExecutorsShareAPostgreSQL(t *testing.T) {
 		check(t, b.Close())
 		_, err := os.Stat(b.path())
 		equal(t, "the other's file is gone", os.IsNotExist(err), true)
-		equal(t, "faults", faultsOf(t, store.Place{Workspace: b.dir, Database: database}), "[]")
+		equal(t, "faults", violationsOf(t, store.Place{Workspace: b.dir, Database: database}), "[]")
 	})
 
 	t.Run("calls on both run one at a time", func(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 // StartAll sets all hosted buyers of an agora running at the same market time.
 // Started one by one, the first could move a simulated clock past the others' deadlines.
-// It leaves out a buyer with a fault or a damaged conversation.
+// It leaves out a buyer with an error or a damaged conversation.
 func (e *Executor) StartAll(ctx context.Context, agoraName string) error {
 	m, err := e.market(agoraName)
 	if err != nil {
@@ -57,7 +57,7 @@ func startAll(
 func unfit(t *exchange.Turn) []string {
 	ids := t.Conversations.Damaged()
 	for _, member := range t.Roster.Members() {
-		if member.Fault != nil {
+		if member.Err != nil {
 			ids = append(ids, agora.ID(member.Name))
 		}
 	}

@@ -92,7 +92,7 @@ func TestAnApprovalOfFormat1EndsInEveryWay(t *testing.T) {
 			m.eventually(func(e executor.Event) bool { return e.Approval != nil && e.Approval.Status == status })
 			expect(t, m.eventuallyFinished(), want)
 			check(t, m.Close())
-			equal(t, "faults", faultsOf(t, place), "[]")
+			equal(t, "faults", violationsOf(t, place), "[]")
 			aside, _ := filepath.Glob(m.path() + ".*")
 			equal(t, "files set aside", len(aside), 0)
 		}

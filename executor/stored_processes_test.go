@@ -64,5 +64,5 @@ func finishProcesses(t *testing.T, stored string) {
 	check(t, err)
 	equal(t, "the balance and reputation", fmt.Sprint(ada.Balance, " ", ada.Reputation.Completed), "30.00 2")
 	check(t, m.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 }

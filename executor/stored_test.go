@@ -72,7 +72,7 @@ func goOnFrom(t *testing.T, stored string) {
 	sales, err := p.FindReceipts(p.ctx, "heraklion", executor.ReceiptFilter{Buyer: "xenos", Seller: "moe", To: "2024-05-20"}, executor.Page{})
 	equal(t, "the stored receipt, by a filter", fmt.Sprint(len(sales.Items), err), "1 <nil>")
 	check(t, p.Close())
-	equal(t, "faults", faultsOf(t, store.Place{Workspace: w.Dir}), "[]")
+	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")
 	aside, _ := filepath.Glob(p.path() + ".*")
 	equal(t, "files set aside", len(aside), 0)
 

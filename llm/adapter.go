@@ -15,7 +15,7 @@ type wire interface {
 	// amend adds to a request's body what langchaingo cannot express.
 	amend(body object, q question)
 	// tidy turns a reply into one that langchaingo decodes without loss or panic.
-	tidy(body []byte, notes *repairs) (object, *fault)
+	tidy(body []byte, notes *repairs) (object, *failure)
 	// read gathers content, calls, reasoning and counts from langchaingo's choices, of which there is at least one.
 	read(choices []*llms.ContentChoice) answer
 }
@@ -31,21 +31,21 @@ type answer struct {
 }
 
 // generate makes one attempt. Each gets a client of its own, which is cheap, so that its exchange can report back.
-func generate(ctx context.Context, transport http.RoundTripper, q question, env environment) (answer, *fault) {
+func generate(ctx context.Context, transport http.RoundTripper, q question, env environment) (answer, *failure) {
 	ctx, cancel := context.WithTimeout(ctx, q.config.Timeout)
 	defer cancel()
 	x := &exchange{next: transport, question: q, env: env}
 	client, err := q.wire().client(q.config, cmp.Or(string(env.key), placeholderToken), &http.Client{Transport: x})
 	if err != nil {
-		return answer{}, clientFault(err)
+		return answer{}, clientFailure(err)
 	}
 	var a answer
 	switch response, err := client.GenerateContent(ctx, chatMessages(q), callOptions(q)...); {
-	case x.fault != nil && x.fault.spentLimit():
+	case x.failure != nil && x.failure.spentLimit():
 		a.CutOff = true
 	case err != nil:
 		// langchaingo flattens errors to text, so the exchange's own record is the better one.
-		return answer{}, cmp.Or(x.fault, clientFault(err))
+		return answer{}, cmp.Or(x.failure, clientFailure(err))
 	default:
 		a = q.wire().read(response.Choices)
 		a.CutOff = slices.Contains(cutOffReasons, response.Choices[0].StopReason)
@@ -58,8 +58,8 @@ func generate(ctx context.Context, transport http.RoundTripper, q question, env 
 
 var cutOffReasons = []string{"length", "max_tokens", "model_length", "model_context_window_exceeded"}
 
-func clientFault(err error) *fault {
-	return &fault{cause: "the client failed", detail: err.Error(), fix: "check provider and baseUrl", permanent: true}
+func clientFailure(err error) *failure {
+	return &failure{cause: "the client failed", detail: err.Error(), fix: "check provider and baseUrl", permanent: true}
 }
 
 func chatMessages(q question) []llms.MessageContent {

@@ -29,8 +29,8 @@ var (
 	outOfMemory       = pattern(`requires more system memory`)
 )
 
-// advice says what the user can do about the fault that ended a call.
-func advice(q question, f *fault) string {
+// advice says what the user can do about the failure that ended a call.
+func advice(q question, f *failure) string {
 	switch _, refused := findRefusal(q, f); {
 	case refused && toolsWithReasoning.MatchString(f.detail):
 		return `set reasoning to "none", or replyMode to "schema"`
@@ -71,7 +71,7 @@ var knownCauses = []struct {
 }
 
 // settingAdvice is for a request that the server will never accept.
-func settingAdvice(c Config, f *fault) string {
+func settingAdvice(c Config, f *failure) string {
 	for _, known := range knownCauses {
 		if known.complaint.MatchString(f.complaint()) {
 			return known.fix

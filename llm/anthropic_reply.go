@@ -25,15 +25,15 @@ type verbatimInput struct {
 	Text string `json:"text"`
 }
 
-func (anthropicWire) tidy(body []byte, notes *repairs) (object, *fault) {
+func (anthropicWire) tidy(body []byte, notes *repairs) (object, *failure) {
 	var reply messagesReply
 	if json.Unmarshal(body, &reply) != nil {
-		return nil, malformedFault(body)
+		return nil, malformedFailure(body)
 	}
 	if reply.StopReason == "refusal" {
 		notes.note(noteRefusal)
 	} else if len(reply.Content) == 0 && !slices.Contains(cutOffReasons, reply.StopReason) {
-		return nil, emptyFault(body)
+		return nil, emptyFailure(body)
 	}
 	counts := object{}
 	for _, name := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"} {

@@ -49,7 +49,7 @@ type Config struct {
 	ContextTokens int
 	// Timeout limits each attempt. The default is 2 minutes if hosted, 30 for ollama and otherwise 5.
 	Timeout time.Duration
-	// Retries is how often a passing fault is tried again. Nil means 3.
+	// Retries is how often a transient failure is tried again. Nil means 3.
 	Retries *int
 	// MaxInFlight caps concurrent calls. The default is 64, or 4 for ollama.
 	MaxInFlight int

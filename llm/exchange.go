@@ -21,7 +21,7 @@ type exchange struct {
 	question question
 	env      environment
 
-	fault   *fault
+	failure *failure
 	repairs repairs
 }
 
@@ -31,8 +31,8 @@ func (x *exchange) RoundTrip(original *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	var reply object
-	if reply, x.fault = x.send(request); x.fault != nil {
-		return nil, x.fault
+	if reply, x.failure = x.send(request); x.failure != nil {
+		return nil, x.failure
 	}
 	body, err := json.Marshal(reply)
 	if err != nil {
@@ -78,23 +78,23 @@ func (x *exchange) amendBody(original io.ReadCloser) ([]byte, error) {
 	return joinObject(body)
 }
 
-func (x *exchange) send(request *http.Request) (object, *fault) {
+func (x *exchange) send(request *http.Request) (object, *failure) {
 	response, err := x.next.RoundTrip(request)
 	if err != nil {
-		return nil, networkFault(request.Context(), err, x.question.config.Timeout)
+		return nil, networkFailure(request.Context(), err, x.question.config.Timeout)
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status says enough without it
-		return nil, statusFault(response, body)
+		return nil, statusFailure(response, body)
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
 	if err != nil {
-		return nil, networkFault(request.Context(), err, x.question.config.Timeout)
+		return nil, networkFailure(request.Context(), err, x.question.config.Timeout)
 	}
 	if len(body) > maxReplyBytes {
 		cause := fmt.Sprintf("the reply is larger than %d MiB", maxReplyBytes>>20)
-		return nil, &fault{cause: cause, fix: "check baseUrl, or lower maxTokens", permanent: true}
+		return nil, &failure{cause: cause, fix: "check baseUrl, or lower maxTokens", permanent: true}
 	}
 	return x.question.wire().tidy(bytes.TrimPrefix(body, []byte("\ufeff")), &x.repairs)
 }

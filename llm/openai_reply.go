@@ -45,14 +45,14 @@ type chatFunction struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func (openAIWire) tidy(body []byte, notes *repairs) (object, *fault) {
+func (openAIWire) tidy(body []byte, notes *repairs) (object, *failure) {
 	var reply chatReply
 	if json.Unmarshal(body, &reply) != nil {
-		return nil, malformedFault(body)
+		return nil, malformedFailure(body)
 	}
 	first := slices.IndexFunc(reply.Choices, chatChoice.answered)
 	if first < 0 {
-		return nil, emptyFault(body)
+		return nil, emptyFailure(body)
 	}
 	if first > 0 {
 		notes.note("skipped an empty choice")

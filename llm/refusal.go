@@ -91,7 +91,7 @@ var (
 
 func pattern(expression string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + expression) }
 
-func findRefusal(q question, f *fault) (refusal, bool) {
+func findRefusal(q question, f *failure) (refusal, bool) {
 	if !f.blamesParameter() {
 		return refusal{}, false
 	}
@@ -111,7 +111,7 @@ func (r refusal) isMeantBy(complaint, model string) bool {
 	return r.mentions.MatchString(complaint)
 }
 
-func (f *fault) blamesParameter() bool {
+func (f *failure) blamesParameter() bool {
 	switch f.status {
 	case http.StatusBadRequest, http.StatusUnprocessableEntity:
 		return !f.promptTooLong() && !f.limitTooHigh() && !filtered.MatchString(f.complaint())
@@ -122,11 +122,11 @@ func (f *fault) blamesParameter() bool {
 	return false
 }
 
-func (f *fault) limitTooHigh() bool {
+func (f *failure) limitTooHigh() bool {
 	return limitName.MatchString(f.complaint()) && outOfRange.MatchString(f.complaint())
 }
 
 // spentLimit knows how OpenAI reports a reasoning model that used up its tokens before it answered.
-func (f *fault) spentLimit() bool {
+func (f *failure) spentLimit() bool {
 	return f.status == http.StatusBadRequest && limitReached.MatchString(f.detail)
 }

@@ -116,9 +116,9 @@ func FuzzReply(f *testing.F) {
 	f.Fuzz(func(t *testing.T, body string) {
 		for _, provider := range wires {
 			q := question{Request: planRequest, config: Config{Provider: provider, BaseURL: "http://model.invalid"}.withDefaults()}
-			result, failure := generate(t.Context(), cannedBody(body), q, environment{})
-			if failure != nil && !failure.passing() || failure == nil && min(result.PromptTokens, result.ResponseTokens) < 1 {
-				t.Errorf("%s: %+v, %#v", provider, result, failure)
+			result, failed := generate(t.Context(), cannedBody(body), q, environment{})
+			if failed != nil && !failed.passing() || failed == nil && min(result.PromptTokens, result.ResponseTokens) < 1 {
+				t.Errorf("%s: %+v, %#v", provider, result, failed)
 			}
 		}
 	})

@@ -27,8 +27,8 @@ func (m *Model) ask(ctx context.Context, q question, retries int) (Result, error
 	for m.acquire(ctx) {
 		attempts.learn(feature(m.refused.Load()))
 		attempts.recompose()
-		answer, failure := generate(ctx, m.transport, attempts.question, env)
-		if failure == nil {
+		answer, failed := generate(ctx, m.transport, attempts.question, env)
+		if failed == nil {
 			m.release()
 			// Only a success shows that the refusals were understood rightly.
 			m.refused.Or(uint32(attempts.question.refused))
@@ -36,12 +36,12 @@ func (m *Model) ask(ctx context.Context, q question, retries int) (Result, error
 			answer.Warning = m.truncation.check(attempts.question, answer.tokensRead)
 			return env.redactResult(answer.Result), nil
 		}
-		wait, again := attempts.next(failure)
+		wait, again := attempts.next(failed)
 		if !again && ctx.Err() == nil {
 			m.release()
-			return Result{}, m.errorf("%s", attempts.explain(failure, env))
+			return Result{}, m.errorf("%s", attempts.explain(failed, env))
 		}
-		m.releaseAndWait(ctx, wait, failure)
+		m.releaseAndWait(ctx, wait, failed)
 	}
 	return Result{}, m.errorf("%w", ctx.Err())
 }
@@ -62,7 +62,7 @@ func (m *Model) acquire(ctx context.Context) bool {
 func (m *Model) release() { <-m.slots }
 
 // releaseAndWait keeps its place during a rate limit, or the whole queue would run into that limit too.
-func (m *Model) releaseAndWait(ctx context.Context, wait time.Duration, f *fault) {
+func (m *Model) releaseAndWait(ctx context.Context, wait time.Duration, f *failure) {
 	if f.status == http.StatusTooManyRequests {
 		defer m.release()
 	} else {
@@ -73,7 +73,7 @@ func (m *Model) releaseAndWait(ctx context.Context, wait time.Duration, f *fault
 	}
 }
 
-// attempts decides what follows each fault of one call.
+// attempts decides what follows each failure of one call.
 type attempts struct {
 	question    question
 	fallback    ReplyMode // the mode in use, once that is not the configured one
@@ -109,7 +109,7 @@ func (a *attempts) recompose() {
 	}
 }
 
-func (a *attempts) next(f *fault) (wait time.Duration, again bool) {
+func (a *attempts) next(f *failure) (wait time.Duration, again bool) {
 	a.failed++
 	if r, found := findRefusal(a.question, f); found {
 		return 0, a.workAround(r)
@@ -131,7 +131,7 @@ func (a *attempts) workAround(r refusal) bool {
 	return true
 }
 
-func (a *attempts) explain(f *fault, env environment) string {
+func (a *attempts) explain(f *failure, env environment) string {
 	text := f.cause
 	if f.detail != "" {
 		text += fmt.Sprintf(" (%s)", excerpt(env.redactError(f.detail)))

@@ -12,8 +12,8 @@ import (
 	"github.com/agora/agora/internal/timing"
 )
 
-func TestPassingFaultsAreRetried(t *testing.T) {
-	for name, fault := range map[string]llmtest.Reply{
+func TestPassingFailuresAreRetried(t *testing.T) {
+	for name, failure := range map[string]llmtest.Reply{
 		"rate limit":         {Status: 429},
 		"empty 503":          {Status: 503},
 		"overloaded":         complaint(529, "Overloaded"),
@@ -29,7 +29,7 @@ func TestPassingFaultsAreRetried(t *testing.T) {
 	} {
 		for _, provider := range wires {
 			t.Run(provider+"/"+name, func(t *testing.T) {
-				r := scripted(t, Config{Provider: provider}, fault, fault, fine)
+				r := scripted(t, Config{Provider: provider}, failure, failure, fine)
 				wantEqual(t, r.mustEvaluate(t, planRequest).Response, "fine")
 				wantEqual(t, len(r.waits), 2)
 				wantEqual(t, r.last().Body, r.server.Requests()[0].Body)
@@ -66,7 +66,7 @@ func TestRetryAfter(t *testing.T) {
 	}
 }
 
-func TestLastingFaultsEndAtOnce(t *testing.T) {
+func TestLastingFailuresEndAtOnce(t *testing.T) {
 	later := func(when string) llmtest.Reply {
 		return llmtest.Reply{Status: 429, Header: http.Header{"Retry-After": {when}}}
 	}

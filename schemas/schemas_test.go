@@ -128,8 +128,8 @@ func TestSchemaAgreesWithTheMarket(t *testing.T) {
 		check := fits(t, "#/$defs/"+role)
 		for _, payload := range slices.Concat(good, atLimits(0), bad, atLimits(1)) {
 			_, refusal := agora.DefaultRules("").DecodeMessage([]byte(payload), actions)
-			if fault := check(payload); (fault == nil) != (refusal == nil) {
-				t.Errorf("%s %.100s\nschema: %.200v\nmarket: %v", role, payload, fault, refusal)
+			if invalid := check(payload); (invalid == nil) != (refusal == nil) {
+				t.Errorf("%s %.100s\nschema: %.200v\nmarket: %v", role, payload, invalid, refusal)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func TestSchemaAgreesWithTheMarket(t *testing.T) {
 	}
 }
 
-func TestLettersNeedTheirFields(t *testing.T) {
+func TestOutgoingMessagesNeedTheirFields(t *testing.T) {
 	check := fits(t, "#/$defs/toAgent")
 	const stamp = `"from":"market","now":"2024-05-20T09:00:00Z"`
 	for payload, want := range map[string]bool{

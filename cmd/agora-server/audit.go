@@ -28,8 +28,8 @@ func (c *auditCommand) Run(in *invocation) error {
 	} else {
 		printAudit(in, report)
 	}
-	if len(report.Faults) > 0 {
-		return fmt.Errorf("the audit found %s", wording.Count(len(report.Faults), "fault"))
+	if len(report.Violations) > 0 {
+		return fmt.Errorf("the audit found %s", wording.Count(len(report.Violations), "fault"))
 	}
 	return err
 }
@@ -45,10 +45,10 @@ func printAudit(in *invocation, report audit.Report) {
 			in.print("  Not compared: %s that a running server, or the next one here, has yet to write.", wording.Count(a.FilesBehind, "file"))
 		}
 	}
-	for _, fault := range report.Faults {
-		in.print("FAULT %s %s: %s", fault.Agora, fault.Kind, transcript.Printable(fault.Text))
+	for _, violation := range report.Violations {
+		in.print("FAULT %s %s: %s", violation.Agora, violation.Kind, transcript.Printable(violation.Text))
 	}
-	if len(report.Faults) == 0 {
+	if len(report.Violations) == 0 {
 		in.print("The books are in order.")
 	}
 }

@@ -69,24 +69,24 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
 	c := newCrowd(t, 20)
 	disk := mountSmallDisk(t, filepath.Join(c.Dir, "conversations"))
-	c.outlastDiskFault("disk is full", func(*server) func() { return disk.fill() })
+	c.outlastDiskFailure("disk is full", func(*server) func() { return disk.fill() })
 }
 
 // Linux does not let a disk turn read-only under an open database, but for a failing device. To the server this is the same.
 func TestADiskThatTakesNoWritesLosesNothing(t *testing.T) {
 	t.Parallel()
-	newCrowd(t, 20).outlastDiskFault("disk", (*server).forbidWrites)
+	newCrowd(t, 20).outlastDiskFailure("disk", (*server).forbidWrites)
 }
 
-// outlastDiskFault breaks the disk in the middle of a run, and mends it under the same server.
-func (c *crowd) outlastDiskFault(cause string, breakDisk func(*server) (mend func())) {
+// outlastDiskFailure breaks the disk in the middle of a run, and repairs it under the same server.
+func (c *crowd) outlastDiskFailure(cause string, breakDisk func(*server) (repair func())) {
 	t, s, w := c.t, c.serve("only"), c.newWitness()
 	nikos := newStrandedSeller(s)
 	c.runAll(s)
 	c.model.answer(60)
 	s.await("a purchase", func() bool { return w.readLedger(s) && len(w.receipts) > 0 })
 
-	mend := breakDisk(s)
+	repair := breakDisk(s)
 	refused := w.writeUntilRefused(s, cause)
 	nikos.registerInVain()
 	before := c.model.answered.Load()
@@ -100,7 +100,7 @@ func (c *crowd) outlastDiskFault(cause string, breakDisk func(*server) (mend fun
 		t.Errorf("%d replies were paid for that could not be stored", calls)
 	}
 
-	mend()
+	repair()
 	c.awaitEnd(s)
 	nikos.comeBack()
 	s.call(201, putGuest(refused)) // 200 would mean that the refused PUT took effect
@@ -115,7 +115,7 @@ func (c *crowd) outlastDiskFault(cause string, breakDisk func(*server) (mend fun
 	c.audit()
 }
 
-// strandedSeller uses the embedded broker, whose store is on the same disk, before, during and after the fault.
+// strandedSeller uses the embedded broker, whose store is on the same disk, before, during and after the failure.
 type strandedSeller struct {
 	*mqtttest.Agent
 	s            *server

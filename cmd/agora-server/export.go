@@ -39,9 +39,9 @@ func (c *exportReceiptsCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	// The zone decides which day a receipt belongs to, and a faulty file may have lost it.
-	if len(a.Faults) > 0 {
-		return usageError{a.Faults}
+	// The zone decides which day a receipt belongs to, and an invalid file may have lost it.
+	if len(a.Problems) > 0 {
+		return usageError{a.Problems}
 	}
 	period, err := accounting.ParsePeriod(c.From, c.To, a.Rules.Zone)
 	if err != nil {

@@ -128,8 +128,8 @@ func findAgent(workspace *config.Workspace, agoraName, agentName string) (*confi
 	if !found {
 		return nil, nil, usagef("there is no agora %q in this workspace%s", agoraName, spell.Hint(agoraName, agoraNames(workspace)))
 	}
-	if len(a.Faults) > 0 {
-		return nil, nil, usagef("%v", a.Faults)
+	if len(a.Problems) > 0 {
+		return nil, nil, usagef("%v", a.Problems)
 	}
 	var names []string
 	for _, who := range a.Agents {

@@ -64,7 +64,7 @@ type invocation struct {
 	log      *slog.Logger
 }
 
-// usageError is a fault in the command line or in a configuration.
+// usageError is an error in the command line or in a configuration.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

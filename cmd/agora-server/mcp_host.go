@@ -69,8 +69,8 @@ func (h *mcpHost) check(workspace *config.Workspace) error {
 	switch {
 	case err != nil:
 		return err
-	case len(a.Faults) > 0:
-		return usagef("%v", a.Faults)
+	case len(a.Problems) > 0:
+		return usagef("%v", a.Problems)
 	case h.in.database != "":
 		return usagef("--database is for servers that share it: start one with `%s serve`, and give its --url here", program)
 	case h.Again && !a.Rules.Simulated():

@@ -138,8 +138,8 @@ func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Ex
 	if err != nil {
 		return nil, err
 	}
-	if len(workspace.ModelFaults) > 0 {
-		in.note("%v", workspace.ModelFaults)
+	if len(workspace.ModelProblems) > 0 {
+		in.note("%v", workspace.ModelProblems)
 	}
 	options, err := c.Flags.options(workspace)
 	if err != nil {

@@ -103,7 +103,7 @@ func (r *simulation) begin(in *invocation, outsiders lab.Outsiders, overrides []
 		in.note(`This agora has no "clock", so the run has a simulated one from %s.`, lab.LentStart)
 		overrides = append(overrides, clock...)
 	}
-	if (outsiders.Any() || len(overrides) > 0) && len(a.Faults) == 0 {
+	if (outsiders.Any() || len(overrides) > 0) && len(a.Problems) == 0 {
 		files, workspace, err := r.Admit(workspace, a, outsiders, overrides...)
 		if err != nil {
 			return nil, err
@@ -140,8 +140,8 @@ func (r *simulation) check(in *invocation, workspace *config.Workspace) (err err
 	if err != nil {
 		return err
 	}
-	if len(workspace.ModelFaults) > 0 {
-		in.note("%v", workspace.ModelFaults)
+	if len(workspace.ModelProblems) > 0 {
+		in.note("%v", workspace.ModelProblems)
 	}
 	for _, warning := range r.config.AuctionWarnings() {
 		in.warn("%s.", warning)
@@ -165,7 +165,7 @@ func chooseAgora(workspace *config.Workspace, name string) (*config.Agora, error
 	names := agoraNames(workspace)
 	switch {
 	case len(names) == 0:
-		return nil, errors.Join(errNoAgora, faultsOrNil(workspace.ModelFaults))
+		return nil, errors.Join(errNoAgora, problemsOrNil(workspace.ModelProblems))
 	case name == "":
 		return nil, usagef("name the agora to simulate: %s", strings.Join(names, ", "))
 	}
@@ -174,11 +174,11 @@ func chooseAgora(workspace *config.Workspace, name string) (*config.Agora, error
 
 var errNoAgora = usagef("the configurations folder holds no agora: `%s init` writes examples", program)
 
-func faultsOrNil(faults config.Faults) error {
-	if len(faults) == 0 {
+func problemsOrNil(problems config.Problems) error {
+	if len(problems) == 0 {
 		return nil
 	}
-	return faults
+	return problems
 }
 
 // newRunFolder makes the first free runs/<agora>-<n>, also if others run at once.

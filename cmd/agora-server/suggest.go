@@ -32,8 +32,8 @@ func (c *suggestProductsCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	if len(a.Faults) > 0 {
-		return usageError{a.Faults}
+	if len(a.Problems) > 0 {
+		return usageError{a.Problems}
 	}
 	var listings []agora.Listing
 	for _, who := range a.Agents {

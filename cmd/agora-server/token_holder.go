@@ -34,8 +34,8 @@ func (c *tokenCreateCommand) check(in *invocation) error {
 	switch {
 	case !found:
 		return usagef("there is no agora %q%s", c.Agora, spell.Hint(c.Agora, agoraNames(workspace)))
-	case len(a.Faults) > 0:
-		return usageError{a.Faults}
+	case len(a.Problems) > 0:
+		return usageError{a.Problems}
 	case c.Role == access.Owner:
 		c.Owner = in.knownOwner(a, c.Owner)
 		return nil
@@ -85,7 +85,7 @@ func (in *invocation) definitionOf(workspace *config.Workspace, a *config.Agora,
 		return nil, err
 	}
 	if i := slices.IndexFunc(records, func(r store.AgentRecord) bool { return agora.ID(r.Name) == id }); i >= 0 {
-		who, _ := workspace.ParseAgent(a, records[i].Name, records[i].File) // nil for one that is deleted or at fault
+		who, _ := workspace.ParseAgent(a, records[i].Name, records[i].File) // nil for one that is deleted or invalid
 		return who, nil
 	}
 	if i := slices.IndexFunc(a.Agents, func(who *agent.Definition) bool { return agora.ID(who.Name) == id }); i >= 0 {

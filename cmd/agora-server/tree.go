@@ -54,7 +54,7 @@ func syncTree(root string) error {
 	})
 }
 
-// syncFolder has no fault to report, since not every system can do it.
+// syncFolder has no error to report, since not every system can do it.
 func syncFolder(path string) {
 	if folder, err := os.Open(path); err == nil {
 		_ = errors.Join(folder.Sync(), folder.Close())

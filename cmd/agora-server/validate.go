@@ -26,7 +26,7 @@ func (c *validateCommand) Run(in *invocation) error {
 		return err
 	}
 	for _, a := range workspace.Agoras {
-		if len(a.Faults) == 0 {
+		if len(a.Problems) == 0 {
 			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
 			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
@@ -39,8 +39,8 @@ func (c *validateCommand) Run(in *invocation) error {
 		}
 	}
 	noteHiddenFiles(in, workspace.Agoras)
-	if faults := workspace.Faults(); len(faults) > 0 {
-		return usagef("the configurations have %s:\n%v", wording.Count(len(faults), "fault"), faults)
+	if problems := workspace.Problems(); len(problems) > 0 {
+		return usagef("the configurations have %s:\n%v", wording.Count(len(problems), "fault"), problems)
 	}
 	if err := checkWebhooks(in, workspace.Agoras); err != nil {
 		return err
@@ -96,7 +96,7 @@ func noteUnlistedGoals(in *invocation, a *config.Agora) {
 	}
 }
 
-// noteMissingInterpreters reports no fault, since the server may run elsewhere.
+// noteMissingInterpreters reports no error, since the server may run elsewhere.
 func (c *validateCommand) noteMissingInterpreters(in *invocation, workspace *config.Workspace) error {
 	needed := map[string]bool{}
 	for _, a := range workspace.Agoras {

@@ -43,7 +43,7 @@ func reachableURL(listener net.Listener, secure *tls.Config) string {
 
 // checkWebhooks lists the webhooks, and refuses those whose variables are missing or malformed. It sends nothing.
 func checkWebhooks(in *invocation, agoras []*config.Agora) error {
-	var faults []error
+	var errs []error
 	for _, a := range agoras {
 		for _, w := range a.Webhooks {
 			name := fmt.Sprintf("webhook %s of %s", w.ID, a.Name)
@@ -55,14 +55,14 @@ func checkWebhooks(in *invocation, agoras []*config.Agora) error {
 				in.warn("%s: %s.", name, warning)
 			}
 			if err != nil {
-				faults = append(faults, fmt.Errorf("%s: %w", name, err))
+				errs = append(errs, fmt.Errorf("%s: %w", name, err))
 				continue
 			}
 			in.print("%s: ok (%s, as %s)", name, strings.Join(w.Events, ", "), w.Format)
 		}
 	}
-	if len(faults) > 0 {
-		return usagef("%s cannot be sent:\n%w", wording.Count(len(faults), "webhook"), errors.Join(faults...))
+	if len(errs) > 0 {
+		return usagef("%s cannot be sent:\n%w", wording.Count(len(errs), "webhook"), errors.Join(errs...))
 	}
 	return nil
 }

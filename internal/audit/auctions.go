@@ -22,7 +22,7 @@ func (a *audit) checkAuctions(shelves shelves) {
 		}
 		byNumber[run.Number], byID[run.Terms.ID] = run, append(byID[run.Terms.ID], run)
 		if stored.Number != run.Number || !stored.Wake.Equal(asStored(run.Header().Wake)) {
-			a.fault(Auction, "the auction %s is %s, and is filed with another number or timer", run.Terms.ID, run.Phase)
+			a.violation(Auction, "the auction %s is %s, and is filed with another number or timer", run.Terms.ID, run.Phase)
 		}
 		a.checkAward(run)
 	}
@@ -35,7 +35,7 @@ func (a *audit) checkAuctions(shelves shelves) {
 func (a *audit) checkQuote(row ledger.QuoteRow, run process.Auction, shelves shelves) {
 	var leg ledger.Leg
 	if json.Unmarshal(row.Leg, &leg) != nil {
-		a.fault(Damage, "what the %s of %s reserves cannot be read", row.Side, row.Agent)
+		a.violation(Damage, "what the %s of %s reserves cannot be read", row.Side, row.Agent)
 		return
 	}
 	shelves.hold(leg)
@@ -49,13 +49,13 @@ func (a *audit) checkQuote(row ledger.QuoteRow, run process.Auction, shelves she
 	low, high := run.Terms.Bounds()
 	switch id := run.Terms.ID; {
 	case !run.Header().Open || id == "":
-		a.fault(Auction, "the %s of %s stands in an auction that is closed or missing", row.Side, row.Agent)
+		a.violation(Auction, "the %s of %s stands in an auction that is closed or missing", row.Side, row.Agent)
 	case row.Price != 0 && (row.Price < low || row.Price > high):
-		a.fault(Auction, "the auction %s does not take the %s of %s", id, row.Side, row.Agent)
+		a.violation(Auction, "the auction %s does not take the %s of %s", id, row.Side, row.Agent)
 	case row.Side == auction.Bid && (max(row.Price, row.Limit) > reserved || row.Mission != leg.Mission):
-		a.fault(Auction, "the bid of %s in %s is not covered by its money", row.Agent, id)
+		a.violation(Auction, "the bid of %s in %s is not covered by its money", row.Agent, id)
 	case row.Side == auction.Ask && (len(leg.Draws) != 1 || leg.Draws[0].Units != run.Terms.Lot.Quantity):
-		a.fault(Auction, "the ask of %s in %s is not covered by its stock", row.Agent, id)
+		a.violation(Auction, "the ask of %s in %s is not covered by its stock", row.Agent, id)
 	}
 }
 
@@ -66,14 +66,14 @@ func (a *audit) checkAward(run process.Auction) {
 		return
 	}
 	if run.Trades > 1 || len(final) == 0 || run.Phase == process.AuctionOpen {
-		a.fault(Auction, "the auction %s has sold its lot twice, to nobody, or before its close", terms.ID)
+		a.violation(Auction, "the auction %s has sold its lot twice, to nobody, or before its close", terms.ID)
 		return
 	}
 	if !slices.IsSortedFunc(final, auction.ByPriority) {
-		a.fault(Auction, "the auction %s went to %s, whose quote was not the best", terms.ID, final[0].Agent)
+		a.violation(Auction, "the auction %s went to %s, whose quote was not the best", terms.ID, final[0].Agent)
 	}
 	if due := terms.ClearingPrice(final); due != run.Price {
-		a.fault(Auction, "the auction %s closed at %s, and its quotes give %s",
+		a.violation(Auction, "the auction %s closed at %s, and its quotes give %s",
 			terms.ID, a.money(run.Price), a.money(due))
 	}
 }
@@ -89,7 +89,7 @@ func (a *audit) checkAuctionReceipts(byID map[string][]process.Auction) {
 			paid[receipt.AuctionID]++
 			hasSold := func(run process.Auction) bool { return sold(run, receipt) }
 			if !slices.ContainsFunc(byID[receipt.AuctionID], hasSold) {
-				a.fault(Auction, "the auction %s has made no sale with the parties and the price of the receipt %s",
+				a.violation(Auction, "the auction %s has made no sale with the parties and the price of the receipt %s",
 					receipt.AuctionID, receipt.ID)
 			}
 		}
@@ -101,7 +101,7 @@ func (a *audit) checkAuctionReceipts(byID map[string][]process.Auction) {
 		}
 		// There may be fewer, since a person can refuse a purchase.
 		if paid[id] > trades {
-			a.fault(Auction, "the auction %s has made %d trades, and has %d receipts", id, trades, paid[id])
+			a.violation(Auction, "the auction %s has made %d trades, and has %d receipts", id, trades, paid[id])
 		}
 	}
 }
@@ -133,6 +133,6 @@ func (a *audit) checkBids(c *engine.Conversation, m *mission) {
 		})
 	}
 	if !same {
-		a.fault(Auction, "the conversation of %s has other bids than stand for it", c.Agent)
+		a.violation(Auction, "the conversation of %s has other bids than stand for it", c.Agent)
 	}
 }

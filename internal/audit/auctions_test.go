@@ -50,12 +50,12 @@ func auctioned(t *testing.T) string {
 
 func inAuction(id, pathsAndValues string) string { return inOrder(id+"/000000", pathsAndValues) }
 
-func TestEachPlantedFaultOfAnAuctionIsFound(t *testing.T) {
+func TestEachPlantedViolationOfAnAuctionIsFound(t *testing.T) {
 	clean := auctioned(t)
-	if report := run(t, clean); len(report.Faults) > 0 || report.Agoras[0].Paid.String() != "63.00" {
+	if report := run(t, clean); len(report.Violations) > 0 || report.Agoras[0].Paid.String() != "63.00" {
 		t.Fatalf("before anything is planted: %+v", report)
 	}
-	for _, fault := range []struct {
+	for _, violation := range []struct {
 		kind             audit.Kind
 		says, statements string
 	}{
@@ -80,11 +80,13 @@ func TestEachPlantedFaultOfAnAuctionIsFound(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, os.DirFS(clean)))
-		must(t, inDatabase(fault.statements)(dir))
-		found := run(t, dir).Faults
-		isIt := func(f audit.Fault) bool { return f.Kind == fault.kind && strings.Contains(f.Text, fault.says) }
+		must(t, inDatabase(violation.statements)(dir))
+		found := run(t, dir).Violations
+		isIt := func(f audit.Violation) bool {
+			return f.Kind == violation.kind && strings.Contains(f.Text, violation.says)
+		}
 		if !slices.ContainsFunc(found, isIt) {
-			t.Errorf("want a fault of %s that says %q, got %v", fault.kind, fault.says, found)
+			t.Errorf("want a fault of %s that says %q, got %v", violation.kind, violation.says, found)
 		}
 	}
 }

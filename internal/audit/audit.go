@@ -13,7 +13,7 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-// Kind says which promise a fault breaks.
+// Kind says which promise a violation breaks.
 type Kind string
 
 // The kinds.
@@ -34,8 +34,8 @@ const (
 	Reputation Kind = "reputation"
 )
 
-// Fault is a broken promise.
-type Fault struct {
+// Violation is a broken promise.
+type Violation struct {
 	Agora string `json:"agora,omitempty"`
 	Kind  Kind   `json:"kind"`
 	Text  string `json:"text"`
@@ -49,7 +49,7 @@ type Totals struct {
 	Paid          agora.Money `json:"paid"`
 	Holds         int         `json:"holds"`
 	// FilesBehind counts files that are missing or at another revision, while a server
-	// is at work or after one was cut off. At other times these are faults.
+	// is at work or after one was cut off. At other times these are violations.
 	FilesBehind int `json:"filesBehind"`
 	// Orders is nil for an agora that has had none.
 	Orders *OrderTotals `json:"orders,omitempty"`
@@ -57,8 +57,8 @@ type Totals struct {
 
 // Report is the outcome of an audit.
 type Report struct {
-	Agoras []Totals `json:"agoras"`
-	Faults []Fault  `json:"faults"`
+	Agoras     []Totals    `json:"agoras"`
+	Violations []Violation `json:"faults"`
 }
 
 // audit is that of one agora.
@@ -88,17 +88,17 @@ type mission struct {
 
 // Run audits one snapshot of the database, and the files beside it.
 func Run(ctx context.Context, s *store.Store) (Report, error) {
-	report := Report{Agoras: []Totals{}, Faults: []Fault{}}
+	report := Report{Agoras: []Totals{}, Violations: []Violation{}}
 	mayBeBehind := s.FilesMayBeBehind()
 	err := s.Read(ctx, func(tx *store.Tx) error {
 		for _, finding := range tx.Corruption() {
-			report.Faults = append(report.Faults, Fault{Kind: Damage, Text: "SQLite reports: " + finding})
+			report.Violations = append(report.Violations, Violation{Kind: Damage, Text: "SQLite reports: " + finding})
 		}
 		// A folder of files with no books behind it is what a lost database leaves.
 		for _, id := range slices.Compact(slices.Sorted(slices.Values(append(tx.AgoraIDs(), s.AgorasWithFiles()...)))) {
 			a := &audit{Totals: Totals{Agora: id}, report: &report, books: tx.Books(id), missions: map[int64]*mission{}}
 			for _, table := range a.books.Unreadable() {
-				a.fault(Damage, "the table %s has rows that cannot be read", table)
+				a.violation(Damage, "the table %s has rows that cannot be read", table)
 			}
 			a.checkLedger()
 			a.checkReputations()
@@ -111,8 +111,8 @@ func Run(ctx context.Context, s *store.Store) (Report, error) {
 	return report, err
 }
 
-func (a *audit) fault(kind Kind, format string, args ...any) {
-	a.report.Faults = append(a.report.Faults, Fault{a.Agora, kind, fmt.Sprintf(format, args...)})
+func (a *audit) violation(kind Kind, format string, args ...any) {
+	a.report.Violations = append(a.report.Violations, Violation{a.Agora, kind, fmt.Sprintf(format, args...)})
 }
 
 func (a *audit) mission(number int64) *mission {

@@ -77,12 +77,12 @@ func inFile(old, planted string) func(dir string) error {
 	}
 }
 
-func TestEachPlantedFaultIsFound(t *testing.T) {
+func TestEachPlantedViolationIsFound(t *testing.T) {
 	clean := traded(t)
-	if report := run(t, clean); len(report.Faults) > 0 || fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0 <nil>}]" {
+	if report := run(t, clean); len(report.Violations) > 0 || fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0 <nil>}]" {
 		t.Fatalf("before anything is planted: %v", report)
 	}
-	for _, fault := range []struct {
+	for _, violation := range []struct {
 		kind  audit.Kind
 		says  string
 		plant func(dir string) error
@@ -135,10 +135,12 @@ func TestEachPlantedFaultIsFound(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, os.DirFS(clean)))
-		must(t, fault.plant(dir))
-		found := run(t, dir).Faults
-		if !slices.ContainsFunc(found, func(f audit.Fault) bool { return f.Kind == fault.kind && strings.Contains(f.Text, fault.says) }) {
-			t.Errorf("want a fault of %s that says %q, got %v", fault.kind, fault.says, found)
+		must(t, violation.plant(dir))
+		found := run(t, dir).Violations
+		if !slices.ContainsFunc(found, func(f audit.Violation) bool {
+			return f.Kind == violation.kind && strings.Contains(f.Text, violation.says)
+		}) {
+			t.Errorf("want a fault of %s that says %q, got %v", violation.kind, violation.says, found)
 		}
 	}
 }
@@ -149,11 +151,11 @@ func TestBesideAServerAFileMayBeBehindButNotWrong(t *testing.T) {
 	must(t, err)
 	defer server.Close()
 	must(t, os.Remove(fileOf(dir, "Ann")))
-	if report := run(t, dir); len(report.Faults) > 0 || report.Agoras[0].FilesBehind != 1 {
+	if report := run(t, dir); len(report.Violations) > 0 || report.Agoras[0].FilesBehind != 1 {
 		t.Errorf("with a file yet to be written: %v", report)
 	}
 	must(t, inFile(`"spent": "19.50"`, `"spent": "0.00"`)(dir))
-	if report := run(t, dir); len(report.Faults) != 1 {
+	if report := run(t, dir); len(report.Violations) != 1 {
 		t.Errorf("with an edited file: %v", report)
 	}
 }

@@ -14,7 +14,7 @@ func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 	known, holding := map[string]bool{}, map[int64]bool{}
 	for _, damage := range a.books.Damages.All() {
 		known[damage.Agent] = true
-		a.fault(Damage, "%v, and is set aside", damage)
+		a.violation(Damage, "%v, and is set aside", damage)
 	}
 	for _, agent := range a.books.Conversations.Agents() {
 		a.Conversations++
@@ -28,15 +28,15 @@ func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 		})
 		if damage != nil {
 			holding[damage.Mission] = true
-			a.fault(Damage, "%v", damage)
+			a.violation(Damage, "%v", damage)
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(a.missions)) {
 		if holds := a.missions[number].holds; len(holds) > 0 && !holding[number] {
-			a.fault(Hold, "the approval %s is pending for a conversation that is gone", holds[0])
+			a.violation(Hold, "the approval %s is pending for a conversation that is gone", holds[0])
 		}
 		if bids := a.missions[number].bids; len(bids) > 0 && !holding[number] {
-			a.fault(Auction, "in the auction %s, a bid stands for a conversation that is gone", bids[0].AuctionID)
+			a.violation(Auction, "in the auction %s, a bid stands for a conversation that is gone", bids[0].AuctionID)
 		}
 	}
 	for _, name := range files.Names() {
@@ -45,7 +45,7 @@ func (a *audit) checkConversations(files *store.Files, mayBeBehind bool) {
 		case mayBeBehind:
 			a.FilesBehind++ // begun since the snapshot, or cleared on another server
 		default:
-			a.fault(File, "the database has no record of %s", files.Path(name))
+			a.violation(File, "the database has no record of %s", files.Path(name))
 		}
 	}
 }
@@ -55,7 +55,7 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	// Receipts that were imported come first, and are in no ledger here.
 	imported := len(c.Receipts) - len(m.receipts)
 	if imported < 0 || imported > 0 && (m.account == nil || !m.account.Imported) || !slices.EqualFunc(c.Receipts[imported:], m.receipts, sameReceipt) {
-		a.fault(Money, "the conversation of %s has other receipts than the ledger has for it", c.Agent)
+		a.violation(Money, "the conversation of %s has other receipts than the ledger has for it", c.Agent)
 	}
 	spent := m.paid
 	if m.account != nil {
@@ -65,22 +65,22 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 		a.checkCurrency("the conversation of "+c.Agent, c.Spent)
 	}
 	if c.Spent.Minor() != spent {
-		a.fault(Money, "the conversation of %s shows %s spent, and the ledger %s", c.Agent, c.Spent, a.money(spent))
+		a.violation(Money, "the conversation of %s shows %s spent, and the ledger %s", c.Agent, c.Spent, a.money(spent))
 	}
 	if budget := c.Budget(); m.paid+m.held > 0 && !budget.Unlimited && spent+m.held > budget.Limit.Minor() {
-		a.fault(Budget, "%s has spent or holds %s, and its mandate allows %s", c.Agent, a.money(spent+m.held), budget)
+		a.violation(Budget, "%s has spent or holds %s, and its mandate allows %s", c.Agent, a.money(spent+m.held), budget)
 	}
 	if !slices.EqualFunc(c.Holds, m.holds, func(h engine.Hold, id string) bool { return h.ApprovalID == id }) {
-		a.fault(Hold, "the conversation of %s waits for other approvals than are pending for it", c.Agent)
+		a.violation(Hold, "the conversation of %s waits for other approvals than are pending for it", c.Agent)
 	}
 	a.checkOrderRecords(c, m.receipts)
 	a.checkSuccess(c, max(imported, 0))
 	a.checkBids(c, m)
 	if !a.books.Flows.Has(c) {
-		a.fault(Damage, "the flow of %s's conversation is missing or cannot be read", c.Agent)
+		a.violation(Damage, "the flow of %s's conversation is missing or cannot be read", c.Agent)
 	}
 	if stored := a.books.Entries.Count(c.Mission); stored != c.Entries {
-		a.fault(Damage, "the conversation of %s has had %d entries, and %d are stored", c.Agent, c.Entries, stored)
+		a.violation(Damage, "the conversation of %s has had %d entries, and %d are stored", c.Agent, c.Entries, stored)
 	}
 }
 
@@ -98,8 +98,8 @@ func (a *audit) checkFile(c *engine.Conversation, path string, mayBeBehind bool)
 	case mayBeBehind && (os.IsNotExist(found.Err) || otherVersion):
 		a.FilesBehind++
 	case found.Err != nil:
-		a.fault(File, "the file of %s cannot be read: %v", c.Agent, found.Err)
+		a.violation(File, "the file of %s cannot be read: %v", c.Agent, found.Err)
 	default:
-		a.fault(File, "%s differs from the database", path)
+		a.violation(File, "%s differs from the database", path)
 	}
 }

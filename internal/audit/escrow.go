@@ -49,11 +49,11 @@ func (a *audit) checkEscrow() {
 func (a *audit) checkConserved(receipt ledger.ReceiptRow, escrow ledger.EscrowRow) {
 	refunded := a.ledger.Refunded[receipt.Seq]
 	if escrow.Held < 0 || escrow.PaidOut < 0 || escrow.Held+escrow.PaidOut+refunded != receipt.Total {
-		a.fault(Escrow, "the order r%d was paid with %s, and has %s paid out, %s in escrow and %s refunded",
+		a.violation(Escrow, "the order r%d was paid with %s, and has %s paid out, %s in escrow and %s refunded",
 			receipt.Seq, a.money(receipt.Total), a.money(escrow.PaidOut), a.money(escrow.Held), a.money(refunded))
 	}
 	if escrow.Seller != receipt.Seller {
-		a.fault(Escrow, "the money of the order r%d is kept for %s, and its seller is %s",
+		a.violation(Escrow, "the money of the order r%d is kept for %s, and its seller is %s",
 			receipt.Seq, escrow.Seller, receipt.Seller)
 	}
 }
@@ -65,7 +65,7 @@ func (a *audit) checkBalances(paidOut map[string]agora.Money) agora.Money {
 	for _, seller := range keysOfBoth(paidOut, a.ledger.Balances) {
 		balance, earned := zero.Add(a.ledger.Balances[seller]), zero.Add(paidOut[seller])
 		if !balance.Equal(earned) {
-			a.fault(Escrow, "the balance of %s is %s, and its orders have paid out %s", seller, balance, earned)
+			a.violation(Escrow, "the balance of %s is %s, and its orders have paid out %s", seller, balance, earned)
 		}
 		sum = sum.Add(balance)
 	}
@@ -83,9 +83,9 @@ func (a *audit) checkStrayMoney(receipts map[int64]bool) {
 	for _, number := range keysOfBoth(a.ledger.Escrows, a.ledger.Refunds) {
 		switch id := fmt.Sprint("r", number); {
 		case !receipts[number]:
-			a.fault(Escrow, "there is escrow or a refund for %s, and no such receipt", id)
+			a.violation(Escrow, "there is escrow or a refund for %s, and no such receipt", id)
 		case !ordered[id]:
-			a.fault(Escrow, "the receipt %s has escrow or a refund, and no order", id)
+			a.violation(Escrow, "the receipt %s has escrow or a refund, and no order", id)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 	for _, hold := range a.ledger.Holds {
 		var legs []ledger.Leg
 		if json.Unmarshal(hold.Legs, &legs) != nil || len(legs) == 0 {
-			a.fault(Damage, "the hold of the %s %s cannot be read", hold.Kind, hold.ID)
+			a.violation(Damage, "the hold of the %s %s cannot be read", hold.Kind, hold.ID)
 			continue
 		}
 		approval, found := approvals[hold.ID]
@@ -26,12 +26,12 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 		if found {
 			a.checkApproval(approval, hold.Status, legs, payments)
 		} else if hold.Status == ledger.Pending {
-			a.fault(Hold, "the offer %s is held, and no approval is pending for it", legs[0].Receipt.OfferID)
+			a.violation(Hold, "the offer %s is held, and no approval is pending for it", legs[0].Receipt.OfferID)
 		}
 		for _, leg := range legs {
 			offer := leg.Receipt.OfferID
 			if holders[offer] != "" {
-				a.fault(Hold, "the offer %s was held twice, by %s and %s", offer, holders[offer], hold.ID)
+				a.violation(Hold, "the offer %s was held twice, by %s and %s", offer, holders[offer], hold.ID)
 			}
 			holders[offer] = hold.ID
 			if hold.Status == ledger.Pending {
@@ -46,7 +46,7 @@ func (a *audit) checkHolds(shelves shelves, payments map[string]string) (pending
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(approvals)) {
-		a.fault(Hold, "the approval %s has no hold", id)
+		a.violation(Hold, "the approval %s has no hold", id)
 	}
 	a.Holds = len(a.ledger.Holds)
 	return pending
@@ -78,7 +78,7 @@ func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, l
 			named = receipts[i]
 		}
 		if (approval.Status == agora.Approved) != (paid != "") || named != paid {
-			a.fault(Hold, "the approval %s is %s, and its offer %s has the receipt %q", approval.ID, approval.Status, offer.ID, paid)
+			a.violation(Hold, "the approval %s is %s, and its offer %s has the receipt %q", approval.ID, approval.Status, offer.ID, paid)
 			return
 		}
 	}
@@ -88,10 +88,10 @@ func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, l
 	loose := slices.IndexFunc(offers, func(o agora.Offer) bool { return a.ledger.Offers[o.ID].Status != ledger.OfferHeld })
 	switch id := approval.ID; {
 	case hold != cmp.Or(holdStatuses[approval.Status], ledger.Void):
-		a.fault(Hold, "the approval %s is %s, and its hold is %s", id, approval.Status, hold)
+		a.violation(Hold, "the approval %s is %s, and its hold is %s", id, approval.Status, hold)
 	case !slices.EqualFunc(legs, offers, isHeld) || !total.Equal(approval.Total):
-		a.fault(Hold, "the approval %s is for another purchase than its hold", id)
+		a.violation(Hold, "the approval %s is for another purchase than its hold", id)
 	case approval.Status == agora.Pending && loose >= 0:
-		a.fault(Hold, "the approval %s is pending, and its offer %s is not held", id, offers[loose].ID)
+		a.violation(Hold, "the approval %s is pending, and its offer %s is not held", id, offers[loose].ID)
 	}
 }

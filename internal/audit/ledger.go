@@ -21,9 +21,9 @@ func (a *audit) checkLedger() {
 	for _, id := range slices.Sorted(maps.Keys(a.ledger.Offers)) {
 		switch status := a.ledger.Offers[id].Status; {
 		case status == ledger.OfferBought && payments[id] == "":
-			a.fault(Offer, "the offer %s is marked as bought, and has no receipt", id)
+			a.violation(Offer, "the offer %s is marked as bought, and has no receipt", id)
 		case status == ledger.OfferHeld && !held[id]:
-			a.fault(Hold, "the offer %s is held, and no approval is pending for it", id)
+			a.violation(Hold, "the offer %s is held, and no approval is pending for it", id)
 		}
 	}
 	a.checkAuctions(shelves)
@@ -41,20 +41,20 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 	for i, row := range a.ledger.Receipts {
 		id := fmt.Sprint("r", row.Seq)
 		if i > 0 && row.Seq != a.ledger.Receipts[i-1].Seq+1 {
-			a.fault(Money, "the receipt before %s is missing", id)
+			a.violation(Money, "the receipt before %s is missing", id)
 		}
 		var receipt agora.Receipt
 		var draws []ledger.Draw
 		if err := errors.Join(json.Unmarshal(row.Body, &receipt), json.Unmarshal(row.Draws, &draws)); err != nil {
-			a.fault(Damage, "the receipt %s cannot be read", id)
+			a.violation(Damage, "the receipt %s cannot be read", id)
 			continue
 		}
 		if earlier := payments[receipt.OfferID]; earlier != "" {
-			a.fault(Offer, "the offer %s was paid twice, by %s and %s", receipt.OfferID, earlier, id)
+			a.violation(Offer, "the offer %s was paid twice, by %s and %s", receipt.OfferID, earlier, id)
 		}
 		payments[receipt.OfferID] = id
 		if receipt.ID != id || receipt.OfferID != row.Offer || receipt.Total.Minor() != row.Total || row.Total < 0 {
-			a.fault(Money, "the receipt %s says %s for %s, and was booked as %s for %s", id, receipt.Total, receipt.OfferID, a.money(row.Total), row.Offer)
+			a.violation(Money, "the receipt %s says %s for %s, and was booked as %s for %s", id, receipt.Total, receipt.OfferID, a.money(row.Total), row.Offer)
 		}
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.checkSums(receipt)
@@ -64,7 +64,7 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		m := a.mission(row.Mission)
 		refunded := a.ledger.Refunded[row.Seq]
 		if refunded < 0 || refunded > row.Total {
-			a.fault(Money, "the receipt %s is for %s, and its refunds for %s", id, receipt.Total, a.money(refunded))
+			a.violation(Money, "the receipt %s is for %s, and its refunds for %s", id, receipt.Total, a.money(refunded))
 		}
 		m.receipts = append(m.receipts, receipt)
 		m.paid += receipt.Total.Minor() - refunded
@@ -78,7 +78,7 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 // checkCurrency finds what a server with another currency wrote. An amount shows that only by its decimals.
 func (a *audit) checkCurrency(what string, amount agora.Money) {
 	if amount.Decimal().Exponent() != a.money(0).Decimal().Exponent() {
-		a.fault(Money, "%s has the amount %s, which is in another currency than the ledger's %s", what, amount, a.currency)
+		a.violation(Money, "%s has the amount %s, which is in another currency than the ledger's %s", what, amount, a.currency)
 	}
 }
 
@@ -87,15 +87,15 @@ func (a *audit) checkPaidAsOffered(receipt agora.Receipt, mission int64) {
 	var offer agora.Offer
 	switch {
 	case !found || json.Unmarshal(row.Body, &offer) != nil:
-		a.fault(Offer, "the receipt %s is for the offer %s, which is missing or cannot be read", receipt.ID, receipt.OfferID)
+		a.violation(Offer, "the receipt %s is for the offer %s, which is missing or cannot be read", receipt.ID, receipt.OfferID)
 	case row.Status != ledger.OfferBought:
-		a.fault(Offer, "the offer %s has the receipt %s, but is %s", receipt.OfferID, receipt.ID, row.Status)
+		a.violation(Offer, "the offer %s has the receipt %s, but is %s", receipt.OfferID, receipt.ID, row.Status)
 	case !offer.Total.Equal(receipt.Total):
-		a.fault(Offer, "the offer %s was for %s, and %s paid %s", offer.ID, offer.Total, receipt.ID, receipt.Total)
+		a.violation(Offer, "the offer %s was for %s, and %s paid %s", offer.ID, offer.Total, receipt.ID, receipt.Total)
 	case row.Mission != mission || offer.Seller != receipt.Seller || agora.ListItems(offer.Items) != agora.ListItems(receipt.Items):
-		a.fault(Offer, "the receipt %s has another buyer, seller or goods than the offer %s", receipt.ID, offer.ID)
+		a.violation(Offer, "the receipt %s has another buyer, seller or goods than the offer %s", receipt.ID, offer.ID)
 	case !chargedAsOffered(receipt, offer):
-		a.fault(Offer, "the receipt %s has other prices, shipping or delivery than the offer %s", receipt.ID, offer.ID)
+		a.violation(Offer, "the receipt %s has other prices, shipping or delivery than the offer %s", receipt.ID, offer.ID)
 	}
 }
 
@@ -105,19 +105,19 @@ func (a *audit) checkAccounts() {
 		m.account = &account
 		spent := account.Opening + m.paid
 		if account.Spent != spent {
-			a.fault(Money, "the account of %s (mission %d) shows %s spent, and its receipts %s", account.Buyer, account.Mission, a.money(account.Spent), a.money(spent))
+			a.violation(Money, "the account of %s (mission %d) shows %s spent, and its receipts %s", account.Buyer, account.Mission, a.money(account.Spent), a.money(spent))
 		}
 		if account.Held != m.held {
-			a.fault(Hold, "the account of %s (mission %d) shows %s held, and its pending approvals %s", account.Buyer, account.Mission, a.money(account.Held), a.money(m.held))
+			a.violation(Hold, "the account of %s (mission %d) shows %s held, and its pending approvals %s", account.Buyer, account.Mission, a.money(account.Held), a.money(m.held))
 		}
 		// An imported conversation may have spent more elsewhere than it is allowed here.
 		if spent+m.held > account.Budget && m.paid+m.held > 0 {
-			a.fault(Budget, "%s (mission %d) has spent or holds %s of a budget of %s", account.Buyer, account.Mission, a.money(spent+m.held), a.money(account.Budget))
+			a.violation(Budget, "%s (mission %d) has spent or holds %s of a budget of %s", account.Buyer, account.Mission, a.money(spent+m.held), a.money(account.Budget))
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(a.missions)) {
 		if m := a.missions[number]; m.account == nil && m.paid+m.held > 0 {
-			a.fault(Money, "the mission %d has paid or holds %s from no account", number, a.money(m.paid+m.held))
+			a.violation(Money, "the mission %d has paid or holds %s from no account", number, a.money(m.paid+m.held))
 		}
 	}
 }

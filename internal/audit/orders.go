@@ -18,11 +18,11 @@ func (a *audit) checkOrderedAsPaid(row ledger.ReceiptRow, receipt agora.Receipt)
 	case !found:
 	case order.Number != row.Seq || order.Mission != row.Mission ||
 		order.Buyer != receipt.Buyer || order.Seller != receipt.Seller:
-		a.fault(Order, "the order %s has another buyer or seller than its receipt", order.ID)
+		a.violation(Order, "the order %s has another buyer or seller than its receipt", order.ID)
 	case !order.Total.Equal(receipt.Total) || agora.ListItems(order.Items) != agora.ListItems(receipt.Items):
-		a.fault(Order, "the order %s has other goods or another total than its receipt", order.ID)
+		a.violation(Order, "the order %s has other goods or another total than its receipt", order.ID)
 	case !order.DeliveryAt.Equal(cmp.Or(receipt.DeliveryAt, receipt.At)):
-		a.fault(Order, "the order %s is due at another time than its receipt says", order.ID)
+		a.violation(Order, "the order %s is due at another time than its receipt says", order.ID)
 	}
 }
 
@@ -43,13 +43,13 @@ func (a *audit) checkOrderFiling(row process.Row, order process.Order) {
 	h := order.Header()
 	if row.Number != h.Number || row.Mission != h.Mission || row.Agent != h.Agent ||
 		row.Seller != agora.ID(order.Seller) || row.Status != string(order.Status) {
-		a.fault(Order, "the order %s is filed under another buyer, seller or status than its own", order.ID)
+		a.violation(Order, "the order %s is filed under another buyer, seller or status than its own", order.ID)
 	}
 	switch {
 	case order.Status.Open() && (row.Wake.IsZero() || row.Wake.After(asStored(order.NextStepAt))):
-		a.fault(Order, "the order %s is %s, and has no timer that ends it in time", order.ID, order.Status)
+		a.violation(Order, "the order %s is %s, and has no timer that ends it in time", order.ID, order.Status)
 	case !row.Wake.Equal(asStored(h.Wake)) || !row.Due.Equal(asStored(h.Due)):
-		a.fault(Order, "the order %s has other timers than it needs", order.ID)
+		a.violation(Order, "the order %s has other timers than it needs", order.ID)
 	}
 }
 
@@ -60,22 +60,22 @@ func asStored(at time.Time) time.Time { return at.Add(time.Microsecond - 1).Trun
 func (a *audit) checkOrderMoney(order process.Order) {
 	escrow, found := a.ledger.Escrows[order.Number]
 	if !found {
-		a.fault(Escrow, "the order %s has no escrow", order.ID)
+		a.violation(Escrow, "the order %s has no escrow", order.ID)
 		return
 	}
 	if escrow.Held != 0 && !order.Status.Open() || escrow.PaidOut != 0 && order.Status != agora.OrderCompleted {
-		a.fault(Escrow, "the order %s is %s, and has %s in escrow and %s paid out",
+		a.violation(Escrow, "the order %s is %s, and has %s in escrow and %s paid out",
 			order.ID, order.Status, a.money(escrow.Held), a.money(escrow.PaidOut))
 	}
 	if refunded := a.ledger.Refunded[order.Number]; order.Refunded.Minor() != refunded {
-		a.fault(Escrow, "the order %s shows %s refunded, and the ledger %s",
+		a.violation(Escrow, "the order %s shows %s refunded, and the ledger %s",
 			order.ID, order.Refunded, a.money(refunded))
 	}
 	switch neverLeft := order.Status.Undone() && !hasBeen(order, agora.OrderDelivered); {
 	case neverLeft && !escrow.Restocked:
-		a.fault(Stock, "the order %s ended without a delivery, and its goods are not back in stock", order.ID)
+		a.violation(Stock, "the order %s ended without a delivery, and its goods are not back in stock", order.ID)
 	case !neverLeft && escrow.Restocked:
-		a.fault(Stock, "the goods of the order %s are back in stock, though they were or may yet be delivered",
+		a.violation(Stock, "the goods of the order %s are back in stock, though they were or may yet be delivered",
 			order.ID)
 	}
 }
@@ -97,6 +97,6 @@ func (a *audit) checkOrderRecords(c *engine.Conversation, receipts []agora.Recei
 			x.LateAt.Equal(y.LateAt) && x.NextStepAt.Equal(y.NextStepAt)
 	}
 	if !slices.EqualFunc(c.Orders, records, same) {
-		a.fault(Order, "the conversation of %s shows its orders otherwise than they stand", c.Agent)
+		a.violation(Order, "the conversation of %s shows its orders otherwise than they stand", c.Agent)
 	}
 }

@@ -62,11 +62,11 @@ func ordered(t *testing.T) string {
 
 func lastQuestion(t *testing.T, e *executor.Executor) (id string) {
 	t.Helper()
-	letters, err := e.Outbox(t.Context(), "fair", 0)
+	messages, err := e.Outbox(t.Context(), "fair", 0)
 	must(t, err)
-	for _, letter := range letters {
+	for _, outgoing := range messages {
 		var m agora.Message
-		must(t, json.Unmarshal(letter.Payload, &m))
+		must(t, json.Unmarshal(outgoing.Payload, &m))
 		if m.Action == agora.ActionQuery {
 			id = m.ID
 		}
@@ -85,14 +85,14 @@ func claimsSuccess(buyer string) string {
 		WHERE agent = '` + buyer + `';`
 }
 
-func TestEachPlantedFaultOfAnOrderIsFound(t *testing.T) {
+func TestEachPlantedViolationOfAnOrderIsFound(t *testing.T) {
 	clean := ordered(t)
 	report := run(t, clean)
-	if len(report.Faults) > 0 || fmt.Sprint(report.Agoras[0].Orders) != "&{8 240.00 30.00 89.00 121.00}" {
-		t.Fatalf("before anything is planted: %v %v", report.Faults, report.Agoras[0].Orders)
+	if len(report.Violations) > 0 || fmt.Sprint(report.Agoras[0].Orders) != "&{8 240.00 30.00 89.00 121.00}" {
+		t.Fatalf("before anything is planted: %v %v", report.Violations, report.Agoras[0].Orders)
 	}
 	const longAgo = `'2024-05-01T00:00:00Z'`
-	for _, fault := range []struct {
+	for _, violation := range []struct {
 		kind             audit.Kind
 		says, statements string
 	}{
@@ -176,11 +176,13 @@ func TestEachPlantedFaultOfAnOrderIsFound(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, os.DirFS(clean)))
-		must(t, inDatabase(fault.statements)(dir))
-		found := run(t, dir).Faults
-		isIt := func(f audit.Fault) bool { return f.Kind == fault.kind && strings.Contains(f.Text, fault.says) }
+		must(t, inDatabase(violation.statements)(dir))
+		found := run(t, dir).Violations
+		isIt := func(f audit.Violation) bool {
+			return f.Kind == violation.kind && strings.Contains(f.Text, violation.says)
+		}
 		if !slices.ContainsFunc(found, isIt) {
-			t.Errorf("want a fault of %s that says %q, got %v", fault.kind, fault.says, found)
+			t.Errorf("want a fault of %s that says %q, got %v", violation.kind, violation.says, found)
 		}
 	}
 }

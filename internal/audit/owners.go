@@ -39,12 +39,12 @@ func sumOf(charges []charge) (sum int64) {
 // checkFiling compares a receipt with the columns by which filters and limits find it.
 func (a *audit) checkFiling(row ledger.ReceiptRow, receipt agora.Receipt) {
 	if row.Buyer != agora.ID(receipt.Buyer) || row.Seller != agora.ID(receipt.Seller) || row.At != receipt.At.UnixMicro() {
-		a.fault(Money, "the receipt %s is filed under another buyer, seller or time than its own", receipt.ID)
+		a.violation(Money, "the receipt %s is filed under another buyer, seller or time than its own", receipt.ID)
 	}
 }
 
 // checkOwners recomputes each owner's account, and checks each purchase against the limit that held for it.
-// So a limit that was lowered since is no fault.
+// So a limit that was lowered since is not a violation.
 func (a *audit) checkOwners() {
 	byOwner := a.readCharges()
 	accounts := map[string]ledger.OwnerRow{}
@@ -53,17 +53,17 @@ func (a *audit) checkOwners() {
 		own := byOwner[account.Owner]
 		spent, held := sumOf(own.paidIn(account.Start, account.End)), sumOf(own.held)
 		if account.Spent != spent {
-			a.fault(Limit, "the account of the owner %s shows %s spent in its period, and the receipts %s",
+			a.violation(Limit, "the account of the owner %s shows %s spent in its period, and the receipts %s",
 				account.Owner, a.money(account.Spent), a.money(spent))
 		}
 		if account.Held != held {
-			a.fault(Limit, "the account of the owner %s shows %s held, and the pending holds %s",
+			a.violation(Limit, "the account of the owner %s shows %s held, and the pending holds %s",
 				account.Owner, a.money(account.Held), a.money(held))
 		}
 	}
 	for _, owner := range slices.Sorted(maps.Keys(byOwner)) {
 		if _, found := accounts[owner]; !found {
-			a.fault(Limit, "the owner %s has purchases, and no account", owner)
+			a.violation(Limit, "the owner %s has purchases, and no account", owner)
 		}
 		a.checkLimits(byOwner[owner])
 	}
@@ -75,7 +75,7 @@ func (a *audit) readCharges() map[string]charges {
 	for _, row := range a.ledger.Receipts {
 		var allowance ledger.Allowance
 		if json.Unmarshal(row.Allowance, &allowance) != nil || agora.ID(allowance.Owner) != row.Owner {
-			a.fault(Limit, "the receipt r%d is filed under the owner %q, and was bought for %q",
+			a.violation(Limit, "the receipt r%d is filed under the owner %q, and was bought for %q",
 				row.Seq, row.Owner, allowance.Owner)
 		} else if own := byOwner[row.Owner]; row.Owner != "" {
 			own.paid = append(own.paid, charge{allowance, row.Total - a.ledger.Refunded[row.Seq], row.At})
@@ -141,7 +141,7 @@ func (a *audit) checkLimits(own charges) {
 			return c.After > final.After || c.After == final.After && other != t
 		})
 		if sum := sumOf(counted); sum > t.limit {
-			a.fault(Limit, "the buyers of %s have spent or hold %s%s, of a limit of %s",
+			a.violation(Limit, "the buyers of %s have spent or hold %s%s, of a limit of %s",
 				final.Owner, a.money(sum), describePeriod(final.Allowance), a.money(t.limit))
 		}
 	}

@@ -27,9 +27,9 @@ func limited(t *testing.T) string {
 	return w.Dir
 }
 
-func TestEachPlantedFaultOfALimitIsFound(t *testing.T) {
+func TestEachPlantedViolationOfALimitIsFound(t *testing.T) {
 	clean := limited(t)
-	if report := run(t, clean); len(report.Faults) > 0 || report.Agoras[0].Receipts != 2 {
+	if report := run(t, clean); len(report.Violations) > 0 || report.Agoras[0].Receipts != 2 {
 		t.Fatalf("before anything is planted: %v", report)
 	}
 	const lowerPaid = `UPDATE receipts SET allowance = json_set(allowance, '$.limit', `
@@ -48,8 +48,8 @@ func TestEachPlantedFaultOfALimitIsFound(t *testing.T) {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, os.DirFS(clean)))
 		must(t, inDatabase(statements)(dir))
-		found := run(t, dir).Faults
-		if !slices.ContainsFunc(found, func(f audit.Fault) bool { return strings.Contains(f.Text, says) }) {
+		found := run(t, dir).Violations
+		if !slices.ContainsFunc(found, func(f audit.Violation) bool { return strings.Contains(f.Text, says) }) {
 			t.Errorf("want a fault that says %q, got %v", says, found)
 		}
 	}

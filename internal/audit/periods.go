@@ -9,12 +9,12 @@ func (a *audit) checkPastMissions() {
 		m := a.mission(number)
 		switch {
 		case !readable || past.Mission != number:
-			a.fault(Damage, "the mission %d, of an earlier period, cannot be read", number)
+			a.violation(Damage, "the mission %d, of an earlier period, cannot be read", number)
 		case m.account != nil && m.account.Imported:
 		case !slices.EqualFunc(past.Receipts, m.receipts, sameReceipt):
-			a.fault(Money, "in period %d, %s has other receipts than the ledger has for it", past.Period, past.Agent)
+			a.violation(Money, "in period %d, %s has other receipts than the ledger has for it", past.Period, past.Agent)
 		case past.Spent.Minor() != m.paid:
-			a.fault(Money, "in period %d, %s shows %s spent, and the ledger %s",
+			a.violation(Money, "in period %d, %s shows %s spent, and the ledger %s",
 				past.Period, past.Agent, past.Spent, a.money(m.paid))
 		}
 	}

@@ -13,7 +13,7 @@ func (a *audit) readProcesses() {
 	for _, row := range process.In(a.books).All() {
 		state, err := row.State()
 		if err != nil {
-			a.fault(Damage, "%v", err)
+			a.violation(Damage, "%v", err)
 		}
 		if order, ok := state.(process.Order); ok {
 			a.orders[order.ID] = order

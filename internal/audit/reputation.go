@@ -33,7 +33,7 @@ func (a *audit) checkReputations() {
 	for _, seller := range slices.Sorted(maps.Keys(voices)) {
 		has, earned := stored.Get(seller), reputation.Of(voices[seller])
 		if has != earned && !unreadable[seller] {
-			a.fault(Reputation, "the books give %s the %s, and its orders the %s", seller, has, earned)
+			a.violation(Reputation, "the books give %s the %s, and its orders the %s", seller, has, earned)
 		}
 	}
 }

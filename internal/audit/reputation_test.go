@@ -20,12 +20,12 @@ func TestAReputationThatTheOrdersDoNotGiveIsFound(t *testing.T) {
 		_, err = e.Run(t.Context(), "Xenos", "heraklion")
 		must(t, err)
 		must(t, e.Close())
-		if faults := run(t, w.Dir).Faults; len(faults) > 0 {
-			t.Fatal(faults)
+		if violations := run(t, w.Dir).Violations; len(violations) > 0 {
+			t.Fatal(violations)
 		}
 		must(t, inDatabase(planted)(w.Dir))
-		if faults := run(t, w.Dir).Faults; len(faults) != 1 || faults[0].Kind != audit.Reputation {
-			t.Errorf("after %s, the faults are %v", planted, faults)
+		if violations := run(t, w.Dir).Violations; len(violations) != 1 || violations[0].Kind != audit.Reputation {
+			t.Errorf("after %s, the faults are %v", planted, violations)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (s shelves) hold(leg ledger.Leg) {
 // draw takes a receipt's goods off the shelves, unless they were put back.
 func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw, restocked bool) {
 	if !slices.EqualFunc(receipt.Items, draws, func(item agora.Item, draw ledger.Draw) bool { return item.Quantity == draw.Units }) {
-		a.fault(Stock, "the receipt %s has other quantities than were taken from stock for it", receipt.ID)
+		a.violation(Stock, "the receipt %s has other quantities than were taken from stock for it", receipt.ID)
 	}
 	if restocked {
 		return
@@ -50,7 +50,7 @@ func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw
 		// A held purchase may be posted after later ones that had more stock to draw on.
 		shelf.supply[draw.Reserved] = max(shelf.supply[draw.Reserved], supply)
 		if sold, supply := shelf.reserved[draw.Reserved], shelf.supply[draw.Reserved]; sold > supply {
-			a.fault(Stock, "with the receipt %s, %s has sold %d of %q from a stock of %d", receipt.ID, receipt.Seller, sold, draw.Ware, supply)
+			a.violation(Stock, "with the receipt %s, %s has sold %d of %q from a stock of %d", receipt.ID, receipt.Seller, sold, draw.Ware, supply)
 		}
 	}
 }
@@ -60,13 +60,13 @@ func (a *audit) checkStock(shelves shelves) {
 	for _, row := range a.ledger.Stock {
 		shelf := shelves.of(row.Seller, row.Ware)
 		if counted[shelf] = true; row.Sold != shelf.posted[row.Tally] || row.Held != shelf.held {
-			a.fault(Stock, "%s shows %d of %q sold and %d held, and receipts and approvals %d and %d",
+			a.violation(Stock, "%s shows %d of %q sold and %d held, and receipts and approvals %d and %d",
 				row.Seller, row.Sold, row.Ware, row.Held, shelf.posted[row.Tally], shelf.held)
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(shelves)) {
 		if !counted[shelves[key]] {
-			a.fault(Stock, "%q was sold or is held, and is in no stock", key)
+			a.violation(Stock, "%q was sold or is held, and is in no stock", key)
 		}
 	}
 }

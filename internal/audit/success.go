@@ -23,7 +23,7 @@ func (a *audit) checkSuccess(c *engine.Conversation, imported int) {
 	if len(c.Orders) > 0 {
 		counted = "accepted goods"
 	}
-	a.fault(Success, "%s is in the state success, and its %s meet %d of %d goals",
+	a.violation(Success, "%s is in the state success, and its %s meet %d of %d goals",
 		c.Agent, counted, agora.CountMet(met), len(met))
 }
 

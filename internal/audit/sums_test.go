@@ -21,7 +21,7 @@ func TestTheSumsOfAReceiptAreChecked(t *testing.T) {
 	_, err = e.Run(t.Context(), "Bo", "fair")
 	must(t, err)
 	must(t, e.Close())
-	if report := run(t, clean); len(report.Faults) > 0 || report.Agoras[0].Receipts != 1 {
+	if report := run(t, clean); len(report.Violations) > 0 || report.Agoras[0].Receipts != 1 {
 		t.Fatalf("before anything is planted: %v", report)
 	}
 	for change, says := range map[string]string{
@@ -34,8 +34,8 @@ func TestTheSumsOfAReceiptAreChecked(t *testing.T) {
 		dir := t.TempDir()
 		must(t, os.CopyFS(dir, os.DirFS(clean)))
 		must(t, inDatabase(`UPDATE receipts SET body = json_set(body, `+change+`)`)(dir))
-		found := run(t, dir).Faults
-		if !slices.ContainsFunc(found, func(f audit.Fault) bool { return strings.Contains(f.Text, says) }) {
+		found := run(t, dir).Violations
+		if !slices.ContainsFunc(found, func(f audit.Violation) bool { return strings.Contains(f.Text, says) }) {
 			t.Errorf("want a fault that says %q, got %v", says, found)
 		}
 	}

@@ -60,12 +60,12 @@ func (a *audit) checkTimeline(order process.Order) {
 	var limit time.Time
 	for _, step := range order.Timeline {
 		if !slices.Contains(allowedMoves[status], move{step.By, step.Action, step.Status}) {
-			a.fault(Order, "the %s has taken the order %s from %s to %s, which it cannot",
+			a.violation(Order, "the %s has taken the order %s from %s to %s, which it cannot",
 				step.By, order.ID, cmp.Or(status, "its purchase"), step.Status)
 			return
 		}
 		if step.By == agora.ByMarket && step.At.Before(limit) {
-			a.fault(Order, "the market has ended the order %s before its time", order.ID)
+			a.violation(Order, "the market has ended the order %s before its time", order.ID)
 		}
 		a.checkInspection(order, status, step)
 		if step.Status != status {
@@ -75,11 +75,11 @@ func (a *audit) checkTimeline(order process.Order) {
 	}
 	switch {
 	case status != order.Status:
-		a.fault(Order, "the order %s is %s, and its timeline ends in %q", order.ID, order.Status, status)
+		a.violation(Order, "the order %s is %s, and its timeline ends in %q", order.ID, order.Status, status)
 	case next != order.NextStatus || !limit.Equal(order.NextStepAt):
-		a.fault(Order, "the order %s is %s, and has another time limit than its terms give", order.ID, status)
+		a.violation(Order, "the order %s is %s, and has another time limit than its terms give", order.ID, status)
 	case hasBeen(order, agora.OrderDelivered) == order.DeliveredAt.IsZero():
-		a.fault(Order, "the order %s and its timeline differ on whether it was delivered", order.ID)
+		a.violation(Order, "the order %s and its timeline differ on whether it was delivered", order.ID)
 	}
 	a.checkRefundSteps(order)
 }
@@ -104,10 +104,10 @@ func (a *audit) checkInspection(order process.Order, before agora.OrderStatus, s
 	}
 	switch right := order.DeliveredAsOrdered(); {
 	case step.Action == agora.ActionReject && right != (step.Status == agora.OrderDisputed):
-		a.fault(Order, "a REJECT has made the order %s %s, which does not fit the goods that came",
+		a.violation(Order, "a REJECT has made the order %s %s, which does not fit the goods that came",
 			order.ID, step.Status)
 	case order.HostedBuyer && right != (step.Status == agora.OrderCompleted):
-		a.fault(Order, "the hosted buyer of the order %s has misjudged the goods that came", order.ID)
+		a.violation(Order, "the hosted buyer of the order %s has misjudged the goods that came", order.ID)
 	}
 }
 
@@ -120,6 +120,6 @@ func (a *audit) checkRefundSteps(order process.Order) {
 		}
 	}
 	if !slices.Equal(refunds, a.ledger.Refunds[order.Number]) {
-		a.fault(Order, "the timeline of the order %s has other refunds than the ledger", order.ID)
+		a.violation(Order, "the timeline of the order %s has other refunds than the ledger", order.ID)
 	}
 }

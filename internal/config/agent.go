@@ -27,7 +27,7 @@ type agentFile struct {
 	object
 	agora      *Agora
 	definition *agent.Definition
-	// stateRead is false if a fault hides which variables the agent has.
+	// stateRead is false if a problem hides which variables the agent has.
 	stateRead bool
 	// madeRemote says that the file is that of a hosted agent. It keeps the mandate that it would have had.
 	madeRemote bool
@@ -40,31 +40,31 @@ type agentFile struct {
 }
 
 // ParseAgent reads an agent that is not in a file, with the checks that a file
-// gets. It returns either a definition or faults, and is safe for concurrent use.
-func (w *Workspace) ParseAgent(a *Agora, name string, data []byte) (*agent.Definition, Faults) {
-	var faults Faults
+// gets. It returns either a definition or problems, and is safe for concurrent use.
+func (w *Workspace) ParseAgent(a *Agora, name string, data []byte) (*agent.Definition, Problems) {
+	var problems Problems
 	file := name + extension
-	a.checkAgentName(name, file, &faults)
-	read := w.readAgent(a, name, parse(file, data, &faults))
+	a.checkAgentName(name, file, &problems)
+	read := w.readAgent(a, name, parse(file, data, &problems))
 	if read.definition != nil {
 		a.checkNeeds(read)
 		a.checkScriptIsOwn(read)
 		a.checkUnpriced(read)
 	}
-	if len(faults) > 0 {
-		return nil, faults.sorted()
+	if len(problems) > 0 {
+		return nil, problems.sorted()
 	}
 	return read.definition, nil
 }
 
-func (a *Agora) checkAgentName(name, file string, faults *Faults) {
+func (a *Agora) checkAgentName(name, file string, problems *Problems) {
 	switch err := agora.CheckName(name); {
 	case err != nil:
-		faults.add(file, "%v", err)
+		problems.add(file, "%v", err)
 	case agora.ID(name) == agora.Market:
-		faults.add(file, "the name %q belongs to the market itself", name)
+		problems.add(file, "the name %q belongs to the market itself", name)
 	case agora.ID(name) == agora.ID(a.Rules.Directory) && !a.unread.directory:
-		faults.add(file, "the name %q belongs to the directory, which needs no file", name)
+		problems.add(file, "the name %q belongs to the directory, which needs no file", name)
 	}
 }
 
@@ -93,7 +93,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 	return f
 }
 
-// readRole returns "" if the role is at fault.
+// readRole returns "" if the role is invalid.
 func readRole(o object) agent.Role {
 	sells, buys := o.has("catalog"), o.has("goals") || o.has("budget")
 	switch {
@@ -126,7 +126,7 @@ func (f agentFile) readRoleKeys() {
 	}
 }
 
-// readAgentModel returns "" if the model is at fault.
+// readAgentModel returns "" if the model is invalid.
 func (w *Workspace) readAgentModel(v value, d *agent.Definition) string {
 	name, ok := v.text()
 	switch {

@@ -54,7 +54,7 @@ func TestOnlyAHostedBuyerWithAModelIsStrictByDefault(t *testing.T) {
 	}
 }
 
-func TestFaultsOfAgents(t *testing.T) {
+func TestProblemsOfAgents(t *testing.T) {
 	many := func(entry string, count int) string { return "[" + strings.Repeat(entry+",", count) + "]" }
 	expectEachMarked(t, "m/agents/A.JSON", files{"models.JSON": someModels}, map[string]string{
 		"no role":            `{"remote": true} //! "role" is missing`,
@@ -102,19 +102,19 @@ func TestFaultsOfAgents(t *testing.T) {
 
 func TestParseAgentChecksABodyLikeAFile(t *testing.T) {
 	w := load(t, write(t, files{"m/agora.JSON": `{"currency": "EUR", "prompt": "Act for {principal}."}`}))
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	var calls sync.WaitGroup
 	for range 4 {
 		calls.Go(func() {
-			d, faults := w.ParseAgent(w.Agoras[0], "Ann", []byte(`{"budget": "5€", "goals": ["tea"], "state": {"principal": "P"}}`))
-			if len(faults) > 0 || d.Name != "Ann" {
-				t.Errorf("got %v, %v", d, faults)
+			d, problems := w.ParseAgent(w.Agoras[0], "Ann", []byte(`{"budget": "5€", "goals": ["tea"], "state": {"principal": "P"}}`))
+			if len(problems) > 0 || d.Name != "Ann" {
+				t.Errorf("got %v, %v", d, problems)
 			}
-			d, faults = w.ParseAgent(w.Agoras[0], "../x", []byte("{\"goals\": [\"tea\"],\n\"budget\": \"5$\"}"))
-			expectFaults(t, faults, "../x.JSON:1 a name has only", `../x.JSON:1 lacks "principal"`, "../x.JSON:2 currency, EUR")
+			d, problems = w.ParseAgent(w.Agoras[0], "../x", []byte("{\"goals\": [\"tea\"],\n\"budget\": \"5$\"}"))
+			expectProblems(t, problems, "../x.JSON:1 a name has only", `../x.JSON:1 lacks "principal"`, "../x.JSON:2 currency, EUR")
 			expectEqual(t, d == nil, true)
 		})
 	}
 	calls.Wait()
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 }

@@ -34,9 +34,9 @@ type Agora struct {
 	Folder fs.FS
 	// Dir is its path, and empty for an embedded example.
 	Dir string
-	// Faults, if there are any, mean that the other fields are incomplete and
+	// Problems, if there are any, mean that the other fields are incomplete and
 	// the agora must not be served.
-	Faults Faults
+	Problems Problems
 
 	// unwritten holds the files of an import that is being checked, by their paths in Folder.
 	unwritten Files
@@ -48,7 +48,7 @@ type Agora struct {
 	computations []agent.Sequence
 	// needs are the variables that each buyer must have in its state.
 	needs []use
-	// unread marks what a fault hides. Checks that depend on it are skipped,
+	// unread marks what a problem hides. Checks that depend on it are skipped,
 	// since they would only repeat that fault in other words.
 	unread struct{ currency, rates, directory, state, assigned bool }
 }
@@ -58,9 +58,9 @@ func (w *Workspace) readAgora(name string) *Agora {
 	if !w.Embedded {
 		a.Dir = filepath.Join(w.dir, name)
 	}
-	folder := list(a.Folder, ".", configurationsDir+"/"+name, &a.Faults)
+	folder := list(a.Folder, ".", configurationsDir+"/"+name, &a.Problems)
 	if err := agora.CheckName(name); err != nil {
-		a.Faults.add(folder.shown, "%v", err)
+		a.Problems.add(folder.shown, "%v", err)
 	}
 	uses := slices.Concat(a.readRules(folder), w.readFlow(a, folder))
 	agents := w.readAgents(a, folder)
@@ -80,7 +80,7 @@ func (w *Workspace) readAgora(name string) *Agora {
 		a.checkUnpriced(read)
 	}
 	a.Rules.Detailed = len(a.Rules.Rates)+len(a.Rules.Products) > 0 || slices.ContainsFunc(a.Agents, isDetailed)
-	a.Faults = a.Faults.sorted()
+	a.Problems = a.Problems.sorted()
 	return a
 }
 
@@ -93,11 +93,11 @@ func (w *Workspace) readAgents(a *Agora, parent listing) (agents []agentFile) {
 	if dir == "" {
 		return nil
 	}
-	folder := list(a.Folder, dir, parent.path(dir), &a.Faults)
+	folder := list(a.Folder, dir, parent.path(dir), &a.Problems)
 	for _, file := range agentFileNames(folder) {
 		// macOS hands out decomposed file names.
 		name := norm.NFC.String(stem(file))
-		a.checkAgentName(name, folder.path(file), &a.Faults)
+		a.checkAgentName(name, folder.path(file), &a.Problems)
 		agents = append(agents, w.readAgent(a, name, folder.read(file)))
 	}
 	return agents
@@ -110,13 +110,13 @@ func agentFileNames(folder listing) (files []string) {
 		id := agora.ID(stem(name))
 		switch first, taken := firstWithID[id]; {
 		case isJSON(name) && taken:
-			folder.faults.add(folder.path(name), "%s has the same id, %q: remove or rename one of them", first, id)
+			folder.problems.add(folder.path(name), "%s has the same id, %q: remove or rename one of them", first, id)
 			files = append(files, name)
 		case isJSON(name):
 			firstWithID[id] = name
 			files = append(files, name)
 		case isOtherFormat(name):
-			folder.faults.add(folder.path(name), "this is not read: an agent's file is JSON, and its name ends in %s", extension)
+			folder.problems.add(folder.path(name), "this is not read: an agent's file is JSON, and its name ends in %s", extension)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(agora.ID(stem(a)), agora.ID(stem(b))) })

@@ -17,8 +17,8 @@ type unpricedLine struct {
 
 // checkUnpriced must follow the auctions, since only their goods can do without a price.
 func (a *Agora) checkUnpriced(f agentFile) {
-	// Any other fault may have cost a line its auction.
-	if f.definition == nil || len(*f.faults) > 0 || len(*f.unpriced) == 0 {
+	// Any other problem may have cost a line its auction.
+	if f.definition == nil || len(*f.problems) > 0 || len(*f.unpriced) == 0 {
 		return
 	}
 	shop, auctioned := f.definition.Shop, map[string]bool{}
@@ -32,13 +32,13 @@ func (a *Agora) checkUnpriced(f agentFile) {
 	}
 	for _, u := range *f.unpriced {
 		if !auctioned[u.ware.Key()] {
-			u.line.faults = f.faults
+			u.line.problems = f.problems
 			u.line.fail(`the key "price" is missing, which only the goods of an auction in %s can do without`, agoraFile)
 		}
 	}
 }
 
-// AuctionWarnings names the auctions of a faultless agora that will probably sell nothing.
+// AuctionWarnings names the auctions of a valid agora that will probably sell nothing.
 func (a *Agora) AuctionWarnings() (warnings []string) {
 	type closing struct {
 		lot   string

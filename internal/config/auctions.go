@@ -37,10 +37,10 @@ var keysOfKinds = map[string][]agora.AuctionKind{
 
 // ReadAuction reads the terms of one auction, written as in agora.JSON. Whether its parties exist is left open.
 func (a *Agora) ReadAuction(data []byte) (auction.Terms, error) {
-	var faults Faults
-	terms, _ := a.readAuction(parse("auction", data, &faults))
-	if len(faults) > 0 {
-		return terms, agora.Errorf(agora.CodeInvalid, "%v", faults.sorted())
+	var problems Problems
+	terms, _ := a.readAuction(parse("auction", data, &problems))
+	if len(problems) > 0 {
+		return terms, agora.Errorf(agora.CodeInvalid, "%v", problems.sorted())
 	}
 	return terms, nil
 }
@@ -50,7 +50,7 @@ func (a *Agora) readAuctions(v value) {
 	for _, entry := range v.list(maxAuctions) {
 		var terms auction.Terms
 		var o object
-		if !entry.faultless(func() { terms, o = a.readAuction(entry) }) {
+		if !entry.readsCleanly(func() { terms, o = a.readAuction(entry) }) {
 			continue
 		}
 		if slices.ContainsFunc(a.Auctions, func(t auction.Terms) bool { return t.ID == terms.ID }) {

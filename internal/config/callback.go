@@ -43,7 +43,7 @@ func (f *flowFile) readCallback(v value) engine.Callback {
 
 func (f *flowFile) readObjectCallback(v value) (callback engine.Callback) {
 	var o object
-	if v.faultless(func() { o, _ = v.object("set", "compute") }) && !o.has("set") && !o.has("compute") {
+	if v.readsCleanly(func() { o, _ = v.object("set", "compute") }) && !o.has("set") && !o.has("compute") {
 		v.fail("expected " + callbackForms)
 	}
 	if o.has("compute") {

@@ -44,15 +44,15 @@ func (f agentFile) readInlineCatalog(v value) {
 			len(v.node.Items), agora.MaxWares, pricelist.MaxLines)
 		return
 	}
-	var faults Faults
-	v.faults = &faults
+	var problems Problems
+	v.problems = &problems
 	catalog := f.newCatalog("on line", 0)
 	for _, entry := range v.list(agora.MaxWares) {
 		if line, ok := entry.object(wareKeys...); ok {
 			catalog.add(line)
 		}
 	}
-	*f.faults = append(*f.faults, faults.summarised(1, "line")...)
+	*f.problems = append(*f.problems, problems.summarised(1, "line")...)
 }
 
 // catalogReader adds lines to a seller's shop, whether they are in its file or in a price list.
@@ -75,13 +75,13 @@ func (f agentFile) newCatalog(place string, lines int) catalogReader {
 	return catalogReader{f, place, make(map[string][]listedLine, lines)}
 }
 
-// add leaves out a line that is at fault.
+// add leaves out a line that is invalid.
 func (c catalogReader) add(line object) {
-	before := len(*line.faults)
+	before := len(*line.problems)
 	ware := c.readWare(line)
 	c.checkDistinct(line, ware)
 	pricing, priced := c.readPricing(line, ware)
-	if len(*line.faults) > before {
+	if len(*line.problems) > before {
 		return
 	}
 	shop := &c.definition.Shop

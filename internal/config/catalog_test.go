@@ -38,7 +38,7 @@ func TestARemoteSellerHasAllPricesOrNone(t *testing.T) {
 	}
 }
 
-func TestFaultsOfCatalogs(t *testing.T) {
+func TestProblemsOfCatalogs(t *testing.T) {
 	expectMarked(t, files{"m/agora.JSON": `{"state": {"rate": 2}}`, "m/agents/A.JSON": `{"catalog": [
 		{"item": "olive", "price": 1},
 		{"item": "Olives", "price": 1}, //! listed twice, first on line 2

@@ -13,14 +13,14 @@ func (a *Agora) ParseConfirmation(data []byte) (engine.Confirmation, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return engine.Confirmation{}, nil
 	}
-	var faults Faults
-	o, _ := parse("the corrections", data, &faults).object("goals", "budget", "deadline")
+	var problems Problems
+	o, _ := parse("the corrections", data, &problems).object("goals", "budget", "deadline")
 	confirmation := engine.Confirmation{
 		Goals: a.readGoals(o.get("goals").filled()), Budget: a.readMoney(o.get("budget")),
 		Deadline: o.get("deadline").time(agora.ParseDeadline, a.Rules.Zone),
 	}
-	if len(faults) > 0 {
-		return engine.Confirmation{}, agora.Errorf(agora.CodeInvalid, "%v", faults.sorted())
+	if len(problems) > 0 {
+		return engine.Confirmation{}, agora.Errorf(agora.CodeInvalid, "%v", problems.sorted())
 	}
 	return confirmation, nil
 }

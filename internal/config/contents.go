@@ -16,7 +16,7 @@ func (w *Workspace) contents(names []string) (Files, error) {
 		return nil, err
 	}
 	files := Files{}
-	if name, _ := list(w.Source, ".", configurationsDir, new(Faults)).find(modelsFile); name != "" {
+	if name, _ := list(w.Source, ".", configurationsDir, new(Problems)).find(modelsFile); name != "" {
 		if files[path.Join(configurationsDir, name)], err = fs.ReadFile(w.Source, name); err != nil {
 			return nil, err
 		}

@@ -13,7 +13,7 @@ func TestCopiedExamplesLoadAndAreNotCopiedTwice(t *testing.T) {
 	_, err := examples.CopyTo(dir)
 	must(t, err)
 	copied := load(t, dir)
-	expectFaults(t, copied.Faults())
+	expectProblems(t, copied.Problems())
 	expectEqual(t, copied.Embedded, false)
 	expectEqual(t, len(copied.Agoras), len(examples.Agoras))
 	again, err := examples.CopyTo(dir)

@@ -25,7 +25,7 @@ func (f *flowFile) adoptDefaultFlow(root object) {
 			mergeState(&f.spec.States[i], state, f.declared[i].get("final"))
 		}
 	}
-	fits := !f.unreadStates && root.faultless(func() { f.checkDefaultNames(root, standard) })
+	fits := !f.unreadStates && root.readsCleanly(func() { f.checkDefaultNames(root, standard) })
 	f.unreadTransitions = !fits
 }
 

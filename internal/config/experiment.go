@@ -46,8 +46,8 @@ func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", file, wording.Cause(err))
 	}
-	var faults Faults
-	o, _ := parse(file, data, &faults).object("title", "agoras", "models", "variants", "overrides", "seeds", "parallel", "maxTokens")
+	var problems Problems
+	o, _ := parse(file, data, &problems).object("title", "agoras", "models", "variants", "overrides", "seeds", "parallel", "maxTokens")
 	e := &Experiment{
 		Title:    cmp.Or(o.get("title").optionalLine(), stem(filepath.Base(file))),
 		Agoras:   axis(o.require("agoras"), "", w.readAgoraName),
@@ -61,11 +61,11 @@ func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
 			e.Variants = cross(e.Variants, readChoices(m))
 		}
 	}
-	if e.checkSize(o); len(faults) == 0 {
+	if e.checkSize(o); len(problems) == 0 {
 		w.checkEffects(e, o)
 	}
-	if len(faults) > 0 {
-		return nil, faults.sorted()
+	if len(problems) > 0 {
+		return nil, problems.sorted()
 	}
 	return e, nil
 }
@@ -109,7 +109,7 @@ func axis[T comparable](v value, fallback T, read func(value) T) (values []T) {
 	seen := map[T]bool{}
 	for _, item := range v.filled().oneOrMore(MaxRuns) {
 		var one T
-		if item.faultless(func() { one = read(item) }) && seen[one] {
+		if item.readsCleanly(func() { one = read(item) }) && seen[one] {
 			item.fail("%v is listed twice", one)
 		}
 		values, seen[one] = append(values, one), true

@@ -8,21 +8,21 @@ import (
 
 // checkEffects refuses overrides that would be ignored, since their runs would seem to show that they do not matter.
 func (w *Workspace) checkEffects(e *Experiment, at object) {
-	faults := map[string]string{}
+	problems := map[string]string{}
 	for _, path := range w.idleRemovals(e) {
-		faults[path] = "removes nothing, since no file has that key"
+		problems[path] = "removes nothing, since no file has that key"
 	}
 	for _, variant := range e.Variants {
 		for i, o := range variant.Overrides {
 			if slices.ContainsFunc(variant.Overrides[:i], func(earlier Override) bool { return earlier.Path == o.Path }) {
-				faults[o.Path] = `is both in a variant and in "overrides", which would undo the variant`
+				problems[o.Path] = `is both in a variant and in "overrides", which would undo the variant`
 			} else if strings.EqualFold(o.Path, "buyers.model") && e.Models[0] != "" {
-				faults[o.Path] = `has no effect, since "models" decides the model of all buyers`
+				problems[o.Path] = `has no effect, since "models" decides the model of all buyers`
 			}
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(faults)) {
-		at.fail("the override %s %s", quote(path), faults[path])
+	for _, path := range slices.Sorted(maps.Keys(problems)) {
+		at.fail("the override %s %s", quote(path), problems[path])
 	}
 }
 
@@ -48,7 +48,7 @@ func (w *Workspace) idleRemovals(e *Experiment) (paths []string) {
 	return paths
 }
 
-// IsIdle reports whether the last of some overrides leaves an agora as the others made it. A faulty one does not.
+// IsIdle reports whether the last of some overrides leaves an agora as the others made it. An invalid one does not.
 func (w *Workspace) IsIdle(name string, overrides []Override) bool {
 	last := len(overrides) - 1
 	files, err := w.Vary(name, overrides[:last])

@@ -16,7 +16,7 @@ const (
 	maxSlot        = 100 // callbacks, conditions or actions under one key
 )
 
-// unknownName stands in for a state or trigger that is at fault. No name is like it.
+// unknownName stands in for a state or trigger that is invalid. No name is like it.
 const unknownName = "?"
 
 var stateKeys = []string{"name", "final", "on_enter", "on_exit", "timeout", "on_timeout", "prompt", "actions"}
@@ -34,7 +34,7 @@ type flowFile struct {
 	uses     []use
 	// exported says that pytransitions wrote the file, which leaves out a dest of null.
 	exported bool
-	// These say that a fault hides whole states or transitions.
+	// These say that a problem hides whole states or transitions.
 	unreadStates, unreadTransitions bool
 }
 
@@ -49,7 +49,7 @@ func (w *Workspace) readFlow(a *Agora, folder listing) []use {
 		return nil
 	}
 	f := &flowFile{workspace: w, agora: a}
-	if root.faultless(func() { f.read(root) }) {
+	if root.readsCleanly(func() { f.read(root) }) {
 		if flow, err := engine.NewFlow(f.spec); root.check(err) {
 			a.Flow = flow
 		}

@@ -23,7 +23,7 @@ func FuzzStatesFile(f *testing.F) {
 		f.Add(randomFlow(seed), seed)
 	}
 	f.Fuzz(func(t *testing.T, states []byte, seed uint64) {
-		if a := withStates(states); len(a.Faults) == 0 {
+		if a := withStates(states); len(a.Problems) == 0 {
 			newMission(t, a, seed).runToTheEnd()
 		}
 	})
@@ -33,7 +33,7 @@ func FuzzStatesFile(f *testing.F) {
 func FuzzRandomFlow(f *testing.F) {
 	f.Add(uint64(0), uint64(0))
 	f.Fuzz(func(t *testing.T, flow, seed uint64) {
-		if a := withStates(randomFlow(flow)); len(a.Faults) == 0 {
+		if a := withStates(randomFlow(flow)); len(a.Problems) == 0 {
 			t.Logf("%s", randomFlow(flow))
 			newMission(t, a, seed).runToTheEnd()
 		}
@@ -44,7 +44,7 @@ func FuzzRandomFlow(f *testing.F) {
 func TestRandomFlowsEndInEveryWay(t *testing.T) {
 	endings := map[string]int{}
 	for seed := range uint64(300) {
-		if a := withStates(randomFlow(seed)); len(a.Faults) == 0 {
+		if a := withStates(randomFlow(seed)); len(a.Problems) == 0 {
 			endings[newMission(t, a, seed).runToTheEnd()]++
 		}
 	}

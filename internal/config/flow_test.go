@@ -50,7 +50,7 @@ func TestAFileWithoutTransitionsGetsTheDefaultFlow(t *testing.T) {
 	expectEqual(t, a.Flow.Spec(), want)
 }
 
-func TestFaultsOfAFileWithoutTransitions(t *testing.T) {
+func TestProblemsOfAFileWithoutTransitions(t *testing.T) {
 	const others = `"waiting-for-offers", "success", "failure"`
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
 		"empty":         `{} //! "states" is missing //! "initial" is missing`,
@@ -62,7 +62,7 @@ func TestFaultsOfAFileWithoutTransitions(t *testing.T) {
 	})
 }
 
-func TestFaultsOfStates(t *testing.T) {
+func TestProblemsOfStates(t *testing.T) {
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
 		"twice":          flowWith("\"a\",\n\"A\" //! declared twice, first on line 2", ""),
 		"bad name":       flowWith(`"a", {"name": "x/y", "final": true} //! a name has only`, `["go", "a", "x/y"]`),
@@ -90,7 +90,7 @@ func TestFaultsOfStates(t *testing.T) {
 	})
 }
 
-func TestFaultsOfTransitions(t *testing.T) {
+func TestProblemsOfTransitions(t *testing.T) {
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
 		"keys": flowWith(`"a"`, `
 			{"trigger": "go", "source": "a"}, //! "dest" is missing
@@ -113,7 +113,7 @@ func TestFaultsOfTransitions(t *testing.T) {
 	})
 }
 
-func TestFaultsOfTheGraph(t *testing.T) {
+func TestProblemsOfTheGraph(t *testing.T) {
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
 		"unreachable":         flowWith(`"a", "b" //! "b" is unreachable`, `["go", "b", "end"]`),
 		"behind a final one":  flowWith(`"a", "b" //! "b" is unreachable`, `["go", "end", "b"], ["go", "b", "end"]`),

@@ -24,12 +24,12 @@ func FuzzAnyFileInAnyRole(f *testing.F) {
 			"models.JSON": file, "a/agora.JSON": file, "b/states.JSON": file, "c/agents/A.JSON": file,
 		}}
 		w.read()
-		for _, fault := range w.Faults() {
-			if fault.File == "" || fault.Line < 1 || fault.Column < 1 {
-				t.Errorf("%v has no place", fault)
+		for _, problem := range w.Problems() {
+			if problem.File == "" || problem.Line < 1 || problem.Column < 1 {
+				t.Errorf("%v has no place", problem)
 			}
 		}
-		if c := w.Agoras[2]; len(c.Faults) == 0 && len(c.Agents) != 1 {
+		if c := w.Agoras[2]; len(c.Problems) == 0 && len(c.Agents) != 1 {
 			t.Error("an agent was dropped without a fault")
 		}
 		for _, state := range w.Agoras[1].Flow.Spec().States {

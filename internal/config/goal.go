@@ -15,7 +15,7 @@ var goalKeys = []string{
 func (a *Agora) readGoals(v value) (goals []agora.Goal) {
 	for _, entry := range v.list(agora.MaxGoals) {
 		var goal agora.Goal
-		if entry.faultless(func() { goal = a.readGoal(entry) }) {
+		if entry.readsCleanly(func() { goal = a.readGoal(entry) }) {
 			checkWays(entry, goal)
 		}
 		goals = append(goals, goal)

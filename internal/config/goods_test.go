@@ -26,7 +26,7 @@ func TestTheDetailsOfGoodsAreRead(t *testing.T) {
 	expectEqual(t, a.Rules.Detailed, true)
 }
 
-func TestFaultsInTheDetailsOfGoods(t *testing.T) {
+func TestProblemsInTheDetailsOfGoods(t *testing.T) {
 	line := func(keys string) string { return `{"catalog": [{"item": "a", "price": 1, ` + keys + `}]}` }
 	terms := func(keys string) string { return `{"catalog": [{"item": "a", "price": 1}], ` + keys + `}` }
 	goal := func(keys string) string { return `{"budget": 1, "goals": [{` + keys + `}]}` }

@@ -32,7 +32,7 @@ func (f *flowFile) checkGraph() {
 	}
 }
 
-// reachable gives states the benefit of the doubt where a name is at fault.
+// reachable gives states the benefit of the doubt where a name is invalid.
 func (f *flowFile) reachable(forward, backward edges) map[string]bool {
 	if f.spec.Initial == unknownName {
 		return forward.closure(f.names...)

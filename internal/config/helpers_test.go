@@ -48,11 +48,11 @@ func load(t *testing.T, dir string) *Workspace {
 	return w
 }
 
-// sound returns the first agora of a workspace that must have no faults.
+// sound returns the first agora of a workspace that must have no problems.
 func sound(t *testing.T, content files) *Agora {
 	t.Helper()
 	w := load(t, write(t, content))
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	return w.Agoras[0]
 }
 
@@ -61,9 +61,9 @@ func soundAgent(t *testing.T, text string) *agent.Definition {
 	return sound(t, files{"models.JSON": someModels, "m/agents/A.JSON": text}).Agents[0]
 }
 
-// expectFaults wants exactly these faults, each written as the end of its
+// expectProblems wants exactly these problems, each written as the end of its
 // "file:line", a space and a part of its message.
-func expectFaults(t *testing.T, got Faults, want ...string) {
+func expectProblems(t *testing.T, got Problems, want ...string) {
 	t.Helper()
 	matches := len(got) == len(want)
 	for i := 0; matches && i < len(got); i++ {
@@ -77,7 +77,7 @@ func expectFaults(t *testing.T, got Faults, want ...string) {
 }
 
 // expectMarked loads files in which each line at fault ends in one or more
-// comments "//! part of the message", and wants exactly those faults.
+// comments "//! part of the message", and wants exactly those problems.
 func expectMarked(t *testing.T, content files) {
 	t.Helper()
 	var want []string
@@ -88,7 +88,7 @@ func expectMarked(t *testing.T, content files) {
 			}
 		}
 	}
-	expectFaults(t, load(t, write(t, content)).Faults().sorted(), want...)
+	expectProblems(t, load(t, write(t, content)).Problems().sorted(), want...)
 }
 
 // expectEachMarked runs expectMarked with each case as the content of one file.

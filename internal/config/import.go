@@ -46,7 +46,7 @@ type Draft struct {
 	files Files // by their paths in the agora's folder
 }
 
-// DraftImport reads the price list with the seller's file as it would be. Its error is Faults if either is at fault.
+// DraftImport reads the price list with the seller's file as it would be. Its error is Problems if either is invalid.
 func (w *Workspace) DraftImport(i CatalogImport) (*Draft, error) {
 	d := &Draft{files: Files{}}
 	a, err := d.openAgora(w, i)
@@ -75,18 +75,18 @@ func (w *Workspace) DraftImport(i CatalogImport) (*Draft, error) {
 	d.files[listFile], d.files[d.SellerFile] = i.Data, text
 	a.unwritten = d.files
 
-	var faults Faults
-	a.checkAgentName(name, d.shown(d.SellerFile), &faults)
-	d.PriceList = *w.readAgent(a, name, parse(d.shown(d.SellerFile), text, &faults)).priceList
-	for _, all := range []Faults{faults, d.Notes} {
+	var problems Problems
+	a.checkAgentName(name, d.shown(d.SellerFile), &problems)
+	d.PriceList = *w.readAgent(a, name, parse(d.shown(d.SellerFile), text, &problems)).priceList
+	for _, all := range []Problems{problems, d.Notes} {
 		for n := range all {
 			if all[n].File == d.shown(listFile) {
 				all[n].File = i.Source
 			}
 		}
 	}
-	if len(faults) > 0 {
-		return nil, faults.sorted()
+	if len(problems) > 0 {
+		return nil, problems.sorted()
 	}
 	return d, nil
 }
@@ -97,7 +97,7 @@ func (d *Draft) shown(file string) string { return path.Join(configurationsDir, 
 func (d *Draft) openAgora(w *Workspace, i CatalogImport) (*Agora, error) {
 	if a, ok := w.Agora(i.Agora); ok {
 		if a.unread.currency {
-			return nil, a.Faults
+			return nil, a.Problems
 		}
 		d.Agora = a.Name
 		return new(*a), nil
@@ -114,7 +114,7 @@ func (d *Draft) openAgora(w *Workspace, i CatalogImport) (*Agora, error) {
 
 // openSeller returns the seller's name as it is spelt and the text of its file, which need not exist yet.
 func (d *Draft) openSeller(a *Agora, name string) (spelt string, text []byte, err error) {
-	ignored := new(Faults) // a folder that is not there has no seller
+	ignored := new(Problems) // a folder that is not there has no seller
 	dir, _ := list(a.Folder, ".", "", ignored).find(agentsDir)
 	dir = cmp.Or(dir, agentsDir)
 	files := list(a.Folder, dir, "", ignored).names
@@ -130,10 +130,10 @@ func (d *Draft) openSeller(a *Agora, name string) (spelt string, text []byte, er
 	if err != nil {
 		return "", nil, err
 	}
-	var faults Faults
-	root := parse(d.shown(d.SellerFile), text, &faults)
-	if len(faults) > 0 {
-		return "", nil, faults
+	var problems Problems
+	root := parse(d.shown(d.SellerFile), text, &problems)
+	if len(problems) > 0 {
+		return "", nil, problems
 	}
 	d.Inline = slices.ContainsFunc(root.node.Members, func(m jsonfile.Member) bool {
 		return m.Key.Text == "catalog" && len(m.Value.Items) > 0
@@ -155,7 +155,7 @@ func (a *Agora) placeFor(i CatalogImport, seller string) string {
 			others = others || strings.EqualFold(l.File, name) && l.Seller != seller
 		}
 		there, err := readLimited(a.Folder, name, pricelist.MaxBytes)
-		return !others && (own || err != nil && !a.holds(name) || err == nil && bytes.Equal(there, i.Data))
+		return !others && (own || err != nil && !a.hasFile(name) || err == nil && bytes.Equal(there, i.Data))
 	}
 	name := base
 	for n := 1; !isFree(name); n++ {
@@ -167,7 +167,7 @@ func (a *Agora) placeFor(i CatalogImport, seller string) string {
 	return name
 }
 
-func (a *Agora) holds(name string) bool {
+func (a *Agora) hasFile(name string) bool {
 	_, err := fs.Stat(a.Folder, name)
 	return err == nil
 }

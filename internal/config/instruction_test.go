@@ -37,7 +37,7 @@ func TestFormsOfAnInstruction(t *testing.T) {
 	}
 }
 
-func TestFaultsOfInstructions(t *testing.T) {
+func TestProblemsOfInstructions(t *testing.T) {
 	cases := map[string]string{}
 	for written, want := range map[string]string{
 		`["a"]`:                          "expected text, or an object",

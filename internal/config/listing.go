@@ -19,17 +19,17 @@ const extension = ".JSON"
 type listing struct {
 	fsys fs.FS
 	dir  string
-	// shown is the folder's path in faults.
-	shown  string
-	names  []string
-	faults *Faults
+	// shown is the folder's path in problems.
+	shown    string
+	names    []string
+	problems *Problems
 }
 
-func list(fsys fs.FS, dir, shown string, faults *Faults) listing {
-	l := listing{fsys: fsys, dir: dir, shown: shown, faults: faults}
+func list(fsys fs.FS, dir, shown string, problems *Problems) listing {
+	l := listing{fsys: fsys, dir: dir, shown: shown, problems: problems}
 	entries, err := fs.ReadDir(fsys, dir)
 	if err != nil {
-		faults.add(shown, "the folder cannot be read: %v", wording.Cause(err))
+		problems.add(shown, "the folder cannot be read: %v", wording.Cause(err))
 	}
 	for _, entry := range entries {
 		if !isClutter(entry.Name()) && !strings.EqualFold(stem(entry.Name()), "readme") {
@@ -68,7 +68,7 @@ func (l listing) find(wanted string) (name string, ok bool) {
 			continue
 		}
 		if name != "" {
-			l.faults.add(l.path(candidate), "%s is here too: keep one spelling", name)
+			l.problems.add(l.path(candidate), "%s is here too: keep one spelling", name)
 			return "", false
 		}
 		name = candidate
@@ -83,7 +83,7 @@ func (l listing) reportMisnamed(wanted string) (found bool) {
 		_, near := spell.Nearest(base, []string{stem(wanted)})
 		sameKind := isJSON(wanted) == (isJSON(name) || isOtherFormat(name))
 		if near && sameKind && l.isFolder(name) != isJSON(wanted) {
-			l.faults.add(l.path(name), "this is not read; did you mean %q?", wanted)
+			l.problems.add(l.path(name), "this is not read; did you mean %q?", wanted)
 			found = true
 		}
 	}
@@ -110,10 +110,10 @@ func (l listing) optional(wanted string) (value, bool) {
 func (l listing) read(name string) value {
 	data, err := readLimited(l.fsys, path.Join(l.dir, name), jsonfile.MaxBytes)
 	if err != nil {
-		l.faults.add(l.path(name), "the file cannot be read: %v", wording.Cause(err))
+		l.problems.add(l.path(name), "the file cannot be read: %v", wording.Cause(err))
 		return value{}
 	}
-	return parse(l.path(name), data, l.faults)
+	return parse(l.path(name), data, l.problems)
 }
 
 // readLimited stops one byte past the limit, which is enough for parsing to refuse it.

@@ -1,6 +1,6 @@
 package config
 
-// memo holds what was read without a fault from a text or number, since a long price list repeats most of its values.
+// memo holds what was read without a problem from a text or number, since a long price list repeats most of its values.
 // Only what is never changed may be kept in it. A nil memo keeps nothing.
 type memo map[memoKey]any
 
@@ -15,7 +15,7 @@ func remembered[T any](m memo, v value, read func(value) T) T {
 		return known.(T)
 	}
 	var result T
-	if v.faultless(func() { result = read(v) }) {
+	if v.readsCleanly(func() { result = read(v) }) {
 		m[key] = result
 	}
 	return result

@@ -11,7 +11,7 @@ import (
 	"github.com/agora/agora/llm"
 )
 
-// Each of these is refused wherever it stands, so what was at fault stays so once its secret is masked.
+// Each of these is refused wherever it stands, so what was invalid stays so once its secret is masked.
 const (
 	maskedSecret     = "Bearer [removed]"
 	maskedHeaderName = "[name removed]"
@@ -19,7 +19,7 @@ const (
 )
 
 // maskSecrets keeps a key that was written into models.JSON out of a run's copy of that file. Such an entry is at
-// fault, but a run that uses another model goes ahead. The copy is written from the values that were read, since a
+// problem, but a run that uses another model goes ahead. The copy is written from the values that were read, since a
 // comment may hold a key too.
 func (files Files) maskSecrets() error {
 	name, document := files.document(path.Join(configurationsDir, modelsFile))
@@ -42,10 +42,10 @@ func (files Files) maskSecrets() error {
 		}
 	}
 	// With only one value of a repeated key, such an entry would pass for sound.
-	root := parse(name, data, new(Faults))
+	root := parse(name, data, new(Problems))
 	repeated := repeatedKeys(root)
 	for _, entry := range root.members() {
-		repeatsWithin := !root.faultless(func() { entry.value.plain() })
+		repeatsWithin := !root.readsCleanly(func() { entry.value.plain() })
 		if repeated[entry.name] || repeatsWithin {
 			entries[entry.name] = maskedSecret
 		}

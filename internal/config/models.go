@@ -25,13 +25,13 @@ func (w *Workspace) readModels(top listing) {
 	repeated := repeatedKeys(root)
 	for _, entry := range root.members() {
 		var config llm.Config
-		if root.faultless(func() { config = readModel(entry) }) && !repeated[entry.name] {
+		if root.readsCleanly(func() { config = readModel(entry) }) && !repeated[entry.name] {
 			w.Models[entry.name] = config
 		} else {
 			w.brokenModels = append(w.brokenModels, entry.name)
 		}
 	}
-	w.ModelFaults = w.ModelFaults.sorted()
+	w.ModelProblems = w.ModelProblems.sorted()
 }
 
 func repeatedKeys(v value) map[string]bool {

@@ -18,7 +18,7 @@ func TestEveryKeyOfAModelIsRead(t *testing.T) {
 		"maxTokens": 10, "replyMode": "schema", "contextTokens": 99, "timeout": "1m", "retries": 0, "maxInFlight": 2,
 		"inputPrice": 0.15, "outputPrice": "0.6", "reasoning": "Low", "extraBody": {"top_p": 0.90},
 		"headers": {"X-Title": "Shop", "X-Tries": 2}}}`}))
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	expectEqual(t, w.Models, map[string]llm.Config{"m": {
 		Provider: "openai", Model: "q", BaseURL: "http://127.0.0.1:1/v1", APIKeyEnv: "KEY", Temperature: new(0.0),
 		MaxTokens: 10, ReplyMode: llm.ReplySchema, ContextTokens: 99, Timeout: time.Minute, Retries: new(0), MaxInFlight: 2,
@@ -27,7 +27,7 @@ func TestEveryKeyOfAModelIsRead(t *testing.T) {
 	}})
 }
 
-func TestFaultsOfModels(t *testing.T) {
+func TestProblemsOfModels(t *testing.T) {
 	expectMarked(t, files{"models.JSON": `{
 		"a": {"model": "q"}, //! provider is missing
 		"b": {"provider": "openai", "model": "q",
@@ -51,9 +51,9 @@ func TestABrokenModelAffectsOnlyThoseWhoNameIt(t *testing.T) {
 		"a/agents/A.JSON": `{"model": "bad", "task": "tea"}`,
 		"b/agents/A.JSON": `{"model": "good", "task": "tea"}`,
 	}))
-	expectFaults(t, w.Faults(), `models.JSON:2 did you mean "apiKeyEnv"`, "models.JSON:3 repeated", `a/agents/A.JSON:1 "bad" cannot be used`)
+	expectProblems(t, w.Problems(), `models.JSON:2 did you mean "apiKeyEnv"`, "models.JSON:3 repeated", `a/agents/A.JSON:1 "bad" cannot be used`)
 	expectEqual(t, slices.Collect(maps.Keys(w.Models)), []string{"good"})
-	expectEqual(t, strings.Contains(w.Faults().Error(), "sk-secret"), false)
+	expectEqual(t, strings.Contains(w.Problems().Error(), "sk-secret"), false)
 }
 
 func TestAnOverrideReplacesTheModelOfHostedBuyersOnly(t *testing.T) {
@@ -64,13 +64,13 @@ func TestAnOverrideReplacesTheModelOfHostedBuyersOnly(t *testing.T) {
 	})
 	w, err := Load(dir, "openai:x")
 	must(t, err)
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	agents := w.Agoras[0].Agents
 	expectEqual(t, []string{agents[0].Model, agents[1].Model, agents[2].Model}, []string{"openai:x", "builtin", "builtin"})
 
 	w, err = Load(dir, "builtin")
 	must(t, err)
-	expectFaults(t, w.Faults(), `A.JSON:1 needs "goals"`, `A.JSON:1 needs a "budget"`)
+	expectProblems(t, w.Problems(), `A.JSON:1 needs "goals"`, `A.JSON:1 needs a "budget"`)
 }
 
 func TestAnUnreadableModelsFileIsLeftOutOfARun(t *testing.T) {
@@ -103,7 +103,7 @@ func TestASecretInModelsIsRefusedAndReachesNoRun(t *testing.T) {
 		}))
 		copied, err := w.Vary("m", nil)
 		must(t, err)
-		if text := w.Faults().Error() + string(copied["configurations/models.JSON"]); strings.Contains(text, "SECRET") {
+		if text := w.Problems().Error() + string(copied["configurations/models.JSON"]); strings.Contains(text, "SECRET") {
 			t.Errorf("the secret is in %s", text)
 		}
 		dir := t.TempDir()

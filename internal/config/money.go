@@ -7,7 +7,7 @@ import (
 	"github.com/agora/agora/internal/jsonfile"
 )
 
-// amountJSON returns an amount for a Currency to read, unless the currency is at fault.
+// amountJSON returns an amount for a Currency to read, unless the currency is invalid.
 func (a *Agora) amountJSON(v value) ([]byte, bool) {
 	if _, ok := v.figure(`an amount of money such as 20 or "2.50"`); !ok || a.unread.currency {
 		return nil, false

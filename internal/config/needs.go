@@ -10,7 +10,7 @@ import (
 
 // settleNeeds decides who is to blame for a variable that the flow or a shared
 // prompt uses and only a buyer's state can provide. If no buyer has it, the use
-// is at fault. If one does, every buyer needs it.
+// is invalid. If one does, every buyer needs it.
 func (a *Agora) settleNeeds(uses []use, agents []agentFile) {
 	held, buyers, complete := buyersState(agents)
 	for _, u := range uses {
@@ -29,7 +29,7 @@ func (a *Agora) settleNeeds(uses []use, agents []agentFile) {
 	}
 }
 
-// buyersState merges the buyers' variables. It is not complete if a fault hides some.
+// buyersState merges the buyers' variables. It is not complete if a problem hides some.
 func buyersState(agents []agentFile) (held map[string]any, buyers int, complete bool) {
 	held, complete = map[string]any{}, true
 	for _, f := range agents {

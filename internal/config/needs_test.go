@@ -4,7 +4,7 @@ import "testing"
 
 func buyerWithState(state string) string { return "{" + someMandate + ",\n\"state\": " + state + "\n}" }
 
-func TestAVariableThatSomeBuyersHaveIsAFaultOfTheOthers(t *testing.T) {
+func TestAVariableThatSomeBuyersHaveIsAProblemOfTheOthers(t *testing.T) {
 	expectMarked(t, files{
 		"m/states.JSON":   flowWith(`{"name": "a", "prompt": "Be {mood}."}`, `["go", "a", "end", "$patience > 1"]`),
 		"m/agents/A.JSON": buyerWithState(`{"patience": 1, "mood": "calm"}`),
@@ -14,7 +14,7 @@ func TestAVariableThatSomeBuyersHaveIsAFaultOfTheOthers(t *testing.T) {
 	})
 }
 
-func TestAVariableThatNoBuyerHasIsAFaultOfItsUse(t *testing.T) {
+func TestAVariableThatNoBuyerHasIsAProblemOfItsUse(t *testing.T) {
 	expectMarked(t, files{
 		"m/agora.JSON":    `{"prompt": "{stranger}"} //! unknown placeholder {stranger}`,
 		"m/states.JSON":   flowWith(`"a"`, `["go", "a", "end", "$patiense > 1"] //! did you mean $patience?`),

@@ -12,7 +12,7 @@ import (
 type NewAgora struct {
 	// Files holds what is written as JSON, by its path in the agora's folder.
 	Files map[string]any
-	// Origins says, by the same paths, what to name in place of a file that has a fault.
+	// Origins says, by the same paths, what to name in place of a file that has a problem.
 	Origins map[string]string
 }
 
@@ -61,15 +61,15 @@ func (c NewAgora) draft(dir, inside string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	var faults []error
-	for _, fault := range workspace.Faults() {
-		origin, ok := c.Origins[strings.TrimPrefix(fault.File, filepath.ToSlash(inside)+"/")]
+	var problems []error
+	for _, problem := range workspace.Problems() {
+		origin, ok := c.Origins[strings.TrimPrefix(problem.File, filepath.ToSlash(inside)+"/")]
 		if !ok {
-			origin = fault.File
+			origin = problem.File
 		}
-		faults = append(faults, fmt.Errorf("%s: %s", origin, fault.Message))
+		problems = append(problems, fmt.Errorf("%s: %s", origin, problem.Message))
 	}
-	return workspace, errors.Join(faults...)
+	return workspace, errors.Join(problems...)
 }
 
 func sameFiles(a, b *Workspace, name string) bool {

@@ -17,7 +17,7 @@ func ParseOverride(setting string) (Override, error) {
 	node, err := jsonfile.Parse([]byte(text))
 	switch {
 	case err == nil:
-		return Override{path, value{node: node, faults: new(Faults)}.plain()}, nil
+		return Override{path, value{node: node, problems: new(Problems)}.plain()}, nil
 	case strings.ContainsAny(text[:1], `[{"`):
 		return Override{}, fmt.Errorf("the value of %s is broken JSON: %w", quote(path), err)
 	}

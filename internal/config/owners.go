@@ -47,7 +47,7 @@ func (a *Agora) readOwner(v value) string {
 	return name
 }
 
-// OwnerWarnings names the owners of a faultless agora who have no limit, where that is probably a slip.
+// OwnerWarnings names the owners of a valid agora who have no limit, where that is probably a slip.
 func (a *Agora) OwnerWarnings() (warnings []string) {
 	var names []string
 	for _, id := range slices.Sorted(maps.Keys(a.Rules.Owners)) {

@@ -19,10 +19,10 @@ var ownersKeys = []string{
 // OwnersBuyer checks an agent file that an owner has sent, and returns it with that owner's name in it.
 // Call it before ParseAgent, which reads the files that an agent names and quotes what it finds.
 func OwnersBuyer(data []byte, name, owner string) ([]byte, error) {
-	var faults Faults
-	o, _ := parse(name+extension, data, &faults).object(agentKeys...)
-	if len(faults) > 0 {
-		return nil, agora.Errorf(agora.CodeInvalid, "%v", faults.sorted())
+	var problems Problems
+	o, _ := parse(name+extension, data, &problems).object(agentKeys...)
+	if len(problems) > 0 {
+		return nil, agora.Errorf(agora.CodeInvalid, "%v", problems.sorted())
 	}
 	for _, key := range o.present(agentKeys...) {
 		if !slices.Contains(ownersKeys, key) {

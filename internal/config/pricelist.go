@@ -14,7 +14,7 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// priceListExtensions keep a seller that is put over REST from having other files quoted in its faults.
+// priceListExtensions keep a seller that is put over REST from having other files quoted in its problems.
 var priceListExtensions = []string{".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 
 // PriceList says how a seller's catalog was read from a file.
@@ -28,15 +28,15 @@ type PriceList struct {
 	Columns        []pricelist.Column
 	Unread         []string
 	Lines, LeftOut int
-	// Notes say what was left out or changed. They are no faults.
-	Notes Faults
+	// Notes say what was left out or changed. They are not problems.
+	Notes Problems
 }
 
 // readPriceList reads a catalog that is given as {"file": …}.
 func (f agentFile) readPriceList(v value) {
 	var data []byte
 	var options pricelist.Options
-	read := v.faultless(func() {
+	read := v.readsCleanly(func() {
 		o, _ := v.object("file", "columns", "sheet", "decimal")
 		options = pricelist.Options{
 			Currency: f.agora.Rules.Currency, Columns: readColumns(o.get("columns")),
@@ -57,12 +57,12 @@ func (f agentFile) readPriceList(v value) {
 	*f.priceList = PriceList{
 		Seller: f.definition.Name, File: f.priceList.File, Sheet: list.Sheet, Shopify: list.Shopify,
 		Columns: list.Columns, Unread: list.Unread, Lines: len(f.definition.Shop.Catalog), LeftOut: list.LeftOut,
-		Notes: s.faultsOf(list.Notes, 3),
+		Notes: s.problemsOf(list.Notes, 3),
 	}
 	if len(list.Errors) == 0 && f.priceList.Lines == 0 {
 		list.Errors = append(list.Notes, pricelist.Remark{Message: "the file has nothing that can be sold"})
 	}
-	*f.faults = append(*f.faults, s.faultsOf(list.Errors, 1)...)
+	*f.problems = append(*f.problems, s.problemsOf(list.Errors, 1)...)
 }
 
 func readColumns(v value) map[string]string {
@@ -114,28 +114,28 @@ func CheckPriceListName(name string) error {
 type sheet struct {
 	agentFile
 	list *pricelist.List
-	// shown is the file's path in faults.
+	// shown is the file's path in problems.
 	shown string
 }
 
 func (s sheet) readLines() {
 	catalog := s.newCatalog("in row", len(s.list.Lines))
-	var faults Faults
-	line := object{value{file: s.shown, faults: &faults}, map[string]member{}}
+	var problems Problems
+	line := object{value{file: s.shown, problems: &problems}, map[string]member{}}
 	for _, row := range s.list.Lines {
-		faults = faults[:0]
+		problems = problems[:0]
 		line.fill(row)
 		catalog.add(line)
-		if len(faults) > 0 && s.list.Shopify {
+		if len(problems) > 0 && s.list.Shopify {
 			s.list.LeftOut++
 			s.list.Notes = append(s.list.Notes, pricelist.Remark{
-				Row: row.Row, Column: faults[0].Column,
-				Message: quote(row.Get("item")) + " is left out: " + faults[0].Message,
+				Row: row.Row, Column: problems[0].Column,
+				Message: quote(row.Get("item")) + " is left out: " + problems[0].Message,
 			})
 			continue
 		}
-		for _, fault := range faults {
-			remark := pricelist.Remark{Row: row.Row, Column: fault.Column, Message: fault.Message}
+		for _, problem := range problems {
+			remark := pricelist.Remark{Row: row.Row, Column: problem.Column, Message: problem.Message}
 			s.list.Errors = append(s.list.Errors, remark)
 		}
 	}
@@ -184,15 +184,15 @@ func (o *object) fill(line pricelist.Line) {
 	}
 }
 
-// faultsOf summarises remarks, and starts each with its place as a spreadsheet shows it.
-func (s sheet) faultsOf(remarks []pricelist.Remark, keptOfEachKind int) (faults Faults) {
+// problemsOf summarises remarks, and starts each with its place as a spreadsheet shows it.
+func (s sheet) problemsOf(remarks []pricelist.Remark, keptOfEachKind int) (problems Problems) {
 	for _, r := range remarks {
-		faults = append(faults, Fault{s.shown, r.Row, r.Column, r.Message})
+		problems = append(problems, Problem{s.shown, r.Row, r.Column, r.Message})
 	}
-	faults = faults.summarised(keptOfEachKind, "row")
-	for i, f := range faults {
+	problems = problems.summarised(keptOfEachKind, "row")
+	for i, f := range problems {
 		remark := pricelist.Remark{Row: f.Line, Column: f.Column, Message: f.Message}
-		faults[i] = Fault{s.shown, max(f.Line, 1), max(f.Column, 1), remark.Error()}
+		problems[i] = Problem{s.shown, max(f.Line, 1), max(f.Column, 1), remark.Error()}
 	}
-	return faults
+	return problems
 }

@@ -28,18 +28,18 @@ tea;;;;;;3;;;;;;`)).Agents[0].Shop
 }
 
 func TestAPriceListGetsTheChecksOfInlineLines(t *testing.T) {
-	expectFaults(t, load(t, write(t, withPriceList("item,price,floor,gtin\ntea,2,3,\nTeas,2,,\nrum,-1,,\ngin,1,,4006381333932"))).Faults(),
+	expectProblems(t, load(t, write(t, withPriceList("item,price,floor,gtin\ntea,2,3,\nTeas,2,,\nrum,-1,,\ngin,1,,4006381333932"))).Problems(),
 		"a.csv:2 row 2, column C: floor: 3.00 is above the price",
 		`a.csv:3 row 3, column A: item: "Teas" is listed twice, first in row 2`,
 		"a.csv:4 row 4, column B: price: the amount -1 is negative",
 		"a.csv:5 row 5, column D: gtin")
-	expectFaults(t, load(t, write(t, withPriceList("item,price\ntea,\n"))).Faults(),
+	expectProblems(t, load(t, write(t, withPriceList("item,price\ntea,\n"))).Problems(),
 		"a.csv:1 nothing that can be sold", `a.csv:2 "tea" is left out`)
 }
 
 func TestPricesAreInTheSellersCurrency(t *testing.T) {
 	content := withPriceList("item,price\ntea,€2\n")
-	expectFaults(t, load(t, write(t, content)).Faults(), "a.csv:2 the seller's currency is USD")
+	expectProblems(t, load(t, write(t, content)).Problems(), "a.csv:2 the seller's currency is USD")
 	content["m/agora.JSON"] = `{"rates": {"EUR": "1.08"}}`
 	content["m/agents/A.JSON"] = `{"currency": "EUR", "catalog": {"file": "a.csv"}}`
 	sound(t, content)
@@ -48,24 +48,24 @@ func TestPricesAreInTheSellersCurrency(t *testing.T) {
 func TestABadLineOfAShopifyExportDoesNotStopTheRest(t *testing.T) {
 	list := sound(t, withPriceList("Handle,Title,Variant Price\ntea,Tea,-2\nrum,Rum,3\nrum,,4\n")).PriceLists[0]
 	expectEqual(t, [2]int{list.Lines, list.LeftOut}, [2]int{1, 2})
-	expectFaults(t, list.Notes, `a.csv:2 "Tea" is left out: price`, `a.csv:4 "Rum" is left out: item: "Rum" is listed twice`)
+	expectProblems(t, list.Notes, `a.csv:2 "Tea" is left out: price`, `a.csv:4 "Rum" is left out: item: "Rum" is listed twice`)
 }
 
-func TestRepeatsOfAFaultAreSummarised(t *testing.T) {
+func TestRepeatsOfAProblemAreSummarised(t *testing.T) {
 	rows, lines, unlike := "item,price,stock\n", "", ""
 	for i := range 200 {
 		rows += fmt.Sprintf("w%d,£%[1]d,many\n", i)
 		lines += fmt.Sprintf("\n"+`{"item": "w%d", "price": "£%[1]d", "weight": 1, "colour": 2},`, i)
 		unlike += fmt.Sprintf("\n"+`{"item": "w%d", "price": 1, "key%[1]d": 1},`, i)
 	}
-	expectFaults(t, load(t, write(t, withPriceList(rows))).Faults(),
+	expectProblems(t, load(t, write(t, withPriceList(rows))).Problems(),
 		"a.csv:2 (and 199 others like this, in rows 3, 4, 5, 6, …, 201)", "a.csv:2 column C: stock")
-	inline := func(lines string) Faults {
-		return load(t, write(t, files{"m/agents/A.JSON": `{"catalog": [` + lines + `]}`})).Faults()
+	inline := func(lines string) Problems {
+		return load(t, write(t, files{"m/agents/A.JSON": `{"catalog": [` + lines + `]}`})).Problems()
 	}
-	expectFaults(t, inline(lines), "A.JSON:2 199 others like this, in lines 3,", `A.JSON:2 "weight"`, `A.JSON:2 "colour"`)
-	if faults := inline(unlike); len(faults) != 21 || !strings.Contains(faults[20].Message, "180 more") {
-		t.Errorf("got:\n%v", faults)
+	expectProblems(t, inline(lines), "A.JSON:2 199 others like this, in lines 3,", `A.JSON:2 "weight"`, `A.JSON:2 "colour"`)
+	if problems := inline(unlike); len(problems) != 21 || !strings.Contains(problems[20].Message, "180 more") {
+		t.Errorf("got:\n%v", problems)
 	}
 }
 
@@ -82,10 +82,10 @@ func TestAPriceListLiesInTheAgorasFolder(t *testing.T) {
 		"../secret.csv": "not a path inside", filepath.ToSlash(outside): "not a path inside", "link.csv": "cannot be read",
 		"agents/A.JSON": "cannot be read as a price list", "b.csv": `there is no file "b.csv"`, ".a.csv": "hidden",
 	} {
-		_, faults := w.ParseAgent(w.Agoras[0], "B", fmt.Appendf(nil, `{"catalog": {"file": %q}}`, file))
-		expectFaults(t, faults, "B.JSON:1 "+want)
+		_, problems := w.ParseAgent(w.Agoras[0], "B", fmt.Appendf(nil, `{"catalog": {"file": %q}}`, file))
+		expectProblems(t, problems, "B.JSON:1 "+want)
 	}
-	who, faults := w.ParseAgent(w.Agoras[0], "B", []byte(`{"catalog": {"file": "a.csv"}}`))
-	expectFaults(t, faults)
+	who, problems := w.ParseAgent(w.Agoras[0], "B", []byte(`{"catalog": {"file": "a.csv"}}`))
+	expectProblems(t, problems)
 	expectEqual(t, who.Shop.Catalog[0].Item.Item, "tea")
 }

@@ -41,8 +41,8 @@ func TestSettingsOfPytransitionsThatWouldHaveAnEffectAreRefusedByName(t *testing
 		},
 	} {
 		var got []string
-		for _, fault := range load(t, write(t, exported(t, name))).Faults() {
-			key, _, _ := strings.Cut(fault.Message, ": ")
+		for _, problem := range load(t, write(t, exported(t, name))).Problems() {
+			key, _, _ := strings.Cut(problem.Message, ": ")
 			got = append(got, key)
 		}
 		expectEqual(t, got, want)

@@ -15,7 +15,7 @@ func (a *Agora) readRates(v value) {
 		return
 	}
 	rates := map[string]decimal.Decimal{}
-	a.unread.rates = !v.faultless(func() {
+	a.unread.rates = !v.readsCleanly(func() {
 		for _, m := range v.members() {
 			currency, err := agora.ParseCurrency(m.name)
 			rate, ok := m.value.rate()

@@ -19,8 +19,8 @@ func TestABuyerThatIsPlayedAsRemoteKeepsTheMandateOfItsFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	fair, _ := workspace.Agora("fair")
-	if len(fair.Faults) > 0 || len(fair.Agents) != 2 {
-		t.Fatalf("%d agents, and the faults %v", len(fair.Agents), fair.Faults)
+	if len(fair.Problems) > 0 || len(fair.Agents) != 2 {
+		t.Fatalf("%d agents, and the faults %v", len(fair.Agents), fair.Problems)
 	}
 	for _, who := range fair.Agents {
 		if !who.Remote || who.Mandate.Strict != (who.Name == "Ann") {

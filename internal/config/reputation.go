@@ -11,7 +11,7 @@ func readMinReputation(v value) float64 {
 	return least
 }
 
-// ReputationWarnings names the first buyer whose minReputation has no effect. That is no fault,
+// ReputationWarnings names the first buyer whose minReputation has no effect. That is not a problem,
 // so that an experiment can vary the settlement alone.
 func (a *Agora) ReputationWarnings() []string {
 	for _, who := range a.Agents {

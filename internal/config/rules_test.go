@@ -32,11 +32,11 @@ func TestDurations(t *testing.T) {
 	for written, want := range map[string]string{
 		`0`: "positive", `"-5s"`: "positive", `"36526d"`: "100 years", `1e999`: "100 years", `"soon"`: "not a duration", `true`: "expected a duration",
 	} {
-		expectFaults(t, load(t, write(t, files{"m/agora.JSON": `{"offerTTL": ` + written + `}`})).Faults(), ":1 "+want)
+		expectProblems(t, load(t, write(t, files{"m/agora.JSON": `{"offerTTL": ` + written + `}`})).Problems(), ":1 "+want)
 	}
 }
 
-func TestFaultsOfRules(t *testing.T) {
+func TestProblemsOfRules(t *testing.T) {
 	expectMarked(t, files{"m/agora.JSON": `{
 		"title": 5, //! title: expected text, not a number
 		"title": "T", //! repeated: it is first on line 2
@@ -52,7 +52,7 @@ func TestFaultsOfRules(t *testing.T) {
 	}`})
 }
 
-func TestAFaultInTheRulesIsNotRepeatedByTheAgents(t *testing.T) {
+func TestAProblemInTheRulesIsNotRepeatedByTheAgents(t *testing.T) {
 	seller := files{"m/agents/A.JSON": `{"system": "{app:season}", "catalog": [{"item": "tea", "price": "2€", "floor": "$app:rate"}]}`}
 	expectEachMarked(t, "m/agora.JSON", seller, map[string]string{
 		"syntax":   `{"currency": "EUR" "state": {}} //! comma is missing`,

@@ -50,7 +50,7 @@ func (v value) name() (string, bool) {
 	return name, ok && v.check(agora.CheckName(name))
 }
 
-// oneLine reads an item, variant, alias, tag or title, or "" if it is at fault.
+// oneLine reads an item, variant, alias, tag or title, or "" if it is invalid.
 func (v value) oneLine() string {
 	text, ok := v.text()
 	if text = strings.TrimSpace(text); !ok || !v.check(agora.CheckLabel(text)) {

@@ -22,7 +22,7 @@ var placeOfKind = map[string]string{
 }
 
 // loader returns what reads a document, in a workspace that is otherwise sound.
-func loader(t *testing.T, kind string) (faultsOf func(document string) string) {
+func loader(t *testing.T, kind string) (problemsOf func(document string) string) {
 	t.Helper()
 	source := fstest.MapFS{"models.JSON": {Data: []byte(someModels)}, "m/p.md": {Data: []byte("Be brief.")}}
 	grid := filepath.Join(t.TempDir(), placeOfKind[kind])
@@ -35,7 +35,7 @@ func loader(t *testing.T, kind string) (faultsOf func(document string) string) {
 				return err.Error()
 			}
 		}
-		return w.Faults().Error()
+		return w.Problems().Error()
 	}
 }
 
@@ -134,8 +134,8 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 	for place, properties := range objects {
 		t.Run(place, func(t *testing.T) {
 			kind, _, _ := strings.Cut(strings.Replace(place, "common", "agora", 1), ".")
-			faults := loader(t, kind)(strings.Replace(probes[place], "?", `"zzz": 1`, 1))
-			_, known, _ := strings.Cut(faults, `unknown key "zzz"; expected one of `)
+			problems := loader(t, kind)(strings.Replace(probes[place], "?", `"zzz": 1`, 1))
+			_, known, _ := strings.Cut(problems, `unknown key "zzz"; expected one of `)
 			known, _, _ = strings.Cut(known, "\n")
 			for key, property := range properties {
 				if property.(map[string]any)["description"] == nil {
@@ -179,10 +179,10 @@ func verdicts(t *testing.T) (all []verdict) {
 func TestSchemasAndLoaderGiveTheSameVerdicts(t *testing.T) {
 	schemas := compiledSchemas(t)
 	for _, c := range verdicts(t) {
-		faults := loader(t, c.kind)(c.document)
+		problems := loader(t, c.kind)(c.document)
 		complaint := schemas[schemaPath(c.kind)].Validate(decoded(t, []byte(c.document)))
-		if (faults == "") != c.good || (complaint == nil) != c.good {
-			t.Errorf("%s, which is good: %t\nthe loader: %s\nthe schema: %v", c.document, c.good, faults, complaint)
+		if (problems == "") != c.good || (complaint == nil) != c.good {
+			t.Errorf("%s, which is good: %t\nthe loader: %s\nthe schema: %v", c.document, c.good, problems, complaint)
 		}
 	}
 }
@@ -217,7 +217,7 @@ func TestSchemasTakeAllThatTheLoaderTakes(t *testing.T) {
 		if !c.good {
 			continue
 		}
-		document, faultsOf := decoded(t, []byte(c.document)), loader(t, c.kind)
+		document, problemsOf := decoded(t, []byte(c.document)), loader(t, c.kind)
 		eachPlace(document, func(old any, set func(any)) {
 			values := slices.Clone(typedValues)
 			if text, ok := old.(string); ok {
@@ -227,7 +227,7 @@ func TestSchemasTakeAllThatTheLoaderTakes(t *testing.T) {
 				set(decoded(t, []byte(typed)))
 				if complaint := schemas[schemaPath(c.kind)].Validate(document); complaint != nil {
 					data, err := json.Marshal(document)
-					if must(t, err); faultsOf(string(data)) == "" {
+					if must(t, err); problemsOf(string(data)) == "" {
 						t.Errorf("only the schema refuses %s: %v", data, complaint)
 					}
 				}

@@ -69,7 +69,7 @@ func (w *Workspace) readPricingRule(f agentFile) *agent.Sequence {
 		return nil
 	}
 	var s agent.Sequence
-	switch sound := v.faultless(func() { s = w.readSequence(o, json.RawMessage("{}")) }); {
+	switch sound := v.readsCleanly(func() { s = w.readSequence(o, json.RawMessage("{}")) }); {
 	case !sound:
 	case !sequence.IsScalar(s):
 		v.fail("a pricing gives one price, so it cannot hold a tensor with axes")

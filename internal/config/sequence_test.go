@@ -2,7 +2,7 @@ package config
 
 import "testing"
 
-func TestFaultsOfSequences(t *testing.T) {
+func TestProblemsOfSequences(t *testing.T) {
 	const catalog = `{"catalog": [{"item": "fig", "price": 1}],`
 	expectMarked(t, files{
 		"a/agents/Ann.JSON": catalog + `

@@ -9,7 +9,7 @@ import (
 )
 
 // kind is the same for repeats of one mistake. Each wrong key is a mistake of its own.
-func (f Fault) kind() string {
+func (f Problem) kind() string {
 	if strings.HasPrefix(f.Message, "unknown key ") || strings.HasPrefix(f.Message, "the key ") {
 		return f.Message
 	}
@@ -28,18 +28,18 @@ func (f Fault) kind() string {
 	return string(kind)
 }
 
-// summarised keeps the first faults of each kind, and lets the last of those say where the others are.
-// The faults are those of one file, whose lines are called by a noun.
-func (faults Faults) summarised(kept int, noun string) (summary Faults) {
+// summarised keeps the first problems of each kind, and lets the last of those say where the others are.
+// The problems are those of one file, whose lines are called by a noun.
+func (problems Problems) summarised(kept int, noun string) (summary Problems) {
 	const mostKinds, fewestRepeats = 20, 3
 	var kinds []string
-	byKind := map[string]Faults{}
-	for _, fault := range faults.sorted() {
-		kind := fault.kind()
+	byKind := map[string]Problems{}
+	for _, problem := range problems.sorted() {
+		kind := problem.kind()
 		if byKind[kind] == nil {
 			kinds = append(kinds, kind)
 		}
-		byKind[kind] = append(byKind[kind], fault)
+		byKind[kind] = append(byKind[kind], problem)
 	}
 	for _, kind := range kinds[:min(len(kinds), mostKinds)] {
 		same := byKind[kind]
@@ -60,12 +60,12 @@ func (faults Faults) summarised(kept int, noun string) (summary Faults) {
 	return summary.sorted()
 }
 
-func (faults Faults) whereabouts(noun string) string {
+func (problems Problems) whereabouts(noun string) string {
 	const mostNamed = 5
 	var lines []string
-	for i, fault := range faults {
-		if i == 0 || fault.Line != faults[i-1].Line {
-			lines = append(lines, strconv.Itoa(fault.Line))
+	for i, problem := range problems {
+		if i == 0 || problem.Line != problems[i-1].Line {
+			lines = append(lines, strconv.Itoa(problem.Line))
 		}
 	}
 	if len(lines) > 1 {
@@ -75,5 +75,5 @@ func (faults Faults) whereabouts(noun string) string {
 		lines = append(lines[:mostNamed-1:mostNamed-1], "…", lines[len(lines)-1])
 	}
 	return fmt.Sprintf(" (and %s like this, in %s %s)",
-		wording.Count(len(faults), "other"), noun, strings.Join(lines, ", "))
+		wording.Count(len(problems), "other"), noun, strings.Join(lines, ", "))
 }

@@ -39,7 +39,7 @@ func (f agentFile) readTiers(v value) (tiers []agora.Tier) {
 	if len(entries) == 0 {
 		return nil
 	}
-	read := v.faultless(func() {
+	read := v.readsCleanly(func() {
 		for _, entry := range entries {
 			o, _ := entry.object("from", "price")
 			price := cmp.Or(f.agora.readPrice(o.require("price")), new(agora.Money))

@@ -13,7 +13,7 @@ var transitionKeys = []string{"trigger", "source", "dest", "conditions", "unless
 
 func (f *flowFile) readTransitions(v value) {
 	var entries []value
-	complete := v.faultless(func() { entries = v.list(maxTransitions) })
+	complete := v.readsCleanly(func() { entries = v.list(maxTransitions) })
 	for _, entry := range entries {
 		if o, ok := transitionObject(entry); ok {
 			f.spec.Transitions = append(f.spec.Transitions, f.readTransition(o))

@@ -11,37 +11,37 @@ import (
 )
 
 // value is a place in a file, which notes what is wrong with it when it is
-// read. Reading one that was left out, or is null, gives nothing and no fault.
+// read. Reading one that was left out, or is null, gives nothing and no problem.
 type value struct {
 	node *jsonfile.Node
 	file string
 	// label is the nearest key, with which its messages start.
 	label string
-	// misspelt says that its key is already at fault, and only guessed.
+	// misspelt says that its key is already reported, and only guessed.
 	misspelt bool
-	faults   *Faults
+	problems *Problems
 }
 
 // schemaKey lets editors find a JSON Schema. It means nothing here.
 const schemaKey = "$schema"
 
 // parse returns a file's one value without its schemaKey, or one that is not given if it has none.
-func parse(file string, data []byte, faults *Faults) value {
+func parse(file string, data []byte, problems *Problems) value {
 	node, err := jsonfile.Parse(data)
 	if syntax, ok := errors.AsType[*jsonfile.Error](err); ok {
-		*faults = append(*faults, Fault{file, syntax.Line, syntax.Column, syntax.Message})
+		*problems = append(*problems, Problem{file, syntax.Line, syntax.Column, syntax.Message})
 		return value{}
 	}
 	if err != nil || node.Kind != jsonfile.Object {
-		faults.add(file, "the file must hold one object, in { }")
+		problems.add(file, "the file must hold one object, in { }")
 		return value{}
 	}
 	node.Members = slices.DeleteFunc(node.Members, func(m jsonfile.Member) bool { return m.Key.Text == schemaKey })
-	return value{node: node, file: file, faults: faults}
+	return value{node: node, file: file, problems: problems}
 }
 
 func (v value) child(label string, node *jsonfile.Node) value {
-	return value{node: node, file: v.file, label: label, faults: v.faults}
+	return value{node: node, file: v.file, label: label, problems: v.problems}
 }
 
 func (v value) given() bool { return v.node != nil && v.node.Kind != jsonfile.Null }
@@ -59,7 +59,7 @@ func (v value) fail(format string, args ...any) {
 	if v.label != "" {
 		message = excerpt(v.label) + ": " + message
 	}
-	*v.faults = append(*v.faults, Fault{v.file, v.node.Line, v.node.Column, message})
+	*v.problems = append(*v.problems, Problem{v.file, v.node.Line, v.node.Column, message})
 }
 
 // check notes err, if there is one, and reports whether all is well.
@@ -80,11 +80,11 @@ func (v value) expect(kind jsonfile.Kind) bool {
 	return v.is(kind)
 }
 
-// faultless reports whether read found nothing wrong.
-func (v value) faultless(read func()) bool {
-	before := len(*v.faults)
+// readsCleanly reports whether read found nothing wrong.
+func (v value) readsCleanly(read func()) bool {
+	before := len(*v.problems)
 	read()
-	return len(*v.faults) == before
+	return len(*v.problems) == before
 }
 
 // list returns the items of a list that may have up to limit of them.

@@ -77,7 +77,7 @@ func hasScope(name string) bool {
 	return strings.HasPrefix(name, appPrefix) || strings.HasPrefix(name, userPrefix) || strings.HasPrefix(name, tempPrefix)
 }
 
-// readState reports false if a fault hides which variables there are.
+// readState reports false if a problem hides which variables there are.
 func readState(v value, reserved []string) (state map[string]any, ok bool) {
 	if !v.expect(jsonfile.Object) {
 		return nil, !v.given()
@@ -95,7 +95,7 @@ func readState(v value, reserved []string) (state map[string]any, ok bool) {
 }
 
 // provides reports whether a variable has a value, or might but for another
-// fault, whatever an agent's state holds.
+// problem, whatever an agent's state holds.
 func (a *Agora) provides(u use) bool {
 	if name, isApp := strings.CutPrefix(u.name, appPrefix); isApp {
 		_, ok := a.Rules.State[name]

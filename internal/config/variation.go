@@ -115,7 +115,7 @@ func overrideTargets(a *Agora, keys []string) (files, inside []string, err error
 func (files Files) document(wanted string) (name string, document any) {
 	for name, data := range files {
 		if strings.EqualFold(norm.NFC.String(name), norm.NFC.String(wanted)) {
-			if root := parse(name, data, new(Faults)); root.given() {
+			if root := parse(name, data, new(Problems)); root.given() {
 				return name, root.plain()
 			}
 			return name, nil

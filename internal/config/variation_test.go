@@ -16,8 +16,8 @@ func TestOverridesReachEveryKindOfFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	w, err := Load(dir, "")
-	if err != nil || len(w.Faults()) > 0 {
-		t.Fatal(err, w.Faults())
+	if err != nil || len(w.Problems()) > 0 {
+		t.Fatal(err, w.Problems())
 	}
 	a := w.Agoras[0]
 	joker, xenos := a.Agents[1], a.Agents[4]

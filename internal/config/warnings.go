@@ -13,7 +13,7 @@ import (
 // dollarPlaceholder is how shells and JavaScript write a placeholder. In a prompt it stays as it is.
 var dollarPlaceholder = regexp.MustCompile(`\$(\{[^{}?]+)\??\}`)
 
-// PromptWarnings names each ${name} in the prompts of a faultless agora whose name is a variable, and so was
+// PromptWarnings names each ${name} in the prompts of a valid agora whose name is a variable, and so was
 // probably meant as {name}.
 func (a *Agora) PromptWarnings() (warnings []string) {
 	buyersState := map[string]any{}

@@ -56,7 +56,7 @@ func (w Webhook) Takes(eventType string) bool {
 }
 
 func (a *Agora) readWebhooks(v value) {
-	defer a.hideSecretsFrom(len(a.Faults))
+	defer a.hideSecretsFrom(len(a.Problems))
 	taken := map[string]bool{}
 	for _, entry := range v.oneOrMore(maxWebhooks) {
 		o, ok := entry.object("name", "url", "urlEnv", "secretEnv", "events", "owner", "format")
@@ -82,10 +82,10 @@ func (a *Agora) readWebhooks(v value) {
 
 var secretLike = regexp.MustCompile(`(?i)(https?://|whsec_)[^\s"]+`)
 
-// hideSecretsFrom is for a URL or secret in the wrong place, which faults would quote to all who may read them.
+// hideSecretsFrom is for a URL or secret in the wrong place, which problems would quote to all who may read them.
 func (a *Agora) hideSecretsFrom(first int) {
-	for i := first; i < len(a.Faults); i++ {
-		a.Faults[i].Message = secretLike.ReplaceAllString(a.Faults[i].Message, "$1…")
+	for i := first; i < len(a.Problems); i++ {
+		a.Problems[i].Message = secretLike.ReplaceAllString(a.Problems[i].Message, "$1…")
 	}
 }
 

@@ -13,7 +13,7 @@ func withWebhooks(list string) (*Workspace, *Agora) {
 	return w, w.Agoras[0]
 }
 
-func TestAWebhooksFaultNamesTheCauseAndRepeatsNoSecret(t *testing.T) {
+func TestAWebhooksProblemNamesTheCauseAndRepeatsNoSecret(t *testing.T) {
 	for list, want := range map[string]string{
 		`[{"url": "hooks.example.com/HUSH"}]`:                          "url: expected a whole URL",
 		`[{"url": "https://example.com/HUSH x"}]`:                      "url: expected a whole URL",
@@ -29,7 +29,7 @@ func TestAWebhooksFaultNamesTheCauseAndRepeatsNoSecret(t *testing.T) {
 		`[{"urlEnv": "U", "name": "A"}, {"urlEnv": "V", "name": "a"}]`: `another webhook is called "a" too`,
 	} {
 		_, a := withWebhooks(list)
-		if got := a.Faults.Error(); !strings.Contains(got, want) || strings.Contains(got, "HUSH") {
+		if got := a.Problems.Error(); !strings.Contains(got, want) || strings.Contains(got, "HUSH") {
 			t.Errorf("%s: got %q, want %q", list, got, want)
 		}
 	}
@@ -38,7 +38,7 @@ func TestAWebhooksFaultNamesTheCauseAndRepeatsNoSecret(t *testing.T) {
 func TestAWebhookKeepsItsKeyUnlessItsAudienceChanges(t *testing.T) {
 	lastKey := func(list string) string {
 		_, a := withWebhooks(list)
-		expectEqual(t, a.Faults.Error(), "")
+		expectEqual(t, a.Problems.Error(), "")
 		return a.Webhooks[len(a.Webhooks)-1].Key()
 	}
 	for _, c := range []struct {

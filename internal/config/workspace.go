@@ -1,6 +1,6 @@
 // Package config reads the configurations folder of a workspace. It reports all
-// that is wrong at once, each fault with its file, line and column, and keeps
-// the faults of one agora or model from affecting another.
+// that is wrong at once, each problem with its file, line and column, and keeps
+// the problems of one agora or model from affecting another.
 package config
 
 import (
@@ -33,23 +33,23 @@ type Workspace struct {
 	Embedded bool
 	// Source is the configurations folder.
 	Source fs.FS
-	// Models holds the entries of models.JSON that have no fault.
+	// Models holds the entries of models.JSON that have no problem.
 	Models map[string]llm.Config
-	// ModelFaults are those of models.JSON and of the folder itself.
-	ModelFaults Faults
+	// ModelProblems are those of models.JSON and of the folder itself.
+	ModelProblems Problems
 	// Agoras are in the order of their ids, broken ones included.
 	Agoras []*Agora
 
 	dir           string // Source on disk, unless Embedded
 	modelOverride string
 	remote        func(agentName, agoraName string) bool
-	// brokenModels names the entries at fault; allModelsBroken is for a file that cannot be read.
+	// brokenModels names the invalid entries; allModelsBroken is for a file that cannot be read.
 	brokenModels    []string
 	allModelsBroken bool
 }
 
 // Load reads dir's configurations folder or, if it has none, the embedded
-// examples. It fails only if dir cannot be read: all else is among the faults.
+// examples. It fails only if dir cannot be read: all else is among the problems.
 // A modelOverride replaces the model of every buyer that is not remote, and is
 // not looked up.
 func Load(dir, modelOverride string) (*Workspace, error) {
@@ -73,7 +73,7 @@ func LoadModels(dir string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.readModels(list(w.Source, ".", configurationsDir, &w.ModelFaults))
+	w.readModels(list(w.Source, ".", configurationsDir, &w.ModelProblems))
 	return w, nil
 }
 
@@ -100,7 +100,7 @@ func Examples() *Workspace {
 }
 
 func (w *Workspace) read() {
-	top := list(w.Source, ".", configurationsDir, &w.ModelFaults)
+	top := list(w.Source, ".", configurationsDir, &w.ModelProblems)
 	w.readModels(top)
 	w.readAgoras(top)
 }
@@ -115,8 +115,8 @@ func (w *Workspace) readAgoras(top listing) {
 	for i := 1; i < len(w.Agoras); i++ {
 		if a, b := w.Agoras[i-1], w.Agoras[i]; agora.ID(a.Name) == agora.ID(b.Name) {
 			const clash = "the agora %q has the same id, %q: rename one of them"
-			a.Faults.add(top.path(a.Name), clash, b.Name, agora.ID(a.Name))
-			b.Faults.add(top.path(b.Name), clash, a.Name, agora.ID(a.Name))
+			a.Problems.add(top.path(a.Name), clash, b.Name, agora.ID(a.Name))
+			b.Problems.add(top.path(b.Name), clash, a.Name, agora.ID(a.Name))
 		}
 	}
 }
@@ -130,13 +130,13 @@ func (w *Workspace) folderOf(name string) fs.FS {
 	return folder
 }
 
-// Faults returns those of the models and of every agora.
-func (w *Workspace) Faults() Faults {
-	faults := slices.Clone(w.ModelFaults)
+// Problems returns those of the models and of every agora.
+func (w *Workspace) Problems() Problems {
+	problems := slices.Clone(w.ModelProblems)
 	for _, a := range w.Agoras {
-		faults = append(faults, a.Faults...)
+		problems = append(problems, a.Problems...)
 	}
-	return faults
+	return problems
 }
 
 // Agora returns the agora with a name or id, even if it is broken.

@@ -13,7 +13,7 @@ const someBuyer = "{" + someMandate + "}"
 
 func TestAnEmptyFolderGetsTheExamples(t *testing.T) {
 	w := load(t, t.TempDir())
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	var names []string
 	for _, a := range w.Agoras {
 		names = append(names, a.Name)
@@ -40,10 +40,10 @@ func TestAMissingWorkspaceIsAnError(t *testing.T) {
 	}
 }
 
-func TestConfigurationsThatIsAFileIsAFault(t *testing.T) {
+func TestConfigurationsThatIsAFileIsAProblem(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, configurationsDir), nil, 0o644))
-	expectFaults(t, load(t, dir).Faults(), "configurations:1 cannot be read")
+	expectProblems(t, load(t, dir).Problems(), "configurations:1 cannot be read")
 }
 
 func TestNamesOfFilesMatchInAnyCaseAndClutterIsIgnored(t *testing.T) {
@@ -59,7 +59,7 @@ func TestNamesOfFilesMatchInAnyCaseAndClutterIsIgnored(t *testing.T) {
 		"Old Town/Agents/README.md":        "?",
 		"Old Town/Agents/bobs-prompt.text": "?",
 	}))
-	expectFaults(t, w.Faults())
+	expectProblems(t, w.Problems())
 	a, ok := w.Agora("old-town")
 	if !ok || len(w.Agoras) != 1 || len(a.Agents) != 2 {
 		t.Fatalf("got %+v", w.Agoras)
@@ -68,7 +68,7 @@ func TestNamesOfFilesMatchInAnyCaseAndClutterIsIgnored(t *testing.T) {
 	expectEqual(t, a.Flow.Spec(), engine.DefaultFlow())
 }
 
-func TestFaultsInNamesOfFiles(t *testing.T) {
+func TestProblemsInNamesOfFiles(t *testing.T) {
 	for name, c := range map[string]struct {
 		content files
 		want    []string
@@ -86,28 +86,28 @@ func TestFaultsInNamesOfFiles(t *testing.T) {
 		"no object":      {files{"m/agents/A.JSON": "[]"}, []string{"A.JSON:1 one object"}},
 		"a folder":       {files{"m/agents/A.JSON/x": ""}, []string{"A.JSON:1 not a regular file"}},
 	} {
-		t.Run(name, func(t *testing.T) { expectFaults(t, load(t, write(t, c.content)).Faults(), c.want...) })
+		t.Run(name, func(t *testing.T) { expectProblems(t, load(t, write(t, c.content)).Problems(), c.want...) })
 	}
 }
 
-func TestTwoSpellingsAreAFault(t *testing.T) {
+func TestTwoSpellingsAreAProblem(t *testing.T) {
 	dir := write(t, files{"m/agora.JSON": "{}", "m/agora.json": "{}"})
 	if entries, _ := os.ReadDir(filepath.Join(dir, configurationsDir, "m")); len(entries) < 2 {
 		t.Skip("this file system ignores letter case")
 	}
-	expectFaults(t, load(t, dir).Faults(), "m/agora.json:1 agora.JSON is here too")
+	expectProblems(t, load(t, dir).Problems(), "m/agora.json:1 agora.JSON is here too")
 }
 
 func TestABrokenAgoraLeavesTheOthersAlone(t *testing.T) {
 	w := load(t, write(t, files{"a/states.JSON": "{\n  'initial': 1}", "b/agents/A.JSON": someBuyer}))
-	expectEqual(t, w.Agoras[0].Faults.Error(),
+	expectEqual(t, w.Agoras[0].Problems.Error(),
 		`configurations/a/states.JSON:2:3: single quotes and backticks are not JSON: use double quotes (")`)
-	expectFaults(t, w.Agoras[1].Faults)
+	expectProblems(t, w.Agoras[1].Problems)
 	expectEqual(t, len(w.Agoras[1].Agents), 1)
 }
 
-func TestAFaultStaysOnOneLine(t *testing.T) {
-	expectEqual(t, Fault{"a\nb", 1, 2, "\x1b[0m"}.String(), `a\nb:1:2: \x1b[0m`)
+func TestAProblemStaysOnOneLine(t *testing.T) {
+	expectEqual(t, Problem{"a\nb", 1, 2, "\x1b[0m"}.String(), `a\nb:1:2: \x1b[0m`)
 }
 
 func TestAnAgorasFolderCannotBeLeft(t *testing.T) {
@@ -116,7 +116,7 @@ func TestAnAgorasFolderCannotBeLeft(t *testing.T) {
 	must(t, os.Symlink("../secret.md", filepath.Join(folder, "out.md")))
 	must(t, os.Symlink("own.md", filepath.Join(folder, "in.md")))
 	a := load(t, dir).Agoras[0]
-	expectFaults(t, a.Faults, `agora.JSON:1 "out.md" cannot be read`)
+	expectProblems(t, a.Problems, `agora.JSON:1 "out.md" cannot be read`)
 	for name, want := range map[string]string{"in.md": "own", "out.md": "", "../secret.md": ""} {
 		got, _ := fs.ReadFile(a.Folder, name)
 		expectEqual(t, string(got), want)

@@ -11,7 +11,7 @@ import (
 )
 
 // A SKU is its seller's own, so two sellers may use one for different things. A goal or a product that has nothing but
-// the SKU would take both. They may also be one thing under two names, so these are notes for a person, and no faults.
+// the SKU would take both. They may also be one thing under two names, so these are notes for a person, not errors.
 
 // SharedSKUs notes the SKUs by which alone some goals name their goods, and that stand for goods of different names.
 func SharedSKUs(goals []agora.Goal, directory *agora.Directory) (notes []string) {

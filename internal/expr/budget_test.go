@@ -85,10 +85,10 @@ func (s sharedScope) Budget() *expr.Budget { return s.budget }
 func TestEvaluationsCanShareOneBudget(t *testing.T) {
 	program, shared := mustCompile(t, "-1 in $list"), sharedScope{large(), new(expr.Budget)}
 	for i := 1; i <= 3; i++ {
-		if _, err := program.Holds(large()); err != nil {
+		if _, err := program.IsTrue(large()); err != nil {
 			t.Errorf("evaluation %d with a budget of its own: %v", i, err)
 		}
-		if _, err := program.Holds(shared); (err != nil) != (i == 3) {
+		if _, err := program.IsTrue(shared); (err != nil) != (i == 3) {
 			t.Errorf("evaluation %d with the shared budget: %v", i, err)
 		}
 	}
@@ -106,7 +106,7 @@ func BenchmarkHeavy(b *testing.B) {
 		program, scope := mustCompile(b, often(term)), large()
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, _ = program.Holds(scope)
+				_, _ = program.IsTrue(scope)
 			}
 		})
 	}

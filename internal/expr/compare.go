@@ -6,7 +6,7 @@ import (
 )
 
 // holds applies a comparison operator.
-func holds(w *Budget, op opcode, a, b operand) (bool, error) {
+func compareBy(w *Budget, op opcode, a, b operand) (bool, error) {
 	switch op {
 	case opEqual, opNotEqual:
 		same, err := equal(w, a, b, 0)

@@ -49,7 +49,7 @@ func run(w *Budget, code []instruction, s Scope) (operand, error) {
 			continue
 		case opChain:
 			var held bool
-			held, err = holds(w, in.comparison, stack[top-1], stack[top])
+			held, err = compareBy(w, in.comparison, stack[top-1], stack[top])
 			result, stack = stack[top], stack[:top-1]
 			if !held {
 				result, next = boolOperand(false), in.target
@@ -86,7 +86,7 @@ func (in *instruction) gather(w *Budget, operands []operand) (operand, error) {
 func (in *instruction) applyInfix(w *Budget, a, b operand) (operand, error) {
 	switch {
 	case in.op.isComparison():
-		held, err := holds(w, in.op, a, b)
+		held, err := compareBy(w, in.op, a, b)
 		return boolOperand(held), err
 	case a.numeric() && b.numeric():
 		return w.calculate(in.op, a.number(), b.number())

@@ -106,7 +106,7 @@ func firstUnbeaten(w *Budget, candidates []any, beats opcode) (best operand, _ e
 		candidate, err := w.read(held, 0)
 		better := i == 0
 		if err == nil && !better {
-			better, err = holds(w, beats, candidate, best)
+			better, err = compareBy(w, beats, candidate, best)
 		}
 		if err != nil {
 			return operand{}, err

@@ -38,7 +38,7 @@ func FuzzEval(f *testing.F) {
 		if got, err := lenient("("+source+")", vars); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("a Value gave %v, %v where a Program gave %v", got, err, want)
 		}
-		holds, _ := mustCompile(t, source).Holds(vars)
+		holds, _ := mustCompile(t, source).IsTrue(vars)
 		if negated, err := strict("not ("+source+")", vars); negated != !holds {
 			t.Fatalf("it holds: %v, and its negation is %v, %v", holds, negated, err)
 		}

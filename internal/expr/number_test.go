@@ -16,7 +16,7 @@ func TestFloatIsReadAsItsShortestDecimal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		f := rapid.OneOf(rapid.Float64(), amounts).Draw(t, "float")
 		written := json.Number(strconv.FormatFloat(f, 'g', -1, 64))
-		if held, err := program.Holds(expr.Vars{"float": f, "written": written}); !held || err != nil {
+		if held, err := program.IsTrue(expr.Vars{"float": f, "written": written}); !held || err != nil {
 			t.Fatalf("%s: got %v, %v", written, held, err)
 		}
 	})

@@ -56,9 +56,9 @@ func (p *Program) tryShortcut(s Scope) scalar {
 	return shortcut(p.code, s)
 }
 
-// Holds reports whether the result is true in Python's sense: anything but
+// IsTrue reports whether the result is true in Python's sense: anything but
 // null, false, zero and what is empty.
-func (p *Program) Holds(s Scope) (bool, error) {
+func (p *Program) IsTrue(s Scope) (bool, error) {
 	s = orEmpty(s)
 	if result := p.tryShortcut(s); result.valid() {
 		return result.truthy(), nil

@@ -185,15 +185,15 @@ func TestHolds(t *testing.T) {
 		false: {"false", "0.00", "''", "[]", "$empty", "$nothing"},
 	} {
 		for _, source := range sources {
-			if got, err := mustCompile(t, source).Holds(vars); got != want || err != nil {
+			if got, err := mustCompile(t, source).IsTrue(vars); got != want || err != nil {
 				t.Errorf("%s: got %v, %v; want %v", source, got, err, want)
 			}
 		}
 	}
-	if got, err := mustCompile(t, "$unknown").Holds(vars); got || !isExprError(err) {
+	if got, err := mustCompile(t, "$unknown").IsTrue(vars); got || !isExprError(err) {
 		t.Errorf("a condition fell back: %v, %v", got, err)
 	}
-	if got, err := new(expr.Program).Holds(vars); got || !isExprError(err) {
+	if got, err := new(expr.Program).IsTrue(vars); got || !isExprError(err) {
 		t.Errorf("the zero Program gave %v, %v", got, err)
 	}
 }
@@ -211,7 +211,7 @@ func TestProgramTravelsAsItsSource(t *testing.T) {
 	if err := json.Unmarshal([]byte(written), &program); err != nil {
 		t.Fatal(err)
 	}
-	if held, err := program.Holds(vars); !held || err != nil {
+	if held, err := program.IsTrue(vars); !held || err != nil {
 		t.Errorf("%s gave %v, %v", &program, held, err)
 	}
 	if data, err := json.Marshal(program); string(data) != written || err != nil {
@@ -227,7 +227,7 @@ func TestProgramIsSafeForConcurrentUse(t *testing.T) {
 	var group sync.WaitGroup
 	for n := range 16 {
 		group.Go(func() {
-			if held, err := program.Holds(expr.Vars{"n": n}); !held || err != nil {
+			if held, err := program.IsTrue(expr.Vars{"n": n}); !held || err != nil {
 				t.Errorf("with %d: %v, %v", n, held, err)
 			}
 		})
@@ -247,7 +247,7 @@ func TestEverydayConditionDoesNotAllocate(t *testing.T) {
 	program := mustCompile(t, affordable)
 	for name, market := range markets {
 		allocations := testing.AllocsPerRun(100, func() {
-			if held, err := program.Holds(market); !held || err != nil {
+			if held, err := program.IsTrue(market); !held || err != nil {
 				t.Fatalf("%s: got %v, %v", name, held, err)
 			}
 		})
@@ -263,7 +263,7 @@ func BenchmarkCondition(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				if held, err := program.Holds(market); !held || err != nil {
+				if held, err := program.IsTrue(market); !held || err != nil {
 					b.Fatal(held, err)
 				}
 			}

@@ -113,11 +113,11 @@ func FuzzParseTakesAllJSON(f *testing.F) {
 		if err == nil {
 			return
 		}
-		fault, ok := errors.AsType[*Error](err)
-		if !ok || fault.Line < 1 || fault.Column < 1 {
+		syntax, ok := errors.AsType[*Error](err)
+		if !ok || syntax.Line < 1 || syntax.Column < 1 {
 			t.Fatalf("the error %v has no position", err)
 		}
-		if json.Valid(data) && utf8.Valid(data) && !strings.Contains(fault.Message, "limit") {
+		if json.Valid(data) && utf8.Valid(data) && !strings.Contains(syntax.Message, "limit") {
 			t.Fatalf("valid JSON was refused: %v", err)
 		}
 	})

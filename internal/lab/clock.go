@@ -20,7 +20,7 @@ func LendClock(a *config.Agora) []config.Override {
 	isLong := func(terms auction.Terms) bool { return terms.Duration > longestRealWait }
 	periods := a.Rules.Periods
 	waits := slices.ContainsFunc(a.Auctions, isLong) || periods != nil && periods.Length > longestRealWait
-	if !waits || a.Rules.Simulated() || len(a.Faults) > 0 {
+	if !waits || a.Rules.Simulated() || len(a.Problems) > 0 {
 		return nil
 	}
 	return []config.Override{{Path: "clock.start", Value: LentStart}}

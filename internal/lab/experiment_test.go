@@ -129,7 +129,7 @@ func TestMaxInFlightHoldsOverAllRuns(t *testing.T) {
 }
 
 func TestFailuresUnusableRepliesAndFaultsAreCountedApart(t *testing.T) {
-	var mended atomic.Bool
+	var repaired atomic.Bool
 	model := llmtest.OpenAI(t, func(r llmtest.Request) llmtest.Reply {
 		switch {
 		case strings.Contains(r.Prompt, "Give up"):
@@ -138,7 +138,7 @@ func TestFailuresUnusableRepliesAndFaultsAreCountedApart(t *testing.T) {
 			return llmtest.Reply{Content: "figs are nice"}
 		case strings.Contains(r.Prompt, "Fumble") && !strings.Contains(r.Prompt, "refused"):
 			return llmtest.Reply{Content: `{"actions":[{"action":"BUY","offerId":"o99"},]}`}
-		case strings.Contains(r.Prompt, "Break") && !mended.Load():
+		case strings.Contains(r.Prompt, "Break") && !repaired.Load():
 			return llmtest.Reply{Status: 503}
 		}
 		return shopper(r)
@@ -158,7 +158,7 @@ func TestFailuresUnusableRepliesAndFaultsAreCountedApart(t *testing.T) {
 		t.Errorf("an agent's words are not text in the page:\n%s", page)
 	}
 
-	mended.Store(true)
+	repaired.Store(true)
 	_, ran := conduct(t, w, grid)
 	equal(t, "runs resumed", ran, 1)
 	equal(t, "the resumed run", table(t, w, "results.csv", columns)[4], "complete: 1 0 0 0; 0 1 0 0")

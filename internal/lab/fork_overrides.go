@@ -49,8 +49,8 @@ func (rec *record) fixedAtStart(s setup, choice Choice, overrides []config.Overr
 	if err != nil {
 		return "", err
 	}
-	if len(workspace.ModelFaults) > len(s.workspace.ModelFaults) {
-		return "", invalid("%v", workspace.ModelFaults)
+	if len(workspace.ModelProblems) > len(s.workspace.ModelProblems) {
+		return "", invalid("%v", workspace.ModelProblems)
 	}
 	run := Run{Agora: rec.Agora, Choice: choice}
 	a, _, err := run.Check(workspace)

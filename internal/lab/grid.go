@@ -42,7 +42,7 @@ type cell struct {
 	name string
 }
 
-// cells checks every cell of the grid, so that no fault waits for its turn.
+// cells checks every cell of the grid, so that no error waits for its turn.
 func cells(workspace *config.Workspace, grid *config.Experiment, o Outsiders) (all []*cell, err error) {
 	var agoras []*config.Agora
 	for _, name := range grid.Agoras {
@@ -125,9 +125,9 @@ func (c *cell) load(source *config.Workspace, name string, more ...config.Overri
 	if err != nil {
 		return err
 	}
-	// A fault that an override has caused must not pass for want of a user.
-	if len(workspace.ModelFaults) > len(source.ModelFaults) {
-		return workspace.ModelFaults
+	// An error that an override has caused must not pass for want of a user.
+	if len(workspace.ModelProblems) > len(source.ModelProblems) {
+		return workspace.ModelProblems
 	}
 	run := Run{Agora: name, Choice: Choice{Model: c.model}}
 	run.admit(c.outside, outside.Limits{})
@@ -171,9 +171,9 @@ func readFiles(source *config.Workspace, files config.Files, buyerModel string) 
 		return nil, err
 	}
 	workspace, err := config.Load(dir, buyerModel)
-	if err == nil && len(workspace.ModelFaults) > 0 && len(workspace.ModelFaults) <= len(source.ModelFaults) {
+	if err == nil && len(workspace.ModelProblems) > 0 && len(workspace.ModelProblems) <= len(source.ModelProblems) {
 		// The copy of models.JSON is masked and laid out anew, so only the original shows the user what to fix.
-		workspace.ModelFaults = source.ModelFaults
+		workspace.ModelProblems = source.ModelProblems
 	}
 	return workspace, err
 }
@@ -183,7 +183,7 @@ var unfitForFolders = regexp.MustCompile(`[^a-z0-9_]+`)
 func (c *cell) identity() (string, error) {
 	models := maps.Clone(c.models)
 	for name, m := range models {
-		// Mending how a model is reached must not begin its runs anew.
+		// Correcting how a model is reached must not begin its runs anew.
 		m.BaseURL, m.APIKeyEnv, m.Timeout, m.Retries, m.MaxInFlight = "", "", 0, nil, 0
 		m.Headers = nil
 		models[name] = m

@@ -12,7 +12,7 @@ import (
 )
 
 // guard stands between one run of an experiment and its models. At a provider's
-// fault or the token cap it halts the run in the middle of its round. The market
+// error or the token cap it halts the run in the middle of its round. The market
 // never learns of it, so the resumed run is the one that would have been.
 type guard struct {
 	tape      *replay.Tape
@@ -41,11 +41,11 @@ func (g *guard) intercept(ctx context.Context, call executor.ModelCall, next fun
 }
 
 // note lets the calls under way finish before a halt, since they are paid for.
-func (g *guard) note(calls int, fault error) {
+func (g *guard) note(calls int, cause error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.calls += calls; g.cause == nil {
-		g.cause = fault
+		g.cause = cause
 	}
 	if g.cause != nil && g.calls == 0 {
 		g.halt()

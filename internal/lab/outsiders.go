@@ -79,8 +79,8 @@ func (o Outsiders) check(agoras ...*config.Agora) error {
 	var names []string
 	fitting := map[string]bool{}
 	for _, a := range agoras {
-		if len(a.Faults) > 0 {
-			return nil // its agents are not all known, and its faults come first
+		if len(a.Problems) > 0 {
+			return nil // its agents are not all known, and its errors come first
 		}
 		for _, who := range a.Agents {
 			names = append(names, who.Name)

@@ -23,11 +23,11 @@ func halving(r llmtest.Request) llmtest.Reply {
 // The kiosk comes with a script for another rule, which the run replaces.
 func TestAResumedRunKeepsItsScriptAndReplays(t *testing.T) {
 	codetest.Need(t, "python3")
-	var mended atomic.Bool
+	var repaired atomic.Bool
 	scribe := llmtest.OpenAI(t, halving)
 	buyer := llmtest.OpenAI(t, func(r llmtest.Request) llmtest.Reply {
 		switch quotes := strings.Count(r.Prompt, "Dora offered"); {
-		case quotes == 1 && !mended.Load():
+		case quotes == 1 && !repaired.Load():
 			return llmtest.Reply{Status: 503}
 		case quotes == 0:
 			return plan(`{"action":"QUERY","targetAgent":"Dora","topic":"12 lemonade"}`)
@@ -43,7 +43,7 @@ func TestAResumedRunKeepsItsScriptAndReplays(t *testing.T) {
 	const grid = `"agoras": "kiosk", "models": "m", "overrides": {"sellers.pricing.instruction": "half price"}`
 	conduct(t, w, grid)
 	equal(t, "the halted run", table(t, w, "results.csv", "$status"), []string{"provider-fault"})
-	mended.Store(true)
+	repaired.Store(true)
 	results, _ := conduct(t, w, grid)
 	equal(t, "the resumed run", table(t, w, "results.csv", "$status $spent $calls"), []string{"complete 15.00 5"})
 	equal(t, "calls for the script", len(scribe.Requests()), 2)

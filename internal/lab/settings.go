@@ -84,8 +84,8 @@ func (r *Run) Check(workspace *config.Workspace) (*config.Agora, executor.Option
 	switch {
 	case !found:
 		return nil, executor.Options{}, invalid("the configurations have no agora %q", r.Agora)
-	case len(a.Faults) > 0:
-		return nil, executor.Options{}, invalid("the configuration of %s has faults:\n%v", a.Name, slices.Concat(workspace.ModelFaults, a.Faults))
+	case len(a.Problems) > 0:
+		return nil, executor.Options{}, invalid("the configuration of %s has faults:\n%v", a.Name, slices.Concat(workspace.ModelProblems, a.Problems))
 	case !slices.ContainsFunc(a.Agents, r.isBuying) && slices.ContainsFunc(a.Agents, isBuyer):
 		return nil, executor.Options{}, invalid(
 			"the agora %s has no buyer to simulate but remote ones: give each a command, as with --agent '%s=COMMAND'",

@@ -108,8 +108,8 @@ func (q *Query) Ranked(terms []Term) iter.Seq[Entry] {
 	}
 }
 
-// Holding returns, in order, the entries that hold a term.
-func (q *Query) Holding(term Term) []Entry {
+// Containing returns, in order, the entries that contain a term.
+func (q *Query) Containing(term Term) []Entry {
 	return q.collect(func(p *part) (ids []int32) {
 		q.count(p, []Term{term}, func(id int32, _ tally) { ids = append(ids, id) })
 		q.steps.spend(len(ids) * resultSteps)
@@ -118,8 +118,8 @@ func (q *Query) Holding(term Term) []Entry {
 	})
 }
 
-// AnyHolds reports whether one of some entries, which must be in order, holds a word in any of its meanings.
-func (q *Query) AnyHolds(entries []Entry, word string) bool {
+// AnyContains reports whether one of some entries, which must be in order, contains a word in any of its meanings.
+func (q *Query) AnyContains(entries []Entry, word string) bool {
 	for _, indexed := range slices.Concat(q.Resolve([]string{word})...) {
 		for i := range q.parts {
 			p := &q.parts[i]

@@ -68,13 +68,13 @@ type Head struct {
 	// Starting is the id of the next buyer while all are being started, and otherwise empty.
 	Starting string
 	// The last ids that were given out.
-	LastMessage, LastOffer, LastReceipt, LastMission, LastEvent, LastLetter, LastApproval int64
+	LastMessage, LastOffer, LastReceipt, LastMission, LastEvent, LastOutgoing, LastApproval int64
 }
 
 // Books opens an agora's books. A change to their Head is stored by Save.
 func (tx *Tx) Books(agoraID string) *Books {
 	b := tx.books(agoraID)
-	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastLetter, &b.LastApproval, &b.Starting},
+	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastOutgoing, &b.LastApproval, &b.Starting},
 		`SELECT currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals, starting FROM agoras WHERE id = $1`, agoraID)
 	b.saved = b.Head
 	return b
@@ -91,7 +91,7 @@ func (b *Books) Save() bool {
 			messages = excluded.messages, offers = excluded.offers, receipts = excluded.receipts,
 			missions = excluded.missions, events = excluded.events, letters = excluded.letters, approvals = excluded.approvals,
 			starting = excluded.starting`,
-		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastLetter, b.LastApproval, b.Starting)
+		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastOutgoing, b.LastApproval, b.Starting)
 	b.saved = b.Head
 	return true
 }

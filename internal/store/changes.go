@@ -84,7 +84,7 @@ func (s *Store) Listen(ctx context.Context, woken func(agoraID string)) {
 	}
 }
 
-// listen returns at the first fault, which the writes will report too.
+// listen returns at the first error, which the writes will report too.
 func (s *Store) listen(ctx context.Context, woken func(string)) {
 	conn, err := pgx.ConnectConfig(ctx, s.postgres.config)
 	if err != nil {

@@ -92,9 +92,9 @@ func aFailedWriteTakesNoOtherOfItsBatchWithIt(t *testing.T, place Place) {
 	}
 	writes.Wait()
 	_ = s.Read(t.Context(), func(tx *Tx) error {
-		letters := tx.Books("a").Outbox.After(0, 1000)
-		if len(letters) != 50 || letters[49].Seq != 50 || hooks != 50 {
-			t.Errorf("%d letters were stored and %d hooks ran, want 50 of each", len(letters), hooks)
+		messages := tx.Books("a").Outbox.After(0, 1000)
+		if len(messages) != 50 || messages[49].Seq != 50 || hooks != 50 {
+			t.Errorf("%d letters were stored and %d hooks ran, want 50 of each", len(messages), hooks)
 		}
 		return nil
 	})
@@ -232,9 +232,9 @@ func pruningSparesReceipts(t *testing.T, place Place) {
 	}
 	look(t, s, func(b *Books) {
 		left := b.agents(`SELECT id FROM inbox UNION ALL SELECT id FROM questions UNION ALL SELECT id FROM requests`)
-		letters, events := b.Outbox.After(0, 10), b.Events.After(0, 10)
-		if fmt.Sprint(left) != "[young young young]" || len(letters) != 1 || letters[0].Seq != 2 || len(events) != 1 {
-			t.Errorf("left are %v, the letters %v and the events %v", left, letters, events)
+		messages, events := b.Outbox.After(0, 10), b.Events.After(0, 10)
+		if fmt.Sprint(left) != "[young young young]" || len(messages) != 1 || messages[0].Seq != 2 || len(events) != 1 {
+			t.Errorf("left are %v, the letters %v and the events %v", left, messages, events)
 		}
 	})
 }

@@ -54,7 +54,7 @@ func copyTable(ctx context.Context, from, to *Tx, table string) error {
 		}
 		values := make([]any, len(targets))
 		for i, target := range targets {
-			values[i], _ = target.(driver.Valuer).Value() // these types have no faults
+			values[i], _ = target.(driver.Valuer).Value() // these types have no errors
 		}
 		to.Exec(insert, values...)
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/agora/agora/engine"
 )
 
-// Damage is a fault in what is stored of one conversation. Trying again does not fix it.
+// Damage is an error in what is stored of one conversation. Trying again does not fix it.
 type Damage struct {
 	// Agent is an id.
 	Agent   string
@@ -41,7 +41,7 @@ func (tx *Tx) blame(c *engine.Conversation, before error) {
 	}
 }
 
-// isAboutData tells a value that will be refused every time from a fault that may pass.
+// isAboutData tells a value that will be refused every time from a transient error.
 func isAboutData(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// Data exceptions, violated constraints and limits of size.

@@ -6,8 +6,8 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// Letter is a message to a remote agent.
-type Letter struct {
+// OutgoingMessage is a message to a remote agent.
+type OutgoingMessage struct {
 	Seq     int64
 	To      string
 	Payload []byte
@@ -27,20 +27,20 @@ func (t Outbox) Add(to string, m agora.Message) { t.add(to, m, false) }
 func (t Outbox) Resend(to string, m agora.Message) { t.add(to, m, true) }
 
 func (t Outbox) add(to string, m agora.Message, resent bool) {
-	t.books.LastLetter++
+	t.books.LastOutgoing++
 	// A receipt begins to age only once it is published.
 	var ageing time.Time
 	if m.Action != agora.ActionReceipt {
 		ageing = t.store.Now()
 	}
 	t.Exec(`INSERT INTO outbox (agora, seq, agent, body, at, resent) VALUES ($1, $2, $3, $4, $5, $6)`,
-		t.agora, t.books.LastLetter, to, t.Encode(m), Micros(ageing), resent)
+		t.agora, t.books.LastOutgoing, to, t.Encode(m), Micros(ageing), resent)
 }
 
 // Park keeps the message that was last posted until its agent returns.
 func (t Outbox) Park(agent string, m agora.Message) {
 	t.Exec(`INSERT INTO parked (agora, agent, seq, body) VALUES ($1, $2, $3, $4)`,
-		t.agora, agent, t.books.LastLetter, t.Encode(m))
+		t.agora, agent, t.books.LastOutgoing, t.Encode(m))
 }
 
 // TakeParked removes and returns an agent's parked messages.
@@ -53,27 +53,27 @@ func (t Outbox) TakeParked(agent string) []agora.Message {
 	return parked
 }
 
-// After returns a Batch of the oldest letters after one that are not yet published.
-func (t Outbox) After(after int64, limit int) (letters []Letter) {
-	var l Letter
+// After returns a Batch of the oldest messages after one that are not yet published.
+func (t Outbox) After(after int64, limit int) (messages []OutgoingMessage) {
+	var l OutgoingMessage
 	t.EachOfBatch([]any{&l.Seq, &l.To, &l.Payload}, limit, func() int {
-		letters = append(letters, l)
+		messages = append(messages, l)
 		return len(l.Payload)
 	}, `SELECT seq, agent, body FROM outbox WHERE agora = $1 AND seq > $2 ORDER BY seq`,
 		t.agora, max(after, t.published()))
-	return letters
+	return messages
 }
 
 func (t Outbox) published() int64 {
 	return t.Number(`SELECT published FROM agoras WHERE id = $1`, t.agora)
 }
 
-// Count returns how many letters are not yet published.
+// Count returns how many messages are not yet published.
 func (t Outbox) Count() int64 {
 	return t.Number(`SELECT COUNT(*) FROM outbox WHERE agora = $1 AND seq > `+lastPublished, t.agora)
 }
 
-// MarkPublished notes that the broker has taken a letter and all earlier ones.
+// MarkPublished notes that the broker has taken a message and all earlier ones.
 func (t Outbox) MarkPublished(through int64) {
 	after := t.published()
 	if through <= after {
@@ -83,7 +83,7 @@ func (t Outbox) MarkPublished(through int64) {
 	t.Exec(`DELETE FROM outbox WHERE `+newlyPublished+` AND resent`, t.agora, after, through)
 	t.Exec(`UPDATE outbox SET at = $4 WHERE `+newlyPublished+` AND at IS NULL`,
 		t.agora, after, through, Micros(t.store.Now()))
-	t.Exec(`UPDATE agoras SET published = $2 WHERE id = $1`, t.agora, min(through, t.books.LastLetter))
+	t.Exec(`UPDATE agoras SET published = $2 WHERE id = $1`, t.agora, min(through, t.books.LastOutgoing))
 }
 
 // Sent is a message in a mailbox.
@@ -106,7 +106,7 @@ func (t Outbox) Mailbox(agent string, after int64, limit int) (mail []Sent) {
 	return mail
 }
 
-// Addressees returns the agents that were sent anything after a letter.
+// Addressees returns the agents that were sent anything after a message.
 func (t Outbox) Addressees(after int64) []string {
 	return t.agents(`SELECT agent FROM outbox WHERE agora = $1 AND seq > $2`, t.agora, after)
 }

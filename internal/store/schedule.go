@@ -10,7 +10,7 @@ func (t Schedule) AnyBusy() bool {
 	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND busy`, t.agora)
 }
 
-// AnyFaulted reports whether a conversation is paused by a fault that may pass.
+// AnyFaulted reports whether a conversation is paused by a transient error.
 func (t Schedule) AnyFaulted() bool {
 	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND faulted`, t.agora)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// ErrFailed is wrapped by every fault of the database, such as a full disk or a lost
+// ErrFailed is wrapped by every database error, such as a full disk or a lost
 // connection. A write that returns it is lost, unless only the commit's answer was.
 var ErrFailed = errors.New("the database failed")
 

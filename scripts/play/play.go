@@ -72,8 +72,8 @@ func (s settings) prepare(dir, model string) (buyers []string, err error) {
 		return nil, err
 	}
 	a, _ := workspace.Agora(s.agora)
-	if len(a.Faults) > 0 {
-		return nil, fmt.Errorf("the agora %s has faults:\n%w", a.Name, a.Faults)
+	if len(a.Problems) > 0 {
+		return nil, fmt.Errorf("the agora %s has faults:\n%w", a.Name, a.Problems)
 	}
 	for _, who := range a.Agents {
 		if who.Role == agent.Buyer && !who.Remote {

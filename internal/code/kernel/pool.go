@@ -167,8 +167,8 @@ func (p *Pool) prepare(ctx context.Context, key seatKey, s *seat, cell Cell) (lo
 	return (last != "" || errors.Is(err, os.ErrExist)) && !cell.Reset, nil
 }
 
-// Holds reports whether the kernel that a result named still has its variables.
-func (p *Pool) Holds(folder, language, kernelID string) bool {
+// IsAlive reports whether the kernel that a result named still has its variables.
+func (p *Pool) IsAlive(folder, language, kernelID string) bool {
 	k := p.seats.kernel(seatKey{folder, language})
 	return k != nil && k.id == kernelID && k.alive()
 }

@@ -160,7 +160,7 @@ func TestKernelsAreCappedAndTheirLossIsTold(t *testing.T) {
 	bobs := bob.run("x = 'bob'")
 	ann.gives("x", "'ann'")
 	eve.fails("x", "NameError")
-	equal(t, "kept", fmt.Sprint(first.Lost, ann.Holds(ann.folder, "py", first.Kernel), ann.Holds(bob.folder, "py", bobs.Kernel)), "false true false")
+	equal(t, "kept", fmt.Sprint(first.Lost, ann.IsAlive(ann.folder, "py", first.Kernel), ann.IsAlive(bob.folder, "py", bobs.Kernel)), "false true false")
 	equal(t, "after an eviction", bob.run("1").Lost, true)
 	equal(t, "the next time", bob.run("1").Lost, false)
 	elsewhere := bob.cell(kernel.Cell{Code: "y = 1", Kernels: map[string]string{"py": "on another server"}})
@@ -182,7 +182,7 @@ func TestKernelsAreCappedAndTheirLossIsTold(t *testing.T) {
 	restarted.folder = ann.folder
 	result := restarted.run("1")
 	equal(t, "after a restart", result.Lost, true)
-	eventually(t, "the idle kernel is evicted", func() bool { return !restarted.Holds(ann.folder, "py", result.Kernel) })
+	eventually(t, "the idle kernel is evicted", func() bool { return !restarted.IsAlive(ann.folder, "py", result.Kernel) })
 }
 
 func TestBadCellsAreRefusedWithTheCause(t *testing.T) {

@@ -77,7 +77,7 @@ func outline(content []byte) *jsonfile.Node {
 	return root
 }
 
-// outlinePlain returns what comes before the first fault, and whether that is the whole value.
+// outlinePlain returns what comes before the first error, and whether that is the whole value.
 func outlinePlain(decoder *json.Decoder, levels int) (node *jsonfile.Node, whole bool) {
 	token, err := decoder.Token()
 	node = new(jsonfile.Node)

@@ -37,8 +37,8 @@ func (s *server) addReload() {
 
 func (s *server) reload(ctx context.Context, _ *struct{}) (*body[executor.Reload], error) {
 	result, err := s.executor.Reload(ctx)
-	faults := result.Faults()
-	if err != nil || len(faults) == 0 {
+	problems := result.Faults()
+	if err != nil || len(problems) == 0 {
 		return reply(result, err)
 	}
 	var statuses []string
@@ -46,5 +46,5 @@ func (s *server) reload(ctx context.Context, _ *struct{}) (*body[executor.Reload
 		statuses = append(statuses, a.ID+" "+a.Status)
 	}
 	return nil, agora.Errorf(agora.CodeBadConfig, "%s\nOn this server: %s.",
-		strings.Join(faults, "\n"), strings.Join(statuses, ", "))
+		strings.Join(problems, "\n"), strings.Join(statuses, ", "))
 }

@@ -25,7 +25,7 @@ import (
 type Options struct {
 	// Version is shown in the index and the OpenAPI document.
 	Version string
-	// Logger gets the server's faults. Nil means slog.Default().
+	// Logger gets the server's errors. Nil means slog.Default().
 	Logger *slog.Logger
 	// Ready says why MQTT is not ready.
 	Ready func() error

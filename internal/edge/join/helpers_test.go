@@ -147,8 +147,8 @@ func (m *market) optionsFrom(dir, name string) Options {
 			o.Agent = who
 		}
 	}
-	if len(a.Faults) > 0 || o.Agent == nil {
-		m.Fatalf("there is no usable agent %s: %v", name, a.Faults)
+	if len(a.Problems) > 0 || o.Agent == nil {
+		m.Fatalf("there is no usable agent %s: %v", name, a.Problems)
 	}
 	return o
 }

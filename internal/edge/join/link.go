@@ -57,13 +57,13 @@ func newLink(o Options) *link {
 
 // run returns when ctx ends, or when the broker will not have this agent at all.
 func (l *link) run(ctx context.Context) error {
-	pause, welcomed, lastFault := firstRedial, false, ""
+	pause, welcomed, lastError := firstRedial, false, ""
 	for {
 		err := l.connection(ctx, func(resumed bool) {
 			if welcomed && !resumed && len(l.forgotten) == 0 {
 				l.forgotten <- struct{}{}
 			}
-			pause, welcomed, lastFault = firstRedial, true, ""
+			pause, welcomed, lastError = firstRedial, true, ""
 			l.log.Info("connected to the broker")
 		})
 		switch {
@@ -71,8 +71,8 @@ func (l *link) run(ctx context.Context) error {
 			return nil
 		case !welcomed && isRefusal(err):
 			return fmt.Errorf("the broker refuses the user %q (%w): check --broker-user and the password", l.options.Username, err)
-		case err.Error() != lastFault:
-			lastFault = err.Error()
+		case err.Error() != lastError:
+			lastError = err.Error()
 			l.log.Warn("no connection to the broker; trying again", "error", err)
 		}
 		if !timing.Sleep(ctx, pause) {

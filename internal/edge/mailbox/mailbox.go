@@ -32,7 +32,7 @@ func New(e *executor.Executor, limits *Limits) *Mailboxes {
 }
 
 // Send takes an agent's message, and returns its replies once it has any. A refusal is an ERROR among them.
-// A seller's ANSWER has none. The error is for an agora or a name that can have no mail, a fault of the server,
+// A seller's ANSWER has none. The error is for an agora or a name that can have no mail, an error of the server,
 // or the end of ctx. The message may then have been taken, and is safe to send again with the same id.
 func (m *Mailboxes) Send(ctx context.Context, agoraName, agentName string, payload []byte) ([]agora.Message, error) {
 	if err := m.executor.CheckMailbox(agentName, agoraName); err != nil {

@@ -39,7 +39,7 @@ func FindID(payload []byte) string {
 	}
 }
 
-// Discreet keeps the faults of an agora's configuration from an agent. They quote the operator's files,
+// Discreet keeps the errors of an agora's configuration from an agent. They quote the operator's files,
 // which may hold floors and budgets.
 func Discreet(agoraName string, err error) error {
 	if agora.CodeOf(err) != agora.CodeBadConfig {

@@ -60,7 +60,7 @@ func (c caller) bid(ctx context.Context, in quoteArguments) (result bidResult, e
 	i := slices.IndexFunc(replies, func(m agora.Message) bool { return m.Auction != nil })
 	result.Auction, result.Text = *replies[i].Auction, replies[i].Text
 	result.purchase, err = purchaseFrom(replies[:i])
-	// The bid has had its effect, so a fault here costs only the advice.
+	// The bid has had its effect, so an error here costs only the advice.
 	status, _ := c.status(ctx, none{})
 	result.Next = status.Next
 	return result, err

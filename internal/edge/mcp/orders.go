@@ -121,7 +121,7 @@ func onOrder[In any](action agora.Action) func(caller, context.Context, In) (ord
 		}
 		result := orderResult{*answer.Order, guidance{partiesWords, callQuestions}}
 		if c.role == agent.Buyer {
-			// The action has had its effect, so a fault here costs only the advice.
+			// The action has had its effect, so an error here costs only the advice.
 			status, _ := c.status(ctx, none{})
 			result.Next = status.Next
 		}

@@ -43,7 +43,7 @@ type Servers struct {
 	http   *sdk.StreamableHTTPHandler
 }
 
-// New returns the servers of a release with a version. The log gets faults.
+// New returns the servers of a release with a version. The log gets errors.
 func New(e *executor.Executor, mailboxes *mailbox.Mailboxes, version string, log *slog.Logger) *Servers {
 	s := &Servers{executor: e, mailboxes: mailboxes, log: log, patience: patience}
 	s.byRole = map[agent.Role]*sdk.Server{agent.Buyer: buyerServer(version), agent.Seller: sellerServer(version)}

@@ -67,7 +67,7 @@ func (c caller) call(
 	defer stop()
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = c.fault(name, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			result = c.internalError(name, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 		}
 	}()
 	out, err := run(ctx)
@@ -77,7 +77,7 @@ func (c caller) call(
 	case agora.CodeOf(err) != "":
 		return refuse(c.role, err)
 	case err != nil:
-		return c.fault(name, err)
+		return c.internalError(name, err)
 	}
 	structured := encode(out)
 	// Many hosts show a model only the text.
@@ -85,7 +85,7 @@ func (c caller) call(
 	return &sdk.CallToolResult{StructuredContent: structured, Content: []sdk.Content{text}}
 }
 
-func (c caller) fault(name string, err error) *sdk.CallToolResult {
+func (c caller) internalError(name string, err error) *sdk.CallToolResult {
 	c.log.Error("a tool failed", "tool", name, "agora", c.account.Agora, "agent", c.account.Agent, "error", err)
 	return refuse(c.role, errors.New("the server has had a fault, which is in its log"))
 }

@@ -17,7 +17,7 @@ func (b *Bridge) take(l *link, m mqtt.Message) {
 	d := b.newDelivery(l, m)
 	var err error
 	switch {
-	case b.inbox.holds(d):
+	case b.inbox.isRepeat(d):
 		// The broker repeats what takes long to store.
 	case d.channel == presenceChannel:
 		err = b.admitPresence(d)

@@ -44,8 +44,8 @@ func newInbox(handle func(delivery) bool) *inbox {
 	return &inbox{handle: handle, queues: map[mailbox.Account]*queue{}, held: map[packet]bool{}}
 }
 
-// holds reports whether a message is the broker's repeat of one that is in hand.
-func (in *inbox) holds(d delivery) bool {
+// isRepeat reports whether a message is the broker's repeat of one that is in hand.
+func (in *inbox) isRepeat(d delivery) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	return d.Duplicate() && in.held[d.packet()]
@@ -160,8 +160,8 @@ func (in *inbox) close() {
 	in.workers.Wait()
 }
 
-// holdsAnyOf reports whether a message that came over a link is in hand.
-func (in *inbox) holdsAnyOf(l *link) bool {
+// hasAnyFrom reports whether a message that came over a link is in hand.
+func (in *inbox) hasAnyFrom(l *link) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for p := range in.held {

@@ -49,11 +49,11 @@ func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error 
 }
 
 // prepare also makes room for the reply to a question.
-func (b *Bridge) prepare(agoraID string, letter executor.Letter) publication {
-	to, message := address{agoraID, letter.To}, letter.Payload
+func (b *Bridge) prepare(agoraID string, outgoing executor.Letter) publication {
+	to, message := address{agoraID, outgoing.To}, outgoing.Payload
 	var head outgoingHead
 	_ = json.Unmarshal(message, &head) // the market wrote it
-	b.limits.Delivered(to.account(), letter.Seq, head.Action)
+	b.limits.Delivered(to.account(), outgoing.Seq, head.Action)
 	if len(message) > maxOutgoing {
 		message = head.tooLarge(len(message))
 	}

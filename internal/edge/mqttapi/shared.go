@@ -120,7 +120,7 @@ func (b *Bridge) emptySeat(ctx context.Context, name string) error {
 	}
 	unsubscribe := func() error { return l.await(seat, l.client.Unsubscribe(topics)) }
 	err = unsubscribe()
-	for before := int64(-1); err == nil && (before != l.taken.Load() || b.inbox.holdsAnyOf(l)); {
+	for before := int64(-1); err == nil && (before != l.taken.Load() || b.inbox.hasAnyFrom(l)); {
 		before = l.taken.Load()
 		timing.Sleep(seat, settling)
 		// Repeated as a round trip, behind which all that the broker has sent has arrived.

@@ -68,14 +68,14 @@ func TestRetryAfterIsReadWithinItsLimit(t *testing.T) {
 
 func TestCheckNamesTheVariableAndNotItsValue(t *testing.T) {
 	const address = "https://example.com/" + hush
-	for _, c := range []struct{ url, secret, fault, warning string }{
+	for _, c := range []struct{ url, secret, refusal, warning string }{
 		{url: " " + address + "\r\n", secret: secret + "\r\n"},
-		{url: "", secret: secret, fault: "the variable U, which urlEnv names, is not set"},
-		{url: "example.com/" + hush, secret: secret, fault: "the variable U: expected a whole URL"},
-		{url: address, secret: " ", fault: "the variable S, which secretEnv names, is not set"},
-		{url: address, secret: "whsec_" + hush + "!", fault: "the secret in S is not whsec_ followed by base64"},
-		{url: address, secret: "whsec_", fault: "the secret in S is not"},
-		{url: address, secret: hush + " word", fault: "the secret in S is not"},
+		{url: "", secret: secret, refusal: "the variable U, which urlEnv names, is not set"},
+		{url: "example.com/" + hush, secret: secret, refusal: "the variable U: expected a whole URL"},
+		{url: address, secret: " ", refusal: "the variable S, which secretEnv names, is not set"},
+		{url: address, secret: "whsec_" + hush + "!", refusal: "the secret in S is not whsec_ followed by base64"},
+		{url: address, secret: "whsec_", refusal: "the secret in S is not"},
+		{url: address, secret: hush + " word", refusal: "the secret in S is not"},
 		{url: address, secret: "whsec_" + hush, warning: "the secret in S is shorter than 24 bytes"},
 	} {
 		env := map[string]string{"U": c.url, "S": c.secret}
@@ -84,8 +84,8 @@ func TestCheckNamesTheVariableAndNotItsValue(t *testing.T) {
 		if err != nil {
 			said += err.Error()
 		}
-		contains(t, said, c.fault+c.warning)
-		if (err == nil) != (c.fault == "") || (len(warnings) == 0) != (c.warning == "") || strings.Contains(said, hush) {
+		contains(t, said, c.refusal+c.warning)
+		if (err == nil) != (c.refusal == "") || (len(warnings) == 0) != (c.warning == "") || strings.Contains(said, hush) {
 			t.Errorf("%+v: %s", c, said)
 		}
 	}

@@ -34,7 +34,7 @@ func (w *worker) noteDropped(dropped int64) {
 	}
 }
 
-func (w *worker) noteDatabaseFault(ctx context.Context, err error) {
+func (w *worker) logDatabaseError(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
 		w.logSeldom(slog.LevelError, "the webhook's queue failed and will be tried again", "error", err)
 	}

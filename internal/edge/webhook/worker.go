@@ -75,7 +75,7 @@ func (w *worker) workOnDuty(ctx context.Context) {
 	duties := duty.NewRoster(w.store)
 	for {
 		held, err := duties.Take(ctx, "webhook/"+w.place(), 0)
-		w.noteDatabaseFault(ctx, err)
+		w.logDatabaseError(ctx, err)
 		if held != nil {
 			w.dropped = -1
 			w.work(held)
@@ -94,7 +94,7 @@ func (w *worker) work(ctx context.Context) {
 		due, wait, err := w.due(ctx)
 		switch {
 		case err != nil:
-			w.noteDatabaseFault(ctx, err)
+			w.logDatabaseError(ctx, err)
 			timing.Sleep(ctx, w.sender.pace.rest)
 		case len(due) > 0:
 			began := time.Now()
@@ -190,7 +190,7 @@ func (w *worker) record(ctx context.Context, done []store.WebhookDelivery, pause
 			}
 		})
 		cancel()
-		w.noteDatabaseFault(ctx, err)
+		w.logDatabaseError(ctx, err)
 		if err == nil || !timing.Sleep(ctx, w.sender.pace.rest) {
 			return
 		}

@@ -61,7 +61,7 @@ func reworded(err error) error {
 	return err
 }
 
-// plainTypes rewords the YAML library's faults, which name Go's types.
+// plainTypes rewords the YAML library's errors, which name Go's types.
 var plainTypes = strings.NewReplacer(
 	"cannot unmarshal", "found", "!!seq", "a list", "!!map", "a mapping", "!!str", "the text", "!!int", "the number", "!!float", "the number", "!!bool", "the value",
 	"into magentic.business", "instead of a business's keys", "into magentic.customer", "instead of a customer's keys",

@@ -85,7 +85,7 @@ func (n *number) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-// Read reads the folder that holds businesses/ and customers/. It reports all faulty files at once.
+// Read reads the folder that holds businesses/ and customers/. It reports all invalid files at once.
 func Read(source string) (*DataSet, error) {
 	folder, err := filepath.Abs(source)
 	if err != nil {
@@ -94,9 +94,9 @@ func Read(source string) (*DataSet, error) {
 	if err := checkLayout(source); err != nil {
 		return nil, err
 	}
-	businesses, businessFaults := readAll[business](filepath.Join(source, businessesDir))
-	customers, customerFaults := readAll[customer](filepath.Join(source, customersDir))
-	if err := errors.Join(businessFaults, customerFaults); err != nil {
+	businesses, businessErr := readAll[business](filepath.Join(source, businessesDir))
+	customers, customerErr := readAll[customer](filepath.Join(source, customersDir))
+	if err := errors.Join(businessErr, customerErr); err != nil {
 		return nil, err
 	}
 	return &DataSet{filepath.Base(folder), businesses, customers}, nil
@@ -132,7 +132,7 @@ type record[T any] interface {
 
 func readAll[T any, P record[T]](dir string) (all []T, err error) {
 	entries, err := os.ReadDir(dir)
-	faults := []error{err}
+	errs := []error{err}
 	for _, entry := range entries {
 		if extension := strings.ToLower(filepath.Ext(entry.Name())); entry.Name()[0] == '.' || extension != ".yaml" && extension != ".yml" {
 			continue
@@ -143,10 +143,10 @@ func readAll[T any, P record[T]](dir string) (all []T, err error) {
 			err = P(&one).check(file)
 		}
 		if all = append(all, one); err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", file, err))
+			errs = append(errs, fmt.Errorf("%s: %w", file, err))
 		}
 	}
-	if err := errors.Join(faults...); err != nil || len(all) > 0 {
+	if err := errors.Join(errs...); err != nil || len(all) > 0 {
 		return all, err
 	}
 	return nil, fmt.Errorf("%s holds no .yaml file", dir)

@@ -34,7 +34,7 @@ type place struct {
 	Call int    `json:"call,omitempty"`
 }
 
-// line is a reply or a fault. With neither, it begins a pass.
+// line is a reply or an error. With neither, it begins a pass.
 type line struct {
 	place
 	Agent string `json:"agent,omitempty"`

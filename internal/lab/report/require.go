@@ -132,7 +132,7 @@ func (r Results) Unmet(q Requirement) (lines []string) {
 
 func (q Requirement) whyNot(c *condition) string {
 	s := &scope{condition: c}
-	holds, err := q.program.Holds(s)
+	holds, err := q.program.IsTrue(s)
 	switch {
 	case s.lacking != "":
 		return fmt.Sprintf("there is no $%s, %s", s.lacking, c.whyLacking(s.lacking))

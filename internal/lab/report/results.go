@@ -102,7 +102,7 @@ const (
 	Failed Outcome = "failed"
 	// Unusable is one that paused because its model's replies could not be read.
 	Unusable Outcome = "unusable"
-	// Faulted is one that was under way when a provider's fault halted its run.
+	// Faulted is one that was under way when a provider's error halted its run.
 	Faulted Outcome = "faulted"
 	// Stopped is any other that did not end, such as one that waits for a person.
 	Stopped Outcome = "stopped"
@@ -143,7 +143,7 @@ type Effort struct {
 	PromptTokens   int              `json:"prompttokens"`
 	ResponseTokens int              `json:"responsetokens"`
 	Cost           *decimal.Decimal `json:"cost,omitempty"`
-	// Repairs counts the replies that were usable only once mended.
+	// Repairs counts the replies that were usable only once repaired.
 	Repairs int `json:"repairs"`
 	// Refusals counts the actions that the market refused.
 	Refusals        int `json:"refusals"`

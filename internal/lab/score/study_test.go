@@ -79,8 +79,8 @@ func TestAStudySaysWhatItCannotKnow(t *testing.T) {
 		"m/agents/E.JSON": `{"currency": "EUR", "tags": ["ripe"],
 			"catalog": [{"item": "figs", "price": 9, "cost": 2}]}`,
 	}).Dir, "")
-	if err != nil || len(w.Faults()) > 0 {
-		t.Fatal(err, w.Faults())
+	if err != nil || len(w.Problems()) > 0 {
+		t.Fatal(err, w.Problems())
 	}
 	const fig = `{"item": "fig", "value": "10.00"}`
 	bought := func(seller, item string, units int) string {

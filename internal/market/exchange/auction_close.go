@@ -72,7 +72,7 @@ func (a *auctioneer) sellLot() (*engine.Conversation, engine.Routed, error) {
 			a.state.Final = ranked[i:]
 			return c, sale, err
 		}
-		if _, isSellers := errors.AsType[sellerFault](err); isSellers && ask == initiator {
+		if _, isSellers := errors.AsType[sellerError](err); isSellers && ask == initiator {
 			break
 		}
 	}
@@ -95,7 +95,7 @@ func (a *auctioneer) bidForRequester() error {
 		return nil
 	}
 	c, err := a.Conversations.ongoing(buyer)
-	if err != nil || buyer.Fault != nil || c.CanAct() != nil {
+	if err != nil || buyer.Err != nil || c.CanAct() != nil {
 		return nil //nolint:nilerr // the auction then ends without a sale
 	}
 	return Blame(c, func() error {

@@ -70,7 +70,7 @@ func (a *auctioneer) parties() (parties []*roster.Member) {
 	members := a.Roster.Members()
 	a.work.add(len(members) / readsPerUnit)
 	for _, member := range members {
-		if member.Fault == nil && !isBuiltIn(member) && a.concerns(member) {
+		if member.Err == nil && !isBuiltIn(member) && a.concerns(member) {
 			parties = append(parties, member)
 		}
 	}

@@ -29,21 +29,21 @@ func (a *auctioneer) draft(c *engine.Conversation, seller *roster.Member, price 
 	return offer, err
 }
 
-// sellerFault is a refusal of a trade that is down to its seller.
-type sellerFault struct{ error }
+// sellerError is a refusal of a trade that is down to its seller.
+type sellerError struct{ error }
 
-func (f sellerFault) Unwrap() error { return f.error }
+func (f sellerError) Unwrap() error { return f.error }
 
 // settle turns a buyer's bid and a seller's ask into a purchase, by the code of a BUY. It returns what the buyer
 // is to hear, in reply to a message if that has an id. After a refusal both quotes still stand.
 func (a *auctioneer) settle(c *engine.Conversation, sellerID string, price int64, cause string) (engine.Routed, error) {
 	seller, err := a.Roster.ListedSeller(sellerID)
 	if err != nil {
-		return engine.Routed{}, sellerFault{err}
+		return engine.Routed{}, sellerError{err}
 	}
 	offer, err := a.draft(c, seller, price)
 	if err != nil {
-		return engine.Routed{}, sellerFault{err}
+		return engine.Routed{}, sellerError{err}
 	}
 	r := &request{Turn: a.Turn, buyer: a.withoutBid(c)}
 	r.Message.ID = cause
@@ -54,7 +54,7 @@ func (a *auctioneer) settle(c *engine.Conversation, sellerID string, price int64
 		return r.purchase(basket{offer})
 	})
 	if agora.CodeOf(err) == agora.CodeOutOfStock {
-		err = sellerFault{err}
+		err = sellerError{err}
 	}
 	if err == nil {
 		a.state.Trades, a.state.Price, a.state.OfferID = a.state.Trades+1, price, offer.ID
@@ -134,18 +134,18 @@ func (a *auctioneer) renewAsk(sold ledger.Quote) []ledger.Quote {
 // refuseTrade lets both quotes stand if the buyer may only not deal with this seller, as for its tags or its
 // reputation. Otherwise it withdraws the quote that is at fault.
 func (a *auctioneer) refuseTrade(bid, ask ledger.Quote, cause error) (attempt, error) {
-	atFault := bid
-	switch _, isSellers := errors.AsType[sellerFault](cause); {
+	culprit := bid
+	switch _, isSellers := errors.AsType[sellerError](cause); {
 	case agora.CodeOf(cause) == "":
 		return attempt{}, cause
 	case isSellers:
-		atFault = ask
+		culprit = ask
 	case agora.CodeOf(cause) == agora.CodeOutsideMandate:
 		return attempt{}, nil
 	}
-	a.quotes().Withdraw(a.state.Number, atFault.Agent)
+	a.quotes().Withdraw(a.state.Number, culprit.Agent)
 	text := "Your quote is withdrawn, since its trade was refused (" + string(agora.CodeOf(cause)) + ")."
-	return attempt{gone: []string{atFault.Agent}}, a.tell(atFault, text)
+	return attempt{gone: []string{culprit.Agent}}, a.tell(culprit, text)
 }
 
 // crossing returns the standing quotes that a new one can trade with, best first.
@@ -161,7 +161,7 @@ func (a *auctioneer) crossing(quote ledger.Quote) []ledger.Quote {
 func (a *auctioneer) crossBid(r *request, bid ledger.Quote) error {
 	for _, ask := range a.crossing(bid) {
 		sale, err := a.settle(r.buyer, ask.Agent, ask.Price, r.Message.ID)
-		if _, isSellers := errors.AsType[sellerFault](err); isSellers || err != nil && agora.CodeOf(err) == "" {
+		if _, isSellers := errors.AsType[sellerError](err); isSellers || err != nil && agora.CodeOf(err) == "" {
 			_, err = a.refuseTrade(bid, ask, err)
 			if err != nil {
 				return err

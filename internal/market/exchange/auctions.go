@@ -204,9 +204,9 @@ func (t Auctions) withdrawAll(mission int64, reason string) error {
 	return nil
 }
 
-// holdClock reports whether a simulated clock must wait for a remote agent to quote. A buyer that is in
+// blockClock reports whether a simulated clock must wait for a remote agent to quote. A buyer that is in
 // a WAIT, or has left, has passed.
-func (t Auctions) holdClock() bool {
+func (t Auctions) blockClock() bool {
 	mayQuote := func(id string) bool {
 		member := t.Roster.ByID(id)
 		return id == agora.Everyone || member != nil && (member.Role == agent.Seller || t.Conversations.ToMove(id))

@@ -80,7 +80,7 @@ func (t Clock) advance() error {
 	if !t.Rules.Simulated() || t.Conversations.Starting() || len(t.Changed) > 0 && t.Changed[len(t.Changed)-1].Busy() {
 		return nil
 	}
-	for t.isPulled() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
+	for t.shouldAdvance() && !t.books.Schedule.AnyBusy() && (!t.HoldClockOnFault || !t.books.Schedule.AnyFaulted()) {
 		if t.Conversations.anyToMove() || t.Approvals.AnyPending() || t.awaitsRemoteAgent() {
 			return nil
 		}
@@ -97,10 +97,10 @@ func (t Clock) advance() error {
 	return nil
 }
 
-func (t Clock) awaitsRemoteAgent() bool { return t.Orders.holdClock() || t.Auctions.holdClock() }
+func (t Clock) awaitsRemoteAgent() bool { return t.Orders.blockClock() || t.Auctions.blockClock() }
 
-// isPulled reports whether a sleeper or the end of a period waits for a simulated clock.
-func (t Clock) isPulled() bool { return t.books.Schedule.AnySleeping() || t.Periods.pullClock() }
+// shouldAdvance reports whether a sleeper or the end of a period waits for a simulated clock.
+func (t Clock) shouldAdvance() bool { return t.books.Schedule.AnySleeping() || t.Periods.awaitEnd() }
 
 // AtRest reports whether nothing more will happen unless someone asks.
 func (t Clock) AtRest() bool {

@@ -15,8 +15,8 @@ func TestTheFingerprintChangesWithEverySettingAndNotWithTheFolder(t *testing.T) 
 			t.Fatal(err)
 		}
 		a, _ := workspace.Agora("heraklion")
-		if len(a.Faults) > 0 {
-			t.Fatalf("%s: %v", change, a.Faults)
+		if len(a.Problems) > 0 {
+			t.Fatalf("%s: %v", change, a.Problems)
 		}
 		return fingerprint(a)
 	}

@@ -13,8 +13,8 @@ type SellerReply struct {
 	// Work holds each time that the model replied or used a tool.
 	Work  []engine.Entry
 	Reply agora.Message
-	// Fault says why there is no reply.
-	Fault error
+	// Err says why there is no reply.
+	Err error
 }
 
 // Replied books a hosted seller's reply in both conversations, unless the
@@ -27,7 +27,7 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 	if err != nil {
 		return t.decline(buyer, asked)
 	}
-	if seller.Model == agent.Builtin && len(result.Work) == 0 && result.Fault == nil {
+	if seller.Model == agent.Builtin && len(result.Work) == 0 && result.Err == nil {
 		return t.relayReply(buyer, seller, asked, result.Reply)
 	}
 	own, err := t.Conversations.ongoing(seller)
@@ -36,9 +36,9 @@ func (t Sellers) Replied(buyer *engine.Conversation, asked engine.Awaited, resul
 	}
 	before, entries := headlineOf(own), []engine.Entry{engine.Said(asked.Question)}
 	entries = append(entries, own.AccountAll(result.Work)...)
-	if result.Fault != nil {
+	if result.Err != nil {
 		t.recorder.save(own, entries[1:], before)
-		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Fault.Error())
+		return t.unanswered(buyer, asked, "the seller "+seller.Name+" could not answer: "+result.Err.Error())
 	}
 	countAnswer(seller, own, result.Work)
 	if asked.Question.AuctionID != "" {

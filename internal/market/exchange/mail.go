@@ -265,6 +265,6 @@ func (t Mail) resend(id string, messages []agora.Message) {
 }
 
 // Outgoing returns up to limit messages that wait to be published, after the one with a number.
-func (t Mail) Outgoing(after int64, limit int) []store.Letter {
+func (t Mail) Outgoing(after int64, limit int) []store.OutgoingMessage {
 	return t.books.Outbox.After(after, limit)
 }

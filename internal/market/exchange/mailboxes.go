@@ -25,7 +25,7 @@ func (t Mailboxes) After(id string, after int64, limit int) []store.Sent {
 }
 
 // End returns the number of the newest message in any mailbox.
-func (t Mailboxes) End() int64 { return t.books.LastLetter }
+func (t Mailboxes) End() int64 { return t.books.LastOutgoing }
 
 // IsClosedQuestion reports whether a message is a question that its seller has answered, or no longer can.
 func (t Mailboxes) IsClosedQuestion(id string, m agora.Message) bool {

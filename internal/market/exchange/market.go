@@ -26,7 +26,7 @@ type Settings struct {
 	// Seed decides the order in which sellers and offers are shown.
 	Seed int64
 	// HoldClockOnFault keeps a simulated clock from running past the deadline of
-	// a conversation that a passing fault has paused.
+	// a conversation that a transient error has paused.
 	HoldClockOnFault bool
 	// Lockstep says that nothing yields: the order of messages must depend on the seed alone.
 	Lockstep bool

@@ -57,8 +57,8 @@ func (t Orders) ofBuyer(c *engine.Conversation) (orders []agora.Order, more int)
 	return t.load(ids, mostOrdersShown)
 }
 
-// holdClock reports whether a simulated clock must wait for somebody outside the server to act on an order.
-func (t Orders) holdClock() bool { return len(t.processes.table.AwaitedOrders(1)) > 0 }
+// blockClock reports whether a simulated clock must wait for somebody outside the server to act on an order.
+func (t Orders) blockClock() bool { return len(t.processes.table.AwaitedOrders(1)) > 0 }
 
 // Owing returns the ids of the remote sellers whose delivery a simulated clock waits for.
 func (t Orders) Owing() map[string]bool {

@@ -29,7 +29,7 @@ func (t renewal) proceed() (next string, err error) {
 			return agora.ID(member.Name), nil
 		}
 		t.work.add(1)
-		if member.Fault != nil {
+		if member.Err != nil {
 			continue
 		}
 		// An agent that refuses, such as one whose conversation is set aside, is left out.
@@ -61,7 +61,7 @@ func (t renewal) renewMission(member *roster.Member) error {
 	if err != nil || old.Period == t.Periods.Number() {
 		return err
 	}
-	// A fault may have passed by now. Any other pause is for a person to end.
+	// An error may have passed by now. Any other pause is for a person to end.
 	pause := old.Pause
 	if old.Faulted {
 		pause = ""

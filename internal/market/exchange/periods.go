@@ -143,8 +143,8 @@ func (t Periods) Release() {
 	t.period.released = true
 }
 
-// pullClock reports whether a simulated clock should move on to the period's end.
-func (t Periods) pullClock() bool {
+// awaitEnd reports whether a simulated clock should move on to the period's end.
+func (t Periods) awaitEnd() bool {
 	switch {
 	case !t.Running() || t.books.Schedule.AnyBusy():
 		return false
@@ -161,7 +161,7 @@ func (t Periods) awaitRemoteBuyers() bool {
 	progress := 0
 	for _, member := range t.Roster.Members() {
 		id := agora.ID(member.Name)
-		if member.Role != agent.Buyer || !member.Remote || member.Fault != nil || !t.Conversations.ToMove(id) {
+		if member.Role != agent.Buyer || !member.Remote || member.Err != nil || !t.Conversations.ToMove(id) {
 			continue
 		}
 		progress++

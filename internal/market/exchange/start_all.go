@@ -72,7 +72,7 @@ func (t Conversations) StartMore() error {
 			return nil
 		}
 		t.work.add(1)
-		if member := t.Roster.ByID(id); member == nil || member.Fault != nil {
+		if member := t.Roster.ByID(id); member == nil || member.Err != nil {
 			continue
 		}
 		if err := t.Call(id, engine.ToTheEnd); err != nil && agora.CodeOf(err) == "" {

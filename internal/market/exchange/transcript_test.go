@@ -95,8 +95,8 @@ func open(t *testing.T, files []txtar.File) *fair {
 	dir := worktest.New(t, contents).Dir
 	workspace, err := config.Load(dir, "")
 	must(t, err)
-	if faults := workspace.Faults(); len(faults) > 0 {
-		t.Fatal(faults)
+	if problems := workspace.Problems(); len(problems) > 0 {
+		t.Fatal(problems)
 	}
 	f := &fair{t: t, wall: time.Date(2024, 5, 20, 9, 0, 0, 0, time.UTC)}
 	f.market = exchange.New(exchange.Settings{Workspace: workspace, Config: workspace.Agoras[0]}, func(string) error { return nil })

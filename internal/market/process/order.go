@@ -158,7 +158,7 @@ func (s *orderStep) start() {
 	s.record(agora.Order{}, agora.OrderStep{By: agora.ByMarket, Status: agora.OrderPaid})
 	if s.Remind && !s.DeliveryAt.After(s.at.Now) {
 		s.Remind = false // the receipt says so
-		s.holdClock()
+		s.awaitAction()
 	}
 	if s.Shipment != nil && !s.Shipment.At.After(s.at.Now) {
 		s.deliver(*s.Shipment, "")
@@ -190,11 +190,11 @@ func (s *orderStep) remindIfDue() {
 	}
 	if late || s.Remind && !s.DeliveryAt.After(s.at.Now) {
 		s.effects, s.Remind = append(s.effects, Remind{}), false
-		s.holdClock()
+		s.awaitAction()
 	}
 }
 
-func (s *orderStep) holdClock() {
+func (s *orderStep) awaitAction() {
 	if s.ReplyTimeout > 0 {
 		s.ActBy = s.at.Wall.Add(s.ReplyTimeout).UTC()
 	}
@@ -249,10 +249,10 @@ func (s *orderStep) enter(status agora.OrderStatus) {
 		s.NextStatus, s.NextStepAt = agora.OrderRefunded, s.DeliveryAt.Add(s.Terms.DeliveryGrace)
 	case agora.OrderDelivered:
 		s.NextStatus, s.NextStepAt = agora.OrderCompleted, s.at.Now.Add(s.Terms.InspectionTime)
-		s.holdClock()
+		s.awaitAction()
 	case agora.OrderDisputed:
 		s.NextStatus, s.NextStepAt = agora.OrderRefunded, s.at.Now.Add(s.Terms.DisputeTimeout)
-		s.holdClock()
+		s.awaitAction()
 	default:
 		s.NextStatus, s.NextStepAt = "", time.Time{}
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// perfect is the grade of an order with no fault.
+	// perfect is the grade of an order that went well.
 	perfect = 1000
 	// heaviest bounds an order's weight, in minor units, so that millions of weighted grades fit in a sum.
 	heaviest = 1_000_000_000

@@ -54,11 +54,11 @@ func (c *Cache) storedMember(record store.AgentRecord) *Member {
 	if record.File == nil {
 		return nil
 	}
-	who, faults := c.Workspace.ParseAgent(c.Config, record.Name, record.File)
-	if len(faults) > 0 {
+	who, problems := c.Workspace.ParseAgent(c.Config, record.Name, record.File)
+	if len(problems) > 0 {
 		m := newMember(&agent.Definition{Name: record.Name}, FromREST, nil)
-		m.Fault = agora.Errorf(agora.CodeBadConfig,
-			"the agent %s no longer fits the configuration; put it again: %v", record.Name, faults)
+		m.Err = agora.Errorf(agora.CodeBadConfig,
+			"the agent %s no longer fits the configuration; put it again: %v", record.Name, problems)
 		return m
 	}
 	return newMember(who, FromREST, nil)

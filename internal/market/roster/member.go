@@ -26,8 +26,8 @@ type Member struct {
 	Listing *agora.Listing
 	// Stated is what a remote seller has registered. Its Listing is that under the agora's products and verified tags.
 	Stated *agora.Listing
-	// Fault says why an agent that was put over REST no longer fits the configuration.
-	Fault              error
+	// Err says why an agent that was put over REST no longer fits the configuration.
+	Err                error
 	id, likeness       string
 	detailed, hasStock bool
 	index              func() *agora.Directory
@@ -80,7 +80,7 @@ func (c *Cache) registered(m *Member, stated agora.Listing) *Member {
 	case m == nil:
 		who := &agent.Definition{Name: stated.Seller, Role: agent.Seller, Remote: true}
 		m = &Member{Definition: who, Source: FromRegister}
-	case m.Fault != nil:
+	case m.Err != nil:
 		return m
 	}
 	stated.Seller = m.Name

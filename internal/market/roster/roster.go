@@ -46,7 +46,7 @@ func (r *Roster) Member(name string) (*Member, error) {
 func (r *Roster) find(name string, among func(*Member) bool) (*Member, error) {
 	id, config := agora.ID(name), r.cache.Config
 	if m := r.ByID(id); m != nil && among(m) {
-		return m, m.Fault
+		return m, m.Err
 	}
 	directory := config.Rules.Directory
 	if id == agora.ID(directory) {

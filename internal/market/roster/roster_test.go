@@ -107,9 +107,9 @@ func (f fair) changeAtRandom(r *Roster, random *rand.Rand) {
 			`{"role": "seller", "remote": true}`, `{"role": "seller", "catalog": [{"item": "raki", "price": 2}]}`,
 		}
 		written := []byte(file[random.IntN(2)])
-		who, faults := f.workspace.ParseAgent(r.cache.Config, name, written)
-		if len(faults) > 0 {
-			f.Error(faults)
+		who, problems := f.workspace.ParseAgent(r.cache.Config, name, written)
+		if len(problems) > 0 {
+			f.Error(problems)
 		} else if _, err := r.Put(NewPut(who), written); err != nil {
 			f.Error(err)
 		}

@@ -84,7 +84,7 @@ func TestTheTaskDecidesWhatIsRead(t *testing.T) {
 		{"workshop", "Get an iPhone 15 case for my iPhone 15.", "iPhone 15 case|iPhone 15", "1 × iPhone 15 case"},
 		{"grocer", "Buy apples rather than pears, and skip the eggs.", "apples|pears|eggs", "1 × apples"},
 		{"grocer", "Buy apples and pears, 3 of each, thanks.", "apples*3|pears*3", "3 × apples; 3 × pears"},
-		// What is said of the errand itself asks for nothing.
+		// What is said of the shopping itself asks for nothing.
 		{"grocer", "Buy eggs. I have no other requirements. If they are not available, let me know.", "eggs",
 			"1 × eggs"},
 		{"grocer", "Buy eggs. No particular brand is needed.", "eggs|tag:No particular brand", "1 × eggs"},

@@ -57,8 +57,8 @@ var (
 		feature features having include includes including its offered option options provided providing
 		support supports take takes taking use uses using
 		conditions criteria meet meeting meets needs requirement requirements suitable`)
-	// errandWords speak of the shopping itself, and of no goods or quality.
-	errandWords = prose.Set(`am appropriate arrange complete confirm confirmed don doesn exists finalize found hurry
+	// shoppingWords speak of the shopping itself, and of no goods or quality.
+	shoppingWords = prose.Set(`am appropriate arrange complete confirm confirmed don doesn exists finalize found hurry
 		identified inform intend isn job let ll make match matching notify particular pay payment perform place
 		possible preference preferences problem proceed qualified required restrictions rush schedule scheduling serve
 		serves service services specific specified such t wait work worries`)
@@ -73,7 +73,7 @@ func isContent(w word) bool {
 
 // isSpecific reports whether a word may say which goods are wanted, or from whom.
 func isSpecific(w word) bool {
-	general := []map[string]bool{errandWords, lightWords, sellers, searchWords, harmless, negations}
+	general := []map[string]bool{shoppingWords, lightWords, sellers, searchWords, harmless, negations}
 	return isContent(w) && !slices.ContainsFunc(general, func(set map[string]bool) bool { return set[w.Text] })
 }
 

@@ -38,10 +38,10 @@ func (s Shape) isBare(v value) bool {
 	return s.isItem(v) || s.isItemList(v)
 }
 
-// holdsItem looks at every depth.
-func (s Shape) holdsItem(v value) bool {
-	return s.isItem(v) || slices.ContainsFunc(v.elements, s.holdsItem) ||
-		slices.ContainsFunc(v.members, func(m member) bool { return s.holdsItem(m.value) })
+// hasItem looks at every depth.
+func (s Shape) hasItem(v value) bool {
+	return s.isItem(v) || slices.ContainsFunc(v.elements, s.hasItem) ||
+		slices.ContainsFunc(v.members, func(m member) bool { return s.hasItem(m.value) })
 }
 
 // mayBeIn tells a string that could spell out the object from one that is only talk.

@@ -57,7 +57,7 @@ func (f *findings) readPieces(scanned *scanner, where place) error {
 		here.ownCall, here.bare = where.ownCall || startsCall || len(scanned.recipients) > 0, f.shape.isItem(p.value)
 		var err error
 		switch {
-		case p.python && !f.shape.holdsItem(p.value) && !f.callsFunction(p) && (!called || !p.alone):
+		case p.python && !f.shape.hasItem(p.value) && !f.callsFunction(p) && (!called || !p.alone):
 			f.repairs.add(noteProse)
 			f.breaks++
 		case p.python:
@@ -119,7 +119,7 @@ func (f *findings) checkBareItems(scanned *scanner) error {
 			bare = true
 			partial = partial || scanned.cutOff && p.value.kind == kindObject
 		} else {
-			partial = partial || f.shape.holdsItem(p.value)
+			partial = partial || f.shape.hasItem(p.value)
 		}
 	}
 	if bare && partial {

@@ -23,7 +23,7 @@ type Host struct {
 	Cache string
 	// Ask makes a model call. An error ends the sequence.
 	Ask func(context.Context, Question) error
-	// Execute runs a script. failure is the script's own fault, and an error ends the sequence.
+	// Execute runs a script. failure is the script's own error, and an error ends the sequence.
 	Execute func(ctx context.Context, code string, inputs map[string]json.RawMessage) (result json.RawMessage, failure, err error)
 	// Preface comes before each instruction when it is translated. It describes all that the first input can be.
 	Preface string

@@ -30,7 +30,7 @@ func (m Mind) Answer(ctx context.Context, stall agent.Stall, prompt llm.Prompt) 
 	} else {
 		answer, work, err = m.consult(ctx, stall, prompt)
 	}
-	if err = errors.Join(err, pricer.fault); err != nil {
+	if err = errors.Join(err, pricer.err); err != nil {
 		answer = NoOffer()
 	}
 	return answer, append(pricer.failures, work...), err
@@ -43,7 +43,7 @@ type pricer struct {
 	prices map[string]price
 	// failures has the first run that gave no price, for the seller's conversation.
 	failures []engine.Entry
-	fault    error
+	err      error
 }
 
 type price struct {
@@ -53,8 +53,8 @@ type price struct {
 
 func (p *pricer) price(ctx context.Context, quote json.RawMessage) (agora.Money, error) {
 	known, ok := p.prices[string(quote)]
-	if p.fault != nil {
-		return known.amount, p.fault
+	if p.err != nil {
+		return known.amount, p.err
 	}
 	if !ok {
 		known.amount, known.err = p.compute(ctx, quote)
@@ -77,8 +77,8 @@ func (p *pricer) compute(ctx context.Context, quote json.RawMessage) (amount ago
 	computed, err := sequence.Run(ctx, host, s)
 	switch {
 	case err != nil:
-		p.fault = fmt.Errorf("its pricing cannot be run: %w", err)
-		return amount, p.fault
+		p.err = fmt.Errorf("its pricing cannot be run: %w", err)
+		return amount, p.err
 	case len(computed.Failures) == 0:
 		return amount, nil
 	case len(p.failures) == 0:

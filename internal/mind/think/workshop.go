@@ -172,7 +172,7 @@ func (w *Workshop) ClearAll(agoraName string) {
 // Forgotten returns the languages whose kernels are no longer those that a conversation names.
 func (b Bench) Forgotten(kernels map[string]string) (languages []string) {
 	for language, id := range kernels {
-		if !b.cells.Holds(b.Folder, language, id) {
+		if !b.cells.IsAlive(b.Folder, language, id) {
 			languages = append(languages, language)
 		}
 	}

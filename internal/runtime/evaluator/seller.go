@@ -55,7 +55,7 @@ func (j sellerJob) answer(ctx context.Context) error {
 	case err != nil || brief.Spent && brief.Model != agent.Builtin:
 	default:
 		mind.Spent, mind.Evaluate = brief.Spent, j.finishing(mind.Evaluate)
-		result.Fault = j.consult(ctx, mind, brief, &result)
+		result.Err = j.consult(ctx, mind, brief, &result)
 	}
 	return j.bring(ctx, mind.Bill, result)
 }

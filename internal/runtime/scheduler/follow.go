@@ -37,8 +37,8 @@ type follower struct {
 	// news is raised when another server has committed, and through is the last change that was read.
 	news    wakeUp
 	through int64
-	// lastLetter is the end of the outbox when the news was last read, or when the agora was opened.
-	lastLetter int64
+	// lastOutgoing is the end of the outbox when the news was last read, or when the agora was opened.
+	lastOutgoing int64
 	// webhooks holds their marks when the news was last read.
 	webhooks map[string]store.WebhookMark
 }
@@ -61,15 +61,15 @@ func (f *follower) readNews(ctx context.Context) error {
 	var changes []store.Change
 	var alarm time.Time
 	var addressees []string
-	var lastLetter int64
+	var lastOutgoing int64
 	var webhooks map[string]store.WebhookMark
 	// Not through Market.Read, since this is also the last read of a server that is closing.
 	err := m.scheduler.store.Read(ctx, func(tx *store.Tx) error {
 		t := m.look(tx)
 		books := tx.Books(m.id)
 		changes, alarm = books.Changes.After(f.through), t.Clock.NextAlarm()
-		if lastLetter = books.LastLetter; lastLetter > f.lastLetter {
-			addressees = books.Outbox.Addressees(f.lastLetter)
+		if lastOutgoing = books.LastOutgoing; lastOutgoing > f.lastOutgoing {
+			addressees = books.Outbox.Addressees(f.lastOutgoing)
 		}
 		if len(t.Config.Webhooks) > 0 {
 			webhooks = tx.WebhookMarks(m.id)
@@ -87,7 +87,7 @@ func (f *follower) readNews(ctx context.Context) error {
 			m.SignalDeliveries(key)
 		}
 	}
-	f.lastLetter, f.webhooks = lastLetter, webhooks
+	f.lastOutgoing, f.webhooks = lastOutgoing, webhooks
 	for _, change := range changes {
 		id := agora.ID(change.Agent)
 		f.through = change.Seq

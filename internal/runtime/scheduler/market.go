@@ -53,7 +53,7 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 	err := m.Write(ctx, func(t *exchange.Turn) error {
 		differs = !s.options.Passive && t.Reconfigures()
 		if m.follower != nil {
-			m.follower.lastLetter = t.Mailboxes.End()
+			m.follower.lastOutgoing = t.Mailboxes.End()
 		}
 		err := t.Open()
 		if err != nil || s.options.Passive {

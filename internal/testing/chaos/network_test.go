@@ -18,7 +18,7 @@ type network struct {
 	// stored are the messages that a server has acknowledged, and sentBy counts all by their senders.
 	stored []packet
 	sentBy map[string]int
-	// heard holds the letters by agent and id, and offers the ids that remote agents know.
+	// heard holds the messages by agent and id, and offers the ids that remote agents know.
 	heard  map[string]string
 	offers []string
 	// receipts are the ids of those that their seller has had.
@@ -92,52 +92,52 @@ func (n *network) deliver(w *world, l *life, i int) {
 	})
 }
 
-// publish waits for letters, as the bridge does.
+// publish waits for messages, as the bridge does.
 func (n *network) publish(w *world, l *life) {
 	e := l.executor
 	l.publishing = true
-	call(w, l, "outbox", func(ctx context.Context) ([]executor.Letter, error) { return e.Outbox(ctx, fair, 0) }, func(letters []executor.Letter, err error) {
+	call(w, l, "outbox", func(ctx context.Context) ([]executor.Letter, error) { return e.Outbox(ctx, fair, 0) }, func(messages []executor.Letter, err error) {
 		if l.publishing = false; err != nil {
 			return
 		}
-		for _, letter := range letters {
-			n.hear(w, letter)
+		for _, outgoing := range messages {
+			n.hear(w, outgoing)
 		}
 		l.publishing = true
-		call(w, l, "delivered", func(ctx context.Context) (any, error) { return nil, e.Delivered(ctx, fair, letters[len(letters)-1]) }, func(any, error) { l.publishing = false })
+		call(w, l, "delivered", func(ctx context.Context) (any, error) { return nil, e.Delivered(ctx, fair, messages[len(messages)-1]) }, func(any, error) { l.publishing = false })
 	})
 }
 
-func (n *network) hear(w *world, letter executor.Letter) {
+func (n *network) hear(w *world, outgoing executor.Letter) {
 	var m agora.Message
-	if err := json.Unmarshal(letter.Payload, &m); err != nil {
-		w.failf("%s was sent %s: %v", letter.To, letter.Payload, err)
+	if err := json.Unmarshal(outgoing.Payload, &m); err != nil {
+		w.failf("%s was sent %s: %v", outgoing.To, outgoing.Payload, err)
 	}
-	key := letter.To + " " + m.ID
-	if first, repeated := n.heard[key]; repeated && first != string(letter.Payload) {
-		w.failf("%s was sent two messages with one id:\n%s\n%s", letter.To, first, letter.Payload)
+	key := outgoing.To + " " + m.ID
+	if first, repeated := n.heard[key]; repeated && first != string(outgoing.Payload) {
+		w.failf("%s was sent two messages with one id:\n%s\n%s", outgoing.To, first, outgoing.Payload)
 	} else if repeated {
 		return
 	}
-	n.heard[key] = string(letter.Payload)
+	n.heard[key] = string(outgoing.Payload)
 	for _, offer := range m.Offers {
 		n.offers = append(n.offers, offer.ID)
 	}
 	if w.market.escrow != nil {
-		w.orders.hear(w, letter.To, m)
+		w.orders.hear(w, outgoing.To, m)
 	}
 	if w.auctions != nil {
-		w.auctions.hear(w, letter.To, m)
+		w.auctions.hear(w, outgoing.To, m)
 	}
 	switch {
-	case m.Receipt != nil && m.Receipt.Seller == letter.To:
+	case m.Receipt != nil && m.Receipt.Seller == outgoing.To:
 		n.receipts[m.Receipt.ID] = true
 	case m.Action != agora.ActionQuery && m.Action != agora.ActionNegotiate:
 	case m.Topic == "olive":
-		n.send(letter.To, `"action": "OFFER", "replyTo": %q, "offers": [
+		n.send(outgoing.To, `"action": "OFFER", "replyTo": %q, "offers": [
 			{"items": [{"item": "olive", "quantity": 1}], "total": 1},
 			{"items": [{"item": "olive", "quantity": 2}], "total": %s}]`, m.ID, pick(w, "2", "2", "0"))
-	case letter.To == "nikos":
+	case outgoing.To == "nikos":
 		n.send("nikos", `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "fig", "quantity": 1}], "total": 1.8}]`, m.ID)
 	case w.chance(80):
 		n.send("mallory", `"action": "OFFER", "replyTo": %q, "text": %q, "offers": [{"items": [{"item": "fig", "quantity": %d}], "total": %s}]`,

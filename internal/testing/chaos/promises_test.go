@@ -58,7 +58,7 @@ func (w *world) describe() (text string) {
 func (w *world) calm() {
 	w.note("the faults stop")
 	if len(w.servers) > 1 {
-		// The others must do without it: its leases, its timers and its letters.
+		// The others must do without it: its leases, its timers and its messages.
 		w.servers[0].away = true
 		w.servers[0].crash()
 	}
@@ -113,11 +113,11 @@ func (w *world) calm() {
 	}
 }
 
-// isQuiet reports whether every letter is out and every request answered.
+// isQuiet reports whether every message is out and every request answered.
 func (w *world) isQuiet() bool {
-	var letters int64
-	w.look(func(b *store.Books) { letters = b.Outbox.Count() })
-	return letters == 0 && len(w.clients.waitingFor) == 0
+	var messages int64
+	w.look(func(b *store.Books) { messages = b.Outbox.Count() })
+	return messages == 0 && len(w.clients.waitingFor) == 0
 }
 
 // checkStale is for a write of a job that another server has taken since. Call its result afterwards.
@@ -160,8 +160,8 @@ func (w *world) audit(s *server, stopped bool) {
 	opened := w.openStore(s)
 	defer opened.Close()
 	report, err := audit.Run(context.Background(), opened)
-	if err != nil || len(report.Faults) > 0 {
-		w.failf("the audit of %s: %v %v", s.name, report.Faults, err)
+	if err != nil || len(report.Violations) > 0 {
+		w.failf("the audit of %s: %v %v", s.name, report.Violations, err)
 	}
 	if stopped && report.Agoras[0].FilesBehind > 0 {
 		w.failf("%s has stopped with %d files behind", s.name, report.Agoras[0].FilesBehind)

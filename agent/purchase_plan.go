@@ -11,8 +11,8 @@ import (
 // patience is how often a seller is asked for the same order before it is passed over.
 const patience = 3
 
-// trip is a basket turned into things to do.
-type trip struct {
+// purchasePlan is a basket turned into things to do.
+type purchasePlan struct {
 	offers []agora.Offer // to buy now
 	whole  []agora.Offer // those of them whose goals lack no other offer
 	// baskets holds the ids of those that are to be bought together or not at all.
@@ -26,14 +26,14 @@ type trip struct {
 	unsure bool
 }
 
-// bestTrip plans with the restocks until a time, and passes over sellers that do not offer what they listed.
-func (b *buyer) bestTrip(until time.Time) trip {
+// bestPlan plans with the restocks until a time, and passes over sellers that do not offer what they listed.
+func (b *buyer) bestPlan(until time.Time) purchasePlan {
 	for {
-		var t trip
+		var t purchasePlan
 		if b.landed {
-			t = b.landedTrip(until)
+			t = b.landedPlan(until)
 		} else {
-			t = b.spreadTrip(b.allSupplies(), until)
+			t = b.spreadPlan(b.allSupplies(), until)
 		}
 		tired := slices.IndexFunc(t.queries, func(q agora.Message) bool {
 			return b.asked[question{q.TargetAgent, subject(q)}].recent >= patience
@@ -72,14 +72,14 @@ func (b *buyer) openOffers() (s supplies) {
 
 func (b *buyer) remaining() agora.Money { return b.Mandate.Budget.Remaining(b.Spent) }
 
-func (b *buyer) tripFrom(s supplies, until time.Time) trip {
+func (b *buyer) planFrom(s supplies, until time.Time) purchasePlan {
 	s = s.without(func(i int) bool { return s.origins[i].vetoed })
 	s.addOwned(b.Receipts)
 	best, cost := b.solveWarily(basket.Problem{
 		Goals: b.Mandate.Goals, Sources: s.sources, Budget: b.remaining().Minor(), Now: b.Now, Deadline: until,
 		Receipts: b.Receipts, Strict: b.Mandate.Strict, Landed: b.landed,
 	}, s)
-	t := trip{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: cost}
+	t := purchasePlan{goalsMet: best.GoalsMet, unsure: best.Unsure, cost: cost}
 	for _, batch := range best.Batches {
 		later := batch.At.After(b.Now)
 		if later {
@@ -156,10 +156,10 @@ func basketsOf(offers []agora.Offer) (baskets [][]string) {
 	return append(baskets, idsOf(offers[first:]))
 }
 
-func (t trip) purchases() []agora.Message { return t.purchasesOf(t.offers) }
+func (t purchasePlan) purchases() []agora.Message { return t.purchasesOf(t.offers) }
 
 // purchasesOf returns a BUY for each offer, or for each basket of them.
-func (t trip) purchasesOf(offers []agora.Offer) (buys []agora.Message) {
+func (t purchasePlan) purchasesOf(offers []agora.Offer) (buys []agora.Message) {
 	for _, offer := range offers {
 		i := slices.IndexFunc(t.baskets, func(ids []string) bool { return slices.Contains(ids, offer.ID) })
 		switch {

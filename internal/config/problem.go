@@ -12,9 +12,9 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// Fault is one mistake in a configuration. One that concerns a whole file or
+// Problem is one mistake in a configuration. One that concerns a whole file or
 // folder is at line 1, column 1.
-type Fault struct {
+type Problem struct {
 	// File is relative to the workspace, such as configurations/heraklion/states.JSON.
 	File         string
 	Line, Column int
@@ -24,34 +24,34 @@ type Fault struct {
 var controlCharacter = regexp.MustCompile(`\p{Cc}`)
 
 // String is one line, whatever the names and keys in it hold.
-func (f Fault) String() string {
+func (f Problem) String() string {
 	line := fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message)
 	return controlCharacter.ReplaceAllStringFunc(line, func(c string) string { return strings.Trim(strconv.Quote(c), `"`) })
 }
 
-// Faults is an error with one fault a line. An empty one is no nil error, so
+// Problems is an error with one problem a line. An empty one is no nil error, so
 // check its length before returning it as one.
-type Faults []Fault
+type Problems []Problem
 
-func (faults Faults) Error() string {
-	lines := make([]string, len(faults))
-	for i, fault := range faults {
-		lines[i] = fault.String()
+func (problems Problems) Error() string {
+	lines := make([]string, len(problems))
+	for i, problem := range problems {
+		lines[i] = problem.String()
 	}
 	return strings.Join(lines, "\n")
 }
 
-// add notes a fault of a whole file or folder.
-func (faults *Faults) add(file, format string, args ...any) {
-	*faults = append(*faults, Fault{file, 1, 1, fmt.Sprintf(format, args...)})
+// add notes a problem of a whole file or folder.
+func (problems *Problems) add(file, format string, args ...any) {
+	*problems = append(*problems, Problem{file, 1, 1, fmt.Sprintf(format, args...)})
 }
 
-// sorted puts the faults in reading order and drops repeats.
-func (faults Faults) sorted() Faults {
-	slices.SortStableFunc(faults, func(a, b Fault) int {
+// sorted puts the problems in reading order and drops repeats.
+func (problems Problems) sorted() Problems {
+	slices.SortStableFunc(problems, func(a, b Problem) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 	})
-	return slices.Compact(faults)
+	return slices.Compact(problems)
 }
 
 // excerpt keeps the user's text short where a message repeats it.

@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// fault is why one attempt failed.
-type fault struct {
+// failure is why one attempt failed.
+type failure struct {
 	cause string // in our words
 	// detail is in the words of the server or the network. It may hold the key.
 	detail string
@@ -29,25 +29,25 @@ type fault struct {
 	permanent bool
 }
 
-func (f *fault) Error() string { return f.cause }
+func (f *failure) Error() string { return f.cause }
 
-func (f *fault) complaint() string { return f.detail + " " + f.labels }
+func (f *failure) complaint() string { return f.detail + " " + f.labels }
 
 var (
 	noCredit      = pattern(`insufficient_quota|credit balance|insufficient (balance|credit)`)
 	contextIsFull = pattern(`context.(length|size|window|limit)|prompt is too long|input token count`)
 )
 
-func (f *fault) outOfCredit() bool {
+func (f *failure) outOfCredit() bool {
 	return f.status == http.StatusPaymentRequired || noCredit.MatchString(f.complaint())
 }
 
-func (f *fault) promptTooLong() bool {
+func (f *failure) promptTooLong() bool {
 	return f.status == http.StatusRequestEntityTooLarge || contextIsFull.MatchString(f.complaint())
 }
 
 // passing reports whether the same request may succeed later.
-func (f *fault) passing() bool {
+func (f *failure) passing() bool {
 	switch f.status {
 	case 0:
 		return !f.permanent
@@ -58,15 +58,15 @@ func (f *fault) passing() bool {
 		!outOfMemory.MatchString(f.detail)
 }
 
-// networkFault explains an attempt that got no complete response within ctx.
-func networkFault(ctx context.Context, err error, timeout time.Duration) *fault {
+// networkFailure explains an attempt that got no complete response within ctx.
+func networkFailure(ctx context.Context, err error, timeout time.Duration) *failure {
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return &fault{
+		return &failure{
 			cause: fmt.Sprintf("timed out with no reply within %s", timeout),
 			fix:   "raise timeout, or lower maxInFlight if the server queues calls",
 		}
 	}
-	f := &fault{cause: "the connection failed", detail: err.Error(), fix: "check that the server is running, and baseUrl"}
+	f := &failure{cause: "the connection failed", detail: err.Error(), fix: "check that the server is running, and baseUrl"}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		f.permanent, f.fix = true, "check baseUrl, or add the server's certificate to the trusted ones"
 	}
@@ -76,9 +76,9 @@ func networkFault(ctx context.Context, err error, timeout time.Duration) *fault 
 	return f
 }
 
-func statusFault(response *http.Response, body []byte) *fault {
+func statusFailure(response *http.Response, body []byte) *failure {
 	status := response.StatusCode
-	f := &fault{
+	f := &failure{
 		cause:      strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))),
 		status:     status,
 		retryAfter: retryAfter(response.Header, body),
@@ -90,12 +90,12 @@ func statusFault(response *http.Response, body []byte) *fault {
 	return f
 }
 
-func (f *fault) redirected() bool { return f.status/100 == 3 }
+func (f *failure) redirected() bool { return f.status/100 == 3 }
 
-// emptyFault is for a success with no message in it. Gateways such as OpenRouter report their upstream's errors that
+// emptyFailure is for a success with no message in it. Gateways such as OpenRouter report their upstream's errors that
 // way, at the top or in a choice, with the status that it should have had as the error's code.
-func emptyFault(body []byte) *fault {
-	f := &fault{cause: "the reply is empty", fix: "try again later, and check that provider fits the server"}
+func emptyFailure(body []byte) *failure {
+	f := &failure{cause: "the reply is empty", fix: "try again later, and check that provider fits the server"}
 	var reply struct {
 		Error   any
 		Choices []struct{ Error any }
@@ -116,11 +116,11 @@ func emptyFault(body []byte) *fault {
 	return f
 }
 
-func malformedFault(body []byte) *fault {
+func malformedFailure(body []byte) *failure {
 	if strings.TrimSpace(string(body)) == "" {
-		return emptyFault(body)
+		return emptyFailure(body)
 	}
-	return &fault{
+	return &failure{
 		cause: "the reply is not in the provider's format", detail: string(body),
 		fix: "check provider, and that baseUrl is the API's root, which usually ends in /v1",
 	}
