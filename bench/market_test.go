@@ -39,9 +39,9 @@ func newModel(b *testing.B, delay time.Duration, action func(call int64) string)
 	return m
 }
 
-// askForFigs changes the quantity, since plans that learn nothing new end a mission.
+// askForFigs names a new quantity each time, so that no offer replaces an earlier one.
 func askForFigs(call int64) string {
-	return fmt.Sprintf(`{"orderNo":1,"action":"QUERY","targetAgent":"Moe","topic":"%d figs"}`, 1+call%250)
+	return fmt.Sprintf(`{"orderNo":1,"action":"QUERY","targetAgent":"Moe","quantity":%d,"topic":"figs"}`, call)
 }
 
 func buyerName(n int) string { return fmt.Sprint("b", n) }

@@ -29,7 +29,8 @@ func BenchmarkEscrow(b *testing.B) {
 					rules := fmt.Sprintf(`{"settlement": %q, "clock": {"start": "2024-05-20"}}`, settlement)
 					w := fair(b, "http://127.0.0.1:1", "", buyers, `"model": "builtin"`).
 						Set("fair/agora.JSON", rules).Set("fair/agents/Moe.JSON", goods[1])
-					cpu[settlement] += runTimed(b, host, w.Dir, "fair").cpuSeconds / runs
+					run, _ := runTimed(b, host, w.Dir, "fair")
+					cpu[settlement] += run.cpuSeconds / runs
 				}
 			}
 			report(b, map[string]float64{

@@ -4,6 +4,8 @@ package bench
 
 import (
 	"bufio"
+	"bytes"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -19,11 +21,20 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/agora/agora/internal/profiling"
 )
 
+var profiles = flag.String("profiles", "", "a folder for the CPU and memory profiles of the last program that is run")
+
+// build compiles a program. With -profiles it writes profiles, and so is a little slower.
 func build(b *testing.B, pkg string) string {
-	binary := filepath.Join(b.TempDir(), "program")
-	command := exec.Command("go", "build", "-o", binary, pkg)
+	binary, tags := filepath.Join(b.TempDir(), "program"), ""
+	if *profiles != "" {
+		tags = "profile"
+		b.Setenv(profiling.FolderVariable, *profiles)
+	}
+	command := exec.Command("go", "build", "-tags", tags, "-o", binary, pkg)
 	command.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := command.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, output)
@@ -31,18 +42,21 @@ func build(b *testing.B, pkg string) string {
 	return binary
 }
 
-// timed is a program that prints the seconds which its work took.
+// timed is what a whole process took.
 type timed struct{ seconds, cpuSeconds, peakMB float64 }
 
-func runTimed(b *testing.B, program string, args ...string) timed {
+// runTimed also returns what the program has printed.
+func runTimed(b *testing.B, program string, args ...string) (timed, []byte) {
 	command := exec.Command(program, args...)
-	command.Stderr = os.Stderr
+	var notes bytes.Buffer
+	command.Stderr = &notes
 	forgetOwnPeak(b)
+	start := time.Now()
 	output, err := command.Output()
-	must(b, err)
-	seconds, err := strconv.ParseFloat(strings.TrimSpace(string(output)), 64)
-	must(b, err)
-	return usage(command, seconds)
+	if err != nil {
+		b.Fatalf("%v\n%s", err, &notes)
+	}
+	return usage(command, time.Since(start).Seconds()), output
 }
 
 // forgetOwnPeak comes before a command, whose peak memory Linux begins at that of this process.

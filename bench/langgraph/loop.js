@@ -1,5 +1,5 @@
 // The peer's side of BenchmarkSteps: threads that each ask a model five times, with every step on disk.
-// usage: node loop.js MODEL_URL THREADS DATABASE. It prints the seconds that the threads took.
+// usage: node loop.js MODEL_URL THREADS DATABASE.
 import { Annotation, END, START, StateGraph } from "@langchain/langgraph";
 import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { ChatOpenAI } from "@langchain/openai";
@@ -18,10 +18,8 @@ const graph = new StateGraph(State)
   .addConditionalEdges("evaluate", (state) => (state.replies.length < steps ? "evaluate" : END))
   .compile({ checkpointer: SqliteSaver.fromConnString(database) });
 
-const start = performance.now();
 await Promise.all(
   Array.from({ length: Number(threads) }, (_, thread) =>
     graph.invoke({ replies: [] }, { configurable: { thread_id: String(thread) }, durability: "sync" }),
   ),
 );
-console.log((performance.now() - start) / 1000);

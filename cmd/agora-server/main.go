@@ -18,6 +18,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/profiling"
 	"github.com/agora/agora/internal/store"
 )
 
@@ -77,7 +78,10 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the program at once.
 	context.AfterFunc(ctx, stop)
-	os.Exit(run(ctx, os.Args[1:]))
+	stopProfiling := profiling.Start()
+	status := run(ctx, os.Args[1:])
+	stopProfiling()
+	os.Exit(status)
 }
 
 func run(ctx context.Context, args []string) int {
