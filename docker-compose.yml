@@ -1,23 +1,30 @@
-# The Heraklion market, with every agent in a container of its own. See docs/guides/docker.md.
-name: agora
+# The agora heraklion, with agents in containers of their own. "agora-server compose" writes this file.
+name: "agora"
 
 x-agora: &agora
   build:
-    context: .
+    context: "."
     target: agora
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
+
+x-agent: &agent
+  <<: *agora
+  # Your own variables, such as the keys that agents' models name.
+  env_file: [{ path: agents.env, required: false }]
 
 x-agent-environment: &agent-environment
   AGORA_BROKER: tcp://mosquitto:1883
   AGORA_BROKER_PASSWORD_FILE: /private/password
 
+x-seller-environment: &seller-environment
+  <<: *agent-environment
+  AGORA_SALES_FILE: /private/sales.json
+  AGORA_READY_FILE: /private/registered
+
 x-seller: &seller
-  <<: *agora
-  environment:
-    <<: *agent-environment
-    AGORA_SALES_FILE: /private/sales.json
-    AGORA_READY_FILE: /private/registered
+  <<: *agent
+  environment: *seller-environment
   healthcheck:
     test: [CMD, test, -f, /private/registered]
     interval: 2s
@@ -26,11 +33,28 @@ x-seller: &seller
     server: { condition: service_healthy }
   restart: on-failure
 
+x-buyer: &buyer
+  <<: *agent
+  healthcheck: { disable: true }
+  depends_on:
+    server: { condition: service_healthy }
+    "joe": { condition: service_healthy }
+    "joker": { condition: service_healthy }
+    "moe": { condition: service_healthy }
+    "olivia": { condition: service_healthy }
+    ollama-pull: { condition: service_completed_successfully, required: false }
+
 x-server: &server
   <<: *agora
   # init says in that file which database and broker user to use, since a profile cannot change a service.
   entrypoint: [sh, -c, 'set -a && . /private/environment && exec agora-server "$$@"', sh]
-  command: [serve]
+  command:
+    - serve
+    - "--remote=heraklion/joe"
+    - "--remote=heraklion/joker"
+    - "--remote=heraklion/moe"
+    - "--remote=heraklion/olivia"
+    - "--remote=heraklion/xenos"
   # Your own variables, such as those that webhooks and models name.
   env_file: [{ path: server.env, required: false }]
   environment:
@@ -54,10 +78,13 @@ services:
   # Writes the secrets that are missing. Each service has a volume that holds only its own.
   init:
     build:
-      context: .
+      context: "."
       target: init
+    # It checks the configuration, whose webhooks name variables.
+    env_file: [{ path: server.env, required: false }]
     environment:
-      REMOTE_AGENTS: Joe Joker Moe Olivia Xenos
+      JOINED_AGENTS: "joe joker moe olivia xenos"
+      REMOTE_AGENTS: ""
       FILE_OWNER: "10001:10001"
     volumes:
       - ./configurations:/source:ro
@@ -65,11 +92,11 @@ services:
       - conversations:/workspace/conversations
       - mosquitto-secrets:/secrets/mosquitto
       - server:/secrets/server
-      - joe:/secrets/joe
-      - joker:/secrets/joker
-      - moe:/secrets/moe
-      - olivia:/secrets/olivia
-      - xenos:/secrets/xenos
+      - "joe:/secrets/agents/joe"
+      - "joker:/secrets/agents/joker"
+      - "moe:/secrets/agents/moe"
+      - "olivia:/secrets/agents/olivia"
+      - "xenos:/secrets/agents/xenos"
       - postgres-secrets:/secrets/postgres:ro
     depends_on:
       postgres: { condition: service_healthy, required: false }
@@ -77,7 +104,7 @@ services:
   # The password that it writes also tells init that this market is kept in PostgreSQL.
   postgres-init:
     build:
-      context: .
+      context: "."
       target: init
     profiles: [cluster]
     command: [postgres]
@@ -120,41 +147,34 @@ services:
     profiles: [cluster]
     ports: ["127.0.0.1:8081:8080"]
 
-  joe:
+  "joe":
     <<: *seller
-    command: [join, heraklion, Joe]
+    command: [join, "--", "heraklion", "joe"]
     volumes: ["configurations:/workspace/configurations:ro", "joe:/private"]
 
-  joker:
+  "joker":
     <<: *seller
-    command: [join, heraklion, Joker]
+    command: [join, "--", "heraklion", "joker"]
     volumes: ["configurations:/workspace/configurations:ro", "joker:/private"]
 
-  moe:
+  "moe":
     <<: *seller
-    command: [join, heraklion, Moe]
+    command: [join, "--", "heraklion", "moe"]
     volumes: ["configurations:/workspace/configurations:ro", "moe:/private"]
 
-  olivia:
+  "olivia":
     <<: *seller
-    command: [join, heraklion, Olivia]
+    command: [join, "--", "heraklion", "olivia"]
     volumes: ["configurations:/workspace/configurations:ro", "olivia:/private"]
 
-  xenos:
-    <<: *agora
-    command: [join, heraklion, Xenos]
+  "xenos":
+    <<: *buyer
+    command: [join, "--", "heraklion", "xenos"]
     environment:
       <<: *agent-environment
       AGORA_MODEL: ${XENOS_MODEL:-}
       AGORA_BASE_URL: ${XENOS_BASE_URL:-}
-    healthcheck: { disable: true }
     volumes: ["configurations:/workspace/configurations:ro", "xenos:/private:ro"]
-    depends_on:
-      joe: { condition: service_healthy }
-      joker: { condition: service_healthy }
-      moe: { condition: service_healthy }
-      olivia: { condition: service_healthy }
-      ollama-pull: { condition: service_completed_successfully, required: false }
 
   ollama:
     image: ollama/ollama
@@ -185,9 +205,9 @@ volumes:
   postgres-data:
   postgres-secrets:
   server:
-  joe:
-  joker:
-  moe:
-  olivia:
-  xenos:
+  "joe":
+  "joker":
+  "moe":
+  "olivia":
+  "xenos":
   ollama:

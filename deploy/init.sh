@@ -41,10 +41,6 @@ write_environment() {
 copy_configurations() {
 	find /workspace/configurations/ -mindepth 1 -delete
 	cp -R /source/. /workspace/configurations
-	for name in $REMOTE_AGENTS; do
-		file=/workspace/configurations/heraklion/agents/$name.JSON
-		grep -q '"remote"' "$file" || sed -i 's/"role"/"remote": true, "role"/' "$file"
-	done
 	agora-server validate --dir /workspace
 	give "$FILE_OWNER" /workspace/configurations
 }
@@ -68,10 +64,14 @@ create_passwords() {
 		add_user "$user" /secrets/server/password
 	done
 	add_user viewer /secrets/server/viewer-password
+	mkdir -p /secrets/server/passwords
+	for id in $REMOTE_AGENTS; do
+		add_user "$id" "/secrets/server/passwords/$id"
+	done
 	give "$FILE_OWNER" /secrets/server
-	for id in $(echo "$REMOTE_AGENTS" | tr '[:upper:]' '[:lower:]'); do
-		add_user "$id" "/secrets/$id/password"
-		give "$FILE_OWNER" "/secrets/$id"
+	for id in $JOINED_AGENTS; do
+		add_user "$id" "/secrets/agents/$id/password"
+		give "$FILE_OWNER" "/secrets/agents/$id"
 	done
 	give mosquitto:mosquitto /secrets/mosquitto
 }

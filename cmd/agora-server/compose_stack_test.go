@@ -41,10 +41,11 @@ type service struct {
 	DependsOn                map[string]struct{ Condition string } `yaml:"depends_on"`
 }
 
-func readCompose(t *testing.T) (file composeFile) {
+// readCompose reads the compose file of a workspace.
+func readCompose(t *testing.T, workspace string) (file composeFile) {
 	t.Helper()
 	// Variables count as not set.
-	text := regexp.MustCompile(`\$\{\w+:-([^}]*)\}`).ReplaceAllString(readText(t, repository+"/docker-compose.yml"), `"$1"`)
+	text := regexp.MustCompile(`\$\{\w+:-([^}]*)\}`).ReplaceAllString(readText(t, workspace+"/docker-compose.yml"), `"$1"`)
 	if err := yaml.Unmarshal([]byte(strings.ReplaceAll(text, "$$", "$")), &file); err != nil {
 		t.Fatal(err)
 	}
@@ -58,6 +59,8 @@ type stack struct {
 	t       *testing.T
 	dir     string
 	profile string
+	// workspace has the compose file, and the folders that it mounts.
+	workspace string
 	// addresses stand in for the ports that are published.
 	addresses map[string]string
 	// database is the host, port and name of the PostgreSQL that stands in for the image.
@@ -65,8 +68,11 @@ type stack struct {
 	running  map[string]*background
 }
 
-func newStack(t *testing.T, mosquitto mqtttest.Installation, profile string) *stack {
-	s := &stack{composeFile: readCompose(t), t: t, dir: t.TempDir(), profile: profile, running: map[string]*background{}}
+func newStack(t *testing.T, mosquitto mqtttest.Installation, workspace, profile string) *stack {
+	s := &stack{
+		composeFile: readCompose(t, workspace), t: t, dir: t.TempDir(), profile: profile, workspace: workspace,
+		running: map[string]*background{},
+	}
 	if profile == "cluster" {
 		_, s.database, _ = strings.Cut(pgtest.Start(t).NewDatabase(), "@")
 	}
@@ -118,7 +124,7 @@ func (s *stack) mount(name string) {
 		parts := strings.Split(volume, ":")
 		source, target := s.dir+"/volumes/"+parts[0], s.root(name)+parts[1]
 		if strings.HasPrefix(parts[0], "./") {
-			s.must(os.CopyFS(target, os.DirFS(filepath.Join(repository, parts[0]))))
+			s.must(os.CopyFS(target, os.DirFS(filepath.Join(s.workspace, parts[0]))))
 			continue
 		}
 		s.must(os.MkdirAll(source, 0o755))

@@ -12,8 +12,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/testing/mqtttest"
+	"github.com/agora/agora/internal/testing/worktest"
 	"github.com/agora/agora/llm"
 )
 
@@ -21,7 +23,7 @@ func TestTheComposeFileRunsAMarket(t *testing.T) {
 	t.Parallel()
 	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
 		t.Parallel()
-		market := newStack(t, mosquitto, "")
+		market := newStack(t, mosquitto, repository, "")
 		market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
 		for _, name := range slices.Sorted(maps.Keys(market.Services)) {
 			equal(t, name+" was started", market.running[name] != nil, len(market.Services[name].Profiles) == 0)
@@ -44,7 +46,7 @@ func TestTheComposeFileRunsTwoServersOnPostgreSQL(t *testing.T) {
 	t.Parallel()
 	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
 		t.Parallel()
-		market := newStack(t, mosquitto, "cluster")
+		market := newStack(t, mosquitto, repository, "cluster")
 		market.meet("server-2", "service_healthy")
 		market.up("xenos").awaitExit(exitDone, "19.50 spent of 20.00")
 		for _, name := range []string{"server", "server-2"} {
@@ -63,6 +65,31 @@ func TestTheComposeFileRunsTwoServersOnPostgreSQL(t *testing.T) {
 		equal(t, "the secrets were kept", market.checkSecrets("postgres-secrets/password"), before)
 		market.run("server", "audit").awaitExit(exitDone, "6 receipts")
 	})
+}
+
+func TestAWrittenComposeFileRunsAUsersAgora(t *testing.T) {
+	t.Parallel()
+	workspace := worktest.New(t, worktest.Files{
+		"Bike Yard/agora.JSON":                `{"currency": "EUR", "settlement": "escrow", "clock": {"start": "2025-03-03 08:00"}}`,
+		"Bike Yard/agents/Müller Teile.json":  `{/* "role" comes last */ "catalog": {"file": "parts.csv"}, "role": "seller"}`,
+		"Bike Yard/parts.csv":                 "item,price,stock\nbrake pad,4.50,40\n",
+		"Bike Yard/agents/Server.JSON":        `{"role": "seller", "catalog": [{"item": "chain", "price": 19}]}`,
+		"Bike Yard/agents/Depot.JSON":         `{"role": "seller", "remote": true}`,
+		"Bike Yard/agents/Repair Shop.JSON":   `{"role": "buyer", "budget": 50, "goals": [{"item": "brake pad", "quantity": 4}, "chain"]}`,
+		"Bike Yard/agents/Short of Cash.JSON": `{"role": "buyer", "budget": 5, "goals": ["brake pad"]}`,
+	})
+	launch(t, command(t, workspace.Dir, "compose", "bike yard", "--source", "https://example.com/agora.git")).
+		awaitExit(exitDone, "a container for 4 agents")
+
+	market := newStack(t, mqtttest.Installation{}, workspace.Dir, "")
+	market.up("repair-shop").awaitExit(exitDone, "37.00 spent of 50.00")
+	market.up("short-of-cash").awaitExit(exitDone, "4.50 spent of 5.00")
+
+	depot := mqtttest.Dial(t, "tcp://"+market.published("mosquitto"), "bike-yard", "depot",
+		mqtttest.Login("depot", market.secret("server/passwords/depot")))
+	depot.Send(`{"id": "a", "action": "REGISTER", "catalog": [{"item": "bell"}]}`)
+	depot.Expect(agora.ActionAnswer)
+	market.run("server", "audit").awaitExit(exitDone, "3 receipts")
 }
 
 func (s *stack) client(name string) *server {
@@ -91,7 +118,7 @@ func (s *stack) checkSecrets(names ...string) (all string) {
 
 func TestTheComposeFileKeepsPortsAndSecretsClose(t *testing.T) {
 	holders := map[string][]string{}
-	for name, service := range readCompose(t).Services {
+	for name, service := range readCompose(t, repository).Services {
 		for _, port := range service.Ports {
 			equal(t, port+" is on loopback", strings.HasPrefix(port, "127.0.0.1:"), true)
 		}
@@ -107,7 +134,7 @@ func TestTheComposeFileKeepsPortsAndSecretsClose(t *testing.T) {
 }
 
 func TestMosquittoIsPinnedToOneVersion(t *testing.T) {
-	image := readCompose(t).Services["mosquitto"].Image
+	image := readCompose(t, repository).Services["mosquitto"].Image
 	equal(t, image+" is exact", regexp.MustCompile(`:\d+\.\d+\.\d+$`).MatchString(image), true)
 	equal(t, "init has the same", strings.Contains(readText(t, repository+"/Dockerfile"), "="+image+"\n"), true)
 }
@@ -117,7 +144,7 @@ func TestOllamaFitsTheLocalModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	services := readCompose(t).Services
+	services := readCompose(t, repository).Services
 	equal(t, "context", services["ollama"].Environment["OLLAMA_CONTEXT_LENGTH"], strconv.Itoa(model.Config().ContextTokens))
 	equal(t, "model", strings.Join(services["ollama-pull"].Command, " "), "pull "+model.Config().Model)
 }

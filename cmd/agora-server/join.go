@@ -12,7 +12,6 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/edge/join"
-	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/llm"
 )
 
@@ -121,24 +120,6 @@ func (c *joinCommand) find(workspace *config.Workspace) (*config.Agora, *agent.D
 	own := *who
 	own.Model = cmp.Or(c.Flags.Model, who.Model)
 	return a, &own, nil
-}
-
-func findAgent(workspace *config.Workspace, agoraName, agentName string) (*config.Agora, *agent.Definition, error) {
-	a, found := workspace.Agora(agoraName)
-	if !found {
-		return nil, nil, usagef("there is no agora %q in this workspace%s", agoraName, spell.Hint(agoraName, agoraNames(workspace)))
-	}
-	if len(a.Problems) > 0 {
-		return nil, nil, usagef("%v", a.Problems)
-	}
-	var names []string
-	for _, who := range a.Agents {
-		if agora.ID(who.Name) == agora.ID(agentName) {
-			return a, who, nil
-		}
-		names = append(names, who.Name)
-	}
-	return nil, nil, usagef("the agora %s has no agent file for %q%s", a.Name, agentName, spell.Hint(agentName, names))
 }
 
 // model returns nil for a built-in agent.

@@ -26,7 +26,7 @@ var layers = []string{
 	"internal/market/accounting internal/market/exchange internal/runtime/metrics internal/runtime/duty",
 	"internal/access internal/market/ledger internal/market/process internal/market/reputation internal/market/roster",
 	"internal/store internal/config internal/mind/think",
-	"internal/mind/sequence",
+	"internal/mind/sequence internal/compose",
 	"internal/code/kernel internal/code/shell",
 	"internal/code/sandbox",
 	"engine configurations",
@@ -38,7 +38,7 @@ var layers = []string{
 	"internal/search",
 	"internal/dirlock internal/profiling internal/tally",
 	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
-	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas",
+	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas deploy",
 }
 
 func layerOf(name string) int {

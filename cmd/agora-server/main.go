@@ -40,6 +40,7 @@ type commandLine struct {
 	Serve    serveCommand    `cmd:"" help:"Serve the workspace over REST and MQTT."`
 	Join     joinCommand     `cmd:"" help:"Run one configured agent as a process of its own, over MQTT."`
 	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Give an assistant one agent's tools, over MCP on standard input and output."`
+	Compose  composeCommand  `cmd:"" help:"Write a Docker Compose file that runs an agora, with its agents in containers of their own."`
 	Init     initCommand     `cmd:"" help:"Write the example agoras and the JSON Schemas for editors into the workspace."`
 	Validate validateCommand `cmd:"" help:"Check every configuration, and report all faults."`
 	Import   importCommand   `cmd:"" help:"Take in data from elsewhere."`

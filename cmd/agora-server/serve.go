@@ -42,6 +42,8 @@ type serveCommand struct {
 	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, agents' mail and events are kept (default ${default})."`
 	Seed        int64         `placeholder:"N" help:"Decides the order in which buyers see sellers and offers (default 0)."`
 
+	RemoteAgents []string `name:"remote" placeholder:"AGORA/NAME" help:"Make this agent remote, whatever its file says, so that it can join. Repeat it for more."`
+
 	Remote brokerFlags `embed:""`
 	Flags  modelFlags  `embed:""`
 	Tools  toolFlags   `embed:""`
@@ -147,8 +149,16 @@ func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Ex
 	}
 	options.Logger, options.Tools, options.Seed = in.log, c.Tools.options(), c.Seed
 	options.Database, options.Lease, options.Retention = in.database, c.Lease, c.Retention
-	options.Metrics = checked.metrics
-	return executor.Open(checked.webhooks.Attach(in.ctx), in.dir, options)
+	options.Metrics, options.Remote = checked.metrics, c.madeRemote
+	e, err := executor.Open(checked.webhooks.Attach(in.ctx), in.dir, options)
+	if err != nil {
+		return nil, err
+	}
+	err = c.checkRemoteAgents(in, e)
+	if err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
 }
 
 // greet says where to go next.

@@ -40,7 +40,7 @@ func (s stream) ends() {
 	s.t.Helper()
 	rest, err := io.ReadAll(s.lines)
 	must(s.t, err)
-	equal(s.t, "the rest of the stream", string(rest), "")
+	equal(s.t, "the rest of the stream", strings.TrimPrefix(string(rest), keepAliveFrame), "")
 }
 
 func TestTheFirstTokenClosesTheServerForGood(t *testing.T) {
