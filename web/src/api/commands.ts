@@ -1,4 +1,5 @@
-import { api } from "./client";
+import { api, bodyOf } from "./client";
+import type { Approval } from "./types";
 
 const conversation = "/v1/agoras/{agora}/conversations/{agent}";
 
@@ -17,6 +18,8 @@ export const commands = {
     api.POST(`${conversation}/triggers/{name}`, { params: { path: { agora, agent, name } } }),
   runAll: (agora: string): Done => api.POST("/v1/agoras/{agora}/run", { params: { path: { agora } } }),
   reset: (agora: string): Done => api.POST("/v1/agoras/{agora}/reset", { params: { path: { agora } } }),
-  decide: (agora: string, id: string, approve: boolean): Done =>
-    api.POST("/v1/agoras/{agora}/approvals/{id}", { params: { path: { agora, id } }, body: { approve } }),
+  decide: (agora: string, id: string, approve: boolean, comment: string): Promise<Approval> =>
+    bodyOf(api.POST("/v1/agoras/{agora}/approvals/{id}", { params: { path: { agora, id } }, body: { approve, comment } })),
+  resolve: (agora: string, id: string, refund: string, text: string): Done =>
+    api.POST("/v1/agoras/{agora}/orders/{id}/resolution", { params: { path: { agora, id } }, body: { refund, text } }),
 };

@@ -1,7 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import { ApprovalCard } from "../market/approval";
+import { PendingApprovals } from "../approvals/pending";
 import { Presence } from "../market/sellers";
+import { SellerFigures } from "../orders/reputation";
 import type { Market } from "../state/market";
 import { ConversationRecord } from "../state/record";
 import { link } from "../state/route";
@@ -51,15 +52,14 @@ export function Conversation({ market, view, name }: { market: Market; view: Sna
             summary={summary}
             flow={flow}
             clearable={Boolean(story ?? unreadable)}
-            damaged={damaged}
+            damaged={damaged || unreadable !== undefined}
           />
         )}
       </header>
       {fault && <p class="notice bad cause">{fault}</p>}
       {paused && <p class="notice warn cause">{summary.reason}</p>}
-      {held.map((approval) => (
-        <ApprovalCard key={approval.id} view={view} approval={approval} />
-      ))}
+      <PendingApprovals view={view} approvals={held} />
+      {agent && <SellerFigures agora={view.agora.id} seller={agent} />}
       {/* The figures of a damaged mission are unknown, which is not to say nought. */}
       {buys && !damaged && <Mission view={view} agent={agent} story={story} flow={flow} />}
       {!buys && <Shop view={view} name={shownName} agent={agent} story={story} />}

@@ -1,6 +1,7 @@
 import { ArrowRight, Landmark } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Message } from "../api/types";
+import { ToOrder } from "../orders/link";
 import { Avatar, Badge, type Tone, tabIndexOf } from "../ui/basics";
 import { type Formats, itemsText, oneWay, useFormats } from "../ui/format";
 
@@ -34,7 +35,8 @@ export function MessageRow({ message, speaker, asker, deferred }: MessageProps):
           {to}
         </span>{" "}
         <Badge tone={deferred ? "plain" : tones[action]}>{refusal ? "refused" : action.toLowerCase()}</Badge>{" "}
-        {deferred && <Badge tone="warn">deferred, never run</Badge>} <span class="gist">{oneWay(gistOf(message, formats))}</span>
+        {deferred && <Badge tone="warn">deferred, never run</Badge>} <span class="gist">{oneWay(gistOf(message, formats))}</span>{" "}
+        <ToOrder id={message.receipt?.id ?? message.order?.id} />
         {(message.text || code) && (
           <span class={refusal ? "said notice bad" : "said"} tabIndex={tabIndexOf(message.text)}>
             <bdi>{message.text}</bdi> {code && <code>{code}</code>}
@@ -56,13 +58,14 @@ export function MessageRow({ message, speaker, asker, deferred }: MessageProps):
 
 /** The fields of a message in words, apart from its text and offers. */
 function gistOf(
-  { action, from, receipt, items, topic, quantity, total, offerId, offerIds, until, catalog }: Message,
+  { action, from, receipt, items, topic, quantity, total, offerId, offerIds, until, catalog, order }: Message,
   formats: Formats,
 ): string {
   if (receipt && from === "market") {
     const shipping = Number(receipt.shipping) > 0 ? `, with ${formats.money(receipt.shipping ?? "")} for shipping` : "";
     return `${receipt.buyer} paid ${receipt.seller} ${formats.money(receipt.total)} for ${itemsText(receipt.items)}${shipping} (${receipt.id})`;
   }
+  if (order) return `${itemsText(order.items)} from ${order.seller}: ${order.status}`;
   if (catalog) return catalog.map((ware) => ware.item).join(", ");
   const goods = items?.length
     ? itemsText(items)

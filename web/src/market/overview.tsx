@@ -2,7 +2,7 @@ import { FastForward, Plus, RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
 import { commands } from "../api/commands";
 import { link } from "../state/route";
-import { mayControl } from "../state/session";
+import { mayAdminister, mayControl, session } from "../state/session";
 import type { Snapshot } from "../state/snapshot";
 import { Stat } from "../ui/basics";
 import { Command } from "../ui/command";
@@ -31,7 +31,7 @@ export function Overview({ view }: { view: Snapshot }): VNode {
       <header class="page-head">
         <h1>{agora.title}</h1>
         <div class="tools">
-          {agora.clock?.simulated && (
+          {mayAdminister.value && agora.clock?.simulated && (
             <Command label="Reset" icon={RotateCcw} confirm={resetQuestion} act={() => commands.reset(agora.id)} />
           )}
           {mayControl.value && (
@@ -39,7 +39,7 @@ export function Overview({ view }: { view: Snapshot }): VNode {
               <Plus /> New buyer
             </a>
           )}
-          {buyers.length > 1 && (
+          {mayAdminister.value && buyers.length > 1 && (
             <Command
               label="Run all"
               icon={FastForward}
@@ -82,7 +82,7 @@ function Figures({ view, buyers }: { view: Snapshot; buyers: Buyer[] }): VNode {
       <Stat label="Buyers who succeeded" note={others.join(", ") || (buyers.length ? "All done" : "")}>
         {tally("Success").toLocaleString()} <small>of {buyers.length.toLocaleString()}</small>
       </Stat>
-      <Stat label="Turnover" note={count(view.sales, "trade")}>
+      <Stat label={session.value?.owner ? "Spent in all" : "Turnover"} note={count(view.sales, "trade")}>
         {formats.money(view.turnover)}
       </Stat>
       <Stat

@@ -1,6 +1,7 @@
 import { Store } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Agent, Ware } from "../api/types";
+import { SellerRecord } from "../orders/reputation";
 import { agentLink, param } from "../state/route";
 import type { Snapshot } from "../state/snapshot";
 import { Avatar, Badge, Card, Empty } from "../ui/basics";
@@ -46,6 +47,7 @@ function Stall({ agora, seller }: { agora: string; seller: Agent }): VNode {
       </header>
       {seller.description && <p class="muted small clamp">{seller.description}</p>}
       {seller.fault && <p class="notice bad cause">{seller.fault}</p>}
+      <SellerRecord seller={seller} />
       <Catalog wares={wares.slice(0, waresShown)} />
       {wares.length > waresShown && (
         <a class="small" href={agentLink(agora, seller.name)}>

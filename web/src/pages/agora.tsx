@@ -1,13 +1,19 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { Approvals } from "../approvals/inbox";
+import { ApprovalReview } from "../approvals/review";
 import { Conversation } from "../conversation/conversation";
 import { Overview } from "../market/overview";
+import { OrderPage } from "../orders/order";
+import { Orders } from "../orders/orders";
+import { NotYours } from "../owners/not-yours";
+import { OwnerPages } from "../owners/owners";
 import type { Market } from "../state/market";
 import { segments } from "../state/route";
-import type { Snapshot } from "../state/snapshot";
+import { session } from "../state/session";
+import { keyOf, type Snapshot } from "../state/snapshot";
 import { Pending } from "../ui/basics";
 import { Formats, FormatsContext } from "../ui/format";
-import { Approvals } from "./approvals";
 import { NewBuyer } from "./new-buyer";
 import { NotFound } from "./not-found";
 
@@ -16,6 +22,8 @@ export function AgoraPages({ market }: { market: Market }): VNode {
   const view = market.view.value;
   const { currency, timezone } = view?.agora ?? {};
   const formats = useMemo(() => new Formats(currency, timezone), [currency, timezone]);
+  const own = session.value?.agora;
+  if (own && own !== keyOf(market.name)) return <NotYours kind="agora" id={market.name} back="#/" />;
   if (!view) return <Pending fault={market.fault.value} />;
   return <FormatsContext.Provider value={formats}>{pageFor(market, view)}</FormatsContext.Provider>;
 }
@@ -23,7 +31,9 @@ export function AgoraPages({ market }: { market: Market }): VNode {
 function pageFor(market: Market, view: Snapshot): VNode {
   const [page, agent] = segments.value.slice(2);
   if (!page) return <Overview view={view} />;
-  if (page === "approvals") return <Approvals view={view} />;
+  if (page === "approvals") return agent ? <ApprovalReview key={agent} view={view} id={agent} /> : <Approvals view={view} />;
+  if (page === "orders") return agent ? <OrderPage key={agent} view={view} id={agent} /> : <Orders view={view} />;
+  if (page === "owners") return <OwnerPages view={view} name={agent} />;
   if (page === "new-buyer") return <NewBuyer view={view} />;
   if (page === "agents" && agent) return <Conversation key={agent} market={market} view={view} name={agent} />;
   return <NotFound />;

@@ -15,7 +15,7 @@ export function Home(): VNode {
   const agoras = session.value?.list ?? [];
   const only = agoras.length === 1 && !agoras[0]?.fault ? agoras[0]?.id : undefined;
   useEffect(() => {
-    if (only) redirect(link("agoras", only));
+    if (only) redirect(session.value?.owner ? link("agoras", only, "owners") : link("agoras", only));
     else void loadSession();
   }, [only]);
   if (only) return <Pending />;

@@ -1,9 +1,11 @@
 import { LogOut, Moon, Sun, WifiOff } from "lucide-preact";
 import type { VNode } from "preact";
 import { denial, reachable } from "../api/client";
+import { DisputeCount } from "../orders/disputes";
+import { usesOwners } from "../owners/spending";
 import type { Market } from "../state/market";
 import { link, segments } from "../state/route";
-import { session, signOut } from "../state/session";
+import { mayAdminister, session, signOut } from "../state/session";
 import { switchTheme, theme } from "../state/theme";
 import { Badge } from "../ui/basics";
 
@@ -22,6 +24,7 @@ export function TopBar({ market }: { market?: Market }): VNode {
         <div class="tools">
           {market && <Connection market={market} />}
           {role === "viewer" && <Badge>Read only</Badge>}
+          {role === "owner" && <Badge>{session.value?.owner}</Badge>}
           <button type="button" class="button quiet square" aria-label={themeLabel} title={themeLabel} onClick={switchTheme}>
             {theme.value === "dark" ? <Sun /> : <Moon />}
           </button>
@@ -46,6 +49,7 @@ function Tabs({ market }: { market?: Market }): VNode {
   const list = session.value?.list ?? [];
   const agora = market?.name ?? (list.length === 1 ? list[0]?.id : undefined);
   const waiting = market?.view.value?.approvals.size ?? 0;
+  const described = market?.view.value?.agora ?? list.find(({ id }) => id === agora);
   const current = (is: unknown): "page" | undefined => (is ? "page" : undefined);
   return (
     <nav aria-label="Views">
@@ -56,12 +60,25 @@ function Tabs({ market }: { market?: Market }): VNode {
       )}
       {agora && (
         <>
-          <a href={link("agoras", agora)} aria-current={current(market && page !== "approvals")}>
+          <a
+            href={link("agoras", agora)}
+            aria-current={current(market && !["approvals", "orders", "owners"].includes(page ?? ""))}
+          >
             Market
           </a>
           <a href={link("agoras", agora, "approvals")} aria-current={current(market && page === "approvals")}>
             Approvals {waiting > 0 && <span class="count">{waiting}</span>}
           </a>
+          {described?.hasOrders && (
+            <a href={link("agoras", agora, "orders")} aria-current={current(market && page === "orders")}>
+              Orders {market && mayAdminister.value && <DisputeCount agora={described.id} />}
+            </a>
+          )}
+          {usesOwners(described, market?.view.value) && (
+            <a href={link("agoras", agora, "owners")} aria-current={current(market && page === "owners")}>
+              {session.value?.owner ? "Spending" : "Owners"}
+            </a>
+          )}
         </>
       )}
       <a href={link("api")} aria-current={current(section === "api")}>

@@ -3,7 +3,7 @@ import { createContext } from "preact";
 import { causeOf, isRefusal } from "../api/client";
 import { openEvents } from "../api/events";
 import type { AgoraEvent } from "../api/types";
-import { loadSession } from "./session";
+import { loadSession, session } from "./session";
 import { apply, loadAgents, loadSnapshot, type Snapshot } from "./snapshot";
 import { paced, sleep, visible } from "./timing";
 
@@ -11,9 +11,17 @@ import { paced, sleep, visible } from "./timing";
 type Listener = (event?: AgoraEvent) => void;
 
 /** Events do not carry stock, prices or presence. After these, the agents are read again. */
-const touchesAgents = new Set(["receipt", "approval", "agent", "clock", "cleared"]);
+const touchesAgents = new Set(["receipt", "approval", "order", "agent", "clock", "cleared"]);
 /** A restock in real time has no event at all. */
 const agentsStaleMillis = 30_000;
+
+/** Whether an event can be applied to a snapshot. If not, a new one is read. */
+function continues({ lastEvent }: Snapshot, { id, type, change }: AgoraEvent): boolean {
+  if (type === "reset") return false;
+  if (session.peek()?.role !== "owner") return id === lastEvent + 1;
+  // An owner's feed skips the events of others. A buyer that comes or goes takes its conversation along.
+  return change !== "put" && change !== "transferred";
+}
 
 /** The agora that the address names, if it names one. */
 export const MarketContext = createContext<Market | undefined>(undefined);
@@ -70,7 +78,7 @@ export class Market {
     [this.view.value, this.link.value, this.fault.value] = [{ ...snapshot }, "live", undefined];
     this.tell();
     for await (const event of events) {
-      if (event.id !== snapshot.lastEvent + 1 || event.type === "reset") return;
+      if (!continues(snapshot, event)) return;
       apply(snapshot, event);
       if (touchesAgents.has(event.type)) this.refreshAgents();
       this.publish();

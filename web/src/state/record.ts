@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { api, bodyOf, causeOf, isRefusal } from "../api/client";
 import type { AgoraEvent, Entry, Flow, Summary } from "../api/types";
 import type { Market } from "./market";
+import { session } from "./session";
 import { keyOf } from "./snapshot";
 import { paced } from "./timing";
 
@@ -47,12 +48,17 @@ export class ConversationRecord {
     return names.some((name) => name && keyOf(name) === keyOf(this.agent));
   }
 
+  /** An owner may not read what a seller has said to others. */
+  private isWithheld(): boolean {
+    return session.peek()?.role === "owner" && this.market.view.peek()?.agents.get(keyOf(this.agent))?.role === "seller";
+  }
+
   private readonly refresh: () => void = paced(200, async () => {
     // After a lost connection, the server may have other data under the same numbers.
     const known = this.doubted ? undefined : this.story.value;
     this.doubted = false;
     try {
-      this.story.value = await this.extend(known ?? undefined);
+      this.story.value = this.isWithheld() ? null : await this.extend(known ?? undefined);
       this.fault.value = undefined;
     } catch (error) {
       if (this.life.signal.aborted) return;

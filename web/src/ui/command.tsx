@@ -19,8 +19,6 @@ interface CommandProps {
   disabled?: boolean;
   /** Asked before anything is done. */
   confirm?: Question;
-  /** Has no effect: every button ignores the second half of a double click. */
-  singleClick?: boolean;
   act: () => Promise<unknown>;
 }
 

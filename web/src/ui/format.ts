@@ -6,8 +6,10 @@ import type { Agent, Goal, Item } from "../api/types";
 export class Formats {
   private readonly amounts = new Map<number | undefined, Intl.NumberFormat>();
   private readonly days: Intl.DateTimeFormat;
+  private readonly dates: Intl.DateTimeFormat;
   private readonly moments: Intl.DateTimeFormat;
   private readonly clocks: Intl.DateTimeFormat;
+  private readonly timeZone: string;
 
   constructor(
     readonly currency = "USD",
@@ -18,7 +20,9 @@ export class Formats {
       { timeZone, day: "numeric", month: "short" },
       { hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
     ] as const;
+    this.timeZone = timeZone;
     this.days = new Intl.DateTimeFormat(undefined, { ...day, weekday: "short", year: "numeric" });
+    this.dates = new Intl.DateTimeFormat(undefined, day);
     this.moments = new Intl.DateTimeFormat(undefined, { ...day, ...time });
     this.clocks = new Intl.DateTimeFormat(undefined, { timeZone, ...time });
   }
@@ -39,6 +43,18 @@ export class Formats {
 
   day(at: string | number): string {
     return this.days.format(new Date(at));
+  }
+
+  /** A day that is near, without its weekday and year. */
+  date(at: string | number): string {
+    return this.dates.format(new Date(at));
+  }
+
+  /** The day as a date field and the API take it, such as 2024-05-22. */
+  isoDay(at: string | number): string {
+    const digits = { timeZone: this.timeZone, year: "numeric", month: "2-digit", day: "2-digit" } as const;
+    const parts = new Intl.DateTimeFormat("en-US", digits).formatToParts(new Date(at));
+    return ["year", "month", "day"].map((wanted) => parts.find(({ type }) => type === wanted)?.value).join("-");
   }
 
   moment(at: string | number): string {

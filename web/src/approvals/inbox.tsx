@@ -1,10 +1,11 @@
 import { Inbox } from "lucide-preact";
 import type { VNode } from "preact";
-import { ApprovalCard } from "../market/approval";
 import type { Snapshot } from "../state/snapshot";
 import { Empty } from "../ui/basics";
 import { useTitle } from "../ui/hooks";
 import { pageOf } from "../ui/paging";
+import { ApprovalHistory } from "./history";
+import { PendingApprovals } from "./pending";
 
 export function Approvals({ view }: { view: Snapshot }): VNode {
   useTitle("Approvals", view.agora.title);
@@ -17,9 +18,7 @@ export function Approvals({ view }: { view: Snapshot }): VNode {
           <p class="muted">Purchases that wait for a person. Their money and stock are reserved until you decide.</p>
         </div>
       </header>
-      {shown.map((approval) => (
-        <ApprovalCard key={approval.id} view={view} approval={approval} />
-      ))}
+      <PendingApprovals view={view} approvals={shown} />
       {pager}
       {shown.length === 0 && (
         <div class="card">
@@ -28,6 +27,7 @@ export function Approvals({ view }: { view: Snapshot }): VNode {
           </Empty>
         </div>
       )}
+      <ApprovalHistory agora={view.agora.id} />
     </div>
   );
 }
