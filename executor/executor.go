@@ -123,7 +123,7 @@ func (e *Executor) start(ctx context.Context, workspace *config.Workspace) error
 
 func (e *Executor) openAgora(ctx context.Context, workspace *config.Workspace, a *config.Agora) error {
 	if len(a.Problems) > 0 {
-		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults:\n%v", a.Name, a.Problems)
+		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has errors:\n%v", a.Name, a.Problems)
 	}
 	return e.scheduler.Open(ctx, e.settings(workspace, a))
 }

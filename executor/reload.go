@@ -142,7 +142,7 @@ func (e *Executor) readAgain(ctx context.Context) (Reload, error) {
 		return result.sorted(), nil
 	}
 	if len(workspace.ModelProblems) > 0 {
-		result.Fault = fmt.Sprintf("the models with faults stay as they were:\n%v", workspace.ModelProblems)
+		result.Fault = fmt.Sprintf("the models that have errors keep their old settings:\n%v", workspace.ModelProblems)
 	}
 	broken := map[string]unserved{}
 	for _, a := range workspace.Agoras {
@@ -202,7 +202,7 @@ func (e *Executor) reloadAgora(ctx context.Context, workspace *config.Workspace,
 	}
 	const refusal = "the agora %s keeps its old configuration"
 	if len(a.Problems) > 0 {
-		return result, agora.Errorf(agora.CodeBadConfig, refusal+", because the new one has faults:\n%v",
+		return result, agora.Errorf(agora.CodeBadConfig, refusal+", because the new one has errors:\n%v",
 			a.Name, a.Problems)
 	}
 	done, err := m.Reconfigure(ctx, e.settings(workspace, a))

@@ -50,7 +50,7 @@ func advice(q question, f *failure) string {
 		return fmt.Sprintf("lower contextTokens (now %d) to what the model has, or give the server a larger context",
 			q.config.ContextTokens)
 	case f.passing():
-		return "the fault is on the server's side: try again later"
+		return "the error is on the server's side: try again later"
 	}
 	return settingAdvice(q.config, f)
 }

@@ -29,7 +29,7 @@ func (c *auditCommand) Run(in *invocation) error {
 		printAudit(in, report)
 	}
 	if len(report.Violations) > 0 {
-		return fmt.Errorf("the audit found %s", wording.Count(len(report.Violations), "fault"))
+		return fmt.Errorf("the audit found %s", wording.Count(len(report.Violations), "error"))
 	}
 	return err
 }
@@ -67,7 +67,7 @@ func (in *invocation) withStore(use func(*store.Store) error) error {
 
 func (in *invocation) checkHasData() error {
 	if !in.place().Exists() {
-		return usagef("%s has no data: give --dir the folder of a server or a run, or give --database", in.dir)
+		return usagef("%s has no data: use --dir to name the folder of a server or a run, or use --database", in.dir)
 	}
 	return nil
 }

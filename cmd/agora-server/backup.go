@@ -11,17 +11,17 @@ import (
 )
 
 type backupCommand struct {
-	Folder string `arg:"" help:"A new folder, which becomes a workspace of its own."`
+	Folder string `arg:"" help:"A new folder for the backup."`
 }
 
 // Run builds the backup beside its place, so that one which is cut off is never taken for whole.
 func (c *backupCommand) Run(in *invocation) error {
 	folder := filepath.Clean(c.Folder)
 	if entries, err := os.ReadDir(folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return usagef("%s exists already, and a backup overwrites nothing: name a new folder", folder)
+		return usagef("%s already exists, and a backup never overwrites files: name a new folder", folder)
 	}
 	if within(folder, filepath.Join(in.dir, "configurations")) {
-		return usagef("%s is inside the configurations that it is to hold: name a folder elsewhere", folder)
+		return usagef("%s is inside the configurations folder, which is being backed up: name a folder elsewhere", folder)
 	}
 	if err := in.checkHasData(); err != nil {
 		return err
@@ -107,13 +107,13 @@ func copyScripts(from, to string) error {
 }
 
 type restoreCommand struct {
-	Folder string `arg:"" help:"A backup, or any other workspace with SQLite."`
+	Folder string `arg:"" help:"A backup, or any other workspace that uses SQLite."`
 }
 
 func (c *restoreCommand) Run(in *invocation) (err error) {
 	from := store.Place{Workspace: c.Folder}
 	if !from.Exists() {
-		return usagef("%s holds no data to restore", c.Folder)
+		return usagef("%s has no data to restore: name a folder that backup made", c.Folder)
 	}
 	source, err := store.OpenToRead(in.ctx, from)
 	if err != nil {
@@ -123,6 +123,6 @@ func (c *restoreCommand) Run(in *invocation) (err error) {
 	if err := copyData(in, source, in.place()); err != nil {
 		return err
 	}
-	in.note("The data is restored. Serve it with the configurations that it had.")
+	in.note("The data is restored. Serve it with the configuration files from the same backup.")
 	return nil
 }

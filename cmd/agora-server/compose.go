@@ -22,7 +22,7 @@ const composeFileName = "docker-compose.yml"
 type composeCommand struct {
 	Agora string `arg:"" help:"The agora."`
 
-	Agent   []string `env:"-" placeholder:"NAME" help:"Give only this agent a container, and let the server host the others. Repeat it for more."`
+	Agent   []string `env:"-" placeholder:"NAME" help:"Give only this agent a container, and let the server host the others. Repeatable."`
 	Source  string   `env:"-" placeholder:"DIR|URL" help:"Where Docker finds Agora's source to build the images: a clone or a git URL (default: the project's repository)."`
 	Project string   `env:"-" placeholder:"NAME" help:"The Compose project, which names the containers and volumes (default: agora- and the agora's id)."`
 	Force   bool     `env:"-" help:"Replace a docker-compose.yml that has other content."`

@@ -20,15 +20,15 @@ import (
 )
 
 type experimentCommand struct {
-	File      string `arg:"" help:"The experiment: a JSON file with agoras, models, overrides and seeds."`
-	Out       string `placeholder:"DIR" help:"Where runs and results are kept (default runs/<the file's name>). Runs that are there already are not repeated."`
-	Parallel  int    `placeholder:"N" help:"How many runs go on at once, instead of the file's parallel."`
-	MaxTokens int    `placeholder:"N" help:"The cap on the tokens of all runs together, instead of the file's maxTokens."`
+	File      string `arg:"" help:"A JSON file that lists the agoras, models, overrides and seeds to combine."`
+	Out       string `placeholder:"DIR" help:"Where to keep the runs and results (default runs/<file name>). Runs that are already there are not repeated."`
+	Parallel  int    `placeholder:"N" help:"How many runs to do at once. Overrides \"parallel\" in the file."`
+	MaxTokens int    `placeholder:"N" help:"The most model tokens that all runs together may use. Overrides \"maxTokens\" in the file."`
 
-	Model   []string `sep:"none" placeholder:"NAME" help:"The buyers' model, instead of the file's models. Repeat it to compare several."`
-	Planner []string `placeholder:"NAME" help:"Who plans for model buyers: model, or builtin. Name both to compare them."`
-	Require []string `sep:"none" placeholder:"EXPRESSION" help:"Exit with 1 unless this holds for every group of runs, such as '$$share >= 0.9'. It can read $$share, $$success, $$spent, $$calls and $$tokens. Repeat it for more."`
-	Resume  bool     `group:"Outside agents" help:"Keep the complete runs with outside agents. Without it they are run again, since their programs may have changed."`
+	Model   []string `sep:"none" placeholder:"NAME" help:"The buyers' model. Overrides \"models\" in the file. Repeat the flag to compare models."`
+	Planner []string `placeholder:"NAME" help:"Who decides what a model buyer buys: model or builtin. Give both to compare them."`
+	Require []string `sep:"none" placeholder:"EXPRESSION" help:"Exit with status 1 unless this condition is true for every group of runs. It can use $$share, $$success, $$spent, $$calls and $$tokens. Repeatable."`
+	Resume  bool     `group:"Outside agents" help:"Keep the finished runs that had outside agents. By default they are run again, because the programs may have changed."`
 
 	Outside outsideFlags `embed:""`
 	Tools   toolFlags    `embed:""`
@@ -104,7 +104,7 @@ func unmet(results report.Results, requirements []report.Requirement) (err error
 			lines = append(lines, transcript.Printable(line))
 		}
 		if len(lines) > 0 {
-			err = errors.Join(err, fmt.Errorf("%s does not hold for:\n  %s", requirement, strings.Join(lines, "\n  ")))
+			err = errors.Join(err, fmt.Errorf("the requirement %s is not met for:\n  %s", requirement, strings.Join(lines, "\n  ")))
 		}
 	}
 	return err
@@ -157,10 +157,10 @@ func whyIncomplete(in *invocation, experiment *lab.Experiment, limit int) error 
 		causes = append(causes, errors.New("  it was interrupted"))
 	}
 	if spent, capped := experiment.Tokens(); capped {
-		causes = append(causes, fmt.Errorf("  the token cap is reached, with %d of %d used: raise maxTokens or --max-tokens", spent, limit))
+		causes = append(causes, fmt.Errorf("  the token limit was reached, with %d of %d used: raise maxTokens or --max-tokens", spent, limit))
 	}
 	if i := slices.IndexFunc(results.Runs, func(r report.Run) bool { return r.Status == report.ProviderFault }); i >= 0 {
-		causes = append(causes, fmt.Errorf("  a provider's fault halted %s; the first: %s",
+		causes = append(causes, fmt.Errorf("  errors from a model provider stopped %s; the first was: %s",
 			wording.Count(results.Count(report.ProviderFault), "run"), transcript.Printable(results.Runs[i].Fault)))
 	}
 	return fmt.Errorf("%d of %s could not finish:\n%w\nThe same command resumes the experiment",

@@ -17,17 +17,17 @@ import (
 )
 
 type exportCommand struct {
-	Receipts exportReceiptsCommand `cmd:"" help:"Write receipts and refunds as CSV or XLSX, also while a server runs."`
+	Receipts exportReceiptsCommand `cmd:"" help:"Export receipts and refunds as CSV or XLSX."`
 }
 
 type exportReceiptsCommand struct {
-	Agora  string `arg:"" optional:"" help:"The agora. The default is the only one, or else heraklion."`
-	Buyer  string `placeholder:"NAME" help:"Only this buyer's."`
-	Seller string `placeholder:"NAME" help:"Only this seller's."`
-	Owner  string `placeholder:"NAME" help:"Only those whose buyer had this owner when it bought."`
-	From   string `placeholder:"DATE" help:"The first month (2024-05), day or time, in the agora's zone."`
-	To     string `placeholder:"DATE" help:"The last month or day, included whole, or the first time that is left out."`
-	Out    string `placeholder:"FILE" help:"A file in place of standard output. One named *.xlsx is a workbook."`
+	Agora  string `arg:"" optional:"" help:"The agora (default: the only one, or else heraklion)."`
+	Buyer  string `placeholder:"NAME" help:"Export only this buyer's receipts."`
+	Seller string `placeholder:"NAME" help:"Export only this seller's receipts."`
+	Owner  string `placeholder:"NAME" help:"Export only the purchases that were made for this owner."`
+	From   string `placeholder:"DATE" help:"Start at this month (2024-05), day or time, in the agora's time zone."`
+	To     string `placeholder:"DATE" help:"End with this whole month or day, or just before this time."`
+	Out    string `placeholder:"FILE" help:"Write to this file: a workbook if it ends in .xlsx, otherwise CSV."`
 }
 
 func (c *exportReceiptsCommand) Run(in *invocation) error {

@@ -16,9 +16,9 @@ import (
 
 type forkCommand struct {
 	Folder string   `arg:"" name:"run" help:"The folder of a run that simulate, experiment or fork made."`
-	At     int      `required:"" placeholder:"ROUND" help:"How many rounds are kept as recorded. replay counts a run's rounds."`
+	At     int      `required:"" placeholder:"ROUND" help:"How many recorded rounds to keep before the change."`
 	Out    string   `required:"" placeholder:"DIR" help:"The new run's folder."`
-	Set    []string `sep:"none" placeholder:"PATH=VALUE" help:"A setting to change, such as buyers.budget=20. Repeat it for more."`
+	Set    []string `sep:"none" placeholder:"PATH=VALUE" help:"A setting to change, such as buyers.budget=20. Repeatable."`
 	JSON   bool     `help:"Print the comparison as JSON."`
 
 	Flags modelFlags `embed:""`
@@ -49,7 +49,7 @@ func (c *forkCommand) Run(in *invocation) error {
 		return err
 	}
 	if len(fork.FromStart) > 0 {
-		in.note("A mission keeps what it began with, so %s holds from the start.", strings.Join(fork.FromStart, ", "))
+		in.note("A mission's settings cannot change once it has begun, so %s applies from the start.", strings.Join(fork.FromStart, ", "))
 	}
 	in.note("The fork is kept in %s.", fork.Dir)
 	run := &simulation{Run: fork.Run}
@@ -63,7 +63,7 @@ func (c *forkCommand) Run(in *invocation) error {
 	}
 	a, buyers := fork.Original()
 	if c.At > 0 && !slices.Equal(costsOf(a), costsOf(run.config)) {
-		in.warn("The fork's profit, surplus and efficiency count the new costs also for the sales of the kept rounds.")
+		in.warn("The fork's profit, surplus and efficiency use the new costs for all sales, including those before the fork.")
 	}
 	result.Original = simulationResult{Dir: c.Folder, Buyers: summaries(buyers), Score: fork.Score(a, buyers)}
 	var difference *replay.Difference
@@ -128,9 +128,9 @@ func (c *forkCommand) playLive(in *invocation, run *simulation) (_ simulationRes
 
 func (r forkResult) print(in *invocation) error {
 	if p := r.Parting; p == nil {
-		in.print("The runs do not part: they have the same messages.\n")
+		in.print("The runs do not differ: they have the same messages.\n")
 	} else {
-		in.print("%s", transcript.Printable("The runs part in the conversation of "+whose(p.Agent, p.Period)+", at "+p.Path))
+		in.print("%s", transcript.Printable("The runs first differ in the conversation of "+whose(p.Agent, p.Period)+", at "+p.Path))
 		in.print("  original: %s\n  fork:     %s\n", transcript.Printable(p.Recorded), transcript.Printable(p.Replayed))
 	}
 	return printFigures(in.out, figuresOf(r.Original), figuresOf(r.Fork))

@@ -12,15 +12,15 @@ type generateCommand struct {
 	Agora   string `arg:"" help:"The name of the new agora."`
 	Buyers  int    `required:"" placeholder:"N" help:"How many buyers there are. Each wants one unit."`
 	Sellers int    `required:"" placeholder:"N" help:"How many sellers there are."`
-	Values  string `required:"" placeholder:"LOW..HIGH" help:"What a unit is worth to the buyers, such as 0.75..3.25."`
-	Costs   string `required:"" placeholder:"LOW..HIGH" help:"What a unit costs the sellers."`
+	Values  string `required:"" placeholder:"LOW..HIGH" help:"The range of buyers' values, such as 0.75..3.25."`
+	Costs   string `required:"" placeholder:"LOW..HIGH" help:"The range of sellers' costs."`
 
-	Mechanism string `default:"double" enum:"double,first-price,second-price,english,reverse,posted" help:"${enum}."`
-	Strategy  string `default:"" enum:",truthful,zic,zip,undercut" help:"truthful, zic or zip in an auction."`
-	Periods   *int   `placeholder:"N" help:"How often the market is held."`
-	Stock     int64  `default:"1" placeholder:"N" help:"Each seller's units in a period (default 1)."`
-	Even      bool   `help:"Space the values and the costs evenly, instead of drawing them."`
-	Seed      int64  `placeholder:"N" help:"Draws the values and the costs (default 0)."`
+	Mechanism string `default:"double" enum:"double,first-price,second-price,english,reverse,posted" help:"How prices are set: double, first-price, second-price, english, reverse or posted."`
+	Strategy  string `default:"" enum:",truthful,zic,zip,undercut" help:"How agents choose prices: truthful, zic or zip in an auction, or undercut with posted prices."`
+	Periods   *int   `placeholder:"N" help:"How many trading periods there are."`
+	Stock     int64  `default:"1" placeholder:"N" help:"How many units each seller has in a period (default 1)."`
+	Even      bool   `help:"Space the values and costs evenly, instead of drawing them at random."`
+	Seed      int64  `placeholder:"N" help:"The random seed for the values and costs (default 0)."`
 }
 
 func (c *generateCommand) Run(in *invocation) error {

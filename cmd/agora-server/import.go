@@ -1,7 +1,7 @@
 package main
 
 type importCommand struct {
-	Catalog      importCatalogCommand      `cmd:"" help:"Make a price list (CSV, TSV, XLSX or a Shopify export) the catalog of a seller."`
-	Conversation importConversationCommand `cmd:"" help:"Take in a conversation file, to be continued with its spending counted."`
+	Catalog      importCatalogCommand      `cmd:"" help:"Import a seller's catalog from a price list."`
+	Conversation importConversationCommand `cmd:"" help:"Import a conversation file, so that it can be continued."`
 	Magentic     importMagenticCommand     `cmd:"" help:"Turn a Magentic Marketplace data set into an agora."`
 }

@@ -18,12 +18,12 @@ import (
 
 type importCatalogCommand struct {
 	File     string   `arg:"" help:"A price list: CSV, TSV, XLSX or a Shopify product export."`
-	Agora    string   `required:"" placeholder:"AGORA" help:"The agora, which is created if there is none."`
-	Seller   string   `required:"" placeholder:"NAME" help:"The seller. One that exists keeps its other keys."`
-	Column   []string `sep:"none" placeholder:"KEY=HEADER" help:"Read a column as a key, such as item. Repeatable."`
-	Currency string   `placeholder:"CODE" help:"The currency of the prices. A new agora takes it for its own."`
-	Sheet    string   `placeholder:"NAME" help:"The sheet, if a workbook has several price lists."`
-	Decimal  string   `placeholder:"MARK" help:"The decimal mark, . or , if the file's numbers do not show it."`
+	Agora    string   `required:"" placeholder:"AGORA" help:"The agora. It is created if it does not exist."`
+	Seller   string   `required:"" placeholder:"NAME" help:"The seller. If it exists, only its catalog is replaced."`
+	Column   []string `sep:"none" placeholder:"KEY=HEADER" help:"Say which column has a field, such as item=productName. Repeatable."`
+	Currency string   `placeholder:"CODE" help:"The currency of the prices. A new agora also uses it."`
+	Sheet    string   `placeholder:"NAME" help:"The sheet to read, if a workbook has several price lists."`
+	Decimal  string   `placeholder:"MARK" help:"The decimal mark (a point or a comma), if the file's numbers are ambiguous."`
 }
 
 func (c *importCatalogCommand) Run(in *invocation) error {
@@ -58,7 +58,7 @@ func (c *importCatalogCommand) request() (i config.CatalogImport, err error) {
 		return i, fmt.Errorf("--seller: %w", err)
 	}
 	if c.Decimal != "" && c.Decimal != "." && c.Decimal != "," {
-		return i, errors.New(`--decimal is "." or ","`)
+		return i, errors.New(`--decimal must be "." or ","`)
 	}
 	if c.Currency != "" {
 		currency, err := agora.ParseCurrency(c.Currency)

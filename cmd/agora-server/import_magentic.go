@@ -8,7 +8,7 @@ import (
 )
 
 type importMagenticCommand struct {
-	Source   string `arg:"" help:"The data set's folder, which holds businesses/ and customers/."`
+	Source   string `arg:"" help:"The data set's folder, which contains businesses/ and customers/."`
 	Name     string `required:"" placeholder:"AGORA" help:"The name of the new agora."`
 	NoFloors bool   `help:"Leave out min_price_factor, so that no seller haggles."`
 }
@@ -37,7 +37,7 @@ func (c *importMagenticCommand) Run(in *invocation) error {
 		in.note("%s", note)
 	}
 	if conversion.Renamed > 0 {
-		in.note("%s had to be changed to fit.", wording.Count(conversion.Renamed, "name"))
+		in.note("%s had to be changed to be valid in Agora.", wording.Count(conversion.Renamed, "name"))
 	}
 	in.print("%s: %s and %s in %s", c.Name, wording.Count(conversion.Buyers, "buyer"), wording.Count(conversion.Sellers, "seller"), folder)
 	return nil

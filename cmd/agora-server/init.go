@@ -10,7 +10,7 @@ import (
 )
 
 type initCommand struct {
-	Schemas bool `help:"Write only the JSON Schemas for editors, over any that are there."`
+	Schemas bool `help:"Write only the JSON Schemas for editors, replacing existing ones."`
 }
 
 func (c *initCommand) Run(in *invocation) error {

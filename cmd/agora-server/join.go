@@ -17,15 +17,15 @@ import (
 
 type joinCommand struct {
 	Agora string `arg:"" help:"The agora."`
-	Agent string `arg:"" help:"The agent to run, from the workspace's files."`
+	Agent string `arg:"" help:"The agent to run. It needs a file in the agora's agents folder."`
 
 	Broker    brokerFlags  `embed:""`
 	Flags     modelFlags   `embed:""`
 	Planner   plannerFlags `embed:""`
 	Tools     toolFlags    `embed:""`
-	SalesFile string       `placeholder:"FILE" help:"Where a seller counts what it has sold (default: in the workspace's conversations folder)."`
-	Restock   bool         `help:"Have a seller forget what it has sold, and state its full stock afresh."`
-	ReadyFile string       `placeholder:"FILE" help:"A file that exists while a seller runs and has registered, for health checks."`
+	SalesFile string       `placeholder:"FILE" help:"Where a seller records its sales (default: in the conversations folder)."`
+	Restock   bool         `help:"Make a seller forget its sales and start again with its full stock."`
+	ReadyFile string       `placeholder:"FILE" help:"Create this file once a seller has registered, for health checks."`
 }
 
 func (c *joinCommand) Run(in *invocation) error {
@@ -47,7 +47,7 @@ func (c *joinCommand) Run(in *invocation) error {
 	case err == nil:
 		printOutcome(in, outcome)
 	case in.ctx.Err() != nil:
-		err = errors.New("stopped before the mission's end")
+		err = errors.New("interrupted before the mission ended; run the same command again to continue")
 	}
 	return err
 }

@@ -7,8 +7,8 @@ import (
 )
 
 type logFlags struct {
-	LogFormat string     `enum:"text,json" default:"text" help:"How log lines are written: text or json."`
-	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The least level that is logged: debug, info, warn or error."`
+	LogFormat string     `enum:"text,json" default:"text" help:"The format of the log: text or json."`
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"The lowest level to log: debug, info, warn or error."`
 }
 
 // attach gives an invocation its log. In a JSON log the notes for people are records too.

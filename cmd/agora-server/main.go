@@ -32,29 +32,34 @@ const (
 )
 
 type commandLine struct {
-	Dir      string   `help:"The workspace folder." default:"." placeholder:"DIR"`
-	Database string   `placeholder:"URL" help:"A postgres:// URL, for a server's data in place of SQLite. Other users of the machine can see a flag, so prefer the variable."`
+	Dir      string   `help:"The workspace: the folder that has configurations/ and the data." default:"." placeholder:"DIR"`
+	Database string   `placeholder:"URL" help:"Keep the data in PostgreSQL instead of SQLite. Prefer the variable, because other users can see flags."`
 	Log      logFlags `embed:""`
 
-	Simulate simulateCommand `cmd:"" help:"Run every buyer of an agora to the end, on a fresh market."`
-	Serve    serveCommand    `cmd:"" help:"Serve the workspace over REST and MQTT."`
-	Join     joinCommand     `cmd:"" help:"Run one configured agent as a process of its own, over MQTT."`
-	MCP      mcpCommand      `cmd:"" name:"mcp" help:"Give an assistant one agent's tools, over MCP on standard input and output."`
-	Compose  composeCommand  `cmd:"" help:"Write a Docker Compose file that runs an agora, with its agents in containers of their own."`
-	Init     initCommand     `cmd:"" help:"Write the example agoras and the JSON Schemas for editors into the workspace."`
-	Validate validateCommand `cmd:"" help:"Check every configuration, and report all faults."`
-	Import   importCommand   `cmd:"" help:"Take in data from elsewhere."`
-	Export   exportCommand   `cmd:"" help:"Write data for use elsewhere."`
-	Suggest  suggestCommand  `cmd:"" help:"Propose configuration for a person to confirm."`
-	Token    tokenCommand    `cmd:"" help:"Create, list and revoke access tokens, also while a server runs."`
-	Audit    auditCommand    `cmd:"" help:"Recompute the books from the ledger, and check every promise."`
-	Backup   backupCommand   `cmd:"" help:"Copy the configurations and all data to a new workspace, also while a server runs."`
-	Restore  restoreCommand  `cmd:"" help:"Fill an empty database from a backup."`
-	Health   healthCommand   `cmd:"" help:"Ask a running server whether it is ready."`
-	Version  versionCommand  `cmd:"" help:"Print the version."`
+	Simulate   simulateCommand   `cmd:"" group:"Simulating:" help:"Run an agora's buyers and print what happens."`
+	Experiment experimentCommand `cmd:"" group:"Simulating:" help:"Compare models or settings over many runs."`
+	Replay     replayCommand     `cmd:"" group:"Simulating:" help:"Check that a recorded run repeats, without a model."`
+	Fork       forkCommand       `cmd:"" group:"Simulating:" help:"Rerun from a round with a change, and compare."`
 
-	Lab   labCommands  `embed:""`
-	Tools toolCommands `embed:""`
+	Init     initCommand     `cmd:"" group:"Setting up:" help:"Write the example agoras into the workspace, to edit."`
+	Validate validateCommand `cmd:"" group:"Setting up:" help:"Check the configuration files and report every error."`
+	Import   importCommand   `cmd:"" group:"Setting up:" help:"Import a price list, a conversation or a data set."`
+	Suggest  suggestCommand  `cmd:"" group:"Setting up:" help:"Suggest configuration for you to check."`
+	Generate generateCommand `cmd:"" group:"Setting up:" help:"Write an agora of buyers and sellers to study."`
+
+	Serve   serveCommand   `cmd:"" group:"Serving:" help:"Serve the dashboard, REST, MCP and MQTT."`
+	Join    joinCommand    `cmd:"" group:"Serving:" help:"Run one agent as a separate process, over MQTT."`
+	MCP     mcpCommand     `cmd:"" group:"Serving:" name:"mcp" help:"Let an AI assistant act as one agent, over MCP."`
+	Compose composeCommand `cmd:"" group:"Serving:" help:"Write a Docker Compose file that runs an agora."`
+
+	Token   tokenCommand   `cmd:"" group:"Operating:" help:"Create, list and revoke access tokens."`
+	Export  exportCommand  `cmd:"" group:"Operating:" help:"Export data for other programs."`
+	Audit   auditCommand   `cmd:"" group:"Operating:" help:"Check that all money, stock and receipts add up."`
+	Backup  backupCommand  `cmd:"" group:"Operating:" help:"Copy the configuration and all data to a new folder."`
+	Restore restoreCommand `cmd:"" group:"Operating:" help:"Restore a backup into an empty database."`
+	Health  healthCommand  `cmd:"" group:"Operating:" help:"Check whether a running server is ready."`
+	Shell   shellCommand   `cmd:"" group:"Operating:" help:"Open a terminal in an agent's sandbox."`
+	Version versionCommand `cmd:"" group:"Operating:" help:"Print the version."`
 }
 
 // invocation is what every command runs with.
@@ -87,12 +92,11 @@ func main() {
 
 func run(ctx context.Context, args []string) int {
 	var line commandLine
-	parser := kong.Must(&line, kong.Name(program), kong.DefaultEnvars("AGORA"),
-		kong.Description("Agora is a marketplace for AI agents. Start with: "+program+" simulate"),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(args)
+	parser := kong.Must(&line, kong.Name(program), kong.DefaultEnvars("AGORA"), kong.PostBuild(dropVariables),
+		kong.Description(overview), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	command, err := parser.Parse(withHelpAsFlag(args))
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\nSee %[1]s --help.\n", program, err)
+		explainUsage(args, err)
 		return exitUsage
 	}
 	in := &invocation{ctx: ctx, dir: line.Dir, database: line.Database, out: os.Stdout, err: os.Stderr}

@@ -15,15 +15,10 @@ type mcpCommand struct {
 	Agora string `arg:"" help:"The agora."`
 	Agent string `arg:"" help:"The agent to act as: a buyer with an agent file, or a seller."`
 
-	URL   string `name:"url" placeholder:"URL" help:"A running server, such as http://127.0.0.1:8080. Without it, this process opens the workspace."`
-	Token string `env:"AGORA_AGENT_TOKEN" placeholder:"TOKEN" help:"The agent's token for --url. Other users of the machine can see a flag, so prefer the variable."`
-	Again bool   `help:"Put a simulated agora back to its start, if the agent's mission has ended."`
-	HTTP  string `name:"http" env:"AGORA_MCP_HTTP" placeholder:"ADDR" help:"Also serve the dashboard and REST, to watch and to approve purchases."`
-}
-
-// Help implements [kong.HelpProvider].
-func (*mcpCommand) Help() string {
-	return "Give this command to a desktop assistant: " + program + " mcp heraklion Xenos"
+	URL   string `name:"url" placeholder:"URL" help:"Connect to a running server, such as http://127.0.0.1:8080. By default this process runs the market itself."`
+	Token string `env:"AGORA_AGENT_TOKEN" placeholder:"TOKEN" help:"The agent's token, for --url. Prefer the variable, because other users can see flags."`
+	Again bool   `help:"Reset a simulated agora if the agent's mission has ended, to play it again."`
+	HTTP  string `name:"http" env:"AGORA_MCP_HTTP" placeholder:"ADDR" help:"Also serve the dashboard and REST at this address, to watch and approve purchases."`
 }
 
 func (c *mcpCommand) Run(in *invocation) error {
@@ -34,7 +29,7 @@ func (c *mcpCommand) Run(in *invocation) error {
 		return c.host(in)
 	}
 	if c.Again || c.HTTP != "" {
-		return usagef("--again and --http are for a workspace that this process opens, and do not go with --url")
+		return usagef("--again and --http cannot be used with --url, because the market then runs in another process")
 	}
 	route, err := mcp.RouteAt(c.URL, c.Agora, c.Agent)
 	if err != nil {

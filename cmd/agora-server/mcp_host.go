@@ -72,9 +72,9 @@ func (h *mcpHost) check(workspace *config.Workspace) error {
 	case len(a.Problems) > 0:
 		return usagef("%v", a.Problems)
 	case h.in.database != "":
-		return usagef("--database is for servers that share it: start one with `%s serve`, and give its --url here", program)
+		return usagef("mcp cannot use --database: start `%s serve` on that database, and connect to it with --url", program)
 	case h.Again && !a.Rules.Simulated():
-		return usagef("--again: the agora %s runs in real time, and only a simulated one can be put back", a.Name)
+		return usagef("--again: the agora %s runs in real time, and only one with a simulated clock can be reset", a.Name)
 	}
 	h.simulated = a.Rules.Simulated()
 	h.checkAgent(a)
@@ -97,7 +97,7 @@ func (h *mcpHost) checkAgent(a *config.Agora) {
 		}
 	}
 	if who == nil {
-		h.in.note("%s has no agent file, and so is a seller%s", h.Agent, cmp.Or(spell.Hint(h.Agent, buyers), "."))
+		h.in.note("%s has no agent file, so it joins as a seller%s", h.Agent, cmp.Or(spell.Hint(h.Agent, buyers), "."))
 	}
 	switch {
 	case h.HTTP != "":
@@ -128,7 +128,7 @@ func (h *mcpHost) folder(workspace *config.Workspace) (string, error) {
 		err = makeWritable(dir)
 	}
 	if err != nil {
-		return "", fmt.Errorf("neither this folder nor the user's cache can keep the market; name one with --dir: %w", err)
+		return "", fmt.Errorf("neither this folder nor your cache folder is writable; name a workspace with --dir: %w", err)
 	}
 	h.in.note("The market is kept in %s.", dir)
 	return dir, nil
@@ -189,7 +189,7 @@ func (h *mcpHost) prepareMission(e *executor.Executor) error {
 	case file.Model == "remote":
 		return nil
 	case h.simulated && file.Status == engine.Finished:
-		return usagef("%s has ended a mission here as a hosted agent: --again puts the agora back to its start", file.Agent)
+		return usagef("%s has already finished a mission here as a hosted agent: add --again to reset the agora", file.Agent)
 	}
 	return usagef("%s has a conversation here as a hosted agent: clear it under `%s serve`, or name another --dir",
 		file.Agent, program)

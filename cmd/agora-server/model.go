@@ -8,13 +8,13 @@ import (
 
 // modelFlags choose one model for all buyers.
 type modelFlags struct {
-	Model     string `placeholder:"NAME" help:"The buyers' model: a name from models.JSON, provider:model, builtin, or baseline:RULE."`
-	BaseURL   string `placeholder:"URL" help:"Where that model is served, such as http://127.0.0.1:8081/v1."`
-	APIKeyEnv string `name:"api-key-env" placeholder:"VARIABLE" help:"The environment variable that holds its key. Without it, no key goes to --base-url."`
-	ReplyMode string `placeholder:"MODE" help:"How it is asked for a plan: tools, schema or text."`
-	Reasoning string `placeholder:"LEVEL" help:"How long it may think: none, low, medium or high."`
+	Model     string `group:"Model" placeholder:"NAME" help:"The buyers' model: a name from models.JSON, provider:model, builtin, or baseline:RULE."`
+	BaseURL   string `group:"Model" placeholder:"URL" help:"The model's API address, such as http://127.0.0.1:8081/v1."`
+	APIKeyEnv string `name:"api-key-env" group:"Model" placeholder:"VARIABLE" help:"The name of the variable that has the API key. Without this flag, no key is sent to --base-url."`
+	ReplyMode string `group:"Model" placeholder:"MODE" help:"How the model returns its plan: tools, schema or text."`
+	Reasoning string `group:"Model" placeholder:"LEVEL" help:"The model's reasoning effort: none, low, medium or high."`
 
-	MaxReplyTokens int `placeholder:"N" help:"The limit on each of its replies, reasoning included."`
+	MaxReplyTokens int `group:"Model" placeholder:"N" help:"The most tokens in one reply, including reasoning."`
 }
 
 func (f modelFlags) options(workspace *config.Workspace) (executor.Options, error) {

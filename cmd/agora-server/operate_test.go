@@ -32,7 +32,7 @@ func backUpMidway(t *testing.T, args ...string) string {
 	script := filepath.Join("scripts", "heraklion", "a.py")
 	equal(t, "a script", store.WriteAtomically(filepath.Join(store.DataDir(dir), script), []byte("result = 1")), nil)
 	operate(t, dir, exitDone, backup, append([]string{"backup", backup}, args...)...)
-	operate(t, dir, exitUsage, "overwrites nothing", append([]string{"backup", backup}, args...)...)
+	operate(t, dir, exitUsage, "never overwrites", append([]string{"backup", backup}, args...)...)
 	equal(t, "the original", s.call(200, "POST "+xenos+"/run?wait=true")["spent"], "19.50")
 	operate(t, backup, exitDone, "heraklion: 1 conversation, 2 receipts for 12.00, 0 holds\nThe books are in order.", "audit")
 	kept, err := os.ReadFile(filepath.Join(store.DataDir(backup), script))

@@ -14,10 +14,10 @@ import (
 // outsideFlags bring agents that are programs of their own into a run. No variable stands for --agent:
 // AGORA_AGENT is what such a program is given, and only the command line may name a command.
 type outsideFlags struct {
-	Agent []string `group:"Outside agents" env:"-" sep:"none" placeholder:"NAME=COMMAND" help:"Run that agent as a command of the shell, started for each run. Repeat it for more. The names buyers and sellers stand for all of them."`
+	Agent []string `group:"Outside agents" env:"-" sep:"none" placeholder:"NAME=COMMAND" help:"Run your own program as the agent NAME. The name buyers or sellers means all of them. Repeatable."`
 
-	AgentTimeout   time.Duration `group:"Outside agents" default:"1m" placeholder:"TIME" help:"How long the market waits for such an agent's next message (default ${default})."`
-	AgentTimeLimit time.Duration `group:"Outside agents" default:"30m" placeholder:"TIME" help:"How long it waits for one in all of a run (default ${default})."`
+	AgentTimeout   time.Duration `group:"Outside agents" default:"1m" placeholder:"TIME" help:"How long to wait for an outside agent's next message (default ${default})."`
+	AgentTimeLimit time.Duration `group:"Outside agents" default:"30m" placeholder:"TIME" help:"How long to wait for an outside agent in total, in one run (default ${default})."`
 }
 
 func (f outsideFlags) parse() (lab.Outsiders, error) {

@@ -43,7 +43,7 @@ func TestNoProcessOutlivesALabThatIsEnded(t *testing.T) {
 				}
 			}
 			launch(t, command(t, dir, "simulate", "--out", "run")).awaitExit(2, "cannot be resumed")
-			launch(t, command(t, dir, "replay", "run")).awaitExit(1, "cut short")
+			launch(t, command(t, dir, "replay", "run")).awaitExit(1, "cannot be replayed")
 		})
 	}
 }

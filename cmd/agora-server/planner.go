@@ -10,8 +10,8 @@ import (
 
 // plannerFlags say who makes the plans of buyers that have a model.
 type plannerFlags struct {
-	Planner string `placeholder:"NAME" help:"With builtin, the model only reads the task, and code shops."`
-	Confirm bool   `help:"Show the goals that were read for the built-in buyer, and ask before it shops."`
+	Planner string `group:"Model" placeholder:"NAME" help:"Who decides what to buy: model or builtin. With builtin, the model only turns the task into goals."`
+	Confirm bool   `group:"Model" help:"With --planner builtin, show the goals and ask before shopping."`
 }
 
 func (f plannerFlags) check() error {
@@ -45,7 +45,7 @@ func (f plannerFlags) applyTo(in *invocation, who *agent.Definition) error {
 		return err
 	}
 	if hasModel(who) && who.Mandate.ConfirmGoals && !who.Mandate.BuiltinPlanner {
-		return usagef("only goals that are read for the built-in buyer wait to be confirmed: add --planner builtin")
+		return usagef("goals can be confirmed only when the built-in buyer shops for them: add --planner builtin")
 	}
 	f.warnIfIdle(in, who)
 	return nil
@@ -73,7 +73,7 @@ func (f plannerFlags) checkUnchanged(run *simulation) error {
 	for _, who := range run.config.Agents {
 		other := f.Planner != "" && who.Mandate.BuiltinPlanner != (f.Planner == agent.Builtin)
 		if hasModel(who) && (other || f.Confirm && !who.Mandate.ConfirmGoals) {
-			return usagef("--out: %s was begun with another --planner or without --confirm", run.Dir)
+			return usagef("--out: %s was started with another --planner or without --confirm: leave out the flag to resume it", run.Dir)
 		}
 	}
 	return nil

@@ -60,7 +60,7 @@ func TestAnExperimentComparesPlanners(t *testing.T) {
 		t.Fatal(err)
 	}
 	run := typing(t, "", w.Dir, "experiment", "grid.json", "--planner", "model,builtin", "--require", "$share == 1")
-	run.awaitExit(exitUnfinished, "does not hold for:\n  a, m, buyers.planner=model")
+	run.awaitExit(exitUnfinished, "is not met for:\n  a, m, buyers.planner=model")
 	typing(t, "", w.Dir, "experiment", "grid.json", "--planner", "builtin", "--require", "$share == 1 and $calls == 1").
 		awaitExit(exitDone, "")
 }

@@ -14,7 +14,7 @@ import (
 
 type replayCommand struct {
 	Folder string `arg:"" name:"run" help:"The folder of a run that simulate or experiment made."`
-	JSON   bool   `help:"Print the verdict as JSON."`
+	JSON   bool   `help:"Print the result as JSON."`
 
 	Tools toolFlags `embed:""`
 }
@@ -56,7 +56,7 @@ func findRun(dir string) (*lab.Run, error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, usagef(
-			"%s holds no recorded run: name a folder that simulate made, or one under an experiment's runs/", dir)
+			"%s is not a recorded run: name a folder that simulate made, or one under an experiment's runs/", dir)
 	case err != nil:
 		return nil, usageError{err}
 	}

@@ -31,27 +31,22 @@ const (
 )
 
 type serveCommand struct {
-	HTTP        string        `name:"http" default:"127.0.0.1:8080" placeholder:"ADDR" help:"Where REST is served (default ${default})."`
-	MQTT        string        `name:"mqtt" default:"127.0.0.1:1883" placeholder:"ADDR" help:"Where the embedded broker listens, unless there is a --broker (default ${default})."`
-	TLSCert     string        `name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain, which puts TLS on both listeners."`
-	TLSKey      string        `name:"tls-key" placeholder:"FILE" help:"Its PEM private key."`
-	PublicURL   string        `name:"public-url" placeholder:"URL" help:"Where people reach the dashboard, for the links in webhooks (default: the address of --http)."`
-	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A site whose pages may call REST. Repeat it for more."`
+	HTTP        string        `name:"http" default:"127.0.0.1:8080" placeholder:"ADDR" help:"The address for the dashboard, REST and MCP (default ${default})."`
+	MQTT        string        `name:"mqtt" default:"127.0.0.1:1883" placeholder:"ADDR" help:"The address for the embedded MQTT broker (default ${default})."`
+	TLSCert     string        `name:"tls-cert" placeholder:"FILE" help:"A PEM certificate chain. Turns on TLS for HTTP and MQTT."`
+	TLSKey      string        `name:"tls-key" placeholder:"FILE" help:"The PEM private key for --tls-cert."`
+	PublicURL   string        `name:"public-url" placeholder:"URL" help:"The dashboard's public address, for links in webhooks (default: that of --http)."`
+	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A web site whose pages may call the REST API. Repeatable."`
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
-	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take its work (default ${default})."`
+	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take over its work (default ${default})."`
 	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, agents' mail and events are kept (default ${default})."`
-	Seed        int64         `placeholder:"N" help:"Decides the order in which buyers see sellers and offers (default 0)."`
+	Seed        int64         `placeholder:"N" help:"The random seed for the order in which buyers see sellers and offers (default 0)."`
 
-	RemoteAgents []string `name:"remote" placeholder:"AGORA/NAME" help:"Make this agent remote, whatever its file says, so that it can join. Repeat it for more."`
+	RemoteAgents []string `name:"remote" placeholder:"AGORA/NAME" help:"Make this agent remote, whatever its file says, so that it can join. Repeatable."`
 
 	Remote brokerFlags `embed:""`
 	Flags  modelFlags  `embed:""`
 	Tools  toolFlags   `embed:""`
-}
-
-// Help implements [kong.HelpProvider].
-func (*serveCommand) Help() string {
-	return "The server is open, and for loopback only, until a token is created or the variable " + adminTokenVariable + " sets an admin's."
 }
 
 // serveSettings are the flags, checked and with their files read.
@@ -202,7 +197,7 @@ func servedAgoras(in *invocation, e *executor.Executor) (served []string, err er
 		}
 	}
 	if len(served) == 0 {
-		return nil, usagef("no agora can be served")
+		return nil, usagef("no agora can be served: correct the errors above")
 	}
 	return served, nil
 }

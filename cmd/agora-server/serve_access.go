@@ -43,7 +43,7 @@ func openKeeper(in *invocation) (*access.Keeper, error) {
 		return keeper, err
 	}
 	if _, err := keeper.Check(in.ctx, token); errors.Is(err, access.ErrDenied) {
-		in.warn("the token in %s is revoked, and stays so. Choose another.", adminTokenVariable)
+		in.warn("the token in %s has been revoked, and cannot be used again. Choose another.", adminTokenVariable)
 	} else if len(token) < access.SafeLength {
 		in.warn("the token in %s has fewer than %d characters, so it might be guessed. "+
 			"Make one with: openssl rand -hex 32", adminTokenVariable, access.SafeLength)
@@ -57,7 +57,7 @@ func (c *serveCommand) certificate() (*tls.Config, error) {
 	case c.TLSCert == "" && c.TLSKey == "":
 		return nil, nil
 	case c.TLSCert == "" || c.TLSKey == "":
-		return nil, usagef("--tls-cert and --tls-key go together")
+		return nil, usagef("--tls-cert and --tls-key must be given together")
 	}
 	pair, err := tls.LoadX509KeyPair(c.TLSCert, c.TLSKey)
 	if err != nil {

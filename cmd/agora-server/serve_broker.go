@@ -13,11 +13,11 @@ import (
 
 // brokerFlags say how to reach a broker that runs elsewhere.
 type brokerFlags struct {
-	Broker             string `placeholder:"URL" help:"An existing MQTT broker: tcp://, mqtt://, ssl://, tls://, mqtts://, ws:// or wss://."`
-	BrokerUser         string `placeholder:"NAME" help:"The user name at that broker. Servers on one --database replace {n} in it with a number of their own."`
-	BrokerPassword     string `placeholder:"TEXT" help:"The password at that broker. Other users of the machine can see a flag, so prefer the variable or the file."`
-	BrokerPasswordFile string `placeholder:"FILE" help:"A file that holds the password."`
-	BrokerCA           string `name:"broker-ca" placeholder:"FILE" help:"PEM certificates to trust for that broker, in place of the system's."`
+	Broker             string `group:"MQTT broker" placeholder:"URL" help:"Connect to this broker: tcp://, mqtt://, ssl://, tls://, mqtts://, ws:// or wss://."`
+	BrokerUser         string `group:"MQTT broker" placeholder:"NAME" help:"The user name. Servers that share a --database each replace {n} in it with their own number."`
+	BrokerPassword     string `group:"MQTT broker" placeholder:"TEXT" help:"The password. Prefer the variable or a file, because other users can see flags."`
+	BrokerPasswordFile string `group:"MQTT broker" placeholder:"FILE" help:"Read the password from this file."`
+	BrokerCA           string `name:"broker-ca" group:"MQTT broker" placeholder:"FILE" help:"PEM certificates to trust for the broker, instead of the system's."`
 }
 
 // options returns how to connect. Its Broker holds no user or password, so it can be
@@ -69,7 +69,7 @@ func (f brokerFlags) trust() (*tls.Config, error) {
 	}
 	roots := x509.NewCertPool()
 	if !roots.AppendCertsFromPEM(content) {
-		return nil, usagef("--broker-ca: %s holds no PEM certificate", f.BrokerCA)
+		return nil, usagef("--broker-ca: %s contains no PEM certificate", f.BrokerCA)
 	}
 	return &tls.Config{RootCAs: roots, MinVersion: tls.VersionTLS12}, nil
 }

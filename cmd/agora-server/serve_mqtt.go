@@ -50,7 +50,7 @@ func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *a
 		}
 		o.Shared = edge.duties
 	} else if in.database != "" {
-		in.warn("the embedded broker serves this server alone. With several on the database, remote agents need one --broker for all.")
+		in.warn("the embedded broker reaches only this server. If several servers share the database, give them all the same --broker.")
 	}
 	// On PostgreSQL an agent may be connected to another server's broker, so only the stored wills count there.
 	if o.Broker == "" && in.database == "" {

@@ -20,7 +20,7 @@ const resizeInterval = 100 * time.Millisecond
 
 type shellCommand struct {
 	Agora string `arg:"" help:"The agora."`
-	Agent string `arg:"" help:"The agent whose scratch folder to enter."`
+	Agent string `arg:"" help:"The agent whose sandbox to enter."`
 
 	Tools toolFlags `embed:""`
 }
@@ -45,7 +45,7 @@ func (c *shellCommand) Run(in *invocation) error {
 	}
 	switch exit := terminal.Wait(); {
 	case exit.Limit != "":
-		return fmt.Errorf("the shell was killed, since it passed %s", exit.Limit)
+		return fmt.Errorf("the shell was killed because it exceeded %s", exit.Limit)
 	case exit.Code != 0:
 		return fmt.Errorf("the shell ended with status %d", exit.Code)
 	}

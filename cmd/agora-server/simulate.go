@@ -20,9 +20,9 @@ import (
 )
 
 type simulateCommand struct {
-	Agora string `arg:"" optional:"" help:"The agora to run. The default is the only one, or else heraklion."`
-	Out   string `placeholder:"DIR" help:"The folder that becomes the run's workspace (default runs/<agora>-<n>). Naming an unfinished one resumes it."`
-	Seed  *int64 `placeholder:"N" help:"Decides the order in which plans are applied and buyers see sellers and offers (default 0)."`
+	Agora string `arg:"" optional:"" help:"The agora to run (default: the only one, or else heraklion)."`
+	Out   string `placeholder:"DIR" help:"Where to keep the run (default runs/<agora>-<n>). Name an unfinished run to resume it."`
+	Seed  *int64 `placeholder:"N" help:"The random seed for the order in which buyers act and see offers (default 0)."`
 	JSON  bool   `help:"Print the results as JSON instead of a transcript."`
 
 	Flags   modelFlags   `embed:""`

@@ -49,7 +49,7 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 			return nil, usagef("--out: %w", err)
 		}
 		if _, err := os.Stat(store.DataDir(c.Out)); err == nil {
-			return nil, usagef("--out: %s holds a server's data, and a simulation needs a fresh market: name another folder", c.Out)
+			return nil, usagef("--out: %s contains a server's data, and a simulation needs a fresh market: name another folder", c.Out)
 		}
 	}
 	run := &simulation{Run: &lab.Run{Dir: c.Out, Agora: c.Agora, Seed: *cmp.Or(c.Seed, new(int64)), Choice: lab.Choice(c.Flags)}}
@@ -73,13 +73,13 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 func (c *simulateCommand) resume(in *invocation, run *simulation) (*simulation, error) {
 	switch {
 	case len(c.Outside.Agent) > 0:
-		return nil, usagef("--out: %s holds a run already, and outside agents need a new one: name another folder", c.Out)
+		return nil, usagef("--out: %s already contains a run, and outside agents need a new one: name another folder", c.Out)
 	case run.IsCutShort():
-		return nil, usagef("--out: %s was cut short, and a run with outside agents cannot be resumed", c.Out)
+		return nil, usagef("--out: %s was interrupted, and a run with outside agents cannot be resumed", c.Out)
 	case c.Agora != "" && agora.ID(c.Agora) != agora.ID(run.Agora):
 		return nil, usagef("--out: %s is a run of the agora %s, not of %s", c.Out, run.Agora, c.Agora)
 	case c.Seed != nil && *c.Seed != run.Seed:
-		return nil, usagef("--seed: %s was begun with the seed %d", c.Out, run.Seed)
+		return nil, usagef("--seed: %s was started with the seed %d: leave out --seed to resume it", c.Out, run.Seed)
 	}
 	run.Choice = lab.Choice(c.Flags).Over(run.Choice)
 	in.note("Resuming the run in %s.", run.Dir)
@@ -167,12 +167,12 @@ func chooseAgora(workspace *config.Workspace, name string) (*config.Agora, error
 	case len(names) == 0:
 		return nil, errors.Join(errNoAgora, problemsOrNil(workspace.ModelProblems))
 	case name == "":
-		return nil, usagef("name the agora to simulate: %s", strings.Join(names, ", "))
+		return nil, usagef("there are several agoras, so name one of them: %s", strings.Join(names, ", "))
 	}
 	return nil, usagef("there is no agora %q among %s%s", name, strings.Join(names, ", "), spell.Hint(name, names))
 }
 
-var errNoAgora = usagef("the configurations folder holds no agora: `%s init` writes examples", program)
+var errNoAgora = usagef("the configurations folder contains no agora: `%s init` writes examples", program)
 
 func problemsOrNil(problems config.Problems) error {
 	if len(problems) == 0 {

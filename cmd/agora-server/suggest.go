@@ -15,7 +15,7 @@ import (
 )
 
 type suggestCommand struct {
-	Products suggestProductsCommand `cmd:"" help:"Print entries for \"products\": sellers' lines that seem to be the same. It writes nothing."`
+	Products suggestProductsCommand `cmd:"" help:"Find goods that sellers list under different names."`
 }
 
 type suggestProductsCommand struct {

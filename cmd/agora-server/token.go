@@ -10,16 +10,16 @@ import (
 )
 
 type tokenCommand struct {
-	Create tokenCreateCommand `cmd:"" help:"Create a token and print it. From then on the server needs tokens."`
+	Create tokenCreateCommand `cmd:"" help:"Create a token. From then on, the server requires tokens."`
 	List   tokenListCommand   `cmd:"" help:"List the tokens, without their secrets."`
-	Revoke tokenRevokeCommand `cmd:"" help:"End a token, its connections, and the tokens that an owner made with it."`
+	Revoke tokenRevokeCommand `cmd:"" help:"Revoke a token, and close the connections that use it."`
 }
 
 type tokenCreateCommand struct {
-	Role  access.Role `required:"" placeholder:"ROLE" help:"admin, viewer, owner or agent."`
-	Agora string      `placeholder:"NAME" help:"The agora of an owner's or an agent's token."`
-	Agent string      `placeholder:"NAME" help:"The agent of an agent's token."`
-	Owner string      `placeholder:"NAME" help:"The person of an owner's token."`
+	Role  access.Role `required:"" placeholder:"ROLE" help:"What the token may do: admin, viewer, owner or agent."`
+	Agora string      `placeholder:"NAME" help:"The agora that the token is for, with --role owner or agent."`
+	Agent string      `placeholder:"NAME" help:"The agent that the token is for, with --role agent."`
+	Owner string      `placeholder:"NAME" help:"The person whom the token is for, with --role owner."`
 }
 
 func (c *tokenCreateCommand) Run(in *invocation) error {
@@ -43,7 +43,7 @@ func (tokenListCommand) Run(in *invocation) error {
 		return err
 	}
 	if len(tokens) == 0 {
-		in.note("No token has ever existed here, so a server is open on loopback.")
+		in.note("No token has been created here, so the server needs none and listens only on this machine.")
 		return nil
 	}
 	table := tabwriter.NewWriter(in.out, 0, 0, 2, ' ', 0)
@@ -74,7 +74,7 @@ func timeOrDash(at time.Time) string {
 }
 
 type tokenRevokeCommand struct {
-	Token string `arg:"" name:"id-or-token" help:"An id from the list, or the token itself."`
+	Token string `arg:"" name:"id-or-token" help:"An id that \"token list\" shows, or the token itself."`
 }
 
 func (c *tokenRevokeCommand) Run(in *invocation) error {

@@ -16,9 +16,9 @@ import (
 func (c *tokenCreateCommand) check(in *invocation) error {
 	switch {
 	case c.Owner != "" && c.Role != access.Owner:
-		return usagef("--owner goes with --role owner")
+		return usagef("--owner can be used only with --role owner")
 	case c.Agent != "" && c.Role == access.Owner:
-		return usagef("an owner's token holds for all of that owner's buyers, and takes no --agent")
+		return usagef("an owner's token covers all of that owner's buyers: leave out --agent")
 	}
 	if err := access.CheckHolder(c.Role, c.Agora, c.Agent+c.Owner); err != nil {
 		return err

@@ -9,18 +9,14 @@ import (
 	"github.com/agora/agora/internal/store"
 )
 
-type toolCommands struct {
-	Shell shellCommand `cmd:"" help:"Open a terminal inside an agent's sandbox, also while a server runs."`
-}
-
 // toolFlags say how agents' code is run.
 type toolFlags struct {
 	Python          string        `group:"Agents' code" placeholder:"PATH" help:"The Python interpreter, or a virtualenv (default python3)."`
 	Node            string        `group:"Agents' code" placeholder:"PATH" help:"The Node.js interpreter (default node)."`
-	MaxKernels      int           `group:"Agents' code" placeholder:"N" help:"The most interpreters that are kept at once (default 32)."`
-	KernelIdle      time.Duration `group:"Agents' code" placeholder:"DURATION" help:"How long an unused one is kept (default 15m)."`
-	SandboxMemory   int64         `group:"Agents' code" placeholder:"MIB" help:"The most memory for one kernel or command, in MiB (default 512)."`
-	UnsafeNoSandbox bool          `group:"Agents' code" help:"Run models' code with all of your rights. It is for systems that have no sandbox."`
+	MaxKernels      int           `group:"Agents' code" placeholder:"N" help:"The most interpreters to keep running (default 32)."`
+	KernelIdle      time.Duration `group:"Agents' code" placeholder:"DURATION" help:"How long to keep an unused interpreter (default 15m)."`
+	SandboxMemory   int64         `group:"Agents' code" placeholder:"MIB" help:"The memory limit for one interpreter or command, in MiB (default 512)."`
+	UnsafeNoSandbox bool          `group:"Agents' code" help:"Run models' code without a sandbox, with all of your permissions."`
 }
 
 // Validate implements kong's validation.
@@ -30,7 +26,7 @@ func (f toolFlags) Validate() error {
 	case f.MaxKernels < 0 || f.KernelIdle < 0:
 		return errors.New("--max-kernels and --kernel-idle cannot be negative")
 	case f.SandboxMemory != 0 && (f.SandboxMemory < leastMemory || f.SandboxMemory > mostMemory):
-		return errors.New("--sandbox-memory is in MiB, and at least 64")
+		return errors.New("--sandbox-memory is a number of MiB, from 64 to 1073741824")
 	}
 	return think.Options(f.options()).Check()
 }

@@ -14,7 +14,7 @@ import (
 )
 
 type validateCommand struct {
-	Models bool `help:"Also make one small call to each model in models.JSON, or to the one that --model names."`
+	Models bool `help:"Also make one small test call to each model in models.JSON, or to --model."`
 
 	Flags modelFlags `embed:""`
 	Tools toolFlags  `embed:""`
@@ -40,7 +40,7 @@ func (c *validateCommand) Run(in *invocation) error {
 	}
 	noteHiddenFiles(in, workspace.Agoras)
 	if problems := workspace.Problems(); len(problems) > 0 {
-		return usagef("the configurations have %s:\n%v", wording.Count(len(problems), "fault"), problems)
+		return usagef("the configurations have %s:\n%v", wording.Count(len(problems), "error"), problems)
 	}
 	if err := checkWebhooks(in, workspace.Agoras); err != nil {
 		return err
@@ -141,7 +141,7 @@ func checkModels(in *invocation, models map[string]llm.Config) error {
 		in.print("model %s: ok", name)
 	}
 	if failed > 0 {
-		return fmt.Errorf("%d of %s did not answer as needed", failed, wording.Count(len(models), "model"))
+		return fmt.Errorf("%d of %s failed the test call", failed, wording.Count(len(models), "model"))
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (k *Keeper) Create(ctx context.Context, role Role, agoraName, holder string
 		// An older server would not confine a role that it does not know.
 		if role == Owner && !tx.HasOwnerTokens() {
 			return agora.Errorf(agora.CodeInvalid,
-				"an older version wrote this data, and knows no owners: start this version's server on it first")
+				"this data is from an older version that has no owners: start this version's server on it once to upgrade it")
 		}
 		row.Created = time.Now()
 		tx.AddToken(row)
@@ -63,7 +63,7 @@ func CheckHolder(role Role, agoraName, holder string) error {
 	case !global && role != Agent && role != Owner:
 		return agora.Errorf(agora.CodeInvalid, "there is no role %q: use admin, viewer, owner or agent", role)
 	case global && agoraName+holder != "":
-		return agora.Errorf(agora.CodeInvalid, "the role %s holds for all agoras, and takes no agora or agent", role)
+		return agora.Errorf(agora.CodeInvalid, "the role %s applies to all agoras, so its token cannot name an agora or an agent", role)
 	case global:
 		return nil
 	case agoraName == "" || holder == "":

@@ -140,7 +140,7 @@ func TestEachPlantedViolationIsFound(t *testing.T) {
 		if !slices.ContainsFunc(found, func(f audit.Violation) bool {
 			return f.Kind == violation.kind && strings.Contains(f.Text, violation.says)
 		}) {
-			t.Errorf("want a fault of %s that says %q, got %v", violation.kind, violation.says, found)
+			t.Errorf("want a violation of %s that says %q, got %v", violation.kind, violation.says, found)
 		}
 	}
 }

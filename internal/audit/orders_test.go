@@ -182,7 +182,7 @@ func TestEachPlantedViolationOfAnOrderIsFound(t *testing.T) {
 			return f.Kind == violation.kind && strings.Contains(f.Text, violation.says)
 		}
 		if !slices.ContainsFunc(found, isIt) {
-			t.Errorf("want a fault of %s that says %q, got %v", violation.kind, violation.says, found)
+			t.Errorf("want a violation of %s that says %q, got %v", violation.kind, violation.says, found)
 		}
 	}
 }

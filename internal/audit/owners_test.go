@@ -50,7 +50,7 @@ func TestEachPlantedViolationOfALimitIsFound(t *testing.T) {
 		must(t, inDatabase(statements)(dir))
 		found := run(t, dir).Violations
 		if !slices.ContainsFunc(found, func(f audit.Violation) bool { return strings.Contains(f.Text, says) }) {
-			t.Errorf("want a fault that says %q, got %v", says, found)
+			t.Errorf("want a violation that says %q, got %v", says, found)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func TestTheSumsOfAReceiptAreChecked(t *testing.T) {
 		must(t, inDatabase(`UPDATE receipts SET body = json_set(body, `+change+`)`)(dir))
 		found := run(t, dir).Violations
 		if !slices.ContainsFunc(found, func(f audit.Violation) bool { return strings.Contains(f.Text, says) }) {
-			t.Errorf("want a fault that says %q, got %v", says, found)
+			t.Errorf("want a violation that says %q, got %v", says, found)
 		}
 	}
 }

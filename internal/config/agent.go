@@ -104,7 +104,7 @@ func readRole(o object) agent.Role {
 	case !sells && (buys || o.has("task")):
 		return agent.Buyer
 	}
-	o.fail(`the key "role" is missing and the other keys do not make it plain: write "buyer" or "seller"`)
+	o.fail(`the key "role" is missing and the other keys do not show which it is: write "buyer" or "seller"`)
 	return ""
 }
 

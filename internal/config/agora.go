@@ -116,7 +116,7 @@ func agentFileNames(folder listing) (files []string) {
 			firstWithID[id] = name
 			files = append(files, name)
 		case isOtherFormat(name):
-			folder.problems.add(folder.path(name), "this is not read: an agent's file is JSON, and its name ends in %s", extension)
+			folder.problems.add(folder.path(name), "this file is ignored: an agent's file must be JSON, with a name that ends in %s", extension)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(agora.ID(stem(a)), agora.ID(stem(b))) })

@@ -33,7 +33,7 @@ func (a *Agora) checkUnpriced(f agentFile) {
 	for _, u := range *f.unpriced {
 		if !auctioned[u.ware.Key()] {
 			u.line.problems = f.problems
-			u.line.fail(`the key "price" is missing, which only the goods of an auction in %s can do without`, agoraFile)
+			u.line.fail(`the key "price" is missing, and only goods that are auctioned in %s may leave it out`, agoraFile)
 		}
 	}
 }

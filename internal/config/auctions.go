@@ -130,7 +130,7 @@ func (a *Agora) positiveMinor(v value) int64 {
 		return 0
 	}
 	if amount.Minor() == 0 {
-		v.fail("it must be more than nothing")
+		v.fail("it must be more than 0")
 	}
 	return amount.Minor()
 }

@@ -50,7 +50,7 @@ func (v value) probability() float64 {
 		return 0
 	}
 	if p < 0 || p > 1 {
-		v.fail("%s is no probability: write a number from 0 to 1, such as 0.3 for 30%%",
+		v.fail("%s is not a probability: write a number from 0 to 1, such as 0.3 for 30%%",
 			excerpt(strings.TrimSpace(v.node.Text)))
 	}
 	return p

@@ -30,7 +30,7 @@ func FuzzAnyFileInAnyRole(f *testing.F) {
 			}
 		}
 		if c := w.Agoras[2]; len(c.Problems) == 0 && len(c.Agents) != 1 {
-			t.Error("an agent was dropped without a fault")
+			t.Error("an agent was dropped without a problem")
 		}
 		for _, state := range w.Agoras[1].Flow.Spec().States {
 			must(t, agora.CheckName(state.Name))

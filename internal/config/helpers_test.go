@@ -72,7 +72,7 @@ func expectProblems(t *testing.T, got Problems, want ...string) {
 		matches = strings.HasSuffix(at, place) && strings.Contains(got[i].Message, part)
 	}
 	if !matches {
-		t.Errorf("got faults:\n%v\nwant:\n%s", got, strings.Join(want, "\n"))
+		t.Errorf("got:\n%v\nwant:\n%s", got, strings.Join(want, "\n"))
 	}
 }
 

@@ -68,7 +68,7 @@ func (l listing) find(wanted string) (name string, ok bool) {
 			continue
 		}
 		if name != "" {
-			l.problems.add(l.path(candidate), "%s is here too: keep one spelling", name)
+			l.problems.add(l.path(candidate), "%s is in this folder too: keep only one of them", name)
 			return "", false
 		}
 		name = candidate
@@ -83,7 +83,7 @@ func (l listing) reportMisnamed(wanted string) (found bool) {
 		_, near := spell.Nearest(base, []string{stem(wanted)})
 		sameKind := isJSON(wanted) == (isJSON(name) || isOtherFormat(name))
 		if near && sameKind && l.isFolder(name) != isJSON(wanted) {
-			l.problems.add(l.path(name), "this is not read; did you mean %q?", wanted)
+			l.problems.add(l.path(name), "this file is ignored because of its name; did you mean %q?", wanted)
 			found = true
 		}
 	}

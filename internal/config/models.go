@@ -155,7 +155,7 @@ func (w *Workspace) checkModel(at value, name string) {
 		return
 	}
 	if w.allModelsBroken || slices.Contains(w.brokenModels, name) {
-		at.fail("the model %s cannot be used until its faults in %s are mended", quote(name), modelsFile)
+		at.fail("the model %s cannot be used until its errors in %s are fixed", quote(name), modelsFile)
 		return
 	}
 	known := slices.Concat([]string{agent.Builtin}, slices.Sorted(maps.Keys(w.Models)), w.brokenModels)

@@ -11,7 +11,7 @@ func TestAnOwnerWhoSeemsMeantToHaveALimitAndHasNoneIsWarnedOf(t *testing.T) {
 		}).OwnerWarnings()
 	}
 	expectEqual(t, warnings(`"Priya": {"limit": 5}, "Sue": {"per": "week"}`), []string{
-		`m: the owner Sue has "per" but no "limit", and so no limit`,
+		`m: the owner Sue has "per" but no "limit", so nothing limits that owner's spending`,
 		`m: A has the owner "Pryia", whom "owners" does not list, and who therefore has no limit; did you mean "Priya"?`,
 	})
 	expectEqual(t, len(warnings(``)), 0)

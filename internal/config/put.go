@@ -44,7 +44,7 @@ func put(container any, keys []string, value any) (_ any, err error) {
 func putInList(list []any, key string, rest []string, value any) (_ any, err error) {
 	position, notNumber := strconv.Atoi(key)
 	if key != "*" && (notNumber != nil || position < 0 || position >= len(list)) {
-		return nil, fmt.Errorf(`%s is no position in a list of %d: count from 0, or write "*"`, quote(key), len(list))
+		return nil, fmt.Errorf(`%s is not a position in a list of %d: count from 0, or write "*"`, quote(key), len(list))
 	}
 	for i := range list {
 		if key != "*" && i != position {

@@ -20,7 +20,7 @@ func TestABuyerThatIsPlayedAsRemoteKeepsTheMandateOfItsFile(t *testing.T) {
 	}
 	fair, _ := workspace.Agora("fair")
 	if len(fair.Problems) > 0 || len(fair.Agents) != 2 {
-		t.Fatalf("%d agents, and the faults %v", len(fair.Agents), fair.Problems)
+		t.Fatalf("%d agents, and the problems %v", len(fair.Agents), fair.Problems)
 	}
 	for _, who := range fair.Agents {
 		if !who.Remote || who.Mandate.Strict != (who.Name == "Ann") {

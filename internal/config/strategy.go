@@ -13,7 +13,7 @@ func Strategies() []string {
 // checkRepeatable refuses what a period could not wait for.
 func (f agentFile) checkRepeatable() {
 	if f.agora.Rules.Periods != nil && f.definition.Mandate.ConfirmGoals {
-		f.get("confirmGoals").fail(`periods do not wait for a person: write the buyer's "goals" out instead`)
+		f.get("confirmGoals").fail(`goals cannot be confirmed in an agora with periods: give the buyer its "goals" instead`)
 	}
 }
 

@@ -33,7 +33,7 @@ func parse(file string, data []byte, problems *Problems) value {
 		return value{}
 	}
 	if err != nil || node.Kind != jsonfile.Object {
-		problems.add(file, "the file must hold one object, in { }")
+		problems.add(file, "the file must contain one object, in { }")
 		return value{}
 	}
 	node.Members = slices.DeleteFunc(node.Members, func(m jsonfile.Member) bool { return m.Key.Text == schemaKey })

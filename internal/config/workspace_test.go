@@ -82,7 +82,7 @@ func TestProblemsInNamesOfFiles(t *testing.T) {
 		"misnamed file":  {files{"m/state.JSON": "{}"}, []string{`state.JSON:1 did you mean "states.JSON"`}},
 		"misnamed dir":   {files{"m/agent/A.JSON": someBuyer}, []string{`m/agent:1 did you mean "agents"`}},
 		"saved as text":  {files{"m/agora.json.txt": "{}"}, []string{`agora.json.txt:1 did you mean "agora.JSON"`}},
-		"another format": {files{"m/agents/A.yaml": ""}, []string{"A.yaml:1 is not read"}},
+		"another format": {files{"m/agents/A.yaml": ""}, []string{"A.yaml:1 is ignored"}},
 		"no object":      {files{"m/agents/A.JSON": "[]"}, []string{"A.JSON:1 one object"}},
 		"a folder":       {files{"m/agents/A.JSON/x": ""}, []string{"A.JSON:1 not a regular file"}},
 	} {
@@ -95,7 +95,7 @@ func TestTwoSpellingsAreAProblem(t *testing.T) {
 	if entries, _ := os.ReadDir(filepath.Join(dir, configurationsDir, "m")); len(entries) < 2 {
 		t.Skip("this file system ignores letter case")
 	}
-	expectProblems(t, load(t, dir).Problems(), "m/agora.json:1 agora.JSON is here too")
+	expectProblems(t, load(t, dir).Problems(), "m/agora.json:1 agora.JSON is in this folder too")
 }
 
 func TestABrokenAgoraLeavesTheOthersAlone(t *testing.T) {

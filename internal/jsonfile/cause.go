@@ -62,13 +62,13 @@ func (p *parser) badKey(object *Node) error {
 	members := object.Members
 	switch {
 	case p.sees(","):
-		return errorAt(p.at, "there is a comma too many")
+		return errorAt(p.at, "there is one comma too many")
 	case p.sees("]"):
 		return p.wrongCloser(object, "}")
 	case p.sees("{") || p.sees("["):
 		return errorAt(p.at, "a key is missing here, or the } of the object from line %d", object.Line)
 	case len(members) > 0 && members[len(members)-1].Value.Kind == Number && unicode.IsDigit(rune(p.rest[0])):
-		return errorAt(p.at, "a JSON number cannot hold a comma: write 2.50, or put the amount in double quotes")
+		return errorAt(p.at, "a JSON number cannot contain a comma: write 2.50, or put the amount in double quotes")
 	}
 	return p.unexpected("a key must be in double quotes")
 }

@@ -29,7 +29,7 @@ func Edit(data []byte, settings ...Setting) ([]byte, error) {
 		return nil, err
 	}
 	if _, ok := root.Value.(*hujson.Object); !ok {
-		return nil, errors.New("the file must hold one object, in { }")
+		return nil, errors.New("the file must contain one object, in { }")
 	}
 	for _, s := range settings {
 		at := &root

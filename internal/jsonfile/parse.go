@@ -58,7 +58,7 @@ func (p *parser) skipToToken() error {
 		return err
 	}
 	if len(p.open) == 0 {
-		return errorAt(firstPosition, "the file is empty: it must hold at least {}")
+		return errorAt(firstPosition, "the file is empty: it must contain at least {}")
 	}
 	innermost := p.open[len(p.open)-1]
 	return errorAt(innermost.Position, "the file ends inside %s that starts here: a closing bracket is missing", innermost.Kind)

@@ -61,7 +61,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		{`{"a": True}`, "1:7", "true, false and null"},
 		{`{"a": NaN}`, "1:7", "no NaN"},
 		{`{"a": 20$}`, "1:7", "not a JSON number"},
-		{`{"a": 2,50}`, "1:9", "cannot hold a comma"},
+		{`{"a": 2,50}`, "1:9", "cannot contain a comma"},
 		{`{"a": }`, "1:7", "value is missing"},
 		{`{"a" 1}`, "1:6", "colon"},
 		{"{\"a\": 1\n \"b\": 2}", "1:8", "comma is missing"},

@@ -66,7 +66,7 @@ func (s *scanner) text() (*Node, error) {
 				return nil, errorAt(s.at, `this backslash starts no escape: write \\ for a backslash`)
 			}
 		case s.rest[0] < ' ':
-			return nil, errorAt(s.at, `text cannot hold a tab or another control character: write \u%04x`, s.rest[0])
+			return nil, errorAt(s.at, `text cannot contain a tab or another control character: write \u%04x`, s.rest[0])
 		default:
 			s.advance(runLength(s.rest, func(r rune) bool { return r == '"' || r == '\\' || r < ' ' }))
 		}

@@ -72,7 +72,7 @@ func (c Choice) Options(workspace *config.Workspace) (executor.Options, error) {
 
 func unknownModel(name string, workspace *config.Workspace) error {
 	if len(workspace.ModelProblems) > 0 {
-		return invalid("models.JSON has no usable model %q, and these faults:\n%v", name, workspace.ModelProblems)
+		return invalid("models.JSON has no usable model %q. It has these errors:\n%v", name, workspace.ModelProblems)
 	}
 	known := append(slices.Sorted(maps.Keys(workspace.Models)), agent.Builtin)
 	return invalid("the model %q is neither in models.JSON nor of the form provider:model%s", name, spell.Hint(name, known))

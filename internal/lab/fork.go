@@ -44,7 +44,7 @@ func (r *Run) Fork(ctx context.Context, b Branch, host executor.Options) (*Fork,
 	case len(r.Outside) > 0:
 		return nil, invalid("the run in %s had outside agents, whose programs cannot be taken back to a round", r.Dir)
 	case b.At < 0:
-		return nil, invalid("--at is the number of rounds to keep, from 0")
+		return nil, invalid("--at must be 0 or more: it is the number of rounds to keep")
 	}
 	if err := checkForkDir(r.Dir, b.Dir); err != nil {
 		return nil, err
@@ -148,10 +148,10 @@ func (f *Fork) checkKeptRounds() error {
 	}
 	where := fmt.Sprintf("in the conversation of %s, %s is %s and was %s", d.Agent, d.Path, d.Replayed, d.Recorded)
 	if len(f.FromStart) > 0 {
-		return invalid("%s must hold from a mission's start, and changes the rounds to keep: %s. Give a lower --at",
+		return invalid("%s has to apply from the start of a mission, so it changes the rounds before the fork: %s. Give a lower --at",
 			strings.Join(f.FromStart, ", "), where)
 	}
-	return fmt.Errorf("the rounds to keep do not repeat: %s", where)
+	return fmt.Errorf("the rounds before the fork do not replay as they were recorded: %s", where)
 }
 
 func (f *Fork) compare(c replay.Comparison) (*replay.Difference, error) {

@@ -144,7 +144,7 @@ func TestAForkThatCannotBeMadeLeavesNothing(t *testing.T) {
 		`unknown key "budgte"`:       branch(t, 1, "buyers.budgte=3"),
 		"removes nothing":            branch(t, 1, "buyers.budgte=null"),
 		"fits no agent":              branch(t, 1, "agents.Nobody.budget=3"),
-		"changes the rounds to keep": branch(t, 3, "buyers.budget=1"),
+		"changes the rounds before the fork": branch(t, 3, "buyers.budget=1"),
 		"inside the run":             inside,
 	} {
 		_, err := original.Fork(t.Context(), b, executor.Options{})

@@ -49,7 +49,7 @@ type record struct {
 
 func (r *Run) readRecord() (_ *record, err error) {
 	if r.IsCutShort() {
-		return nil, fmt.Errorf("the run in %s was cut short, and so cannot be replayed", r.Dir)
+		return nil, fmt.Errorf("the run in %s was interrupted, so it cannot be replayed", r.Dir)
 	}
 	rec := &record{Run: r}
 	for i, stage := range r.Before {

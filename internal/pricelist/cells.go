@@ -92,7 +92,7 @@ func checkMark(mark string, currency agora.Currency) error {
 		return nil
 	}
 	if !isCurrency(mark) {
-		return fmt.Errorf("has %s, which is no part of a price", quote(mark))
+		return fmt.Errorf("has %s, which is not part of a price", quote(mark))
 	}
 	return fmt.Errorf(`is in %s, but the seller's currency is %s: name the right one with "currency" or --currency`,
 		mark, currency)

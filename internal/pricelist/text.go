@@ -113,7 +113,7 @@ func newCSVReader(text string, separator rune) *csv.Reader {
 func (t *table) firstBadText() *Remark {
 	for _, r := range t.rows {
 		if i := slices.IndexFunc(r.texts, func(text string) bool { return !utf8.ValidString(text) }); i >= 0 {
-			return remarkf(r.number, i+1, "%s is not UTF-8, so the file may be in Windows-1252 or a like encoding: %s",
+			return remarkf(r.number, i+1, "%s is not UTF-8, so the file may be in Windows-1252 or a similar encoding: %s",
 				quote(r.texts[i]), saveAsUTF8)
 		}
 		if i := slices.IndexFunc(r.texts, func(text string) bool { return strings.Contains(text, "\x00") }); i >= 0 {

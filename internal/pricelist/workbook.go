@@ -57,7 +57,7 @@ func damaged(err error) *Remark {
 	if failure, ok := errors.AsType[*Remark](err); ok {
 		return failure
 	}
-	return remarkf(0, 0, "this is no .xlsx workbook, or it is damaged (%v): save it again as .xlsx or CSV", err)
+	return remarkf(0, 0, "this is not an .xlsx workbook, or it is damaged (%v): save it again as .xlsx or CSV", err)
 }
 
 func chooseSheet(book *excelize.File, o Options) (string, *Remark) {

@@ -145,7 +145,7 @@ func (w *writer) next(taken int, began time.Time, failure error) *write {
 func (request *write) attempt() (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal fault: %v\n%s", cause, debug.Stack())
+			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
 		}
 	}()
 	return request.tx.outcome(request.run(&request.tx))

@@ -73,7 +73,7 @@ func (s settings) prepare(dir, model string) (buyers []string, err error) {
 	}
 	a, _ := workspace.Agora(s.agora)
 	if len(a.Problems) > 0 {
-		return nil, fmt.Errorf("the agora %s has faults:\n%w", a.Name, a.Problems)
+		return nil, fmt.Errorf("the agora %s has errors:\n%w", a.Name, a.Problems)
 	}
 	for _, who := range a.Agents {
 		if who.Role == agent.Buyer && !who.Remote {

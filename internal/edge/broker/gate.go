@@ -59,6 +59,6 @@ func (g *gate) serve(ctx context.Context, client net.Conn) {
 	v := newVisit(g, client)
 	// A probe of the port hangs up without a word.
 	if err := v.run(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, io.EOF) {
-		g.log.Warn("turned an MQTT client away", "from", client.RemoteAddr(), "reason", err)
+		g.log.Warn("refused an MQTT client", "from", client.RemoteAddr(), "reason", err)
 	}
 }

@@ -21,7 +21,7 @@ const (
 
 var (
 	errNotMQTT = errors.New("the first packet is not a valid MQTT CONNECT")
-	errVersion = errors.New("only MQTT 3.1.1 is spoken here")
+	errVersion = errors.New("this broker supports only MQTT 3.1.1")
 )
 
 // readGreeting reads a client's CONNECT.

@@ -22,7 +22,7 @@ const unrestricted pass = "unrestricted"
 
 var (
 	errWrongUser = errors.New("the user name is not the id of the token's agent")
-	errWrongRole = errors.New("an owner's token has no use on the broker: create a token for the buyer")
+	errWrongRole = errors.New("an owner's token cannot be used on the broker: create a token for the buyer")
 )
 
 // passFor returns access.ErrDenied, errWrongUser or errWrongRole for a login that is not good.

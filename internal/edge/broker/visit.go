@@ -12,7 +12,7 @@ import (
 	"github.com/agora/agora/internal/access"
 )
 
-var errRestarting = errors.New("the broker is starting anew or stopping")
+var errRestarting = errors.New("the broker is restarting or stopping")
 
 // visit is one client's connection to the gate.
 type visit struct {

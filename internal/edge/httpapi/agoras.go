@@ -17,7 +17,7 @@ func (s *server) addAgoras() {
 	tags := []string{"agoras"}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: agorasPath, OperationID: "listAgoras", Tags: tags, Summary: "List the agoras",
-		Description: "By id. One that is not served has a fault in place of its details.",
+		Description: "By id. An agora that is not served has only its name, its id and the reason, in fault.",
 	}, s.listAgoras)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: agoraPath, OperationID: "getAgora", Tags: tags, Summary: "Get an agora with its clock and state flow",
@@ -36,7 +36,7 @@ func (s *server) listAgoras(ctx context.Context, in *Paging) (*body[executor.Lis
 	})}
 	for i, a := range list.Items {
 		if a.Fault != "" && !access.Can(who, access.Inspect, access.Subject{Agora: a.ID}) {
-			list.Items[i].Fault = "its configuration has faults" // they quote the operator's files
+			list.Items[i].Fault = "its configuration has errors" // they quote the operator's files
 		}
 	}
 	if len(list.Items) > in.Limit {

@@ -75,7 +75,7 @@ func describeSecurity(op *huma.Operation) {
 
 func (s *server) describeResponses(op *huma.Operation) {
 	op.Responses["default"] = &huma.Response{
-		Description: "A refusal or a fault", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[problem](s)}},
+		Description: "A refusal or a server error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf[problem](s)}},
 	}
 	if op.Method != http.MethodPost || op.Path == messagesPath || op.Path == mcpPath || op.Path == tokensPath {
 		return

@@ -16,7 +16,7 @@ func (s *server) addReload() {
 		Method: http.MethodPost, Path: "/v1/reload", OperationID: "reload", Tags: []string{"agoras"},
 		Summary: "Read the configuration again, on every server",
 		Description: "Each agora takes all of its changes or none. If one is refused, or servers now differ, " +
-			"the answer is bad_configuration with every fault, and the other agoras have been reloaded.",
+			"the answer is bad_configuration with every error, and the other agoras have been reloaded.",
 	}, s.reload)
 	route(s, huma.Operation{
 		Method: http.MethodDelete, Path: agentPath + "/override", OperationID: "deleteOverride",

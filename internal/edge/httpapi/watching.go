@@ -24,7 +24,7 @@ func (s *server) addWatching() {
 	}, s.getActivity)
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: agoraPath + "/run", OperationID: "runAgora", Tags: []string{"agoras"}, Summary: "Run all hosted buyers to the end",
-		Description: "They start at the same market time, and go on in the background. One with a fault or a damaged conversation is left out.",
+		Description: "They start at the same market time, and go on in the background. A buyer with a configuration error or a damaged conversation is left out.",
 	}, s.runAgora)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: conversationPath + "/entries", OperationID: "listEntries", Tags: []string{"conversations"},

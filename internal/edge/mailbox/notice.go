@@ -45,5 +45,5 @@ func Discreet(agoraName string, err error) error {
 	if agora.CodeOf(err) != agora.CodeBadConfig {
 		return err
 	}
-	return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has faults", agoraName)
+	return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has errors", agoraName)
 }

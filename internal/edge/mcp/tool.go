@@ -87,7 +87,7 @@ func (c caller) call(
 
 func (c caller) internalError(name string, err error) *sdk.CallToolResult {
 	c.log.Error("a tool failed", "tool", name, "agora", c.account.Agora, "agent", c.account.Agent, "error", err)
-	return refuse(c.role, errors.New("the server has had a fault, which is in its log"))
+	return refuse(c.role, errors.New("the server had an internal error: see its log"))
 }
 
 // send sends a message with the fields of a struct, and returns its replies. An ERROR becomes the error.

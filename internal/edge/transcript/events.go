@@ -163,6 +163,8 @@ func (s *Story) deed(m agora.Message) string {
 		return bidding(m)
 	case m.Action == agora.ActionWait && !m.Until.IsZero():
 		return "waits until " + s.day(m.Until)
+	case m.Action == agora.ActionLeave && m.Topic == "":
+		return "leaves"
 	case m.Action == agora.ActionLeave:
 		return "leaves: " + subject
 	}

@@ -126,7 +126,7 @@ func (s *Sender) Deliveries(
 		before, err = strconv.ParseInt(cursor, 10, 64)
 	}
 	if err != nil {
-		return nil, nil, agora.Errorf(agora.CodeInvalid, "cursor: %.40q is not the next of an earlier page", cursor)
+		return nil, nil, agora.Errorf(agora.CodeInvalid, `cursor: %.40q is not the "next" of an earlier page`, cursor)
 	}
 	var stored []store.WebhookDelivery
 	err = h.read(ctx, func(q store.WebhookQueue) { stored = q.Before(before, status, limit+1) })

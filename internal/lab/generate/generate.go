@@ -39,7 +39,7 @@ func ParseRange(text string) (Range, error) {
 	high, highErr := dollars.Parse(strings.TrimSpace(highText))
 	switch {
 	case lowErr != nil || highErr != nil || strings.HasPrefix(highText, "."):
-		return Range{}, fmt.Errorf("%q is no range: write two amounts in dollars and cents, such as 0.75..3.25", text)
+		return Range{}, fmt.Errorf("%q is not a range: write two amounts in dollars and cents, such as 0.75..3.25", text)
 	case low.Compare(high) > 0:
 		return Range{}, fmt.Errorf("the lower amount comes first: write %s..%s", high, low)
 	}

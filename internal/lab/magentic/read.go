@@ -119,9 +119,9 @@ func checkLayout(source string) error {
 		}
 	}
 	if len(inside) > 0 {
-		return fmt.Errorf("%s holds data sets; name one of them: %s", source, strings.Join(inside, ", "))
+		return fmt.Errorf("%s contains several data sets; name one of them: %s", source, strings.Join(inside, ", "))
 	}
-	return fmt.Errorf("%s is no Magentic Marketplace data set: it has no folder %s/", source, businessesDir)
+	return fmt.Errorf("%s is not a Magentic Marketplace data set: it has no folder %s/", source, businessesDir)
 }
 
 // record is a pointer to a business or a customer.
@@ -149,7 +149,7 @@ func readAll[T any, P record[T]](dir string) (all []T, err error) {
 	if err := errors.Join(errs...); err != nil || len(all) > 0 {
 		return all, err
 	}
-	return nil, fmt.Errorf("%s holds no .yaml file", dir)
+	return nil, fmt.Errorf("%s contains no .yaml file", dir)
 }
 
 func (p *party) check(file string) error {

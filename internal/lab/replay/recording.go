@@ -34,7 +34,7 @@ func Conversations(dir, agoraName string) (map[string]Conversation, error) {
 		path := filepath.Join(folder, file.Name())
 		c, err := readConversation(path)
 		if err != nil {
-			return nil, fmt.Errorf("%s is no conversation file: %w", path, err)
+			return nil, fmt.Errorf("%s is not a conversation file: %w", path, err)
 		}
 		all[keyOf(strings.TrimSuffix(file.Name(), extension), c.Period)] = c
 	}

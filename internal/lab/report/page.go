@@ -143,7 +143,7 @@ func (m *market) plots() []plot {
 		perBuyer("Spending", money, func(r Run) float64 { return r.Spent.Decimal().InexactFloat64() }),
 		perBuyer("Model calls", "per buyer", func(r Run) float64 { return float64(r.Calls) }),
 		perBuyer("Tokens", "per buyer", func(r Run) float64 { return float64(r.Tokens) }),
-		perBuyer("Repairs", "mended replies per buyer", func(r Run) float64 { return float64(r.Repairs) }),
+		perBuyer("Repairs", "repaired replies per buyer", func(r Run) float64 { return float64(r.Repairs) }),
 		perBuyer("Refusals", "refused actions per buyer", func(r Run) float64 { return float64(r.Refusals) }),
 	)
 	if slices.ContainsFunc(runs, func(r Run) bool { return r.Cost != nil }) {

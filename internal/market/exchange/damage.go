@@ -18,7 +18,7 @@ type Panic struct {
 	Stack []byte
 }
 
-func (p *Panic) Error() string { return fmt.Sprint("internal fault: ", p.Cause) }
+func (p *Panic) Error() string { return fmt.Sprint("internal error: ", p.Cause) }
 
 // Blame runs work that nobody has asked for just now, such as a timer. Since that
 // would be tried again for ever, its error becomes the conversation's *store.Damage.

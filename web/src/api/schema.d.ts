@@ -118,7 +118,7 @@ export interface paths {
         };
         /**
          * List the agoras
-         * @description By id. One that is not served has a fault in place of its details.
+         * @description By id. An agora that is not served has only its name, its id and the reason, in fault.
          */
         get: operations["listAgoras"];
         put?: never;
@@ -809,7 +809,7 @@ export interface paths {
         put?: never;
         /**
          * Run all hosted buyers to the end
-         * @description They start at the same market time, and go on in the background. One with a fault or a damaged conversation is left out.
+         * @description They start at the same market time, and go on in the background. A buyer with a configuration error or a damaged conversation is left out.
          */
         post: operations["runAgora"];
         delete?: never;
@@ -1045,7 +1045,7 @@ export interface paths {
         put?: never;
         /**
          * Read the configuration again, on every server
-         * @description Each agora takes all of its changes or none. If one is refused, or servers now differ, the answer is bad_configuration with every fault, and the other agoras have been reloaded.
+         * @description Each agora takes all of its changes or none. If one is refused, or servers now differ, the answer is bad_configuration with every error, and the other agoras have been reloaded.
          */
         post: operations["reload"];
         delete?: never;
@@ -1351,7 +1351,7 @@ export interface components {
             decimal?: "." | "," | null;
             /** @description A CSV, TSV or XLSX file in the agora's folder. */
             file: string;
-            /** @description The sheet, if a workbook has several price lists. */
+            /** @description The sheet to read, if a workbook has several price lists. */
             sheet?: string | null;
         };
         AgentFilePriced: {
@@ -2908,7 +2908,7 @@ export interface operations {
                     "application/json": components["schemas"]["Health"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -2937,7 +2937,7 @@ export interface operations {
                     "text/plain": string;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -2966,7 +2966,7 @@ export interface operations {
                     "application/json": components["schemas"]["Health"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -2995,7 +2995,7 @@ export interface operations {
                     "application/json": components["schemas"]["Index"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3025,7 +3025,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3055,7 +3055,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3089,7 +3089,7 @@ export interface operations {
                     "application/json": components["schemas"]["AgoraList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3121,7 +3121,7 @@ export interface operations {
                     "application/json": components["schemas"]["Agora"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3153,7 +3153,7 @@ export interface operations {
                     "application/json": components["schemas"]["Activity"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3190,7 +3190,7 @@ export interface operations {
                     "application/json": components["schemas"]["AgentList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3224,7 +3224,7 @@ export interface operations {
                     "application/json": components["schemas"]["Agent"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3272,7 +3272,7 @@ export interface operations {
                     "application/json": components["schemas"]["Agent"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3304,7 +3304,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3343,7 +3343,7 @@ export interface operations {
                     "application/json": components["schemas"]["WareList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3386,7 +3386,7 @@ export interface operations {
                     "application/json": components["schemas"]["CellResult"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3429,7 +3429,7 @@ export interface operations {
                     "application/json": components["schemas"]["Inbox"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3473,7 +3473,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3512,7 +3512,7 @@ export interface operations {
                     "application/json": components["schemas"]["Replies"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3544,7 +3544,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3581,7 +3581,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3626,7 +3626,7 @@ export interface operations {
                     "application/json": components["schemas"]["Computed"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3671,7 +3671,7 @@ export interface operations {
                     "application/json": components["schemas"]["CommandResult"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3708,7 +3708,7 @@ export interface operations {
                     "application/json": components["schemas"]["AgentToken"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3740,7 +3740,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3784,7 +3784,7 @@ export interface operations {
                     "application/json": components["schemas"]["ApprovalList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3818,7 +3818,7 @@ export interface operations {
                     "application/json": components["schemas"]["ApprovalDetails"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3861,7 +3861,7 @@ export interface operations {
                     "application/json": components["schemas"]["Approval"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3901,7 +3901,7 @@ export interface operations {
                     "application/json": components["schemas"]["AuctionList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -3942,7 +3942,7 @@ export interface operations {
                     "application/json": components["schemas"]["Auction"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -3978,7 +3978,7 @@ export interface operations {
                     "application/json": components["schemas"]["Auction"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4015,7 +4015,7 @@ export interface operations {
                     "application/json": components["schemas"]["SummaryList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4049,7 +4049,7 @@ export interface operations {
                     "application/json": components["schemas"]["Conversation"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4088,7 +4088,7 @@ export interface operations {
                     "application/json": components["schemas"]["Summary"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4122,7 +4122,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4161,7 +4161,7 @@ export interface operations {
                     "application/json": components["schemas"]["Excerpt"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4213,7 +4213,7 @@ export interface operations {
                     "application/json": components["schemas"]["Summary"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4254,7 +4254,7 @@ export interface operations {
                     "application/json": components["schemas"]["Summary"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4309,7 +4309,7 @@ export interface operations {
                     "application/json": components["schemas"]["Summary"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4352,7 +4352,7 @@ export interface operations {
                     "application/json": components["schemas"]["Summary"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4392,7 +4392,7 @@ export interface operations {
                     "text/event-stream": components["schemas"]["Event"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4438,7 +4438,7 @@ export interface operations {
                     "application/json": components["schemas"]["OrderList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4472,7 +4472,7 @@ export interface operations {
                     "application/json": components["schemas"]["OrderDetails"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4515,7 +4515,7 @@ export interface operations {
                     "application/json": components["schemas"]["Order"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4554,7 +4554,7 @@ export interface operations {
                     "application/json": components["schemas"]["SpendingList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4588,7 +4588,7 @@ export interface operations {
                     "application/json": components["schemas"]["Spending"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4629,7 +4629,7 @@ export interface operations {
                     "application/json": components["schemas"]["TaskReading"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4682,7 +4682,7 @@ export interface operations {
                     "text/csv": string;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4717,7 +4717,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4754,7 +4754,7 @@ export interface operations {
                 };
                 content?: never;
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4788,7 +4788,7 @@ export interface operations {
                     "application/json": components["schemas"]["Score"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4820,7 +4820,7 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4861,7 +4861,7 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookDeliveryList"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -4902,7 +4902,7 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookDelivery"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4943,7 +4943,7 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookRetries"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -4984,7 +4984,7 @@ export interface operations {
                     "application/json": components["schemas"]["WebhookTestResult"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -5016,7 +5016,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -5054,7 +5054,7 @@ export interface operations {
                     "application/json": components["schemas"]["EvaluationResult"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -5086,7 +5086,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -5124,7 +5124,7 @@ export interface operations {
                     "application/json": components["schemas"]["ExpressionResult"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -5156,7 +5156,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -5186,7 +5186,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
@@ -5220,7 +5220,7 @@ export interface operations {
                     "application/json": components["schemas"]["Reload"];
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
@@ -5252,7 +5252,7 @@ export interface operations {
                     "application/schema+json": Record<string, never>;
                 };
             };
-            /** @description A refusal or a fault */
+            /** @description A refusal or a server error */
             default: {
                 headers: {
                     [name: string]: unknown;
