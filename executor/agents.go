@@ -19,6 +19,8 @@ type Agent struct {
 	Role agent.Role `json:"role"`
 	// Owner is the person for whom a buyer acts.
 	Owner string `json:"owner,omitempty"`
+	// Transferred says that an owner's buyer has changed hands, and cannot go on until its conversation is cleared.
+	Transferred bool `json:"transferred,omitempty"`
 	// Model is "builtin" for a rule-based agent, and empty for a remote one.
 	Model  string `json:"model,omitempty"`
 	Remote bool   `json:"remote"`
@@ -63,6 +65,7 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
 		Owner: m.Owner,
 	}
+	a.Transferred = m.Owner != "" && t.Ownerships.Transferred(a.ID)
 	if m.Err != nil {
 		a.Fault = m.Err.Error()
 	}

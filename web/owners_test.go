@@ -123,6 +123,10 @@ func TestAnOwnerIsOfferedOnlyWhatItMayDo(t *testing.T) {
 	p.press("Printer")
 	p.shows("main .notice.bad", "clear")
 	p.until(`!/Run|Step|Pause/.test(document.querySelector(".page-head .tools").textContent)`)
+	p.press("Clear")
+	p.shows("dialog[open]")
+	p.press("Clear")
+	p.lacks("main .notice.bad")
 
 	p.visit(office)
 	must(t, s.Reset(t.Context(), "office"))

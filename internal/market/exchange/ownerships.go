@@ -144,3 +144,6 @@ func formerConversation(name string) error {
 	return agora.Errorf(agora.CodeConflict,
 		`%s has a conversation from before its "owner" changed: clear it first`, name)
 }
+
+// Transferred reports whether the buyer with an id still has the conversation that it had under a former owner.
+func (t Ownerships) Transferred(id string) bool { return t.isFormer(t.books.Ownerships.Get(id)) }

@@ -14,6 +14,8 @@ import { Controls } from "./controls";
 import { Mission } from "./mission";
 import { Shop } from "./shop";
 
+const changedHands = "This buyer still has the conversation of its former owner. It starts afresh once you clear that.";
+
 export function Conversation({ market, view, name }: { market: Market; view: Snapshot; name: string }): VNode {
   const record = useMemo(() => new ConversationRecord(market, name), [market, name]);
   useEffect(() => record.watch(), [record]);
@@ -24,7 +26,7 @@ export function Conversation({ market, view, name }: { market: Market; view: Sna
   if (!agent && !story) return <Pending fault={`${view.agora.title} has no agent named ${name}.`} />;
 
   const [summary, flow] = [story?.summary, story?.flow ?? view.agora.flow];
-  const unreadable = story ? undefined : record.fault.value;
+  const unreadable = story ? undefined : (record.fault.value ?? (agent?.transferred ? changedHands : undefined));
   const fault = unreadable ?? agent?.fault;
   const damaged = !story && view.damaged.has(keyOf(name));
   const paused = summary?.status === "paused";

@@ -27,7 +27,8 @@ export function buyersOf({ agents, summaries, damaged }: Snapshot): Buyer[] {
     const [agent, summary] = [agents.get(key), summaries.get(key)];
     if ((agent ?? summary)?.role !== "buyer") return [];
     const standing = standingOf(summary, damaged.has(key));
-    const runnable = agent?.remote === false && !agent.fault && standing !== "Damaged" && summary?.status !== "finished";
+    const runnable =
+      agent?.remote === false && !agent.fault && !agent.transferred && standing !== "Damaged" && summary?.status !== "finished";
     return [{ name: agent?.name ?? summary?.agent ?? key, standing, runnable, agent, summary }];
   });
 }
@@ -82,7 +83,12 @@ function Filters(): VNode {
 }
 
 function Row({ agora, name, standing, runnable, agent, summary }: Buyer & { agora: string }): VNode {
-  const details = [summary?.state !== standing.toLowerCase() && summary?.state, summary?.reason, agent?.fault]
+  const details = [
+    summary?.state !== standing.toLowerCase() && summary?.state,
+    summary?.reason,
+    agent?.fault,
+    agent?.transferred && "has changed hands, and must be cleared",
+  ]
     .filter(Boolean)
     .join(" · ");
   return (
