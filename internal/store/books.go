@@ -8,8 +8,8 @@ type Books struct {
 	table
 	Head
 	saved Head
-	// paged holds, by agent, the conversations that a write has read or stored. Nil stands for one without pages.
-	paged map[string]*version
+	// versions holds, by agent, the conversations that a write has read or stored.
+	versions map[string]*version
 
 	Conversations Conversations
 	Schedule      Schedule
@@ -58,24 +58,10 @@ func (tx *Tx) books(agoraID string) *Books {
 	return b
 }
 
-// Head is an agora's clock and counters.
-type Head struct {
-	Currency string
-	// Clock is simulated market time, or zero if it has not moved from its start.
-	Clock time.Time
-	// Roster changes with the agents and the listings.
-	Roster int64
-	// Starting is the id of the next buyer while all are being started, and otherwise empty.
-	Starting string
-	// The last ids that were given out.
-	LastMessage, LastOffer, LastReceipt, LastMission, LastEvent, LastOutgoing, LastApproval int64
-}
-
 // Books opens an agora's books. A change to their Head is stored by Save.
 func (tx *Tx) Books(agoraID string) *Books {
 	b := tx.books(agoraID)
-	tx.One([]any{&b.Currency, timeColumn{&b.Clock}, &b.Roster, &b.LastMessage, &b.LastOffer, &b.LastReceipt, &b.LastMission, &b.LastEvent, &b.LastOutgoing, &b.LastApproval, &b.Starting},
-		`SELECT currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals, starting FROM agoras WHERE id = $1`, agoraID)
+	b.Head = b.readHead()
 	b.saved = b.Head
 	return b
 }
@@ -85,13 +71,10 @@ func (b *Books) Save() bool {
 	if b.Head == b.saved {
 		return false
 	}
-	b.Exec(`INSERT INTO agoras (id, currency, clock, roster, messages, offers, receipts, missions, events, letters, approvals, starting)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
-		ON CONFLICT (id) DO UPDATE SET currency = excluded.currency, clock = excluded.clock, roster = excluded.roster,
-			messages = excluded.messages, offers = excluded.offers, receipts = excluded.receipts,
-			missions = excluded.missions, events = excluded.events, letters = excluded.letters, approvals = excluded.approvals,
-			starting = excluded.starting`,
-		b.agora, b.Currency, Micros(b.Clock), b.Roster, b.LastMessage, b.LastOffer, b.LastReceipt, b.LastMission, b.LastEvent, b.LastOutgoing, b.LastApproval, b.Starting)
+	// The next write must find the clock as it would read it from the row.
+	stored := b.Head
+	_ = Time(&stored.Clock).Scan(Micros(b.Clock)) // it takes any value
+	b.deferred.heads = append(b.deferred.heads, agoraHead{b.agora, stored})
 	b.saved = b.Head
 	return true
 }
@@ -108,5 +91,5 @@ func (b *Books) Reset() {
 		}
 	}
 	b.Pages.releaseAll()
-	b.paged, b.Clock, b.Starting = nil, time.Time{}, ""
+	b.versions, b.Clock, b.Starting = nil, time.Time{}, ""
 }

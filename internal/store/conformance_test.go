@@ -29,6 +29,9 @@ func TestConformance(t *testing.T) {
 		"a newer format is refused":                             aNewerFormatIsRefused,
 		"batches are bounded by bytes":                          batchesAreBoundedByBytes,
 		"long lists read back as they were saved":               longListsReadBackAsTheyWereSavedAndPublished,
+		"lines read back from any place":                        linesReadBackFromAnyPlace,
+		"a rollback keeps what was deferred before it":          aRollbackKeepsWhatWasDeferredBeforeIt,
+		"a write sees every change to what its writer knows":    aWriteSeesEveryChangeToWhatItsWriterKnows,
 		"pages are pruned with their last event":                pagesArePrunedWithTheirLastEvent,
 	}
 	t.Run("SQLite", func(t *testing.T) {
@@ -222,7 +225,7 @@ func pruningSparesReceipts(t *testing.T, place Place) {
 		}
 		b.Outbox.Add("nikos", agora.Message{Action: agora.ActionQuery})
 		b.Outbox.Add("nikos", agora.Message{Action: agora.ActionReceipt})
-		for range pruneBatch + 2 {
+		for range 20*rowLines + 1 { // more than pruneBatch, and the last has a row of its own
 			b.Events.Add(Event{}, s.Now())
 		}
 		b.LastEvent += KeptEvents - 1 // so that the last of these is among the newest

@@ -13,10 +13,30 @@ type Conversations struct{ table }
 
 // Get returns an agent's conversation, or nil.
 func (t Conversations) Get(agent string) *engine.Conversation {
+	if v := t.current(agent); v != nil {
+		t.remember(agent, v)
+		return v.lend()
+	}
 	if found := t.where(`agent = $2`, agent); len(found) > 0 {
 		return found[0]
 	}
 	return nil
+}
+
+// current returns an agent's conversation if the writer knows that its row has not changed since it last saw it.
+func (t Conversations) current(agent string) *version {
+	m := t.known()
+	if m == nil || t.Failed() {
+		return nil
+	}
+	v := t.store.warm.get(warmKey{t.agora, agent}).version
+	if !m.isCurrent(v) {
+		return nil
+	}
+	if t.store.testbed != nil {
+		t.verifyCurrent(agent, v)
+	}
+	return v
 }
 
 // List returns up to limit conversations, of the agents after one.
@@ -42,6 +62,7 @@ func (t Conversations) where(condition string, args ...any) (found []*engine.Con
 			break
 		}
 		if t.writes() {
+			t.known().markCurrent(v)
 			t.remember(row.agent, v)
 			found = append(found, v.lend())
 		} else {
@@ -80,15 +101,22 @@ func (t Conversations) verify(kept *version) {
 	}
 }
 
+// verifyCurrent lets it find a change to a row that the memo has missed.
+func (t Conversations) verifyCurrent(agent string, kept *version) {
+	var body string
+	t.One([]any{&body}, `SELECT body FROM conversations WHERE agora = $1 AND agent = $2`, t.agora, agent)
+	if body != kept.body && !t.Failed() {
+		panic("a conversation has changed without the writer's knowledge")
+	}
+	t.verify(kept)
+}
+
 // remember notes the version that the next Save of a conversation starts from.
 func (t Conversations) remember(agent string, v *version) {
-	if t.books.paged == nil {
-		t.books.paged = map[string]*version{}
+	if t.books.versions == nil {
+		t.books.versions = map[string]*version{}
 	}
-	if len(v.lists) == 0 {
-		v = nil
-	}
-	t.books.paged[agent] = v
+	t.books.versions[agent] = v
 }
 
 // Agents returns the agents that have a conversation.
@@ -124,22 +152,49 @@ func (t Conversations) Publish(c *engine.Conversation, entries []engine.Entry, n
 func (t Conversations) save(c *engine.Conversation, entries []engine.Entry, published bool) *version {
 	defer t.blame(c, t.err)
 	agent := agora.ID(c.Agent)
-	if _, known := t.books.paged[agent]; !known && c.Revision > 0 {
-		t.Get(agent)
-	}
 	t.books.Entries.add(c, entries)
+	last := t.last(c)
 	c.Revision++
-	timers, v := c.Timers(), t.books.Pages.writeVersion(t.books.paged[agent], c, published)
-	t.Exec(`INSERT INTO conversations (agora, agent, mission, body, busy, faulted, pulls, wake_at, reply_by) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT (agora, agent) DO UPDATE SET body = excluded.body, busy = excluded.busy, faulted = excluded.faulted,
-			pulls = excluded.pulls, wake_at = excluded.wake_at, reply_by = excluded.reply_by`,
-		t.agora, agent, c.Mission, v.body, c.Busy(), c.Faulted, timers.Pulls, Micros(timers.Wake), Micros(timers.ReplyBy))
+	v := t.books.Pages.writeVersion(last, c, published)
+	t.writeRow(agent, last, v)
 	t.books.Changes.Announce(c)
 	if !t.Failed() {
+		t.known().markCurrent(v)
 		t.remember(agent, v)
 		t.store.warm.keep(t.warmKey(c), v)
 	}
 	return v
+}
+
+// last returns the stored version of a conversation, or nil for a new one.
+func (t Conversations) last(c *engine.Conversation) *version {
+	agent := agora.ID(c.Agent)
+	if t.books.versions[agent] == nil && c.Revision > 0 {
+		t.Get(agent)
+	}
+	return t.books.versions[agent]
+}
+
+// schedule is the columns of a conversation's row that are derived from its body.
+type schedule struct {
+	busy, faulted, pulls bool
+	wake, replyBy        time.Time
+}
+
+// writeRow leaves out the schedule if that is as it was, since each of its columns has an index.
+func (t Conversations) writeRow(agent string, last, v *version) {
+	c, timers := v.state, v.state.Timers()
+	s := schedule{c.Busy(), c.Faulted, timers.Pulls, timers.Wake, timers.ReplyBy}
+	v.schedule = &s
+	if t.known().isCurrent(last) && last.schedule != nil && *last.schedule == s {
+		t.execute(`UPDATE conversations SET body = $3 WHERE agora = $1 AND agent = $2`, t.agora, agent, v.body)
+		return
+	}
+	t.execute(`INSERT INTO conversations (agora, agent, mission, body, busy, faulted, pulls, wake_at, reply_by)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (agora, agent) DO UPDATE SET body = excluded.body, busy = excluded.busy, faulted = excluded.faulted,
+			pulls = excluded.pulls, wake_at = excluded.wake_at, reply_by = excluded.reply_by`,
+		t.agora, agent, c.Mission, v.body, s.busy, s.faulted, s.pulls, Micros(s.wake), Micros(s.replyBy))
 }
 
 func (t table) warmKey(c *engine.Conversation) warmKey { return warmKey{t.agora, agora.ID(c.Agent)} }
@@ -159,12 +214,15 @@ func (t Conversations) remove(c *engine.Conversation) {
 	t.books.Changes.note(Change{Agent: c.Agent, Ended: true, Gone: true})
 	t.books.Jobs.Set(agent, nil)
 	t.books.Pages.release(c.Mission)
-	delete(t.books.paged, agent)
+	delete(t.books.versions, agent)
 	t.store.warm.forget(t.warmKey(c))
 }
 
 // KeptValues returns the user: variables of an agent's last conversation.
 func (t Conversations) KeptValues(agent string) (values map[string]any) {
+	if t.knownEmpty("kept_values") {
+		return nil
+	}
 	t.One([]any{jsonColumn{&values}}, `SELECT body FROM kept_values WHERE agora = $1 AND agent = $2`, t.agora, agent)
 	return values
 }

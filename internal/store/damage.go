@@ -82,6 +82,9 @@ func (t Damages) Of(agent string) *Damage {
 
 // All returns the conversations that are set aside, and neither cleared nor imported since.
 func (t Damages) All() (damages []*Damage) {
+	if t.knownEmpty("damaged") {
+		return nil
+	}
 	var d Damage
 	var cause string
 	t.Each([]any{&d.Agent, &d.Mission, &cause}, func() { damages = append(damages, &Damage{d.Agent, d.Mission, errors.New(cause)}) },

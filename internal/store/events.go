@@ -82,28 +82,31 @@ const AllOwners = "*"
 // Add gives an event its id and stores it. Its audience is the owner of its agent's conversation, if there is one.
 func (t Events) Add(e Event, wall time.Time) { t.add(eventBody{Event: e}, wall) }
 
-func (t Events) add(e eventBody, wall time.Time) {
-	t.insert(e, wall, `COALESCE((SELECT o.owner FROM ownerships o WHERE o.agora = $1 AND o.agent = $5 AND NOT EXISTS
-		(SELECT 1 FROM conversations c WHERE c.agora = $1 AND c.agent = $5 AND c.mission = o.former_mission)), '')`,
-		agora.ID(e.Agent))
+func (t Events) add(e eventBody, wall time.Time) { t.insert(e, wall, t.audienceOf(e.Agent)) }
+
+func (t Events) audienceOf(name string) (owner string) {
+	if !t.knownEmpty("ownerships") {
+		t.One([]any{&owner}, `SELECT o.owner FROM ownerships o WHERE o.agora = $1 AND o.agent = $2 AND NOT EXISTS
+			(SELECT 1 FROM conversations c WHERE c.agora = $1 AND c.agent = $2 AND c.mission = o.former_mission)`,
+			t.agora, agora.ID(name))
+	}
+	return owner
 }
 
 // AddFor is like Add with a given audience: an owner's id, AllOwners, or "" for no owner.
 func (t Events) AddFor(audience string, e Event, wall time.Time) {
-	t.insert(eventBody{Event: e}, wall, `$5`, audience)
+	t.insert(eventBody{Event: e}, wall, audience)
 }
 
-// insert takes the audience as SQL with the argument $5.
-func (t Events) insert(e eventBody, wall time.Time, audience, argument string) {
+func (t Events) insert(e eventBody, wall time.Time, audience string) {
 	t.books.LastEvent++
 	e.ID = t.books.LastEvent
-	t.Exec(`INSERT INTO events (agora, seq, body, at, audience) VALUES ($1, $2, $3, $4, `+audience+`)`,
-		t.agora, e.ID, t.Encode(e), Micros(wall), argument)
+	t.deferEvent(eventLine{t.agora, audience, e.ID, wall, t.Encode(&e)})
 }
 
 // After returns a Batch of up to limit events after the one with an id. Their pages have a batch's bytes of their own.
 func (t Events) After(after int64, limit int) []Event {
-	return t.read(limit, `SELECT body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
+	return t.read(after, limit, `SELECT seq, body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
 }
 
 // For is like After, but returns only the events that an owner may see.
@@ -113,14 +116,14 @@ func (t Events) For(owner string, after int64, limit int) []Event {
 		return `SELECT seq FROM (SELECT seq FROM events WHERE agora = $1 AND audience <> ''
 			AND audience = ` + audience + ` AND seq > $2 ORDER BY seq LIMIT $3) AS next`
 	}
-	query := `SELECT body FROM events WHERE agora = $1 AND seq IN (` + next(`$4`) + ` UNION ALL ` + next(`$5`) + `)
+	query := `SELECT seq, body FROM events WHERE agora = $1 AND seq IN (` + next(`$4`) + ` UNION ALL ` + next(`$5`) + `)
 		ORDER BY seq`
-	return t.read(limit, query, t.agora, after, limit, owner, AllOwners)
+	return t.read(after, limit, query, t.agora, after, limit, owner, AllOwners)
 }
 
-func (t Events) read(limit int, query string, args ...any) (events []Event) {
+func (t Events) read(after int64, limit int, query string, args ...any) (events []Event) {
 	bytes := 0
-	for _, e := range Batch[eventBody](t.Tx, limit, query, args...) {
+	for _, e := range decodeLines[eventBody](t.Tx, t.lineBatch(after, limit, query, args...)) {
 		bytes += t.complete(e)
 		events = append(events, e.Event)
 		if bytes >= batchBytes {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -53,7 +54,12 @@ func (b *Books) Unreadable() (tables []string) {
 	for _, table := range []string{"listings", "kept_values", "offers", "questions", "inbox", "outbox", "parked", "events", "pages"} {
 		var body sql.RawBytes
 		valid := true
-		if b.Each([]any{&body}, func() { valid = valid && json.Valid(body) }, `SELECT body FROM `+table+` WHERE agora = $1`, b.agora); !valid {
+		b.Each([]any{&body}, func() {
+			for line := range bytes.SplitSeq(body, []byte("\n")) {
+				valid = valid && json.Valid(line)
+			}
+		}, `SELECT body FROM `+table+` WHERE agora = $1`, b.agora)
+		if !valid {
 			tables = append(tables, table)
 		}
 	}

@@ -66,15 +66,40 @@ func (t Inbox) Unsettled(agent string) (ids []string) {
 	return ids
 }
 
-// Add notes that an agent's message has been taken.
+// inboxRow is a message that has just been taken. answers is their JSON, with commas between.
+type inboxRow struct {
+	agora, agent, id, digest, answers string
+	at                                time.Time
+}
+
+// Add notes that an agent's message has been taken. Its row waits, since most are answered in the same write.
 func (t Inbox) Add(agent, id, digest string, at time.Time) {
-	t.Exec(`INSERT INTO inbox (agora, agent, id, digest, body, at) VALUES ($1, $2, $3, $4, '[]', $5)`, t.agora, agent, id, digest, Micros(at))
+	t.writeReceived()
+	t.deferred.received = &inboxRow{agora: t.agora, agent: agent, id: id, digest: digest, at: at}
+}
+
+func (tx *Tx) writeReceived() {
+	if row := tx.deferred.received; row != nil {
+		tx.deferred.received = nil
+		tx.execute(`INSERT INTO inbox (agora, agent, id, digest, body, at) VALUES ($1, $2, $3, $4, $5, $6)`,
+			row.agora, row.agent, row.id, row.digest, "["+row.answers+"]", Micros(row.at))
+	}
 }
 
 // AddAnswer keeps an answer to an agent's message, for when that is repeated.
 func (t Inbox) AddAnswer(agent, id string, answer agora.Message) {
+	body := t.Encode(&answer)
+	if row := t.deferred.received; row != nil && row.agora == t.agora && row.agent == agent && row.id == id {
+		answered := *row
+		if answered.answers != "" {
+			answered.answers += ","
+		}
+		answered.answers += body
+		t.deferred.received = &answered
+		return
+	}
 	t.Exec(`UPDATE inbox SET body = CASE body WHEN '[]' THEN '[' ELSE substr(body, 1, length(body) - 1) || ',' END || $4
-		WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id, t.Encode(answer)+"]")
+		WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id, body+"]")
 }
 
 // Forget lets an agent use the ids of its earlier messages again.

@@ -45,6 +45,9 @@ func (t Outbox) Park(agent string, m agora.Message) {
 
 // TakeParked removes and returns an agent's parked messages.
 func (t Outbox) TakeParked(agent string) []agora.Message {
+	if t.knownEmpty("parked") {
+		return nil
+	}
 	parked := Bodies[agora.Message](t.Tx,
 		`SELECT body FROM parked WHERE agora = $1 AND agent = $2 ORDER BY seq`, t.agora, agent)
 	if len(parked) > 0 {

@@ -31,7 +31,9 @@ func (o *Ownership) targets() []any {
 // Get returns an agent's ownership.
 func (t Ownerships) Get(agent string) Ownership {
 	o := Ownership{Agent: agent}
-	t.One(o.targets(), selectOwnerships+` AND agent = $2`, t.agora, agent)
+	if !t.knownEmpty("ownerships") {
+		t.One(o.targets(), selectOwnerships+` AND agent = $2`, t.agora, agent)
+	}
 	return o
 }
 

@@ -119,7 +119,7 @@ func pagesArePrunedWithTheirLastEvent(t *testing.T, place Place) {
 	commit(t, guest(t, place), func(b *Books) {
 		saveOffers(b, 2*pageLength)
 		b.Conversations.Delete(b.Conversations.Get("x"))
-		b.Events.Add(Event{Type: EventCleared}, time.Now())
+		b.Events.AddFor(AllOwners, Event{Type: EventCleared}, time.Now()) // in a row of its own
 		b.Prune(time.Now())
 		before := countPages(b)
 		b.Exec(`DELETE FROM events WHERE seq = 1`)

@@ -36,6 +36,10 @@ func (t PastMissions) Numbers() (missions []int64) {
 
 // Entries returns all of a mission's.
 func (t PastMissions) Entries(mission int64) []engine.Entry {
-	const query = `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`
-	return Bodies[engine.Entry](t.Tx, query, t.agora, mission)
+	var lines []string
+	t.books.Entries.each(mission, func(line []byte) bool {
+		lines = append(lines, string(line))
+		return true
+	})
+	return decodeLines[engine.Entry](t.Tx, lines)
 }

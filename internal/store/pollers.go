@@ -18,7 +18,7 @@ type Pollers struct{ table }
 
 // Get returns what is known of an agent's use of HTTP.
 func (t Pollers) Get(agent string) (p Poller, found bool) {
-	found = t.One([]any{&p.Sends, &p.SentAfter, &p.ReadThrough, timeColumn{&p.OnlineUntil}},
+	found = !t.knownEmpty("pollers") && t.One([]any{&p.Sends, &p.SentAfter, &p.ReadThrough, timeColumn{&p.OnlineUntil}},
 		`SELECT sends, sent_after, read_through, online_until FROM pollers WHERE agora = $1 AND agent = $2`,
 		t.agora, agent)
 	return p, found

@@ -153,6 +153,7 @@ func (*postgres) lane(lane string) string { return lane }
 func (*postgres) skipLocked() string      { return " FOR UPDATE SKIP LOCKED" }
 func (*postgres) dialect() goose.Dialect  { return goose.DialectPostgres }
 func (*postgres) close() error            { return nil }
+func (*postgres) undisturbed(*Tx) bool    { return false }
 
 // maxBatch keeps other servers' wait for the lock short.
 func (*postgres) maxBatch() int { return 24 }

@@ -4,7 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"regexp"
 )
+
+// SQLite compiles a bound LIMIT or OFFSET into its statement, and so compiles that again for each run.
+// It leaves a sum alone.
+var boundLimit = regexp.MustCompile(`\b(LIMIT|OFFSET) \$\d+`)
 
 // preparedConn is a connection that prepares each statement once.
 type preparedConn struct {
@@ -21,7 +26,7 @@ func (c *preparedConn) prepare(ctx context.Context, query string) (*sql.Stmt, er
 	if statement, ok := c.statements[query]; ok {
 		return statement, nil
 	}
-	statement, err := c.conn.PrepareContext(ctx, query)
+	statement, err := c.conn.PrepareContext(ctx, boundLimit.ReplaceAllString(query, "$0 + 0"))
 	if err == nil {
 		c.statements[query] = statement
 	}

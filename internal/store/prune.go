@@ -22,10 +22,12 @@ func (b *Books) Prune(before time.Time) (more bool) {
 			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, Micros(before), pruneBatch) == pruneBatch || more
 	}
 	// Only the oldest are looked at, so that young events cost no scan.
-	oldest := b.Number(`SELECT COALESCE(MIN(seq), 0) FROM events WHERE agora = $1`, b.agora)
-	more = b.Pages.prune(oldest) || more
-	through := min(oldest+pruneBatch-1, b.LastEvent-KeptEvents)
-	return b.change(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before)) == pruneBatch || more
+	var seq int64
+	var body string
+	b.One([]any{&seq, &body}, `SELECT seq, body FROM events WHERE agora = $1 ORDER BY seq LIMIT 1`, b.agora)
+	more = b.Pages.prune(firstLine(seq, body)) || more
+	through := min(seq+pruneBatch-1, b.LastEvent-KeptEvents)
+	return b.Exec(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before)) || more
 }
 
 // PruneRequests is like Prune for idempotency keys.

@@ -3,7 +3,6 @@ package store
 import (
 	"bufio"
 	"bytes"
-	"database/sql"
 	"io"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -38,14 +37,13 @@ func (t Entries) Render(w io.Writer, c *engine.Conversation) error {
 	_, _ = file.Write(bytes.TrimSuffix(summary, []byte("\n}")))
 	_, _ = file.WriteString(",\n  \"conversation\": [")
 	separator, end := "\n"+entryIndent, "]\n}\n"
-	var body sql.RawBytes
 	var entry []byte
-	t.eachWhile([]any{&body}, func() bool {
+	t.each(c.Mission, func(body []byte) bool {
 		entry = t.layOut(append(entry[:0], separator...), body, entryLayout)
 		separator, end = ",\n"+entryIndent, "\n  ]\n}\n"
 		_, err := file.Write(entry)
 		return err == nil
-	}, `SELECT body FROM entries WHERE agora = $1 AND mission = $2 ORDER BY seq`, t.agora, c.Mission)
+	})
 	_, _ = file.WriteString(end)
 	return file.Flush()
 }

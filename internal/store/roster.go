@@ -112,6 +112,7 @@ func (t Presence) Set(agent string, online bool) bool {
 
 // Get returns what an agent last said of itself.
 func (t Presence) Get(agent string) (online, known bool) {
-	known = t.One([]any{&online}, `SELECT online FROM presence WHERE agora = $1 AND agent = $2`, t.agora, agent)
+	known = !t.knownEmpty("presence") &&
+		t.One([]any{&online}, `SELECT online FROM presence WHERE agora = $1 AND agent = $2`, t.agora, agent)
 	return online, known
 }

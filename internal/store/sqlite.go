@@ -27,6 +27,8 @@ const (
 type sqlite struct {
 	db   *sql.DB
 	conn *preparedConn
+	// dataVersion is what conn last saw of a number that changes whenever another connection commits.
+	dataVersion int64
 	// reading has a value for each read under way, and idle is a stack, so that the warmest is used.
 	reading chan struct{}
 	mu      sync.Mutex
@@ -103,6 +105,12 @@ func (e *sqlite) begin(tx *Tx, _ string) (release func()) {
 			_, _ = e.conn.ExecContext(context.Background(), "ROLLBACK") // SQLite may have done so already
 		}
 	}
+}
+
+func (e *sqlite) undisturbed(tx *Tx) bool {
+	last := e.dataVersion
+	e.dataVersion = tx.Number("PRAGMA data_version")
+	return e.dataVersion == last
 }
 
 func (e *sqlite) snapshot(ctx context.Context, tx *Tx) (release func()) {

@@ -48,6 +48,8 @@ type database interface {
 	// begin gives tx a session in a transaction that has the lane to itself.
 	// release is called after the commit, also one that failed.
 	begin(tx *Tx, lane string) (release func())
+	// undisturbed follows begin, and reports whether nobody else can have written since the lane's last transaction.
+	undisturbed(tx *Tx) bool
 	// snapshot gives tx a session that only reads.
 	snapshot(ctx context.Context, tx *Tx) (release func())
 	statementContext() (context.Context, context.CancelFunc)

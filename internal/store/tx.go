@@ -30,6 +30,9 @@ type Tx struct {
 	depth     int
 	err       error
 	committed []func()
+	// writer and deferred are nil in a read. The writes of a batch share them.
+	writer   *writer
+	deferred *deferred
 }
 
 // Failed reports whether the transaction is lost.
@@ -63,14 +66,18 @@ func (tx *Tx) Savepoint(run func() error) error {
 	tx.depth++
 	defer func() { tx.depth-- }()
 	savepoint := "SAVEPOINT part" + strconv.Itoa(tx.depth)
-	if tx.Exec(savepoint); tx.err != nil {
+	tx.execute(savepoint)
+	if tx.err != nil {
 		return tx.err
 	}
+	before := *tx.deferred
 	err := run()
 	if err != nil {
-		tx.Exec("ROLLBACK TO " + savepoint)
+		tx.execute("ROLLBACK TO " + savepoint)
+		*tx.deferred = before
+		tx.writer.memo.forget()
 	}
-	tx.Exec("RELEASE " + savepoint)
+	tx.execute("RELEASE " + savepoint)
 	return err
 }
 
@@ -78,6 +85,20 @@ func (tx *Tx) Savepoint(run func() error) error {
 func (tx *Tx) Exec(query string, args ...any) bool { return tx.change(query, args...) > 0 }
 
 func (tx *Tx) change(query string, args ...any) (changed int64) {
+	tx.prepareFor(query)
+	return tx.execute(query, args...)
+}
+
+// prepareFor comes before a statement, and keeps what the writer holds in memory in step with it.
+func (tx *Tx) prepareFor(query string) {
+	if tx.writer != nil && tx.err == nil {
+		tx.writeDeferredFor(query)
+		tx.writer.memo.forgetFor(query)
+	}
+}
+
+// execute is change for a caller that sees to the memo and to what is deferred by itself.
+func (tx *Tx) execute(query string, args ...any) (changed int64) {
 	if tx.err != nil {
 		return 0
 	}
@@ -114,6 +135,7 @@ func (tx *Tx) Each(targets []any, visit func(), query string, args ...any) {
 
 // eachWhile is Each, but ends when visit returns false.
 func (tx *Tx) eachWhile(targets []any, visit func() bool, query string, args ...any) {
+	tx.prepareFor(query)
 	if tx.err != nil {
 		return
 	}

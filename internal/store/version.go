@@ -30,6 +30,10 @@ type version struct {
 	lists      map[string]pagedList
 	// lent says that the spare capacity of the state's lists has an owner.
 	lent atomic.Bool
+	// schedule is nil for a version that was decoded, and not written by this process.
+	schedule *schedule
+	// epoch is that of the writer's memo when it last knew this version to be the stored one.
+	epoch atomic.Pointer[epoch]
 }
 
 // lend returns the conversation for a write. The first to ask may append to its lists in place, beyond

@@ -22,6 +22,7 @@ type writer struct {
 	queue fairQueue
 	// pushed has a value if the queue may have grown since the writer last looked.
 	pushed chan struct{}
+	memo   memo
 }
 
 type write struct {
@@ -76,6 +77,7 @@ func (w *writer) submit(ctx context.Context, share Share, run func(*Tx) error) e
 }
 
 func (w *writer) loop() {
+	w.memo.forget()
 	// The goroutines that a batch sets off would otherwise queue on the writer's own processor, ahead of it.
 	committed := make(chan []*write, 1)
 	defer close(committed)
@@ -97,19 +99,27 @@ func (w *writer) loop() {
 }
 
 func (w *writer) commit(first *write) (batch []*write) {
-	control := Tx{store: w.store}
+	control := Tx{store: w.store, writer: w, deferred: new(deferred)}
 	release := w.store.engine.begin(&control, w.lane)
+	if !w.store.engine.undisturbed(&control) {
+		w.memo.forget()
+	}
 	began := time.Now()
 	for next := first; next != nil; next = w.next(len(batch), began, control.err) {
 		batch = append(batch, next)
-		next.tx = Tx{store: w.store, session: control.session, depth: 1}
+		next.tx = Tx{store: w.store, session: control.session, depth: 1, writer: w, deferred: control.deferred}
 		next.err = control.Savepoint(next.attempt)
 		// SQLite's rollback of a whole transaction shows here only as a missing savepoint.
 		if control.err != nil && errors.Is(next.err, ErrFailed) {
 			control.err = next.tx.err
 		}
 	}
+	control.writeHeads()
+	control.writeEvents()
 	control.Exec("COMMIT")
+	if control.Failed() {
+		w.memo.forget()
+	}
 	release()
 	for _, request := range batch {
 		// Even a refusal may rest on an earlier write of the batch that is now lost.
@@ -148,5 +158,10 @@ func (request *write) attempt() (err error) {
 			err = fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	return request.tx.outcome(request.run(&request.tx))
+	err = request.run(&request.tx)
+	if err == nil {
+		// A row that the database refuses must fail its own write, and not the batch.
+		request.tx.writeReceived()
+	}
+	return request.tx.outcome(err)
 }

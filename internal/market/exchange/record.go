@@ -55,14 +55,16 @@ func (t recorder) save(c *engine.Conversation, entries []engine.Entry, before he
 		if entry.Evaluation != nil && entry.Error == "" {
 			t.Steps++
 		}
-		// A seller's messages are in the feed already, as part of the buyer's conversation.
-		if c.Role == agent.Buyer || entry.Evaluation != nil {
-			t.announce(eventFor(c, entry))
-		}
 	}
-	t.store(c, entries, before)
+	// A seller's messages are in the feed already, as part of the buyer's conversation.
+	t.books.Entries.AddWithEvents(c, entries, func(entry engine.Entry) (store.Event, bool) {
+		return eventFor(c, entry), c.Role == agent.Buyer || entry.Evaluation != nil
+	}, t.Now, t.Wall)
+	t.work.add(len(entries))
+	t.store(c, nil, before)
 }
 
+// store makes no events of the entries.
 func (t recorder) store(c *engine.Conversation, entries []engine.Entry, before headline) {
 	if c.Yielded() {
 		yield := *c.Round.Yield

@@ -60,9 +60,13 @@ func (t Table) Abandon(key Key) {
 		t.agora, string(key.Kind), key.ID)
 }
 
+// ofKind hides the kind's value from SQLite, which would compile the statement again for each run, to see whether
+// one of the partial indexes fits.
+const ofKind = `kind = CAST($2 AS TEXT)`
+
 // Get returns the process with a key, open or not.
 func (t Table) Get(key Key) (Row, bool) {
-	rows := t.where(`kind = $2 AND id = $3`, string(key.Kind), key.ID)
+	rows := t.where(ofKind+` AND id = $3`, string(key.Kind), key.ID)
 	if len(rows) == 0 {
 		return Row{}, false
 	}
@@ -71,7 +75,7 @@ func (t Table) Get(key Key) (Row, bool) {
 
 // Open returns up to limit open processes of a kind, after the one with a number.
 func (t Table) Open(kind Kind, after int64, limit int) []Row {
-	return t.where(`kind = $2 AND open AND seq > $3 ORDER BY seq LIMIT $4`, string(kind), after, limit)
+	return t.where(ofKind+` AND open AND seq > $3 ORDER BY seq LIMIT $4`, string(kind), after, limit)
 }
 
 // OpenFor returns the open processes that a mission has begun.
