@@ -43,7 +43,7 @@ func (b *buyer) bids(t purchasePlan) (bids []agora.Message) {
 }
 
 func (b *buyer) isNegotiable(offer agora.Offer) bool {
-	return !offer.Final && offer.Round < b.Rules.NegotiationRounds && !b.haggled[offer.ID]
+	return b.mayHaggle(offer) && !b.haggled[offer.ID]
 }
 
 // rivalsToHaggle picks, by id, from the offers outside the basket, which come cheapest first. It works through

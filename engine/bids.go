@@ -67,7 +67,7 @@ func (s *step) mustAwaitAuctions() bool {
 }
 
 // isLeaving reports whether a remote buyer's LEAVE waits for its bids.
-func (c *Conversation) isLeaving() bool { return c.Remote && c.AwaitsGoods() && c.Round.Leaving }
+func (c *Conversation) isLeaving() bool { return c.Remote && c.awaitsGoods() && c.Round.Leaving }
 
 // auctionsCloseAt returns the first closing time that the buyer's bids were told, or the zero time.
 func (c *Conversation) auctionsCloseAt() (at time.Time) {
@@ -77,7 +77,7 @@ func (c *Conversation) auctionsCloseAt() (at time.Time) {
 	return at
 }
 
-// awaitedName names what a conversation that AwaitsGoods is waiting for.
+// awaitedName names what a conversation that awaitsGoods is waiting for.
 func (c *Conversation) awaitedName() string {
 	if order := c.firstOpenOrder(); order != nil {
 		return "the order " + order.ID

@@ -132,8 +132,8 @@ func (s *step) goOn() {
 	}
 }
 
-// AwaitsGoods reports whether the conversation goes on once one of its orders has closed or a bid is decided.
-func (c *Conversation) AwaitsGoods() bool { return c.live() && c.Round != nil && c.Round.ForGoods }
+// awaitsGoods reports whether the conversation goes on once one of its orders has closed or a bid is decided.
+func (c *Conversation) awaitsGoods() bool { return c.live() && c.Round != nil && c.Round.ForGoods }
 
 // isCovered reports whether there is nothing left to buy.
 func (c *Conversation) isCovered() bool {
@@ -159,15 +159,15 @@ func (s *step) mustAwaitGoods() bool {
 
 // defersTimeout reports whether the state's timeout must wait, because the buyer has done all that it can.
 func (s *step) defersTimeout() bool {
-	return s.AwaitsGoods() || (s.hasOpenOrders() || len(s.Bids) > 0) && s.isCovered()
+	return s.awaitsGoods() || (s.hasOpenOrders() || len(s.Bids) > 0) && s.isCovered()
 }
 
 // goodsDueBy returns when the wait for goods is over at the latest, or the zero time.
 func (c *Conversation) goodsDueBy() time.Time {
-	if first := c.firstOpenOrder(); first != nil && c.AwaitsGoods() {
+	if first := c.firstOpenOrder(); first != nil && c.awaitsGoods() {
 		return agora.Earliest(first.NextStepAt, c.auctionsCloseAt(), c.deadlineAt())
 	}
-	if c.AwaitsGoods() {
+	if c.awaitsGoods() {
 		return agora.Earliest(c.auctionsCloseAt(), c.deadlineAt())
 	}
 	return time.Time{}

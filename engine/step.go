@@ -97,7 +97,7 @@ func (s *step) rest() {
 		return
 	case s.Holding():
 		s.Reason, timed = "waiting for the approval "+s.Holds[0].ApprovalID, false
-	case s.AwaitsGoods():
+	case s.awaitsGoods():
 		s.Reason, timed = "waiting for "+s.awaitedName(), true
 	case s.Remote && !s.sleeping() && !s.Ending.isLimit():
 		return

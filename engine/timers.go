@@ -25,10 +25,10 @@ func (c *Conversation) Timers() Timers {
 		return Timers{ReplyBy: agora.Earliest(c.replyBy(), c.holdsExpireAt())}
 	}
 	// A remote buyer that is not in a WAIT is thinking, however long that takes.
-	thinks := c.Remote && !c.sleeping() && !c.isLeaving() && (!c.AwaitsGoods() || c.limitReached() == "")
+	thinks := c.Remote && !c.sleeping() && !c.isLeaving() && (!c.awaitsGoods() || c.limitReached() == "")
 	own, asleep := c.wakeAt(), c.Drive != "" && !c.Holding() && !thinks
 	return Timers{
-		Wake: agora.Earliest(own, c.deadlineAt()), Pulls: asleep && (!own.IsZero() || c.AwaitsGoods()),
+		Wake: agora.Earliest(own, c.deadlineAt()), Pulls: asleep && (!own.IsZero() || c.awaitsGoods()),
 		ReplyBy: agora.Earliest(c.replyBy(), c.holdsExpireAt()),
 	}
 }

@@ -70,7 +70,7 @@ func (s *step) interrupt(callbacks []Callback) error {
 			return err
 		}
 	}
-	if s.Due && !s.Holding() && !s.AwaitsGoods() {
+	if s.Due && !s.Holding() && !s.awaitsGoods() {
 		s.dropRound()
 	}
 	if left {

@@ -38,7 +38,7 @@ func (p Page) limit() (int, error) {
 func (p Page) number(prefix string) (int64, error) {
 	after, err := strconv.ParseInt(strings.TrimPrefix(cmp.Or(p.After, "0"), prefix), 10, 64)
 	if err != nil {
-		return 0, agora.Errorf(agora.CodeInvalid, "cursor: %q is not the id of a receipt or an approval", p.After)
+		return 0, agora.Errorf(agora.CodeInvalid, `cursor: %.40q is not the "next" of an earlier page`, p.After)
 	}
 	return after, nil
 }
@@ -50,8 +50,11 @@ type List[T any] struct {
 	Next *string `json:"next"`
 }
 
-// list has fetch return one item more than the page holds, to learn whether another page follows.
-func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, cursor func(T) string, fetch func(t *exchange.Turn, count int) []T) (List[T], error) {
+// readPage has read fill one page from a snapshot of an agora. Its Items are never nil, so their JSON is a list.
+func readPage[T any](
+	ctx context.Context, e *Executor, agoraName string, page Page,
+	read func(t *exchange.Turn, limit int) (List[T], error),
+) (List[T], error) {
 	result := List[T]{Items: []T{}}
 	limit, err := page.limit()
 	if err != nil {
@@ -62,13 +65,25 @@ func list[T any](ctx context.Context, e *Executor, agoraName string, page Page, 
 		return result, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
-		result.Items = append([]T{}, fetch(t, limit+1)...)
-		return nil
+		found, err := read(t, limit)
+		result = List[T]{Items: append([]T{}, found.Items...), Next: found.Next}
+		return err
 	})
-	if len(result.Items) > limit {
-		result.Items, result.Next = result.Items[:limit], new(cursor(result.Items[limit-1]))
-	}
 	return result, err
+}
+
+// list has fetch return one item more than the page holds, to learn whether another page follows.
+func list[T any](
+	ctx context.Context, e *Executor, agoraName string, page Page, cursor func(T) string,
+	fetch func(t *exchange.Turn, count int) []T,
+) (List[T], error) {
+	return readPage(ctx, e, agoraName, page, func(t *exchange.Turn, limit int) (List[T], error) {
+		items := fetch(t, limit+1)
+		if len(items) > limit {
+			return List[T]{Items: items[:limit], Next: new(cursor(items[limit-1]))}, nil
+		}
+		return List[T]{Items: items}, nil
+	})
 }
 
 // Conversations lists the summaries of an agora's conversations, by agent id.

@@ -71,7 +71,7 @@ func (e *Executor) Inbox(ctx context.Context, agentName, agoraName string, p Pol
 func parseMailCursor(cursor string) (int64, error) {
 	after, err := strconv.ParseInt(cmp.Or(cursor, "0"), 10, 64)
 	if err != nil || after < 0 {
-		return 0, agora.Errorf(agora.CodeInvalid, "cursor: %.40q is not the next of an earlier read of the inbox", cursor)
+		return 0, agora.Errorf(agora.CodeInvalid, `cursor: %.40q is not the "next" of an earlier read of the inbox`, cursor)
 	}
 	return after, nil
 }

@@ -33,27 +33,18 @@ func (e *Executor) Orders(
 	if err != nil {
 		return result, err
 	}
-	limit, err := page.limit()
-	if err != nil {
-		return result, err
-	}
-	m, err := e.market(agoraName)
-	if err != nil {
-		return result, err
-	}
 	selected := process.OrderFilter{
 		Buyer: agora.ID(filter.Buyer), Seller: agora.ID(filter.Seller), Status: filter.Status, After: after,
 		Owner: agora.ID(narrow(ctx, filter.Owner)), NewestFirst: filter.NewestFirst,
 	}
-	err = m.Read(ctx, func(t *exchange.Turn) error {
+	return readPage(ctx, e, agoraName, page, func(t *exchange.Turn, limit int) (List[agora.Order], error) {
 		orders, more := t.Orders.Page(selected, limit)
-		result.Items = orders
+		found := List[agora.Order]{Items: orders}
 		if more > 0 && len(orders) > 0 {
-			result.Next = &orders[len(orders)-1].ID
+			found.Next = &orders[len(orders)-1].ID
 		}
-		return nil
+		return found, nil
 	})
-	return result, err
 }
 
 // Order returns the order with an id, which is that of its receipt.

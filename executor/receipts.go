@@ -53,34 +53,24 @@ func saleOf(t *exchange.Turn, s ledger.Sale) Sale {
 func (e *Executor) FindReceipts(
 	ctx context.Context, agoraName string, filter ReceiptFilter, page Page,
 ) (List[Sale], error) {
-	result := List[Sale]{Items: []Sale{}}
 	after, err := page.number("r")
 	if err != nil {
-		return result, err
+		return List[Sale]{Items: []Sale{}}, err
 	}
-	limit, err := page.limit()
-	if err != nil {
-		return result, err
-	}
-	m, err := e.market(agoraName)
-	if err != nil {
-		return result, err
-	}
-	selected, err := filter.parse(ctx, m.Config().Rules)
-	if err != nil {
-		return result, err
-	}
-	err = m.Read(ctx, func(t *exchange.Turn) error {
+	return readPage(ctx, e, agoraName, page, func(t *exchange.Turn, limit int) (found List[Sale], _ error) {
+		selected, err := filter.parse(ctx, t.Rules)
+		if err != nil {
+			return found, err
+		}
 		sales := t.Ledger.Receipts.Find(selected, after, limit)
 		for _, s := range sales {
-			result.Items = append(result.Items, saleOf(t, s))
+			found.Items = append(found.Items, saleOf(t, s))
 		}
 		if n := len(sales); n > 0 && len(t.Ledger.Receipts.Find(selected, sales[n-1].Number, 1)) > 0 {
-			result.Next = &sales[n-1].ID
+			found.Next = &sales[n-1].ID
 		}
-		return nil
+		return found, nil
 	})
-	return result, err
 }
 
 // ExportReceipts writes the receipts and refunds that a filter selects as CSV, with a row for each line.

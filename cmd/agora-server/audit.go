@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/agora/agora/internal/audit"
@@ -51,23 +50,4 @@ func printAudit(in *invocation, report audit.Report) {
 	if len(report.Violations) == 0 {
 		in.print("The books are in order.")
 	}
-}
-
-// withStore reads data that must exist already, also while a server runs.
-func (in *invocation) withStore(use func(*store.Store) error) error {
-	if err := in.checkHasData(); err != nil {
-		return err
-	}
-	s, err := store.OpenToRead(in.ctx, in.place())
-	if err != nil {
-		return err
-	}
-	return errors.Join(use(s), s.Close())
-}
-
-func (in *invocation) checkHasData() error {
-	if !in.place().Exists() {
-		return usagef("%s has no data: use --dir to name the folder of a server or a run, or use --database", in.dir)
-	}
-	return nil
 }

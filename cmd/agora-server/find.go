@@ -33,3 +33,10 @@ func findAgent(workspace *config.Workspace, agoraName, agentName string) (*confi
 	}
 	return nil, nil, usagef("the agora %s has no agent file for %q%s", a.Name, agentName, spell.Hint(agentName, names))
 }
+
+func agoraNames(workspace *config.Workspace) (names []string) {
+	for _, a := range workspace.Agoras {
+		names = append(names, a.Name)
+	}
+	return names
+}

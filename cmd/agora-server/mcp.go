@@ -9,6 +9,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/edge/mcp"
+	"github.com/agora/agora/internal/wording"
 )
 
 type mcpCommand struct {
@@ -39,7 +40,7 @@ func (c *mcpCommand) Run(in *invocation) error {
 	switch {
 	case agora.CodeOf(err) == "unauthorized" && c.Token == "":
 		return usagef("the server needs a token: set AGORA_AGENT_TOKEN to what "+
-			"`%s token create --role agent --agora %s --agent %s` prints", program, shellWord(c.Agora), shellWord(c.Agent))
+			"`%s token create --role agent --agora %s --agent %s` prints", program, wording.ShellWord(c.Agora), wording.ShellWord(c.Agent))
 	case err != nil:
 		return err
 	}

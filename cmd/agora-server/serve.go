@@ -2,15 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -22,12 +17,6 @@ import (
 	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/edge/mqttapi"
 	"github.com/agora/agora/internal/edge/webhook"
-)
-
-const (
-	headerTimeout = 10 * time.Second
-	idleTimeout   = 2 * time.Minute
-	drainTimeout  = 5 * time.Second
 )
 
 type serveCommand struct {
@@ -154,79 +143,4 @@ func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Ex
 		return nil, errors.Join(err, e.Close())
 	}
 	return e, nil
-}
-
-// greet says where to go next.
-func greet(in *invocation, e *executor.Executor, keeper *access.Keeper, restURL, mqttURL string) error {
-	served, err := servedAgoras(in, e)
-	if err != nil {
-		return err
-	}
-	required, err := keeper.Required(in.ctx)
-	if err != nil {
-		return err
-	}
-	terms, header := "No token is needed until `%s token create` makes the first.", ""
-	if required {
-		terms, header = "Tokens are needed: `%s token create` makes one.", `-H "Authorization: Bearer $TOKEN" `
-	}
-	in.note("Serving %s.", strings.Join(served, ", "))
-	in.note(terms, program)
-	in.note("  Page  %s", restURL)
-	in.note("  REST  %s  (described at /openapi.json)", restURL)
-	in.note("  MCP   %s/v1/agoras/{agora}/agents/{agent}/mcp", restURL)
-	in.note("  MQTT  %s", mqttURL)
-	in.note("Try: curl %s%s/v1/agoras/%s/agents", header, restURL, url.PathEscape(served[0]))
-	return nil
-}
-
-// servedAgoras reports those that cannot be served, and returns the ids of the others.
-func servedAgoras(in *invocation, e *executor.Executor) (served []string, err error) {
-	agoras, err := e.Agoras(in.ctx)
-	if err != nil {
-		return nil, err
-	}
-	if len(agoras) == 0 {
-		return nil, errNoAgora
-	}
-	for _, a := range agoras {
-		if a.Fault != "" {
-			in.note("%s", a.Fault)
-		} else {
-			served = append(served, a.ID)
-		}
-	}
-	if len(served) == 0 {
-		return nil, usagef("no agora can be served: correct the errors above")
-	}
-	return served, nil
-}
-
-// serveHTTP serves until the invocation ends. release must end the requests that wait.
-func serveHTTP(in *invocation, listener net.Listener, secure *tls.Config, handler http.Handler, release func()) error {
-	server := &http.Server{
-		Handler: handler, TLSConfig: secure.Clone(), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
-		ErrorLog: slog.NewLogLogger(in.log.Handler(), slog.LevelWarn),
-	}
-	failed := make(chan error, 1)
-	go func() {
-		if secure != nil {
-			failed <- server.ServeTLS(listener, "", "")
-		} else {
-			failed <- server.Serve(listener)
-		}
-	}()
-	select {
-	case err := <-failed:
-		return err
-	case <-in.ctx.Done():
-	}
-	in.note("Stopping.")
-	release()
-	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
-	defer cancel()
-	if server.Shutdown(ctx) != nil {
-		return server.Close()
-	}
-	return nil
 }

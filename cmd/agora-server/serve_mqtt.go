@@ -1,7 +1,6 @@
 package main
 
 import (
-	"crypto/tls"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -86,11 +85,4 @@ func (m *mqttEdge) close() {
 	if m.duties != nil {
 		_ = m.duties.Close() // it holds no data
 	}
-}
-
-func urlOf(plainScheme, secureScheme string, config *tls.Config, address string) string {
-	if config != nil {
-		return secureScheme + "://" + address
-	}
-	return plainScheme + "://" + address
 }

@@ -181,7 +181,7 @@ func (r *simulation) heldPurchases(buyers []executor.Summary) error {
 	}
 	if len(r.Outside) == 0 {
 		text += fmt.Sprintf(".\nDecide with: %s serve --dir %s\nThen resume with: %s",
-			program, shellWord(r.Dir), r.resumeCommand())
+			program, wording.ShellWord(r.Dir), r.resumeCommand())
 	}
 	return errors.New(text)
 }

@@ -86,12 +86,6 @@ func TestTheTranscriptTellsOfNoRestOfAnUnlimitedBudget(t *testing.T) {
 	expectIn(t, succeed(t, w.Dir, "simulate"), "Money     19.50 spent, with no limit\n")
 }
 
-func TestTheCommandToResumeCanBePasted(t *testing.T) {
-	for path, want := range map[string]string{"runs/αγορά-1": "runs/αγορά-1", "a $b*": "'a $b*'", "it's": `'it'\''s'`} {
-		equal(t, path, shellWord(path), want)
-	}
-}
-
 func TestAPausedRunIsScoredSoFarAndReplaysWithoutLogLines(t *testing.T) {
 	model := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Content: "olives are nice"}))
 	w := worktest.Heraklion(t).Set("heraklion/agents/Xenos.JSON", `{"goals": [{"item": "black olives", "value": 9}]}`)

@@ -15,6 +15,7 @@ import (
 	"github.com/agora/agora/internal/lab"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/internal/store"
+	"github.com/agora/agora/internal/wording"
 )
 
 const defaultAgora = "heraklion"
@@ -195,4 +196,6 @@ func newRunFolder(workspace, id string) (string, error) {
 	}
 }
 
-func (r *simulation) resumeCommand() string { return program + " simulate --out " + shellWord(r.Dir) }
+func (r *simulation) resumeCommand() string {
+	return program + " simulate --out " + wording.ShellWord(r.Dir)
+}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/agora/agora/agent"
@@ -71,13 +70,6 @@ func (in *invocation) knownOwner(a *config.Agora, name string) string {
 	return name
 }
 
-func agoraNames(workspace *config.Workspace) (names []string) {
-	for _, a := range workspace.Agoras {
-		names = append(names, a.Name)
-	}
-	return names
-}
-
 // definitionOf returns an agent as a server would see it, or nil: what came over REST overrides the files.
 func (in *invocation) definitionOf(workspace *config.Workspace, a *config.Agora, id string) (*agent.Definition, error) {
 	records, err := in.agentsPutOverREST(agora.ID(a.Name))
@@ -92,19 +84,4 @@ func (in *invocation) definitionOf(workspace *config.Workspace, a *config.Agora,
 		return a.Agents[i], nil
 	}
 	return nil, nil
-}
-
-func (in *invocation) agentsPutOverREST(agoraID string) (records []store.AgentRecord, err error) {
-	if !in.place().Exists() {
-		return nil, nil
-	}
-	s, err := store.OpenAsGuest(in.ctx, in.place())
-	if err != nil {
-		return nil, err
-	}
-	err = s.Read(in.ctx, func(tx *store.Tx) error {
-		records = tx.AgentRecords(agoraID)
-		return nil
-	})
-	return records, errors.Join(err, s.Close())
 }

@@ -3,8 +3,6 @@ package config
 import (
 	"slices"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/spell"
@@ -43,7 +41,7 @@ func misspeltEngineTrigger(trigger string) (meant string, slip bool) {
 	id := agora.ID(trigger)
 	meant, near := spell.Nearest(id, engineTriggers)
 	swapped := slices.Equal(slices.Sorted(slices.Values([]rune(id))), slices.Sorted(slices.Values([]rune(meant))))
-	return meant, near && trigger != meant && (swapped || levenshtein.ComputeDistance(id, meant) <= 1)
+	return meant, near && trigger != meant && (swapped || spell.Edits(id, meant) <= 1)
 }
 
 func (f *flowFile) checkTimeoutTriggers() {

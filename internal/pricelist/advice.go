@@ -60,7 +60,7 @@ func noHeader(t *table, mapping map[string]string) *Remark {
 	missing := slices.DeleteFunc([]string{"item", "price"}, func(key string) bool { return h.column(key) > 0 })
 	var flags, entries []string
 	for _, c := range h.suggestions(mapping, missing) {
-		flags = append(flags, "--column "+shellWord(c.Key+"="+c.Header))
+		flags = append(flags, "--column "+wording.ShellWord(c.Key+"="+c.Header))
 		entries = append(entries, fmt.Sprintf("%q: %q", c.Key, c.Header))
 	}
 	return remarkf(r.number, 0,
@@ -92,16 +92,6 @@ func (h *header) suggestions(mapping map[string]string, missing []string) (colum
 		}
 	}
 	return columns
-}
-
-var plainWord = regexp.MustCompile(`^[\pL\d=_.-]+$`)
-
-// shellWord keeps a header text when the advice is pasted into a shell.
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 func quoteAll(texts []string) string {

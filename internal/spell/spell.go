@@ -36,6 +36,9 @@ func Hint(word string, known []string) string {
 	return fmt.Sprintf("; did you mean %q?", nearest)
 }
 
+// Edits counts the letters to insert, delete, replace or swap with a neighbour, to make one word of another.
+func Edits(a, b string) int { return edlib.OSADamerauLevenshteinDistance(a, b) }
+
 // typos counts the edits between two words. They are plausible when they touch
 // at most a third of the longer one.
 func typos(a, b []rune) (edits int, plausible bool) {
@@ -44,6 +47,6 @@ func typos(a, b []rune) (edits int, plausible bool) {
 	if max(len(a)-len(b), len(b)-len(a)) > allowed {
 		return 0, false
 	}
-	edits = edlib.OSADamerauLevenshteinDistance(string(a), string(b))
+	edits = Edits(string(a), string(b))
 	return edits, edits <= allowed
 }

@@ -194,7 +194,7 @@ func (a *auctioneer) legOfBid(c *engine.Conversation, seller *roster.Member, off
 		return legs[0], nil
 	}
 	committed, spent := c.Committed()
-	leg := r.leg(r.receiptFor(offer), spent, a.allowanceOf(c.Agent))
+	leg := r.leg(offer, spent, a.allowanceOf(c.Agent))
 	if offer.Total.Compare(c.Budget().Remaining(spent)) > 0 {
 		return leg, nil // of two reasons to refuse, the budget is the one to give
 	}

@@ -25,10 +25,6 @@ func (r *request) purchase(offers basket) error {
 		return err
 	}
 	if reason := r.buyer.BasketNeedsApproval(offers, r.Moment); reason != "" {
-		for i, offer := range offers {
-			// Posting dates the delivery by the payment, which comes before now if the clock is set back meanwhile.
-			legs[i].Receipt.DeliveryAt = offer.DeliveryAt
-		}
 		return r.hold(offers, legs, reason)
 	}
 	receipts, err := r.Ledger.Settle(legs...)
@@ -52,7 +48,8 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 	}
 	legs, receipts := make([]ledger.Leg, len(offers)), make([]agora.Receipt, len(offers))
 	for i, offer := range offers {
-		receipts[i] = r.receiptFor(offer)
+		receipts[i] = offer.Receipt(r.Now)
+		receipts[i].Buyer = buyer.Agent
 	}
 	allowance := r.allowanceOf(buyer.Agent)
 	for i, offer := range offers {
@@ -69,7 +66,7 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 		if err == nil && affordable {
 			err = r.checkSellerHasNotFailed(offer)
 		}
-		legs[i] = r.leg(receipts[i], spent, allowance)
+		legs[i] = r.leg(offers[i], spent, allowance)
 		legs[i].Wares = wares
 		if err != nil {
 			return nil, &ledger.LegError{OfferID: offer.ID, Cause: err}
@@ -79,18 +76,11 @@ func (r *request) legs(offers basket) ([]ledger.Leg, error) {
 }
 
 // leg leaves out the wares. spent counts all that the buyer has committed.
-func (r *request) leg(receipt agora.Receipt, spent agora.Money, allowance *ledger.Allowance) ledger.Leg {
+func (r *request) leg(offer agora.Offer, spent agora.Money, allowance *ledger.Allowance) ledger.Leg {
 	return ledger.Leg{
-		Receipt: receipt, Mission: r.buyer.Mission, Allowance: allowance,
+		Receipt: ledger.Draft(offer, r.buyer.Agent, r.Now), Mission: r.buyer.Mission, Allowance: allowance,
 		Budget: r.buyer.Budget().Remaining(r.Rules.Currency.FromMinor(0)), Spent: spent,
 	}
-}
-
-// receiptFor returns the receipt that buying an offer would give, without its id.
-func (r *request) receiptFor(offer agora.Offer) agora.Receipt {
-	receipt := offer.Receipt(r.Now)
-	receipt.Buyer = r.buyer.Agent
-	return receipt
 }
 
 // waresOf returns the catalog line of each of an offer's items.

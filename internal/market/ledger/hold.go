@@ -13,12 +13,23 @@ import (
 // approvalKind is the Kind of the reasons that a receipt keeps as its approval.
 const approvalKind = "approval"
 
+// Draft returns the receipt for a purchase that a buyer asks for at a market time. It keeps the offer's own time of
+// delivery: only posting knows when the purchase is paid, and so gives the receipt its final times, and its id.
+func Draft(offer agora.Offer, buyer string, at time.Time) agora.Receipt {
+	receipt := offer.Receipt(time.Time{})
+	receipt.Buyer, receipt.At = buyer, at
+	return receipt
+}
+
 // Settle reserves and posts in one step, and returns a receipt for each leg.
 func (l Ledger) Settle(legs ...Leg) ([]agora.Receipt, error) {
 	l.Owners.openAll(legs)
 	legs, err := l.reserve(legs)
 	if err != nil {
 		return nil, err
+	}
+	for i := range legs {
+		legs[i].Receipt = legs[i].Receipt.PaidAt(legs[i].Receipt.At)
 	}
 	return l.post(legs), nil
 }

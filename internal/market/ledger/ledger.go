@@ -40,7 +40,7 @@ func Of(books *store.Books) Ledger {
 
 // Leg is the purchase of one offer. A hold stores it as JSON.
 type Leg struct {
-	// Receipt is the one that posting will make. It lacks only its id.
+	// Receipt is a [Draft] of the one that posting will make.
 	Receipt agora.Receipt
 	Mission int64
 	// Budget and Spent, which counts holds, open the mission's account if this is its first purchase.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/exact"
-	"github.com/agora/agora/internal/prose"
 )
 
 // wish is one goal: a thing, or several of which one is wanted.
@@ -127,8 +126,6 @@ func (c *check) dropRepeats() {
 	}
 	c.things = kept
 }
-
-var additions = prose.Set("additional additionally also another extra more plus second too")
 
 // restates reports whether a later sentence asks at a position for the one unit of a thing again, and not for another.
 func (c *check) restates(first *thing, at int, units int64) bool {

@@ -150,8 +150,6 @@ func (t *thing) guess() int64 {
 	return units
 }
 
-var countLabels = prose.Set("amount count qty quantity x")
-
 // readAfter reads "x3", "(3)", ", quantity: 3", "(3 cans)" and "(500 g)".
 func (c *check) readAfter(t *thing) {
 	for c.isUnread(t.to) && c.text.sameSentence(t.to-1, t.to) {
@@ -246,8 +244,6 @@ func (c *check) sharesCount(t *thing) bool {
 	})
 }
 
-var eachWords = prose.Set("each")
-
 // takeSpare is for "I need candles. Get 12 of them".
 func (c *check) takeSpare(t *thing) bool {
 	for i := range c.text.words {
@@ -269,5 +265,3 @@ func (c *check) standsAlone(n prose.Numeral) bool {
 	countsPieces := isPiece(next.Text) || ofEach && !prose.IsUnit(next.Text)
 	return !mayBePrice && (!c.text.joined(n.Last+1) || !isContent(next) || countsPieces)
 }
-
-var beforePrice = prose.Set("at below budget for max most of pay size spend than to under")

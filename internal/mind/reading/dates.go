@@ -49,9 +49,6 @@ func (c *check) tagsAmong(dates []string) (tags []string) {
 	return tags
 }
 
-// shifts make a date another one, or no last one.
-var shifts = prose.Set("after before following from last next starting")
-
 func (c *check) readDate(s span) (due, bool) {
 	if before := c.text.word(s.from - 1); c.isUnread(s.from-1) && (shifts[before] || dueWords[before]) {
 		s.from--

@@ -119,8 +119,6 @@ func (c *check) checkNumbers() {
 	}
 }
 
-var wholeList = prose.Set("all following the these")
-
 // countsThings is true of the number in "these two" and "two dishes: soup and rice".
 func (c *check) countsThings(n prose.Numeral) bool {
 	if int(n.Value) != len(c.things) || n.Value == 0 {

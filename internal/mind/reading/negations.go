@@ -2,8 +2,6 @@ package reading
 
 import (
 	"slices"
-
-	"github.com/agora/agora/internal/prose"
 )
 
 // negationBefore returns the position of the word that rules out the goods at a position, or -1: "no glue",
@@ -37,8 +35,6 @@ func (c *check) checkNegations() {
 		}
 	}
 }
-
-var unspecified = prose.Set("additional further particular specific")
 
 // deniesWishes reports whether a negation stands in a sentence that asks for nothing.
 func (c *check) deniesWishes(at int) bool {

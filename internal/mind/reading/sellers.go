@@ -2,16 +2,6 @@ package reading
 
 import (
 	"slices"
-
-	"github.com/agora/agora/internal/prose"
-)
-
-var (
-	// supplyVerbs have only a seller as their subject. "Has" is none, since goods have things too.
-	supplyVerbs = prose.Set(`do does handle offer offers perform performs provide provides sell sells serve serves
-		supply`)
-	supplying  = prose.Set("offering providing selling serving stocking")
-	sellerCues = prose.Set("at bei chez from von")
 )
 
 // supplies reports whether words such as "that sells", "who can do" or "offering" begin at a position.

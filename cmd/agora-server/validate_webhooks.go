@@ -1,13 +1,10 @@
 package main
 
 import (
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agora/agora/agent"
@@ -16,30 +13,6 @@ import (
 	"github.com/agora/agora/internal/edge/webhook"
 	"github.com/agora/agora/internal/wording"
 )
-
-func (c *serveCommand) publicURL() (string, error) {
-	if c.PublicURL == "" {
-		return "", nil
-	}
-	address, err := webhook.ParsePublicURL(c.PublicURL)
-	if err != nil {
-		return "", usagef("--public-url: %w", err)
-	}
-	return address, nil
-}
-
-// reachableURL names the machine where a listener takes every address, since no browser can open 0.0.0.0.
-func reachableURL(listener net.Listener, secure *tls.Config) string {
-	address := listener.Addr().String()
-	if tcp, ok := listener.Addr().(*net.TCPAddr); ok && tcp.IP.IsUnspecified() {
-		host, err := os.Hostname()
-		if err != nil {
-			host = "localhost"
-		}
-		address = net.JoinHostPort(host, strconv.Itoa(tcp.Port))
-	}
-	return urlOf("http", "https", secure, address)
-}
 
 // checkWebhooks lists the webhooks, and refuses those whose variables are missing or malformed. It sends nothing.
 func checkWebhooks(in *invocation, agoras []*config.Agora) error {
