@@ -23,7 +23,9 @@ func TestAModelIsToldOfBasketsOnlyWhereGoodsHaveDetails(t *testing.T) {
 	for _, mode := range []llm.ReplyMode{llm.ReplyTools, llm.ReplySchema} {
 		for _, view.Rules.Detailed = range []bool{false, true} {
 			request := view.Request(llm.Prompt{}, llm.Config{ReplyMode: mode, ContextTokens: 8000})
-			for part, text := range map[string]string{"prompt": request.Prompt.String(), "schema": string(request.Reply.Parameters)} {
+			for part, text := range map[string]string{
+				"prompt": request.Prompt.String(), "schema": string(request.Reply.Parameters),
+			} {
 				if strings.Contains(text, "offerIds") != view.Rules.Detailed {
 					t.Errorf("with details %v, the %s for %s is:\n%s", view.Rules.Detailed, part, mode, text)
 				}

@@ -14,7 +14,9 @@ func BenchmarkLargestOrder(b *testing.B) {
 		shop := Shop{Listing: agora.Listing{Seller: "Ann"}}
 		question := agora.Message{Action: agora.ActionQuery}
 		for i := range lines {
-			item := agora.Item{Item: fmt.Sprint("part ", i/4), SKU: fmt.Sprint("P-", i), Size: fmt.Sprint(i%4+1, " kg"), Quantity: 1}
+			item := agora.Item{
+				Item: fmt.Sprint("part ", i/4), SKU: fmt.Sprint("P-", i), Size: fmt.Sprint(i%4+1, " kg"), Quantity: 1,
+			}
 			shop.Catalog = append(shop.Catalog, agora.Ware{Item: item})
 			shop.Prices = append(shop.Prices, Pricing{Price: Fixed(rules.Currency.FromMinor(199))})
 			if i%(lines/agora.MaxOrderLines) == 0 {

@@ -27,9 +27,12 @@ func randomStall(r *rand.Rand) Stall {
 	floor, _ := Formula("$price * 0.85")
 	question := agora.Message{Action: agora.ActionQuery, Now: time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC)}
 	for i := range 1 + r.IntN(6) {
-		ware := agora.Ware{Item: agora.Item{Item: "part", SKU: fmt.Sprint("P", i), Quantity: 1 + r.Int64N(3)}, MinOrder: r.Int64N(9)}
+		ware := agora.Ware{
+			Item: agora.Item{Item: "part", SKU: fmt.Sprint("P", i), Quantity: 1 + r.Int64N(3)}, MinOrder: r.Int64N(9),
+		}
 		if r.IntN(2) == 0 {
-			ware.Tiers, ware.LeadTime = []agora.Tier{{From: 20, Price: price(20000)}}, new(agora.LeadTime(r.IntN(3))*agora.LeadTime(time.Hour))
+			ware.Tiers, ware.LeadTime = []agora.Tier{{From: 20, Price: price(20000)}},
+				new(agora.LeadTime(r.IntN(3))*agora.LeadTime(time.Hour))
 		}
 		shop.Catalog = append(shop.Catalog, ware)
 		shop.Prices = append(shop.Prices, Pricing{Price: Fixed(price(50000)), Floor: []*Amount{nil, &floor}[r.IntN(2)]})

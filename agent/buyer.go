@@ -128,7 +128,8 @@ func (b *buyer) withoutQueries(wanted purchasePlan) Plan {
 	return b.carryOut(t)
 }
 
-// overdraws reports whether some offers together need more of a ware than its seller has listed, since an offer reserves nothing.
+// overdraws reports whether some offers together need more of a ware than its seller has listed, since an offer
+// reserves nothing.
 func (b *buyer) overdraws(offers []agora.Offer) bool {
 	needed := map[*listedWare]int64{}
 	for _, offer := range offers {

@@ -79,7 +79,9 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 			System: "You turn a shopping task into a list of goals.",
 			Agora:  paragraphs(briefingRules, ifDetailed(b.Rules, briefingDetails)), Task: "The task:\n" + b.Task,
 		},
-		Reply: &llm.Function{Name: goalsFunction, Description: "Hand in the task's goals and deadline.", Parameters: shape.raw()},
+		Reply: &llm.Function{
+			Name: goalsFunction, Description: "Hand in the task's goals and deadline.", Parameters: shape.raw(),
+		},
 	}
 	closing := "Today is " + Day(b.Now.In(b.Rules.Zone)) + ".\n" + askFor("the goals", b.Problem)
 	if b.Problem != "" {
@@ -88,7 +90,8 @@ func (b Briefing) Request(model llm.Config) llm.Request {
 	room := roomFor(request, model) - llm.EstimateTokens(closing)
 	var names []string
 	for _, name := range cmp.Or(b.Directory, agora.NewDirectory(nil)).ItemNames(b.Task, mostItemsShown) {
-		if room -= llm.EstimateTokens(quote(name)) + 2; room > 0 {
+		room -= llm.EstimateTokens(quote(name)) + 2
+		if room > 0 {
 			names = append(names, quote(name))
 		}
 	}

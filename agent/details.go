@@ -19,7 +19,8 @@ An offer's total includes shipping, which is charged once for each offer. So ask
 A goal for an amount is met by packs of any sizes that add up to it. Goods that arrive after a goal's day of delivery do not count.
 {"action": "BUY", "offerIds": ["<id>", "<id>"]} buys several offers, all or none. Use it when one is of no use without the others.`
 
-const sellerDetails = `Give each item's "sku" and "size" if it has them. A "total" is for the goods alone: your shipping is added to it for you.`
+const sellerDetails = `Give each item's "sku" and "size" if it has them. A "total" is for the goods alone: ` +
+	`your shipping is added to it for you.`
 
 const briefingDetails = `For a weight, volume or length in all, write "amount" in place of "quantity": "2.5 kg of flour" is {"item": "flour", "amount": "2.5 kg"}.
 For packs of one size, add "size": "three 500 g bags of flour" is {"item": "flour", "quantity": 3, "size": "500 g"}. An article number can stand as the "item".

@@ -15,9 +15,11 @@ import (
 // actions, and that a sound plan reads back as itself.
 func FuzzReadPlan(f *testing.F) {
 	for _, seed := range []string{
-		`{"actions":[{"orderNo":2,"action":"BUY","offerId":"o1"},{"orderNo":"1","action":"query","target_agent":"Moe","topic":"olives"}],"results":["x"]}`,
+		`{"actions":[{"orderNo":2,"action":"BUY","offerId":"o1"},{"orderNo":"1","action":"query","target_agent":"Moe",` +
+			`"topic":"olives"}],"results":["x"]}`,
 		"<think>hm</think>```json\n[{action:'NEGOTIATE',total:'1,50$',},{'action':'WAIT','until':'25.05.2024'},{results:[]}]\n```",
-		`{"actions":[{"action":"RECEIPT","from":"market","receipt":{"id":"r1"},"fault":null},{"action":"QUERY","items":[{"item":"a","quantity":2}],"tags":["b"]}]}`,
+		`{"actions":[{"action":"RECEIPT","from":"market","receipt":{"id":"r1"},"fault":null},{"action":"QUERY",` +
+			`"items":[{"item":"a","quantity":2}],"tags":["b"]}]}`,
 		`<tool_call>{"name":"submit_plan","arguments":"{\"actions\":[{\"action\":\"LEAVE\"}]}"}</tool_call>`,
 	} {
 		f.Add(seed, false, false)
@@ -102,7 +104,9 @@ const outsideArtifacts = "\uE001"
 
 func holding(content string) State {
 	return State{
-		Values: map[string]any{"name": content, "app:x": content, "user": map[string]any{"city": content}, "list": []any{content}, "secret": 42},
+		Values: map[string]any{
+			"name": content, "app:x": content, "user": map[string]any{"city": content}, "list": []any{content}, "secret": 42,
+		},
 		Folder: fstest.MapFS{"artifacts/note.txt": {Data: []byte(content)}, "secret": {Data: []byte(outsideArtifacts)}},
 	}
 }

@@ -70,7 +70,8 @@ func Inject(text string, state State) (string, error) {
 		if p.key != "" {
 			var err error
 			value, err = state.text(p.key)
-			if size += len(value); size > maxInjected {
+			size += len(value)
+			if size > maxInjected {
 				err = fmt.Errorf("filling in {%s} passes the limit of %d KiB", p.key, maxInjected>>10)
 			}
 			if err != nil && (!p.optional || !errors.Is(err, fs.ErrNotExist)) {
@@ -96,7 +97,8 @@ func Placeholders(text string) (keys []string) {
 type missingKey struct{ key, hint string }
 
 func (m missingKey) Error() string {
-	return fmt.Sprintf("the placeholder {%s} has no value (write {%[1]s?} if it may be missing, or {{%[1]s}} for the braces themselves)%s", m.key, m.hint)
+	return fmt.Sprintf("the placeholder {%s} has no value (write {%[1]s?} if it may be missing, "+
+		"or {{%[1]s}} for the braces themselves)%s", m.key, m.hint)
 }
 
 func (missingKey) Is(target error) bool { return target == fs.ErrNotExist }
@@ -112,7 +114,8 @@ func (s State) text(key string) (string, error) {
 	var value any = s.Values
 	for step := range strings.SplitSeq(key, ".") {
 		var err error
-		if value, err = member(value, key, step); err != nil {
+		value, err = member(value, key, step)
+		if err != nil {
 			return "", err
 		}
 	}

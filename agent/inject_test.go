@@ -8,7 +8,12 @@ import (
 
 var injectable = State{
 	Values: map[string]any{
-		"name": "Ralph", "n": 3, "user": map[string]any{"city": "Chania"}, "note": "{name}", "list": []any{"a", "b"}, "nothing": nil,
+		"name":       "Ralph",
+		"n":          3,
+		"user":       map[string]any{"city": "Chania"},
+		"note":       "{name}",
+		"list":       []any{"a", "b"},
+		"nothing":    nil,
 		"app:season": "spring", "user:visits": 2, "temp:hint": "<early>", "όνομα": "Ξένος",
 	},
 	Folder: fstest.MapFS{
@@ -19,9 +24,18 @@ var injectable = State{
 
 func TestInject(t *testing.T) {
 	for text, want := range map[string]string{
-		"Act for {name}.": "Act for Ralph.", "Act for { name }.": "Act for Ralph.", "{missing?}!": "!", "{nothing}!": "!", "{name?}": "Ralph",
-		"{user.city}": "Chania", "{user.zip?}": "", "{list}": `["a","b"]`, "{list.1}": "b", "{note}": "{name}", "{όνομα}": "Ξένος",
-		"{{name}}": "{name}", "{{missing?}}": "{missing?}", "${name}": "${name}", `{"count":{n}}`: `{"count":3}`,
+		"Act for {name}.":   "Act for Ralph.",
+		"Act for { name }.": "Act for Ralph.",
+		"{missing?}!":       "!",
+		"{nothing}!":        "!",
+		"{name?}":           "Ralph",
+		"{user.city}":       "Chania",
+		"{user.zip?}":       "",
+		"{list}":            `["a","b"]`,
+		"{list.1}":          "b",
+		"{note}":            "{name}",
+		"{όνομα}":           "Ξένος",
+		"{{name}}":          "{name}", "{{missing?}}": "{missing?}", "${name}": "${name}", `{"count":{n}}`: `{"count":3}`,
 		`{"a":{"b":1}}`: `{"a":{"b":1}}`, `{ "results": [ "x" ] } {} {a-b} {1}`: `{ "results": [ "x" ] } {} {a-b} {1}`,
 		"{app:season} {user:visits} {temp:hint} {temp:gone?}": "spring 2 <early> ",
 		"{artifact.list.txt}": "figs\n{name}", "{artifact.none?}": "",

@@ -54,7 +54,8 @@ func (i Instruction) Injected() bool {
 func (i Instruction) Resolve(ctx context.Context, state State) (string, error) {
 	text, err := i.source(ctx, state)
 	if err == nil && i.Injected() {
-		if text, err = Inject(text, state); err != nil && i.File != "" {
+		text, err = Inject(text, state)
+		if err != nil && i.File != "" {
 			err = fmt.Errorf("%s: %w", i.File, err)
 		}
 	}

@@ -21,7 +21,8 @@ func remember(self string, rules agora.Rules, talk []Line, standing string, room
 	var lines []string
 	for line := range backwardWithoutEchoes(self, talk) {
 		text := "- " + recall(self, rules, line)
-		if room -= llm.EstimateTokens(text) + llm.EstimateTokens("\n"); room < 0 {
+		room -= llm.EstimateTokens(text) + llm.EstimateTokens("\n")
+		if room < 0 {
 			lines = append(lines, gap)
 			break
 		}
@@ -44,7 +45,8 @@ func backwardWithoutEchoes(self string, talk []Line) iter.Seq[*Line] {
 			if line.ReplyTo != "" && (line.Receipt != nil || len(line.Offers) > 0) {
 				fulfilled[line.ReplyTo] = true
 			}
-			echo := line.From == self && fulfilled[line.ID] && (line.Action == agora.ActionQuery || line.Action == agora.ActionBuy)
+			echo := line.From == self && fulfilled[line.ID] &&
+				(line.Action == agora.ActionQuery || line.Action == agora.ActionBuy)
 			if !echo && !isRoutine(line.Message) && !yield(line) {
 				return
 			}

@@ -12,7 +12,8 @@ import (
 	"github.com/agora/agora/internal/wording"
 )
 
-// obstacles says why each goal is still open once a purchase plan's offers are bought. Goals with the same cause share it.
+// obstacles says why each goal is still open once a purchase plan's offers are bought.
+// Goals with the same cause share it.
 func (b *buyer) obstacles(t purchasePlan) string {
 	if !b.allows(agora.ActionBuy) {
 		t = purchasePlan{}
@@ -157,7 +158,9 @@ const outOfSteps = "the steps ran out"
 
 // hindrance is for a goal that sellers and money allow.
 func (d diagnosis) hindrance(best way, inStock bool) string {
-	offered := !slices.ContainsFunc(best.from, func(o origin) bool { return !slices.ContainsFunc(o.seller.offers, d.isOpen) })
+	offered := !slices.ContainsFunc(best.from, func(o origin) bool {
+		return !slices.ContainsFunc(o.seller.offers, d.isOpen)
+	})
 	switch {
 	case !d.expects(agora.ActionBuy):
 		return d.forbidden(agora.ActionBuy)
@@ -174,7 +177,8 @@ func (d diagnosis) hindrance(best way, inStock bool) string {
 	case d.unsure && d.allows(agora.ActionBuy):
 		return "too many goals compete for the same goods to try every way, so there may be one that meets it too"
 	}
-	return cmp.Or(d.forbidden(agora.ActionBuy), d.forbidden(agora.ActionQuery), "no way was found to meet it as well as the other goals")
+	return cmp.Or(d.forbidden(agora.ActionBuy), d.forbidden(agora.ActionQuery),
+		"no way was found to meet it as well as the other goals")
 }
 
 // forbidden returns "" for an action that the state allows.
@@ -242,7 +246,8 @@ func (d diagnosis) unanswering(nth int) string {
 		names = append(names, d.unanswered[subject(query)]...)
 	}
 	slices.Sort(names)
-	switch names = slices.Compact(names); {
+	names = slices.Compact(names)
+	switch {
 	case len(names) == 0:
 		return ""
 	case len(names) == 1:

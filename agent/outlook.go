@@ -132,10 +132,13 @@ func (o *outlook) reminders() string {
 	add(o.biddable, agora.ActionBid, `A BID with "auctionId" and "total" takes part in an auction.`)
 	add(!o.biddable && len(o.Bids) > 0, agora.ActionWait, "A WAIT lets your bid stand, and a new BID replaces it.")
 	add(o.unoffered == 1, agora.ActionQuery, `One thing has no offer yet. A QUERY to "*" gets offers.`)
-	add(o.unoffered > 1, agora.ActionQuery, `%d things have no offer yet. A QUERY to "*" for each gets offers.`, o.unoffered)
+	add(o.unoffered > 1, agora.ActionQuery,
+		`%d things have no offer yet. A QUERY to "*" for each gets offers.`, o.unoffered)
 	add(o.unbundled, agora.ActionQuery, `Ask for things that go on one receipt together, in "items".`)
 	add(o.awaited && len(sentences) > 0, agora.ActionWait, "A WAIT after that sleeps until the restock.")
-	add(o.awaited && len(sentences) == 0, agora.ActionWait, `To get what is sold out, use WAIT: {"actions": [{"action": "WAIT", "topic": "<date>"}]}`)
-	add(len(o.notes) > 0 && len(sentences) == 0 && !o.offered, agora.ActionLeave, "A LEAVE gives up the goals that cannot be met.")
+	add(o.awaited && len(sentences) == 0, agora.ActionWait,
+		`To get what is sold out, use WAIT: {"actions": [{"action": "WAIT", "topic": "<date>"}]}`)
+	add(len(o.notes) > 0 && len(sentences) == 0 && !o.offered, agora.ActionLeave,
+		"A LEAVE gives up the goals that cannot be met.")
 	return strings.Join(sentences, " ")
 }

@@ -88,7 +88,8 @@ func (v View) ReadPlan(result llm.Result) (plan Plan, repairs []string, err erro
 type actionFields map[string]json.RawMessage
 
 func readActions(result llm.Result) (actions []actionFields, reading reply.Reading, err error) {
-	if reading, err = reply.Read(result, planShape); err != nil {
+	reading, err = reply.Read(result, planShape)
+	if err != nil {
 		return nil, reading, err
 	}
 	if len(reading.Items) > maxActions {
@@ -144,7 +145,8 @@ func (written actionFields) tidy() (action actionFields, repairs []string) {
 		if i < 0 || actionKeys[i] != key && written[actionKeys[i]] != nil {
 			continue
 		}
-		if action[actionKeys[i]] = written[key]; actionKeys[i] != key {
+		action[actionKeys[i]] = written[key]
+		if actionKeys[i] != key {
 			repairs = append(repairs, fmt.Sprintf("read the key %q as %q", key, actionKeys[i]))
 		}
 	}

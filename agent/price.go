@@ -79,7 +79,9 @@ func (a Amount) compute(vars expr.Scope, currency agora.Currency) (decimal.Decim
 // LotPrice returns the price and the floor of one lot of a ware, which is the
 // nth of the seller's catalog as it stands now, when a number of units is asked for.
 // Both are rounded to the currency, so their multiples can differ from the totals of [Definition.PriceLine].
-func (d *Definition) LotPrice(rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time) (price, floor agora.Money, err error) {
+func (d *Definition) LotPrice(
+	rules agora.Rules, nth int, ware agora.Ware, units int64, now time.Time,
+) (price, floor agora.Money, err error) {
 	pricing := d.Shop.Prices[nth]
 	if price, floor, ok := pricing.needsNoRounding(rules.Currency); ok {
 		return price, floor, nil

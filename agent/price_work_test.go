@@ -16,7 +16,8 @@ func TestTheFormulasOfOneReplyShareALimitOnWork(t *testing.T) {
 	}
 	seller := &Definition{State: map[string]any{"list": slices.Repeat([]any{json.Number("0")}, 100_000)}}
 	for i := range agora.MaxOffers {
-		seller.Shop.Catalog = append(seller.Shop.Catalog, agora.Ware{Item: agora.Item{Item: "fig", Variant: fmt.Sprint("kind ", i), Quantity: 1}})
+		seller.Shop.Catalog = append(seller.Shop.Catalog,
+			agora.Ware{Item: agora.Item{Item: "fig", Variant: fmt.Sprint("kind ", i), Quantity: 1}})
 		seller.Shop.Prices = append(seller.Shop.Prices, Pricing{Price: formula})
 	}
 	reply := Stall{

@@ -22,7 +22,10 @@ The answer is the price of one lot, not of the whole quantity. Where the rule do
 func (s Stall) quoteFor(ware agora.Ware, units int64, list agora.Money) json.RawMessage {
 	return json.RawMessage(quoteJSON(map[string]any{
 		"item": ware.Item.Item, "variant": ware.Variant, "lot": ware.Quantity, "price": json.Number(list.String()),
-		"quantity": units, "stock": ware.Stock, "now": s.Question.Now.In(s.Rules.Zone).Format(time.RFC3339), "state": Variables(s.Rules, s.Seller.State),
+		"quantity": units,
+		"stock":    ware.Stock,
+		"now":      s.Question.Now.In(s.Rules.Zone).Format(time.RFC3339),
+		"state":    Variables(s.Rules, s.Seller.State),
 	}))
 }
 

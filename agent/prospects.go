@@ -256,7 +256,8 @@ func (p *prospect) declined() bool {
 // stands, so that asking again would only repeat it.
 func (p *prospect) settled(now time.Time) bool {
 	restock, _ := p.restock()
-	outdated := !restock.IsZero() && !restock.After(now) || p.everOffered(func(o agora.Offer) bool { return o.ExpiredAt(now) })
+	outdated := !restock.IsZero() && !restock.After(now) ||
+		p.everOffered(func(o agora.Offer) bool { return o.ExpiredAt(now) })
 	offered := p.surveyed && len(p.unasked()) == 0 && len(p.wholeOffers()) > 0
 	return !outdated && len(p.packs) == 0 && (offered || p.declined() && !restock.IsZero())
 }

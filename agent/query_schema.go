@@ -57,7 +57,8 @@ func (a *appraisal) subjects(prospects []*prospect) (subjects [][]property) {
 	if len(topics) > 0 {
 		subjects = append(subjects, []property{{"topic", enum(distinct(topics)...)}})
 	}
-	switch bundled = distinct(bundled); {
+	bundled = distinct(bundled)
+	switch {
 	case a.Rules.Detailed || len(bundled) > mostTopics:
 		// One order for several goals or pack sizes saves shipping, and may be the only way to reach a minimum.
 		subjects = append(subjects, []property{{"items", a.itemsSchema(shortText)}})

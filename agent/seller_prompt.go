@@ -12,7 +12,8 @@ import (
 // Request completes the configured parts of a model seller's prompt, as
 // View.Request does for a buyer.
 func (s Stall) Request(prompt llm.Prompt, model llm.Config) llm.Request {
-	prompt.System = cmp.Or(prompt.System, paragraphs(fmt.Sprintf("You are %s, a seller.", s.Seller.Name), s.Seller.Shop.Description))
+	prompt.System = cmp.Or(prompt.System,
+		paragraphs(fmt.Sprintf("You are %s, a seller.", s.Seller.Name), s.Seller.Shop.Description))
 	prompt.Agora = paragraphs(sellerRules(s.Rules), ifDetailed(s.Rules, sellerDetails),
 		toolManual(s.Tools, Seller, model.ReplyMode))
 	prompt.Task = cmp.Or(prompt.Task, "Answer the buyer, and sell at a good price.")
@@ -123,7 +124,8 @@ func (s Stall) replyTool(mode llm.ReplyMode) *llm.Function {
 		shape = detailedReply
 	}
 	if mode == llm.ReplySchema {
-		shape = closed(property{"actions", listOf(anyOf(append(s.validReplies(), toolActions(s.Tools)...)...)).with("minItems", 1).with("maxItems", 1)})
+		choices := anyOf(append(s.validReplies(), toolActions(s.Tools)...)...)
+		shape = closed(property{"actions", listOf(choices).with("minItems", 1).with("maxItems", 1)})
 	}
 	return &llm.Function{Name: planFunction, Description: "Hand in your answer to the buyer.", Parameters: shape.raw()}
 }
@@ -151,5 +153,8 @@ func (s Stall) validReplies() []schema {
 		return listOf(element).with("minItems", 1).with("maxItems", min(len(items), most))
 	}
 	offer := closed(property{"items", some(anyOf(items...))}, property{"total", amountText(s.Rules.Currency)})
-	return []schema{closed(property{"action", enum(agora.ActionOffer)}, property{"offers", some(offer)}, property{"text", shortText}), declining}
+	return []schema{
+		closed(property{"action", enum(agora.ActionOffer)}, property{"offers", some(offer)}, property{"text", shortText}),
+		declining,
+	}
 }

@@ -84,7 +84,8 @@ func (s Stall) itemsMeant(topic string) []agora.Item {
 	}
 	asked := s.asked()
 	s.Question = agora.Message{Topic: topic}
-	if named := s.asked(); len(named) == 1 && (named[0].Quantity > 0 || len(asked) != 1 || asked[0].Index != named[0].Index) {
+	named := s.asked()
+	if len(named) == 1 && (named[0].Quantity > 0 || len(asked) != 1 || asked[0].Index != named[0].Index) {
 		asked = named
 	}
 	if len(asked) != 1 {

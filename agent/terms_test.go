@@ -28,7 +28,9 @@ func offering(price int64, terms agora.Terms, shipping func(items int) int64) co
 		if terms.MinTotal != nil && offer.Total.Compare(*terms.MinTotal) < 0 {
 			return agora.Message{Action: agora.ActionAnswer, Terms: terms}
 		}
-		offer.Delivery = agora.Delivery{Currency: "USD", Shipping: new(dollars.FromMinor(shipping(len(items)))), DeliveryAt: monday}
+		offer.Delivery = agora.Delivery{
+			Currency: "USD", Shipping: new(dollars.FromMinor(shipping(len(items)))), DeliveryAt: monday,
+		}
 		offer.Total = offer.Total.Add(*offer.Shipping)
 		return agora.Message{Action: agora.ActionOffer, Terms: terms, Offers: []agora.Offer{offer}}
 	}
@@ -38,8 +40,11 @@ func offering(price int64, terms agora.Terms, shipping func(items int) int64) co
 func shop(t *testing.T, sellers ...counter) (bought []string) {
 	t.Helper()
 	v := View{
-		Name: "X", Rules: agora.DefaultRules(""), Now: monday, Met: make([]bool, 2), Actions: agora.BuyerActions(), StepsLeft: 50,
-		Mandate: Mandate{Budget: &agora.Budget{Unlimited: true}, Goals: []agora.Goal{{Item: "pen", Quantity: 4}, {Item: "ink"}}},
+		Name: "X", Rules: agora.DefaultRules(""), Now: monday, Met: make([]bool, 2), Actions: agora.BuyerActions(),
+		StepsLeft: 50,
+		Mandate: Mandate{
+			Budget: &agora.Budget{Unlimited: true}, Goals: []agora.Goal{{Item: "pen", Quantity: 4}, {Item: "ink"}},
+		},
 	}
 	names := []string{"A", "B"}[:len(sellers)]
 	for range 12 {

@@ -85,25 +85,33 @@ var timeoutParameter = property{"timeout", anyAmount.described("In seconds; the 
 var toolKinds = []toolKind{
 	{
 		name: Eval, summary: "Run a cell of Python or JavaScript.",
-		manual: `{"action": "eval", "language": "py", "code": "<code>"} runs Python, or JavaScript with "js". Use it for every sum and comparison. ` +
+		manual: `{"action": "eval", "language": "py", "code": "<code>"} runs Python, or JavaScript with "js". ` +
+			`Use it for every sum and comparison. ` +
 			`Variables last from cell to cell. You see what is printed, and the last expression. There is no network.`,
 		parameters: []property{{"language", enum("py", "js")}, {"code", anyText}},
 		optional:   []property{timeoutParameter, {"reset", anyFlag.described("Forget all variables first")}},
 	},
 	{
 		name: Bash, summary: "Run one shell command.",
-		manual:     `{"action": "bash", "command": "<command>"} runs one command, or a pipeline of two, in your scratch folder. No loops, conditionals or inline scripts.`,
+		manual: `{"action": "bash", "command": "<command>"} runs one command, or a pipeline of two, ` +
+			`in your scratch folder. No loops, conditionals or inline scripts.`,
 		parameters: []property{{"command", anyText}},
 		optional:   []property{timeoutParameter, {"pty", anyFlag.described("Run it on a terminal")}},
 	},
 	{
 		name: Compute, summary: "Have a calculation done that you describe in words.",
-		manual: `{"action": "compute", "values": [<value>, ...], "instruction": "<what to work out>"} has a program written and run. ` +
+		manual: `{"action": "compute", "values": [<value>, ...], "instruction": "<what to work out>"} ` +
+			`has a program written and run. ` +
 			`Write {1}, {2} in the instruction for the values. The same instruction with other values is free.`,
-		parameters: []property{{"values", listOf(anyOf(anyAmount, anyText, anyFlag, listOf(anyAmount), listOf(anyText)))}, {"instruction", anyText}},
+		parameters: []property{
+			{"values", listOf(anyOf(anyAmount, anyText, anyFlag, listOf(anyAmount), listOf(anyText)))}, {"instruction", anyText},
+		},
 		optional: []property{
 			{"is_relation_output", anyFlag.described("The result is an object with several parts")}, {"with_thinking", anyFlag},
-			{"value_selectors", listOf(object([]property{{"input", anyCount}, {"index", anyNumber}, {"key", anyText}}, "index", "key"))},
+			{
+				"value_selectors",
+				listOf(object([]property{{"input", anyCount}, {"index", anyNumber}, {"key", anyText}}, "index", "key")),
+			},
 		},
 	},
 }
@@ -124,7 +132,9 @@ func Tools() (names []Tool) {
 }
 
 func kindsOf(tools []Tool) []toolKind {
-	return slices.DeleteFunc(slices.Clone(toolKinds), func(kind toolKind) bool { return !slices.Contains(tools, kind.name) })
+	return slices.DeleteFunc(slices.Clone(toolKinds), func(kind toolKind) bool {
+		return !slices.Contains(tools, kind.name)
+	})
 }
 
 // toolManual is in the prompt in every reply mode, since a server may turn out to take no functions.
@@ -136,9 +146,11 @@ func toolManual(tools []Tool, role Role, mode llm.ReplyMode) string {
 	if mode == llm.ReplyTools {
 		how = "by calling its function, or " + how
 	}
-	text := fmt.Sprintf("You may first use a tool, %s. You then see its result and are asked again. Each use counts as a step.", how)
+	text := fmt.Sprintf(
+		"You may first use a tool, %s. You then see its result and are asked again. Each use counts as a step.", how)
 	for _, kind := range kindsOf(tools) {
-		if text += "\n" + kind.manual; kind.name == Eval && role == Buyer {
+		text += "\n" + kind.manual
+		if kind.name == Eval && role == Buyer {
 			text += " " + bridgeManual
 		}
 	}
@@ -152,7 +164,8 @@ func toolFunctions(tools []Tool) (functions []llm.Function) {
 			optional = append(optional, p.name)
 		}
 		parameters := object(slices.Concat(kind.parameters, kind.optional), optional...)
-		functions = append(functions, llm.Function{Name: string(kind.name), Description: kind.summary, Parameters: parameters.raw()})
+		functions = append(functions,
+			llm.Function{Name: string(kind.name), Description: kind.summary, Parameters: parameters.raw()})
 	}
 	return functions
 }

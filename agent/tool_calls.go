@@ -118,7 +118,8 @@ func (r *toolReading) add(kind toolKind, arguments json.RawMessage) error {
 	var given map[string]json.RawMessage
 	_ = json.Unmarshal(arguments, &given) // the reader returns only objects
 	for key := range given {
-		if !slices.ContainsFunc(slices.Concat(kind.parameters, kind.optional), func(p property) bool { return strings.EqualFold(p.name, key) }) {
+		isKey := func(p property) bool { return strings.EqualFold(p.name, key) }
+		if !slices.ContainsFunc(slices.Concat(kind.parameters, kind.optional), isKey) {
 			delete(given, key)
 		}
 	}

@@ -15,7 +15,9 @@ func TestABuyerWithoutGoalsIsToldWhatItHasBought(t *testing.T) {
 	e.asks("*", e.offer("o2", "Cy", 3, 600))
 	e.Receipts = []agora.Receipt{e.offer("o1", "Bo", 3, 500).Offers[0].Receipt(e.Now)}
 	memory, _ := e.shown()
-	for _, want := range []string{"You have bought:\n- 3 × \"figs\" from Bo for 5.00", "6.00 (you have bought this already)", "LEAVE"} {
+	for _, want := range []string{
+		"You have bought:\n- 3 × \"figs\" from Bo for 5.00", "6.00 (you have bought this already)", "LEAVE",
+	} {
 		if !strings.Contains(memory, want) {
 			t.Errorf("%q is missing from:\n%s", want, memory)
 		}

@@ -31,7 +31,8 @@ type Working struct {
 
 // With returns the workings with one more, and without the oldest if they are too many.
 func (w Workings) With(use ToolUse) Workings {
-	call := strings.TrimSpace(fmt.Sprint(use.Name, " ", use.Language)) + " " + quoteEnds(cmp.Or(use.Code, use.Command, use.Instruction), mostWorked/2)
+	call := strings.TrimSpace(fmt.Sprint(use.Name, " ", use.Language)) + " " +
+		quoteEnds(cmp.Or(use.Code, use.Command, use.Instruction), mostWorked/2)
 	if len(use.Values) > 0 {
 		call += " with " + quoteEnds(quoteJSON(use.Values), mostWorked/4)
 	}
@@ -49,7 +50,9 @@ func (u ToolUse) words() string {
 			shown = append(shown, "<"+display.Type+">")
 		}
 	}
-	texts := [][2]string{{"printed", u.Output}, {"displayed", strings.Join(shown, "\n")}, {"value", u.Value}, {"error", u.Error}}
+	texts := [][2]string{
+		{"printed", u.Output}, {"displayed", strings.Join(shown, "\n")}, {"value", u.Value}, {"error", u.Error},
+	}
 	texts = slices.DeleteFunc(texts, func(text [2]string) bool { return text[1] == "" })
 	for _, text := range texts {
 		parts = append(parts, text[0]+" "+quoteEnds(text[1], mostWorked/len(texts)))
@@ -103,5 +106,6 @@ func forgotten(languages []string) string {
 	if len(languages) == 0 {
 		return ""
 	}
-	return "The variables of your earlier " + strings.Join(languages, " and ") + " cells are gone, because their kernel was restarted."
+	return "The variables of your earlier " + strings.Join(languages, " and ") +
+		" cells are gone, because their kernel was restarted."
 }

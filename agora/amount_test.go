@@ -27,10 +27,17 @@ func TestAmountsAddUpExactly(t *testing.T) {
 		"another dimension": {[]Goal{riceOf("1 kg")}, []Item{packs(5, "1 l"), packs(5, "")}, "[false]"},
 		"a shared pack":     {[]Goal{riceOf("1.5 kg"), riceOf("500 g")}, []Item{packs(2, "1 kg")}, "[true true]"},
 		"nothing twice":     {[]Goal{riceOf("2 kg"), {Item: "rice"}}, []Item{packs(2, "1 kg")}, "[true false]"},
-		"a count beside it": {[]Goal{riceOf("2 kg"), {Item: "rice"}}, []Item{packs(1, "2 kg"), packs(1, "100 g")}, "[true true]"},
-		"no half packs":     {[]Goal{riceOf("100 g"), {Item: "rice", Quantity: 3}}, []Item{packs(1, "5 kg"), packs(1, "100 g")}, "[true false]"},
-		"the most":          {[]Goal{riceOf("999999999 t")}, []Item{packs(MaxQuantity, "999999999 lb"), packs(MaxQuantity, "0.000001 mg")}, "[true]"},
-		"far too little":    {[]Goal{riceOf("999999999 t")}, []Item{packs(MaxQuantity, "0.000001 oz")}, "[false]"},
+		"a count beside it": {
+			[]Goal{riceOf("2 kg"), {Item: "rice"}}, []Item{packs(1, "2 kg"), packs(1, "100 g")}, "[true true]",
+		},
+		"no half packs": {
+			[]Goal{riceOf("100 g"), {Item: "rice", Quantity: 3}}, []Item{packs(1, "5 kg"), packs(1, "100 g")}, "[true false]",
+		},
+		"the most": {
+			[]Goal{riceOf("999999999 t")}, []Item{packs(MaxQuantity, "999999999 lb"), packs(MaxQuantity, "0.000001 mg")},
+			"[true]",
+		},
+		"far too little": {[]Goal{riceOf("999999999 t")}, []Item{packs(MaxQuantity, "0.000001 oz")}, "[false]"},
 	} {
 		var receipts []Receipt
 		for _, item := range c.items {
@@ -125,8 +132,11 @@ func TestOnlyGoodsThatArriveInTimeCount(t *testing.T) {
 func TestCodesNameGoods(t *testing.T) {
 	listed := Item{Item: "toner", Quantity: 1, SKU: "TN-22", GTIN: "036000291452"}
 	for want, goals := range map[bool][]Goal{
-		true:  {{SKU: "tn-22"}, {GTIN: "00036000291452"}, {Item: "TN-22"}, {Item: "toners", SKU: "TN-22"}},
-		false: {{SKU: "TN-2"}, {SKU: "TN-22s"}, {SKU: "toner"}, {GTIN: "4006381333931"}, {Item: "drum", SKU: "TN-22"}, {Item: "toner", Size: "1 kg"}},
+		true: {{SKU: "tn-22"}, {GTIN: "00036000291452"}, {Item: "TN-22"}, {Item: "toners", SKU: "TN-22"}},
+		false: {
+			{SKU: "TN-2"}, {SKU: "TN-22s"}, {SKU: "toner"}, {GTIN: "4006381333931"}, {Item: "drum", SKU: "TN-22"},
+			{Item: "toner", Size: "1 kg"},
+		},
 	} {
 		for _, goal := range goals {
 			if got := Progress([]Goal{goal}, []Receipt{{Items: []Item{listed}}})[0]; got != want {

@@ -112,7 +112,8 @@ func (c Currency) readJSON(raw []byte, decimals int32) (number decimal.Decimal, 
 	return number, "", invalid(`%s is not an amount of money such as 20 or "2.50"`, excerpt(string(raw)))
 }
 
-var writtenAmount = regexp.MustCompile(`^([-−]?) ?([^\d\s.,+−-]*\.??) ?([-−]?)([.,]?\d[\d.,'’ ]*?)(?:[.,]-)? ?([^\d\s.,'’-][^\d\s]*)?$`)
+var writtenAmount = regexp.MustCompile(
+	`^([-−]?) ?([^\d\s.,+−-]*\.??) ?([-−]?)([.,]?\d[\d.,'’ ]*?)(?:[.,]-)? ?([^\d\s.,'’-][^\d\s]*)?$`)
 
 // Parse reads an amount as people write it: "20", "20$", "$20", "20 USD",
 // "2,50" or "1,600.00$". It refuses another currency, a negative amount and

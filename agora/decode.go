@@ -47,7 +47,8 @@ func refuseAction(action Action, allowed []Action) error {
 	if slices.Contains(known, action) || isMarkets {
 		return Errorf(CodeNotAllowed, "you cannot send %s; your actions are %s", action, ListActions(allowed))
 	}
-	return Errorf(CodeUnknownAction, "unknown action %q; your actions are %s", excerpt(string(action)), ListActions(allowed))
+	return Errorf(CodeUnknownAction, "unknown action %q; your actions are %s",
+		excerpt(string(action)), ListActions(allowed))
 }
 
 // ListActions writes actions for people and models to read.
@@ -188,7 +189,10 @@ func (r Rules) DecodeGoal(data []byte) (Goal, error) {
 }
 
 func readGoal(f fields) Goal {
-	goal := Goal{AnyOf: objects(f, "anyOf", MaxWays, readGoal), AllOf: objects(f, "allOf", MaxOrderLines, readGoal), SellerTags: f.labels("sellerTags")}
+	goal := Goal{
+		AnyOf: objects(f, "anyOf", MaxWays, readGoal), AllOf: objects(f, "allOf", MaxOrderLines, readGoal),
+		SellerTags: f.labels("sellerTags"),
+	}
 	goal.DeliverBy = f.time("deliverBy", ParseDeadline)
 	switch {
 	case len(goal.AnyOf)+len(goal.AllOf) == 0:

@@ -10,11 +10,13 @@ import (
 var anyAction = slices.Concat(BuyerActions(), SellerActions())
 
 func TestAMessageKeepsOnlyItsActionsFields(t *testing.T) {
-	m, err := DefaultRules("").DecodeMessage([]byte(`{"id":"b","action":"offer","from":"Moe","replyTo":"m7","now":"2030-01-01T00:00:00Z",
+	m, err := DefaultRules("").
+		DecodeMessage([]byte(`{"id":"b","action":"offer","from":"Moe","replyTo":"m7","now":"2030-01-01T00:00:00Z",
 		"receipt":{"id":"r1"},"tags":["organic"],"quantity":null,
 		"offers":[{"offerId":"o1","seller":"Moe","sellerTags":["organic"],"items":[{"item":"olives","quantity":"4","aliases":["gold"]}],"total":1.5}]}`), anyAction)
 	got, _ := json.Marshal(m)
-	if want := `{"id":"b","action":"OFFER","replyTo":"m7","offers":[{"items":[{"item":"olives","quantity":4}],"total":"1.50"}]}`; err != nil || string(got) != want {
+	if want := `{"id":"b","action":"OFFER","replyTo":"m7","offers":[{"items":[{"item":"olives","quantity":4}],` +
+		`"total":"1.50"}]}`; err != nil || string(got) != want {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
@@ -52,10 +54,12 @@ func TestABadMessageNamesItsField(t *testing.T) {
 		`{"action":"REGISTER","catalog":[{"item":"a","stock":-1}]}`:                       "catalog[0].stock: -1 is negative",
 		`{"action":"REGISTER","catalog":[{"item":"a","price":-1}]}`:                       "catalog[0].price: ",
 		`{"action":"REGISTER","catalog":[{"item":"a","stock":1},{"item":"A","stock":1}]}`: "listed twice",
-		`{"action":"ANSWER","text":"` + strings.Repeat("a", MaxText+1) + `"}`:             "text: the limit is 4000 characters",
-		strings.Repeat(" ", MaxMessage+1):                                                 "the limit is 262144",
+		`{"action":"ANSWER","text":"` + strings.Repeat("a", MaxText+1) +
+			`"}`: "text: the limit is 4000 characters",
+		strings.Repeat(" ", MaxMessage+1): "the limit is 262144",
 	} {
-		if _, err := DefaultRules("").DecodeMessage([]byte(message), anyAction); CodeOf(err) == "" || !strings.Contains(err.Error(), want) {
+		if _, err := DefaultRules("").DecodeMessage([]byte(message), anyAction); CodeOf(err) == "" ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: %v, want %q", message, err, want)
 		}
 	}

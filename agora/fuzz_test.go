@@ -18,7 +18,9 @@ var fuzzedCurrencies = []string{"JPY", "USD", "KWD"}
 
 // FuzzParseMoney checks that an amount has the digits that were written, and reads back as itself.
 func FuzzParseMoney(f *testing.F) {
-	for _, seed := range []string{"20$", "1,600.00$", "2,50", "-1", "1 600,5 USD", "20,-", "1.600", "1e3", `"$.5"`, "12,34,567 yen"} {
+	for _, seed := range []string{
+		"20$", "1,600.00$", "2,50", "-1", "1 600,5 USD", "20,-", "1.600", "1e3", `"$.5"`, "12,34,567 yen",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -26,7 +28,8 @@ func FuzzParseMoney(f *testing.F) {
 			c := currencyOf(t, code)
 			c.Mentions(text)
 			amount, err := c.Parse(text)
-			if checkAmount(t, c, amount, err); err == nil && significantDigits(amount.String()) != significantDigits(text) {
+			checkAmount(t, c, amount, err)
+			if err == nil && significantDigits(amount.String()) != significantDigits(text) {
 				t.Errorf("%q was read as %s %s", text, amount, code)
 			}
 			amount, err = c.ParseJSON([]byte(text))
@@ -89,13 +92,18 @@ func FuzzWrittenMoney(f *testing.F) {
 // and that what the market passes on is read as the same message.
 func FuzzDecodeMessage(f *testing.F) {
 	for _, seed := range []string{
-		`{"action":"OFFER","offers":[{"offerId":"o1","seller":"Moe","round":1,"items":[{"item":"a","quantity":2}],"total":"1,50$","expires":"25.05.2024"}]}`,
+		`{"action":"OFFER","offers":[{"offerId":"o1","seller":"Moe","round":1,"items":[{"item":"a","quantity":2}],` +
+			`"total":"1,50$","expires":"25.05.2024"}]}`,
 		`{"action":"QUERY","topic":"3 cans of red bull x 2, 7 up and -1 beer","items":{"item":"a"},"tags":["b"]}`,
-		`{"id":"a","action":"REGISTER","catalog":[{"item":"a","aliases":["b"],"stock":0,"restock":{"at":"2024-05-22T10:00+03:00","stock":3}}]}`,
-		`{"action":"ANSWER","replyTo":"m1","from":"Moe","now":"2030-01-01T00:00:00Z","prices":[{"item":"a","price":2,"for":3}],"availableAt":"1 May 2024"}`,
+		`{"id":"a","action":"REGISTER","catalog":[{"item":"a","aliases":["b"],"stock":0,` +
+			`"restock":{"at":"2024-05-22T10:00+03:00","stock":3}}]}`,
+		`{"action":"ANSWER","replyTo":"m1","from":"Moe","now":"2030-01-01T00:00:00Z","prices":[{"item":"a","price":2,` +
+			`"for":3}],"availableAt":"1 May 2024"}`,
 		`{"action":"BUY","offerId":"o1","quantity":"3","receipt":{"id":"r1"},"approvalId":"a1","code":"held"}`,
-		`{"action":"REGISTER","currency":"jpy","leadTime":"2 days","minTotal":"¥500","shipping":{"fee":5,"freeOver":9},"catalog":[{"item":"a","sku":7,"gtin":"96385074","size":"0,5l","minOrder":2,"tiers":[{"from":3,"price":1.235}]}]}`,
-		`{"action":"OFFER","currency":"KWD","offers":[{"items":[{"sku":"a","unitPrice":"0.1","total":1.25,"unverified":true}],"total":2,"shipping":1,"deliveryAt":"2024-05-25"}],"rate":9}`,
+		`{"action":"REGISTER","currency":"jpy","leadTime":"2 days","minTotal":"¥500","shipping":{"fee":5,"freeOver":9},` +
+			`"catalog":[{"item":"a","sku":7,"gtin":"96385074","size":"0,5l","minOrder":2,"tiers":[{"from":3,"price":1.235}]}]}`,
+		`{"action":"OFFER","currency":"KWD","offers":[{"items":[{"sku":"a","unitPrice":"0.1","total":1.25,` +
+			`"unverified":true}],"total":2,"shipping":1,"deliveryAt":"2024-05-25"}],"rate":9}`,
 		`{"action":"NEGOTIATE","orderNo":2,"total":1.5e1}`, `{"action":"WAIT","until":"2024/5/25"}`,
 	} {
 		f.Add([]byte(seed))
@@ -142,7 +150,8 @@ func checkBounds(t *testing.T, m Message) {
 		items, sound = append(items, ware.Item), sound && (ware.Stock == nil || *ware.Stock >= 0)
 	}
 	for _, item := range items {
-		sound = sound && CheckLabel(cmp.Or(item.Item, item.SKU, item.GTIN)) == nil && item.Quantity >= 1 && item.Quantity <= MaxQuantity
+		sound = sound && CheckLabel(cmp.Or(item.Item, item.SKU, item.GTIN)) == nil && item.Quantity >= 1 &&
+			item.Quantity <= MaxQuantity
 	}
 	if !sound {
 		t.Errorf("accepted: %+v", m)

@@ -158,7 +158,8 @@ func (g Goal) String() string {
 func listGoals(goals []Goal, separator string) string {
 	parts := make([]string, len(goals))
 	for i, goal := range goals {
-		if parts[i] = goal.String(); !goal.NamesGoods() {
+		parts[i] = goal.String()
+		if !goal.NamesGoods() {
 			parts[i] = "(" + parts[i] + ")"
 		}
 	}

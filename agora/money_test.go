@@ -20,7 +20,12 @@ func TestAmountsAreReadAsPeopleWriteThem(t *testing.T) {
 		"USD": {
 			`20`: "20.00", `2.5`: "2.50", `0`: "0.00", `1e2`: "100.00", `1.600`: "1.60", `"20$"`: "20.00", `"$20"`: "20.00",
 			`"20 USD"`: "20.00", `"usd 20"`: "20.00", `" $ 20 "`: "20.00", `"US$20"`: "20.00", `"20 dollars"`: "20.00",
-			`"2,50"`: "2.50", `"2,5"`: "2.50", `".5"`: "0.50", `"$.50"`: "0.50", `"1,600.00$"`: "1600.00", `"1.600,00"`: "1600.00",
+			`"2,50"`:      "2.50",
+			`"2,5"`:       "2.50",
+			`".5"`:        "0.50",
+			`"$.50"`:      "0.50",
+			`"1,600.00$"`: "1600.00",
+			`"1.600,00"`:  "1600.00",
 			`"1,600,000"`: "1600000.00", `"1 600,50"`: "1600.50", "\"1\u00a0600\"": "1600.00", `"1'600.50"`: "1600.50",
 			`"0.500"`: "0.50", `"12,34,567.00"`: "1234567.00", `"9999999999999.99"`: "9999999999999.99",
 		},
@@ -41,10 +46,16 @@ func TestBadAmountsNameTheCause(t *testing.T) {
 		`"1,600"`: "ambiguous", `"1.600"`: "ambiguous", `"20€"`: "currency", `"20 EUR"`: "currency", `"2k"`: "currency",
 		`-1`: "negative", `"-1$"`: "negative", `"$-1"`: "negative", `"-$1"`: "negative", `2.505`: "decimals",
 		`1e13`: "too large", `"92233720368547758080"`: "too large", `1e999999999`: "out of range", `"1,2,3"`: "separators",
-		`"1,600.000.1"`: "separators", `"1 2"`: "separators", `"$19⁹⁹"`: "not an amount", `"free"`: "not an amount", `""`: "not an amount", `true`: "not an amount",
+		`"1,600.000.1"`:                      "separators",
+		`"1 2"`:                              "separators",
+		`"$19⁹⁹"`:                            "not an amount",
+		`"free"`:                             "not an amount",
+		`""`:                                 "not an amount",
+		`true`:                               "not an amount",
 		`"` + strings.Repeat("9", 500) + `"`: "too large",
 	} {
-		if got, err := currencyOf(t, "USD").ParseJSON([]byte(written)); CodeOf(err) != CodeInvalid || !strings.Contains(err.Error(), want) {
+		if got, err := currencyOf(t, "USD").
+			ParseJSON([]byte(written)); CodeOf(err) != CodeInvalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30s = %s, %v; want an error with %q", written, got, err, want)
 		}
 	}
@@ -59,7 +70,8 @@ func TestMoneyAndBudgetsSurviveJSON(t *testing.T) {
 	before := stored{usd.FromMinor(5), Budget{Limit: usd.FromMinor(1950)}, Budget{Unlimited: true}}
 	data, _ := json.Marshal(before)
 	var after stored
-	if err := json.Unmarshal(data, &after); err != nil || after != before || string(data) != `{"Price":"0.05","Some":"19.50","Every":"unlimited"}` {
+	if err := json.Unmarshal(data, &after); err != nil || after != before ||
+		string(data) != `{"Price":"0.05","Some":"19.50","Every":"unlimited"}` {
 		t.Errorf("%s came back as %v, %v", data, after, err)
 	}
 }

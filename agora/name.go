@@ -32,7 +32,8 @@ func CheckName(name string) error {
 	case name == "":
 		return invalid("a name cannot be empty")
 	case utf8.RuneCountInString(composed) > maxNameLength || len(name) > maxNameBytes:
-		return invalid("the name %q is too long: the limit is %d characters and %d bytes", excerpt(name), maxNameLength, maxNameBytes)
+		return invalid("the name %q is too long: the limit is %d characters and %d bytes",
+			excerpt(name), maxNameLength, maxNameBytes)
 	case strings.TrimSpace(name) != name:
 		return invalid("the name %q starts or ends with a space", name)
 	}

@@ -25,11 +25,13 @@ func PickOffer(open []Offer, m Message) (Offer, error) {
 	case len(fitting) == 1:
 		return fitting[0], nil
 	case len(fitting) > 1:
-		return Offer{}, Errorf(CodeAmbiguousOffer, "%q fits %d open offers; name one in full or by its id: %s", excerpt(m.Topic), len(fitting), listOffers(fitting))
+		return Offer{}, Errorf(CodeAmbiguousOffer, "%q fits %d open offers; name one in full or by its id: %s",
+			excerpt(m.Topic), len(fitting), listOffers(fitting))
 	case len(open) > 0:
 		return Offer{}, Errorf(CodeUnknownOffer, "%q fits none of these open offers: %s", excerpt(m.Topic), listOffers(open))
 	case m.TargetAgent != "":
-		return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer from %s; send a QUERY to get one", excerpt(m.TargetAgent))
+		return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer from %s; send a QUERY to get one",
+			excerpt(m.TargetAgent))
 	}
 	return Offer{}, Errorf(CodeUnknownOffer, "you have no open offer; send a QUERY to get one")
 }
@@ -119,7 +121,8 @@ func listOffers(offers []Offer) string {
 	const most = 8
 	var lines []string
 	for _, offer := range offers[:min(len(offers), most)] {
-		lines = append(lines, fmt.Sprintf("%s (%s from %s for %s)", offer.ID, ListItems(offer.Items), offer.Seller, offer.Total))
+		lines = append(lines, fmt.Sprintf("%s (%s from %s for %s)",
+			offer.ID, ListItems(offer.Items), offer.Seller, offer.Total))
 	}
 	return strings.Join(lines, ", ")
 }

@@ -123,7 +123,8 @@ func (t *Tally) CheckDelivery(offer Offer) error {
 	return nil
 }
 
-// freesGoods reports whether a line of an offer can serve a goal that is met, so that faster goods are left for another.
+// freesGoods reports whether a line of an offer can serve a goal that is met, so that faster goods are left for
+// another.
 func (t *Tally) freesGoods(offer Offer, line int) bool {
 	offer.Items = offer.Items[line : line+1]
 	return t.Serves(offer)

@@ -110,7 +110,8 @@ func TestProgressAgreesWithBruteForce(t *testing.T) {
 				met = append(met, goal)
 			}
 		}
-		if want := mostByBruteForce(goals, receipts); len(met) != want || !count.Exact || mostByBruteForce(met, receipts) != want {
+		if want := mostByBruteForce(goals, receipts); len(met) != want || !count.Exact ||
+			mostByBruteForce(met, receipts) != want {
 			t.Fatalf("seed %d: %+v, want %d of %v met by %v", seed, count, want, goals, receipts)
 		}
 	}

@@ -34,16 +34,24 @@ func TestProgress(t *testing.T) {
 		receipts []Receipt
 		want     string
 	}{
-		"quantities add up":             {[]Goal{wanting(3, "can")}, bought("1 Cans", "2 can"), "[true]"},
-		"a near match does not count":   {[]Goal{wanting(1, "Shakira ticket")}, bought("1 Sharkira ticket"), "[false]"},
-		"alternatives do not mix":       {[]Goal{either}, bought("2 pink olives", "3 black olives"), "[false]"},
-		"a unit counts once":            {[]Goal{wanting(2, "can"), wanting(2, "can")}, bought("3 can"), "[true false]"},
-		"goods go where they help most": {[]Goal{either, wanting(3, "pink olives")}, bought("3 pink olives", "4 black olives"), "[true true]"},
-		"variants are shared out":       {[]Goal{wanting(1, "seat"), {Item: "seat", Variant: "front"}}, bought("1 seat/front", "1 seat/back"), "[true true]"},
-		"allOf on one receipt":          {[]Goal{meal}, bought("1 soup + 2 rolls"), "[true]"},
-		"allOf on two receipts":         {[]Goal{meal}, bought("1 soup", "2 rolls"), "[false]"},
-		"all tags are needed":           {[]Goal{{Item: "egg", SellerTags: []string{"Organic", "local"}}}, bought("1 egg #organic"), "[false]"},
-		"tags reach alternatives":       {[]Goal{{AnyOf: either.AnyOf, SellerTags: []string{"Organic"}}}, bought("3 pink olives #organic"), "[true]"},
+		"quantities add up":           {[]Goal{wanting(3, "can")}, bought("1 Cans", "2 can"), "[true]"},
+		"a near match does not count": {[]Goal{wanting(1, "Shakira ticket")}, bought("1 Sharkira ticket"), "[false]"},
+		"alternatives do not mix":     {[]Goal{either}, bought("2 pink olives", "3 black olives"), "[false]"},
+		"a unit counts once":          {[]Goal{wanting(2, "can"), wanting(2, "can")}, bought("3 can"), "[true false]"},
+		"goods go where they help most": {
+			[]Goal{either, wanting(3, "pink olives")}, bought("3 pink olives", "4 black olives"), "[true true]",
+		},
+		"variants are shared out": {
+			[]Goal{wanting(1, "seat"), {Item: "seat", Variant: "front"}}, bought("1 seat/front", "1 seat/back"), "[true true]",
+		},
+		"allOf on one receipt":  {[]Goal{meal}, bought("1 soup + 2 rolls"), "[true]"},
+		"allOf on two receipts": {[]Goal{meal}, bought("1 soup", "2 rolls"), "[false]"},
+		"all tags are needed": {
+			[]Goal{{Item: "egg", SellerTags: []string{"Organic", "local"}}}, bought("1 egg #organic"), "[false]",
+		},
+		"tags reach alternatives": {
+			[]Goal{{AnyOf: either.AnyOf, SellerTags: []string{"Organic"}}}, bought("3 pink olives #organic"), "[true]",
+		},
 	} {
 		if got := fmt.Sprint(Progress(c.goals, c.receipts)); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
@@ -131,31 +139,39 @@ func TestCheckNeeded(t *testing.T) {
 		lot   int64
 		want  string
 	}{
-		"just the need":              {[]Goal{wanting(3, "can")}, nil, "3 can", 1, ""},
-		"a part of it":               {[]Goal{wanting(3, "can")}, nil, "2 can", 1, ""},
-		"one too many":               {[]Goal{wanting(3, "can")}, nil, "4 can", 1, "need only 3: ask for 3 × can instead"},
-		"less than a lot too many":   {[]Goal{wanting(5, "can")}, nil, "8 can", 4, ""},
-		"a lot too many":             {[]Goal{wanting(3, "can")}, nil, "8 can", 4, "need only 3: ask for 4 × can instead"},
-		"what is held counts":        {[]Goal{wanting(3, "can")}, bought("2 can"), "3 can", 1, "ask for 1 × can instead"},
-		"all goals count":            {[]Goal{wanting(3, "fig"), anyOf(date, fig)}, nil, "4 fig", 1, ""},
-		"nothing of use":             {[]Goal{fig}, nil, "1 can", 1, "(1 × can) serves no open goal"},
-		"an extra line":              {[]Goal{fig}, nil, "1 fig + 1 can", 1, "1 × can, which serves no open goal: ask for 1 × fig instead"},
-		"a line for a met goal":      {[]Goal{fig, date}, bought("1 fig"), "1 date + 1 fig", 1, "has 1 × fig, which"},
-		"both alternatives":          {[]Goal{olives}, nil, "3 pink + 4 black", 1, "ask for 4 × black instead"},
-		"parts of both":              {[]Goal{olives}, nil, "2 pink + 2 black", 1, "ask for 2 × pink instead"},
-		"both, for two goals":        {[]Goal{olives, olives}, nil, "2 pink + 2 black", 1, ""},
-		"two variants for one need":  {[]Goal{wanting(5, "fig")}, nil, "2 fig/red + 2 fig/green", 1, ""},
-		"two variants beyond it":     {[]Goal{wanting(5, "fig")}, nil, "3 fig/red + 3 fig/green", 1, "ask for 2 × fig (red) + 3 × fig (green)"},
-		"one that frees goods":       {[]Goal{anyOf(fig, date), wanting(3, "fig")}, bought("1 fig"), "1 date", 1, ""},
-		"one that frees none of use": {[]Goal{anyOf(fig, date), anyOf(fig, date), anyOf(fig, wanting(1, "nut")), fig}, bought("2 date", "1 fig"), "1 date", 1, "serves no open goal"},
-		"a whole allOf":              {[]Goal{meal}, nil, "1 soup + 2 roll", 1, ""},
-		"an allOf with a rival":      {[]Goal{wanting(1, "soup"), meal}, nil, "1 soup + 2 roll", 1, ""},
-		"an allOf and a part":        {[]Goal{wanting(2, "roll"), meal}, nil, "1 soup + 3 roll", 1, ""},
-		"an allOf and a half":        {[]Goal{meal}, nil, "1 soup + 3 roll", 1, "ask for 1 × soup + 2 × roll instead"},
+		"just the need":            {[]Goal{wanting(3, "can")}, nil, "3 can", 1, ""},
+		"a part of it":             {[]Goal{wanting(3, "can")}, nil, "2 can", 1, ""},
+		"one too many":             {[]Goal{wanting(3, "can")}, nil, "4 can", 1, "need only 3: ask for 3 × can instead"},
+		"less than a lot too many": {[]Goal{wanting(5, "can")}, nil, "8 can", 4, ""},
+		"a lot too many":           {[]Goal{wanting(3, "can")}, nil, "8 can", 4, "need only 3: ask for 4 × can instead"},
+		"what is held counts":      {[]Goal{wanting(3, "can")}, bought("2 can"), "3 can", 1, "ask for 1 × can instead"},
+		"all goals count":          {[]Goal{wanting(3, "fig"), anyOf(date, fig)}, nil, "4 fig", 1, ""},
+		"nothing of use":           {[]Goal{fig}, nil, "1 can", 1, "(1 × can) serves no open goal"},
+		"an extra line": {
+			[]Goal{fig}, nil, "1 fig + 1 can", 1, "1 × can, which serves no open goal: ask for 1 × fig instead",
+		},
+		"a line for a met goal":     {[]Goal{fig, date}, bought("1 fig"), "1 date + 1 fig", 1, "has 1 × fig, which"},
+		"both alternatives":         {[]Goal{olives}, nil, "3 pink + 4 black", 1, "ask for 4 × black instead"},
+		"parts of both":             {[]Goal{olives}, nil, "2 pink + 2 black", 1, "ask for 2 × pink instead"},
+		"both, for two goals":       {[]Goal{olives, olives}, nil, "2 pink + 2 black", 1, ""},
+		"two variants for one need": {[]Goal{wanting(5, "fig")}, nil, "2 fig/red + 2 fig/green", 1, ""},
+		"two variants beyond it": {
+			[]Goal{wanting(5, "fig")}, nil, "3 fig/red + 3 fig/green", 1, "ask for 2 × fig (red) + 3 × fig (green)",
+		},
+		"one that frees goods": {[]Goal{anyOf(fig, date), wanting(3, "fig")}, bought("1 fig"), "1 date", 1, ""},
+		"one that frees none of use": {
+			[]Goal{anyOf(fig, date), anyOf(fig, date), anyOf(fig, wanting(1, "nut")), fig}, bought("2 date", "1 fig"), "1 date",
+			1, "serves no open goal",
+		},
+		"a whole allOf":         {[]Goal{meal}, nil, "1 soup + 2 roll", 1, ""},
+		"an allOf with a rival": {[]Goal{wanting(1, "soup"), meal}, nil, "1 soup + 2 roll", 1, ""},
+		"an allOf and a part":   {[]Goal{wanting(2, "roll"), meal}, nil, "1 soup + 3 roll", 1, ""},
+		"an allOf and a half":   {[]Goal{meal}, nil, "1 soup + 3 roll", 1, "ask for 1 × soup + 2 × roll instead"},
 	} {
 		offer := offerOf(c.offer)
 		err := NewTally(c.goals, c.held).CheckNeeded(offer, slices.Repeat([]int64{c.lot}, len(offer.Items)))
-		if (err == nil) != (c.want == "") || err != nil && (CodeOf(err) != CodeOutsideMandate || !strings.Contains(err.Error(), c.want)) {
+		if (err == nil) != (c.want == "") ||
+			err != nil && (CodeOf(err) != CodeOutsideMandate || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: %v, want %q", name, err, c.want)
 		}
 	}
@@ -170,24 +186,28 @@ func TestCheckCeilings(t *testing.T) {
 		goods string
 		most  int
 	}{
-		"one purchase":                 {[]Goal{atMost(10, figs)}, nil, "3 fig", 10},
-		"a part may take all":          {[]Goal{atMost(10, figs)}, nil, "1 fig", 10},
-		"parts add up":                 {[]Goal{atMost(10, figs)}, paidFor("2 fig = 8"), "1 fig", 2},
-		"surplus units":                {[]Goal{atMost(10, fig)}, nil, "9 fig", 10},
-		"more for a met goal":          {[]Goal{atMost(10, fig)}, paidFor("1 fig = 7"), "1 fig", 3},
-		"with a thing of no use":       {[]Goal{atMost(10, fig)}, nil, "1 fig + 1 nut", 10},
-		"with a goal without a limit":  {[]Goal{atMost(10, fig), date}, nil, "1 fig + 1 date", 10},
-		"two limits":                   {[]Goal{atMost(10, fig), atMost(5, date)}, nil, "1 fig + 1 date", 15},
-		"a shared total is moved":      {[]Goal{atMost(10, figs), atMost(5, date)}, paidFor("1 fig + 1 date = 8"), "2 fig", 7},
-		"alternatives add up":          {[]Goal{atMost(10, anyOf(figs, date))}, paidFor("1 fig = 4"), "1 date", 6},
-		"an alternative's own":         {[]Goal{anyOf(atMost(4, figs), atMost(9, date))}, paidFor("1 fig = 4"), "1 date", 9},
-		"the lower of two":             {[]Goal{atMost(6, anyOf(atMost(9, fig), date))}, nil, "1 fig", 6},
-		"the parts of an allOf":        {[]Goal{{AllOf: []Goal{atMost(4, fig), atMost(3, date)}}}, nil, "1 fig + 1 date", 7},
-		"one part of an allOf":         {[]Goal{{AllOf: []Goal{atMost(4, fig), date}}}, nil, "1 fig + 1 date", 4},
-		"a unit has one goal":          {[]Goal{atMost(2, fig), atMost(5, fig)}, nil, "1 fig", 5},
-		"equal units cost the same":    {[]Goal{atMost(2, fig), atMost(2, fig)}, nil, "2 fig", 4},
-		"the rival is met":             {[]Goal{atMost(2, fig), fig}, paidFor("1 fig = 50"), "1 fig", 2},
-		"goods are shared out afresh":  {[]Goal{atMost(3, anyOf(fig, date)), atMost(3, fig)}, paidFor("1 fig = 3"), "1 date", 3},
+		"one purchase":                {[]Goal{atMost(10, figs)}, nil, "3 fig", 10},
+		"a part may take all":         {[]Goal{atMost(10, figs)}, nil, "1 fig", 10},
+		"parts add up":                {[]Goal{atMost(10, figs)}, paidFor("2 fig = 8"), "1 fig", 2},
+		"surplus units":               {[]Goal{atMost(10, fig)}, nil, "9 fig", 10},
+		"more for a met goal":         {[]Goal{atMost(10, fig)}, paidFor("1 fig = 7"), "1 fig", 3},
+		"with a thing of no use":      {[]Goal{atMost(10, fig)}, nil, "1 fig + 1 nut", 10},
+		"with a goal without a limit": {[]Goal{atMost(10, fig), date}, nil, "1 fig + 1 date", 10},
+		"two limits":                  {[]Goal{atMost(10, fig), atMost(5, date)}, nil, "1 fig + 1 date", 15},
+		"a shared total is moved": {
+			[]Goal{atMost(10, figs), atMost(5, date)}, paidFor("1 fig + 1 date = 8"), "2 fig", 7,
+		},
+		"alternatives add up":       {[]Goal{atMost(10, anyOf(figs, date))}, paidFor("1 fig = 4"), "1 date", 6},
+		"an alternative's own":      {[]Goal{anyOf(atMost(4, figs), atMost(9, date))}, paidFor("1 fig = 4"), "1 date", 9},
+		"the lower of two":          {[]Goal{atMost(6, anyOf(atMost(9, fig), date))}, nil, "1 fig", 6},
+		"the parts of an allOf":     {[]Goal{{AllOf: []Goal{atMost(4, fig), atMost(3, date)}}}, nil, "1 fig + 1 date", 7},
+		"one part of an allOf":      {[]Goal{{AllOf: []Goal{atMost(4, fig), date}}}, nil, "1 fig + 1 date", 4},
+		"a unit has one goal":       {[]Goal{atMost(2, fig), atMost(5, fig)}, nil, "1 fig", 5},
+		"equal units cost the same": {[]Goal{atMost(2, fig), atMost(2, fig)}, nil, "2 fig", 4},
+		"the rival is met":          {[]Goal{atMost(2, fig), fig}, paidFor("1 fig = 50"), "1 fig", 2},
+		"goods are shared out afresh": {
+			[]Goal{atMost(3, anyOf(fig, date)), atMost(3, fig)}, paidFor("1 fig = 3"), "1 date", 3,
+		},
 		"dear goods go to the richest": {[]Goal{atMost(2, fig), atMost(9, fig)}, paidFor("1 fig = 2"), "1 fig", 9},
 	} {
 		tally := NewTally(c.goals, c.paid)

@@ -21,7 +21,10 @@ func harbour() *Directory {
 		{Seller: "Joe", Catalog: wares("pink olives")},
 		{Seller: "Moe", Catalog: moe, Tags: []string{"organic"}},
 		{Seller: "Olivia", Catalog: wares("red bull", "7 up", "beer"), Tags: []string{"drinks"}},
-		{Seller: "Joker", Catalog: wares("Shakira concert ticket/front row", "Shakira concert ticket/back row"), Description: "The local event agency."},
+		{
+			Seller: "Joker", Catalog: wares("Shakira concert ticket/front row", "Shakira concert ticket/back row"),
+			Description: "The local event agency.",
+		},
 		{Seller: "Deli", Catalog: wares("mac and cheese", "jalapeño", "iPhone 15", "can opener", "φέτα")},
 	})
 }
@@ -29,10 +32,25 @@ func harbour() *Directory {
 func TestSearch(t *testing.T) {
 	for topic, want := range map[string]string{
 		"olives": "Joe Moe", "OLIVE": "Joe Moe", "black olives": "Moe", "green olives": "Joe Moe", "kalamata": "Moe",
-		"Sharkira": "Joker", "a Sharkira concert tiket": "Joker", "events": "Joker", "drink": "Olivia", "redbull": "Olivia", "red bul": "Olivia",
-		"3 cans of red bull": "Olivia", "Who sells olives, red bull and Shakira tickets?": "Joe Moe Olivia Joker",
-		"pink olives red bull tickets": "Joe Olivia Joker", "mac and cheese": "Deli", "jalapenos": "Deli", "ΦΕΤΑ": "Deli", "can opener": "Deli",
-		"red wine": "", "beef": "", "unicorns": "", "iPhone 16": "", "": "Joe Moe Olivia Joker Deli", "other agents": "Joe Moe Olivia Joker Deli", "who sells what?": "Joe Moe Olivia Joker Deli",
+		"Sharkira":                 "Joker",
+		"a Sharkira concert tiket": "Joker",
+		"events":                   "Joker",
+		"drink":                    "Olivia",
+		"redbull":                  "Olivia",
+		"red bul":                  "Olivia",
+		"3 cans of red bull":       "Olivia", "Who sells olives, red bull and Shakira tickets?": "Joe Moe Olivia Joker",
+		"pink olives red bull tickets": "Joe Olivia Joker",
+		"mac and cheese":               "Deli",
+		"jalapenos":                    "Deli",
+		"ΦΕΤΑ":                         "Deli",
+		"can opener":                   "Deli",
+		"red wine":                     "",
+		"beef":                         "",
+		"unicorns":                     "",
+		"iPhone 16":                    "",
+		"":                             "Joe Moe Olivia Joker Deli",
+		"other agents":                 "Joe Moe Olivia Joker Deli",
+		"who sells what?":              "Joe Moe Olivia Joker Deli",
 	} {
 		var sellers []string
 		for _, match := range harbour().Search(Message{Topic: topic}) {
@@ -73,9 +91,17 @@ func TestSearchByItemsAndTagsIsExact(t *testing.T) {
 
 func TestANameIsRespeltButNeverMadeIntoOtherGoods(t *testing.T) {
 	for name, want := range map[string]string{
-		"front row Shakira concert ticket": "Shakira concert ticket (front row)", "shakira concert tickets, back row": "Shakira concert ticket (back row)",
-		"RedBull": "red bull", "iphone15": "iPhone 15", "kalamata olive": "kalamata olive",
-		"Sharkira concert ticket": "", "cans of red bull": "", "olives": "", "Shakira": "", "mac": "", "drinks": "", "green olives": "", "iPhone 1 5": "",
+		"front row Shakira concert ticket":  "Shakira concert ticket (front row)",
+		"shakira concert tickets, back row": "Shakira concert ticket (back row)",
+		"RedBull":                           "red bull", "iphone15": "iPhone 15", "kalamata olive": "kalamata olive",
+		"Sharkira concert ticket": "",
+		"cans of red bull":        "",
+		"olives":                  "",
+		"Shakira":                 "",
+		"mac":                     "",
+		"drinks":                  "",
+		"green olives":            "",
+		"iPhone 1 5":              "",
 	} {
 		var names []string
 		for _, item := range harbour().Meant(name) {
@@ -89,14 +115,20 @@ func TestANameIsRespeltButNeverMadeIntoOtherGoods(t *testing.T) {
 
 func TestSearchFindsNamesWithoutSpacesAndInsideCompounds(t *testing.T) {
 	var listings []Listing
-	for _, name := range []string{"苹果", "香蕉", "青森りんご", "ข้าว", "사과", "Vollmilch", "Hafermilch", "Milchreis", "Bergkäse", "Brot", "rice"} {
+	for _, name := range []string{
+		"苹果", "香蕉", "青森りんご", "ข้าว", "사과", "Vollmilch", "Hafermilch", "Milchreis", "Bergkäse", "Brot", "rice",
+	} {
 		listings = append(listings, Listing{Seller: name, Catalog: wares(name)})
 	}
 	directory := NewDirectory(listings)
 	for topic, want := range map[string]string{
 		"3个苹果": "苹果", "我想买苹果和香蕉": "苹果 香蕉", "三个苹果": "苹果", "りんご": "青森りんご", "青森りんごを3個ください": "青森りんご", "ขอซื้อข้าว": "ข้าว",
-		"사과를": "사과", "Milch": "Vollmilch Hafermilch Milchreis", "2 Liter Vollmilch": "Vollmilch", "Käse": "Bergkäse", "Roggenbrot": "Brot",
-		"ice": "", "梨": "",
+		"사과를":               "사과",
+		"Milch":             "Vollmilch Hafermilch Milchreis",
+		"2 Liter Vollmilch": "Vollmilch",
+		"Käse":              "Bergkäse",
+		"Roggenbrot":        "Brot",
+		"ice":               "", "梨": "",
 	} {
 		var sellers []string
 		for _, match := range directory.Search(Message{Topic: topic}) {
@@ -109,9 +141,14 @@ func TestSearchFindsNamesWithoutSpacesAndInsideCompounds(t *testing.T) {
 }
 
 func TestTheNearestNamesComeFirst(t *testing.T) {
-	directory := NewDirectory([]Listing{{Catalog: wares("SD card reader for phones", "birthday card", "64 GB SD card", "salted butter", "tea")}})
+	directory := NewDirectory([]Listing{
+		{Catalog: wares("SD card reader for phones", "birthday card", "64 GB SD card", "salted butter", "tea")},
+	})
 	for name, want := range map[string]string{
-		"128 GB SD card": "[64 GB SD card SD card reader for phones]", "unsalted butter": "[salted butter]", "buter": "[salted butter]", "coffee": "[]",
+		"128 GB SD card":  "[64 GB SD card SD card reader for phones]",
+		"unsalted butter": "[salted butter]",
+		"buter":           "[salted butter]",
+		"coffee":          "[]",
 	} {
 		if got := fmt.Sprint(directory.Near(name, 2)); got != want {
 			t.Errorf("near %q are %s, want %s", name, got, want)
@@ -126,16 +163,22 @@ func TestATopicMustFitExactlyOneOffer(t *testing.T) {
 		return Offer{ID: id, Seller: seller, Items: []Item{item}}
 	}
 	open := []Offer{
-		offer("o1", "Joe", "pink olives", 3), offer("o2", "Moe", "black olives", 4), offer("o3", "Joker", "Shakira concert ticket/front row", 1),
-		offer("o4", "Joker", "Shakira concert ticket/back row", 1), offer("o5", "Olivia", "red bull", 1), offer("o6", "Olivia", "red bull", 3),
+		offer("o1", "Joe", "pink olives", 3), offer("o2", "Moe", "black olives", 4),
+		offer("o3", "Joker", "Shakira concert ticket/front row", 1),
+		offer("o4", "Joker", "Shakira concert ticket/back row", 1), offer("o5", "Olivia", "red bull", 1),
+		offer("o6", "Olivia", "red bull", 3),
 		offer("o7", "Ann", "Shakira concert ticket/back row", 1),
 	}
 	for _, c := range []struct{ target, topic, want string }{
-		{"moe", "olives", "o2"}, {"Moe", "", "o2"}, {"", "4 black olives from Moe", "o2"}, {"Joker", "Sharkira ticket, back rows", "o4"},
+		{"moe", "olives", "o2"}, {"Moe", "", "o2"}, {"", "4 black olives from Moe", "o2"},
+		{"Joker", "Sharkira ticket, back rows", "o4"},
 		{"Joker", "back row ticket", "o4"}, {"Olivia", "3 cans of red bull", "o6"}, {"Joker", "offer o3", "o3"},
-		{"Joker", "Shakira ticket", "ambiguous_offer"}, {"", "olives", "ambiguous_offer"}, {"Olivia", "red bull", "ambiguous_offer"},
-		{"Moe", "pink olives", "unknown_offer"}, {"Olivia", "2 red bull", "unknown_offer"}, {"Nobody", "olives", "unknown_offer"},
-		{"Ann", "Shakira concert ticket front row", "unknown_offer"}, {"Ann", "Shakira concert ticket, front row", "unknown_offer"},
+		{"Joker", "Shakira ticket", "ambiguous_offer"}, {"", "olives", "ambiguous_offer"},
+		{"Olivia", "red bull", "ambiguous_offer"},
+		{"Moe", "pink olives", "unknown_offer"}, {"Olivia", "2 red bull", "unknown_offer"},
+		{"Nobody", "olives", "unknown_offer"},
+		{"Ann", "Shakira concert ticket front row", "unknown_offer"},
+		{"Ann", "Shakira concert ticket, front row", "unknown_offer"},
 	} {
 		picked, err := PickOffer(open, Message{TargetAgent: c.target, Topic: c.topic})
 		if got := picked.ID + string(CodeOf(err)); got != c.want {

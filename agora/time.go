@@ -8,7 +8,9 @@ import (
 )
 
 var (
-	dayLayouts  = []string{"2006-1-2", "2.1.2006", "2006/1/2", "2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006"}
+	dayLayouts = []string{
+		"2006-1-2", "2.1.2006", "2006/1/2", "2 January 2006", "2 Jan 2006", "January 2, 2006", "Jan 2, 2006",
+	}
 	timeOfDay   = []string{"T15:04:05", " 15:04:05", "T15:04", " 15:04"}
 	zoneLayouts = []string{"", "Z07:00", "Z0700"}
 )
@@ -43,7 +45,8 @@ func parseTime(text string, zone *time.Location) (at time.Time, wholeDay bool, e
 			}
 		}
 	}
-	return time.Time{}, false, invalid("%q is not a time such as 2024-05-25, 25.05.2024 or 2024-05-25T18:00:00Z", excerpt(text))
+	return time.Time{}, false, invalid("%q is not a time such as 2024-05-25, 25.05.2024 or 2024-05-25T18:00:00Z",
+		excerpt(text))
 }
 
 // CheckYear refuses a time outside the years 1900 to 2999. That leaves room to add

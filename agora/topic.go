@@ -55,10 +55,12 @@ func (l lookup) readTopic(topic string) (phrases []phrase) {
 // splitTopic keeps a number that names no goods with its neighbour, as in "cola, 3 cans" and "3 or 4 eggs".
 func splitTopic(topic string) (parts []string) {
 	start, lastStart := 0, 0
-	for _, separator := range append(betweenPhrases.FindAllStringIndex(topic, maxPhrases-1), []int{len(topic), len(topic)}) {
+	separators := betweenPhrases.FindAllStringIndex(topic, maxPhrases-1)
+	for _, separator := range append(separators, []int{len(topic), len(topic)}) {
 		part := topic[start:separator[0]]
 		stray := separator[0] < len(topic) || len(parts) > 0
-		switch stray = stray && prose.HasNumber(part) && prose.NamesNothing(part); {
+		stray = stray && prose.HasNumber(part) && prose.NamesNothing(part)
+		switch {
 		case !stray:
 			parts = append(parts, part)
 			lastStart, start = start, separator[1]

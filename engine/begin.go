@@ -16,7 +16,9 @@ const (
 )
 
 // Begin returns a new conversation. A buyer's enters the initial state at its first step.
-func (f *Flow) Begin(agoraName string, rules agora.Rules, who *agent.Definition, mission int64, userValues map[string]any) *Conversation {
+func (f *Flow) Begin(
+	agoraName string, rules agora.Rules, who *agent.Definition, mission int64, userValues map[string]any,
+) *Conversation {
 	c := &Conversation{
 		Agora: agoraName, Agent: who.Name, Role: who.Role, Model: who.Model, Mission: mission,
 		Spent: rules.Currency.FromMinor(0), Values: userValues,
@@ -26,7 +28,8 @@ func (f *Flow) Begin(agoraName string, rules agora.Rules, who *agent.Definition,
 		return c
 	}
 	c.adopt(f, who)
-	if c.Remote = who.Remote; c.Remote {
+	c.Remote = who.Remote
+	if c.Remote {
 		c.Model = remoteModel
 	}
 	return c
@@ -61,6 +64,8 @@ func (c *Conversation) adopt(f *Flow, who *agent.Definition) {
 }
 
 func withDefaultLimits(m agent.Mandate) agent.Mandate {
-	m.Limits = agent.Limits{Steps: cmp.Or(m.Limits.Steps, agent.DefaultSteps), Tokens: cmp.Or(m.Limits.Tokens, agent.DefaultTokens)}
+	m.Limits = agent.Limits{
+		Steps: cmp.Or(m.Limits.Steps, agent.DefaultSteps), Tokens: cmp.Or(m.Limits.Tokens, agent.DefaultTokens),
+	}
 	return m
 }

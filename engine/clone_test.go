@@ -10,7 +10,8 @@ import (
 // neverEdited are the parts that a step only replaces whole.
 var neverEdited = []string{
 	"Mandate.Budget", "Mandate.Goals", "Mandate.Draft", "Computing", "Usage.Cost",
-	"Receipts[]", "Offers[]", "Bids[]", "Holds[]", "ToolCalls[]", "Inquiries[]", "Waiting[]", "Requests[].Replies[]", "Round.Pending[]", "Round.Awaited[]",
+	"Receipts[]", "Offers[]", "Bids[]", "Holds[]", "ToolCalls[]", "Inquiries[]", "Waiting[]", "Requests[].Replies[]",
+	"Round.Pending[]", "Round.Awaited[]",
 	"Round.Yield", "Mandate.Reading",
 }
 

@@ -55,7 +55,8 @@ func (c Computed) apply(s *step) error {
 	}
 	s.Attempt++
 	s.Effects.Entries = append(s.Effects.Entries, s.AccountAll(c.Work)...)
-	if c.Use.Into = s.Computing.Into; c.Fault != nil {
+	c.Use.Into = s.Computing.Into
+	if c.Fault != nil {
 		c.Use.Error = c.Fault.Error()
 	}
 	s.record(Entry{Agent: s.Agent, Tool: &c.Use})

@@ -91,7 +91,8 @@ func eventName(transition int) string { return strconv.Itoa(transition) }
 
 func (f *Flow) compileConditions(t Transition) (err error) {
 	for _, source := range slices.Concat(t.Conditions, t.Unless) {
-		if f.conditions[source], err = expr.Compile(source); err != nil {
+		f.conditions[source], err = expr.Compile(source)
+		if err != nil {
 			return fmt.Errorf("condition %q: %w", source, err)
 		}
 	}
@@ -128,7 +129,8 @@ func (f *Flow) machine(state string) *fsm.FSM { return fsm.NewFSM(state, f.event
 func (f *Flow) Triggers(state string) (triggers []string) {
 	machine := f.machine(state)
 	for i, t := range f.spec.Transitions {
-		if !isEngineTrigger(t.Trigger) && !slices.Contains(triggers, t.Trigger) && (state == AnyState || machine.Can(eventName(i))) {
+		if !isEngineTrigger(t.Trigger) && !slices.Contains(triggers, t.Trigger) &&
+			(state == AnyState || machine.Can(eventName(i))) {
 			triggers = append(triggers, t.Trigger)
 		}
 	}

@@ -141,7 +141,8 @@ func (s *step) giveUpOnReplies() {
 		if !overdue(a) {
 			continue
 		}
-		silence := a.Question.Refusal(agora.Errorf(agora.CodeNoReply, "%s did not answer within %s", a.Seller, s.Rules.ReplyTimeout))
+		silence := a.Question.Refusal(agora.Errorf(agora.CodeNoReply, "%s did not answer within %s",
+			a.Seller, s.Rules.ReplyTimeout))
 		silence.Agents = []string{a.Seller}
 		s.record(Said(silence))
 	}

@@ -37,7 +37,8 @@ func (e Evaluated) apply(s *step) error {
 		s.takeMandate(*e.Mandate)
 		return nil
 	}
-	if s.ToolCalls = e.ToolCalls; len(s.ToolCalls) > 0 {
+	s.ToolCalls = e.ToolCalls
+	if len(s.ToolCalls) > 0 {
 		return nil
 	}
 	s.Round = &Round{Pending: e.Plan.Actions}
@@ -65,7 +66,8 @@ func (s *step) askAgain(problem string, lastChance bool) {
 	switch {
 	case s.Unusable < MaxUnusable || s.limitReached() != "":
 	case len(s.Mandate.Goals) == 0:
-		s.pause(fmt.Sprintf(`no goals could be derived from the task (%s): add "goals" to the agent %s`, problem, s.Agent), true)
+		s.pause(fmt.Sprintf(`no goals could be derived from the task (%s): add "goals" to the agent %s`, problem, s.Agent),
+			true)
 	default:
 		s.pause(fmt.Sprintf("the model gave %d unusable replies in a row; the last: %s", MaxUnusable, problem), true)
 	}
@@ -114,7 +116,8 @@ func (s *step) sendNext() {
 		if len(s.OrderNews) > 0 {
 			until = s.Now // to sleep on could accept goods unseen
 		}
-		if next.Until = until; next.Fault == nil && err != nil {
+		next.Until = until
+		if next.Fault == nil && err != nil {
 			next.Fault = &agora.Error{Code: agora.CodeOf(err), Text: err.Error()}
 		}
 	}

@@ -19,7 +19,8 @@ func (a Acted) apply(s *step) error {
 	}
 	s.beginPlan()
 	s.Drive, s.Round.ForGoods = ToTheEnd, false
-	s.Round.Pending, s.Round.Sent, s.Round.Unsure, s.Round.Until = []agent.Proposal{{Message: a.Message}}, false, false, time.Time{}
+	s.Round.Pending = []agent.Proposal{{Message: a.Message}}
+	s.Round.Sent, s.Round.Unsure, s.Round.Until = false, false, time.Time{}
 	return nil
 }
 

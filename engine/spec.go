@@ -126,5 +126,7 @@ func DefaultFlow() FlowSpec {
 // BuiltinVariables returns the names of the variables that the engine provides
 // and that nothing can shadow.
 func BuiltinVariables() []string {
-	return []string{"budget", "spent", "remaining", "goalsMet", "goalsTotal", "offers", "step", "now", "deadline", "reason"}
+	return []string{
+		"budget", "spent", "remaining", "goalsMet", "goalsTotal", "offers", "step", "now", "deadline", "reason",
+	}
 }

@@ -116,9 +116,11 @@ func (s *step) rest() {
 
 func (s *step) stuckReason() string {
 	if s.Ignored != "" {
-		return fmt.Sprintf("no transition takes the trigger %q in the state %q, so the conversation can never move", s.Ignored, s.State)
+		return fmt.Sprintf("no transition takes the trigger %q in the state %q, so the conversation can never move",
+			s.Ignored, s.State)
 	}
-	return fmt.Sprintf("nothing is evaluated in the state %q and no timeout or trigger leaves it, so the conversation can never move", s.State)
+	return fmt.Sprintf("nothing is evaluated in the state %q and no timeout or trigger leaves it, "+
+		"so the conversation can never move", s.State)
 }
 
 func (s *step) pause(reason string, transient bool) {
@@ -159,7 +161,8 @@ func (fire Fire) apply(s *step) error {
 		return err
 	}
 	if len(s.Waiting) >= maxWaiting {
-		return agora.Errorf(agora.CodeConflict, "the conversation waits for a computation, with the limit of %d callbacks and triggers behind it", maxWaiting)
+		return agora.Errorf(agora.CodeConflict,
+			"the conversation waits for a computation, with the limit of %d callbacks and triggers behind it", maxWaiting)
 	}
 	if err := s.interrupt([]Callback{{Trigger: fire.Trigger}}); err != nil {
 		return agora.Errorf(agora.CodeInvalid, "%v", err)
@@ -173,7 +176,8 @@ func (f *Flow) checkTrigger(trigger string) error {
 	case isEngineTrigger(trigger):
 		return agora.Errorf(agora.CodeNotAllowed, "only the engine fires the trigger %q", trigger)
 	case !slices.Contains(known, trigger):
-		return agora.Errorf(agora.CodeUnknownTrigger, "the conversation's flow has no trigger %q%s", trigger, spell.Hint(trigger, known))
+		return agora.Errorf(agora.CodeUnknownTrigger, "the conversation's flow has no trigger %q%s",
+			trigger, spell.Hint(trigger, known))
 	}
 	return nil
 }

@@ -107,7 +107,8 @@ func (s *step) finishRound() {
 	}
 	s.Round = nil
 	// The count bounds what a model costs, and a remote buyer pays for its own.
-	if s.Fruitless++; round.Fruitful || s.Remote {
+	s.Fruitless++
+	if round.Fruitful || s.Remote {
 		s.Fruitless = 0
 	}
 	switch {
@@ -127,7 +128,8 @@ func (s *step) timeOut() error {
 	if s.TimeoutHeld {
 		return nil
 	}
-	switch s.Timeouts++; {
+	s.Timeouts++
+	switch {
 	case s.Timeouts <= maxTimeouts:
 		return s.interrupt(s.flow.states[s.State].OnTimeout)
 	case !s.Ending.isLimit():

@@ -54,7 +54,8 @@ func (s *step) noteKernel(use agent.ToolUse, kernel string) {
 	}
 	kernels := map[string]string{}
 	maps.Copy(kernels, s.Kernels)
-	if kernels[use.Language] = kernel; kernel == "" {
+	kernels[use.Language] = kernel
+	if kernel == "" {
 		delete(kernels, use.Language)
 	}
 	s.Kernels = kernels
@@ -101,7 +102,8 @@ func (c *Conversation) CanPlan() error {
 	case c.Unconfirmed():
 		return agora.Errorf(agora.CodeConflict, "the conversation is %s", c.unconfirmedReason())
 	case c.Mandate.Budget == nil || len(c.Mandate.Goals) == 0:
-		return agora.Errorf(agora.CodeConflict, "the budget and the goals have yet to be taken from the task: call the conversation once")
+		return agora.Errorf(agora.CodeConflict,
+			"the budget and the goals have yet to be taken from the task: call the conversation once")
 	}
 	return nil
 }

@@ -65,13 +65,19 @@ func (m *market) buy(c *engine.Conversation, buy agora.Message) (agora.Message, 
 	if c.NeedsApproval(offer, *m.at) == "" {
 		return m.receipt(offer), nil
 	}
-	hold := engine.Hold{ApprovalID: m.newID("a"), Buy: buy.ID, Offer: offer, Expires: m.at.Wall.Add(m.at.Rules.ApprovalTimeout)}
+	hold := engine.Hold{
+		ApprovalID: m.newID("a"), Buy: buy.ID, Offer: offer, Expires: m.at.Wall.Add(m.at.Rules.ApprovalTimeout),
+	}
 	m.holds[hold.ApprovalID] = hold
-	return agora.Message{Action: agora.ActionAnswer, From: agora.Market, Code: agora.CodeHeld, ApprovalID: hold.ApprovalID}, &hold
+	return agora.Message{
+		Action: agora.ActionAnswer, From: agora.Market, Code: agora.CodeHeld, ApprovalID: hold.ApprovalID,
+	}, &hold
 }
 
 func (m *market) receipt(offer agora.Offer) agora.Message {
-	receipt := agora.Receipt{ID: m.newID("r"), Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total}
+	receipt := agora.Receipt{
+		ID: m.newID("r"), Seller: offer.Seller, OfferID: offer.ID, Items: offer.Items, Total: offer.Total,
+	}
 	return agora.Message{Action: agora.ActionReceipt, From: agora.Market, Receipt: &receipt}
 }
 
@@ -80,7 +86,9 @@ func (m *market) reply(t *testing.T, d *datadriven.TestData) agora.Message {
 	if !asked {
 		d.Fatalf(t, "there is no such question")
 	}
-	reply := agora.Message{Action: agora.ActionAnswer, From: question.TargetAgent, ReplyTo: question.ID, Text: argument(d, "text")}
+	reply := agora.Message{
+		Action: agora.ActionAnswer, From: question.TargetAgent, ReplyTo: question.ID, Text: argument(d, "text"),
+	}
 	var err error
 	if d.HasArg("availableAt") {
 		reply.AvailableAt, err = time.Parse("2006-01-02T15:04", argument(d, "availableAt"))

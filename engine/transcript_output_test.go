@@ -62,7 +62,8 @@ func describeMove(move engine.Move) string {
 		text = fmt.Sprintf("%s: ignored in %s", move.Trigger, move.Source)
 	}
 	for _, check := range move.Checks {
-		text += "\n  " + words(fmt.Sprint(check.Holds, ":"), check.Condition, when(len(check.Values) > 0, asJSON(check.Values)))
+		text += "\n  " + words(fmt.Sprint(check.Holds, ":"), check.Condition,
+			when(len(check.Values) > 0, asJSON(check.Values)))
 	}
 	return text
 }

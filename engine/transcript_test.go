@@ -90,7 +90,9 @@ func (s *script) run(t *testing.T, d *datadriven.TestData) string {
 }
 
 func (s *script) begin(t *testing.T, d *datadriven.TestData) {
-	files := worktest.Files{"fair/agents/Ann.JSON": d.Input, "fair/agora.JSON": `{"clock": {"start": "2024-05-20T09:00:00Z"}}`}
+	files := worktest.Files{
+		"fair/agents/Ann.JSON": d.Input, "fair/agora.JSON": `{"clock": {"start": "2024-05-20T09:00:00Z"}}`,
+	}
 	if s.states != "" {
 		files["fair/states.JSON"] = s.states
 	}

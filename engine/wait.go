@@ -19,7 +19,8 @@ func (s *step) waitUntil(wait agora.Message) (time.Time, error) {
 	}
 	until, err := prose.ReadTime(wait.Topic, s.Now.In(s.Rules.Zone), s.goodsNames())
 	if err != nil {
-		return time.Time{}, agora.Errorf(agora.CodeUnclear, `topic: %v; put the time in "until", as 2024-05-25 or 2024-05-25T18:00`, err)
+		return time.Time{}, agora.Errorf(agora.CodeUnclear,
+			`topic: %v; put the time in "until", as 2024-05-25 or 2024-05-25T18:00`, err)
 	}
 	if !until.After(s.Now) && s.AuctionNews {
 		return s.Now, nil // the news may have crossed the WAIT on the way

@@ -59,7 +59,8 @@ func TestAHeldPurchaseReservesMoneyAndStockAcrossARestart(t *testing.T) {
 	equal(t, "a rival", m.annGets(), "failure")
 	equal(t, "the clock", m.now(), "05-20 09:00:00")
 	approval := m.pending()[0]
-	equal(t, "approval", fmt.Sprint(approval.Buyer, " ", approval.Seller, " ", approval.Total, " ", approval.Reason), "Xenos Joker 10.00 $total > 9")
+	equal(t, "approval", fmt.Sprint(approval.Buyer, " ", approval.Seller, " ", approval.Total, " ", approval.Reason),
+		"Xenos Joker 10.00 $total > 9")
 	equal(t, "receipt", m.decide(true).ReceiptID, "r2")
 	expect(t, m.run(), "success finished 19.50")
 	equal(t, "pending", len(m.pending()), 0)
@@ -126,7 +127,8 @@ func TestAFailingConditionAsksForApproval(t *testing.T) {
 }
 
 func TestATriggerDoesNotMakeABuyerPlanDuringAHold(t *testing.T) {
-	w := cautious(worktest.Heraklion(t)).Set("heraklion/states.JSON", `{"transitions": [["planned", "entering", "waiting-for-offers"],
+	w := cautious(worktest.Heraklion(t)).
+		Set("heraklion/states.JSON", `{"transitions": [["planned", "entering", "waiting-for-offers"],
 		["replied", "*", "success", "$goalsMet == $goalsTotal"], ["ended", "*", "failure"],
 		{"trigger": "replied", "source": "*", "dest": null, "after": "evaluate"}, {"trigger": "nudge", "source": "*", "dest": null, "after": "evaluate"}]}`)
 	m := open(t, w)

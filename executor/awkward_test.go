@@ -12,9 +12,11 @@ import (
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
-// against runs the built-in Xenos among remote sellers of black olives, who all answer with the fields that reply returns.
+// against runs the built-in Xenos among remote sellers of black olives, who all answer with the fields that reply
+// returns.
 func against(t *testing.T, goals string, sellers []string, reply func(question agora.Message) string) executor.Summary {
-	p := openPost(t, worktest.Heraklion(t).Set("heraklion/agora.JSON", `{"replyTimeout": "1m"}`).Set(xenosFile, `{"goals": `+goals+`}`))
+	p := openPost(t, worktest.Heraklion(t).Set("heraklion/agora.JSON", `{"replyTimeout": "1m"}`).
+		Set(xenosFile, `{"goals": `+goals+`}`))
 	for _, id := range sellers {
 		p.register(id)
 	}
@@ -26,7 +28,8 @@ func against(t *testing.T, goals string, sellers []string, reply func(question a
 			messages, _ := p.Outbox(ctx, "heraklion", 0)
 			for _, outgoing := range messages {
 				var m agora.Message
-				if _ = json.Unmarshal(outgoing.Payload, &m); m.Action == agora.ActionQuery {
+				_ = json.Unmarshal(outgoing.Payload, &m)
+				if m.Action == agora.ActionQuery {
 					_ = p.Receive(ctx, outgoing.To, "heraklion", fmt.Appendf(nil, `{"id":%q,"replyTo":%[1]q,%s}`, m.ID, reply(m)))
 				}
 				_ = p.Delivered(ctx, "heraklion", outgoing)
@@ -40,11 +43,14 @@ func against(t *testing.T, goals string, sellers []string, reply func(question a
 const fourOlives = `[{"item": "black olives", "quantity": 4}]`
 
 func soldOutUntil(at time.Time) string {
-	return fmt.Sprintf(`"action":"ANSWER","prices":[{"item":"black olives","price":0.1,"stock":0,"restock":{"at":%q,"stock":9}}]`, at.Format(time.RFC3339))
+	return fmt.Sprintf(`"action":"ANSWER","prices":[{"item":"black olives","price":0.1,"stock":0,"restock":{"at":%q,`+
+		`"stock":9}}]`, at.Format(time.RFC3339))
 }
 
 func TestTheBuiltinBuyerStopsWaitingForARestockThatIsPutOff(t *testing.T) {
-	summary := against(t, fourOlives, []string{"nikos"}, func(q agora.Message) string { return soldOutUntil(q.Now.Add(2 * time.Hour)) })
+	summary := against(t, fourOlives, []string{"nikos"}, func(q agora.Message) string {
+		return soldOutUntil(q.Now.Add(2 * time.Hour))
+	})
 	expect(t, summary, "success finished 2.00")
 }
 

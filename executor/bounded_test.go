@@ -15,7 +15,9 @@ import (
 
 func withOliveSellers(w worktest.Workspace, count int) worktest.Workspace {
 	for n := range count {
-		w.With(worktest.Files{fmt.Sprintf("heraklion/agents/s%d.JSON", n): `{"catalog": [{"item": "black olives", "price": 1}]}`})
+		w.With(worktest.Files{
+			fmt.Sprintf("heraklion/agents/s%d.JSON", n): `{"catalog": [{"item": "black olives", "price": 1}]}`,
+		})
 	}
 	return w
 }
@@ -65,7 +67,10 @@ func TestARemoteBuyersNextMessageWaitsForItsQueryToReachEveryone(t *testing.T) {
 func TestManyBuyersStartAndWakeAtOneMarketTime(t *testing.T) {
 	w := worktest.Heraklion(t)
 	for n := range 120 {
-		w.With(worktest.Files{fmt.Sprintf("heraklion/agents/b%d.JSON", n): `{"role": "buyer", "model": "m", "budget": 5, "goals": [{"item": "figs"}]}`})
+		w.With(worktest.Files{
+			fmt.Sprintf("heraklion/agents/b%d.JSON",
+				n): `{"role": "buyer", "model": "m", "budget": 5, "goals": [{"item": "figs"}]}`,
+		})
 	}
 	server := llmtest.OpenAI(t, func(r llmtest.Request) llmtest.Reply {
 		if strings.Contains(r.Prompt, "You: WAIT") {
@@ -117,7 +122,8 @@ func TestASellersCallCountsAfterItsBuyerHasGone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			model := newGate()
 			server := llmtest.OpenAI(t, model.respond)
-			w := remoteXenos(t).With(modelsFile(server, "")).Set("heraklion/agents/Moe.JSON", `{"model": "m", "limits": {"steps": 1}}`)
+			w := remoteXenos(t).With(modelsFile(server, "")).
+				Set("heraklion/agents/Moe.JSON", `{"model": "m", "limits": {"steps": 1}}`)
 			p := openPost(t, w)
 			p.send("xenos", `{"id":"1","action":"QUERY","targetAgent":"Moe","topic":"4 black olives"}`)
 			<-model.asked

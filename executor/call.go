@@ -37,14 +37,17 @@ func callOnce(ctx context.Context, m *scheduler.Market, name string) (*engine.Co
 		if !errors.Is(err, errPlanInFlight) {
 			return c, err
 		}
-		err = m.Until(ctx, scheduler.Changed(agora.ID(name)), func(t *exchange.Turn) (bool, error) { return !calledElsewhere(t), nil })
+		err = m.Until(ctx, scheduler.Changed(agora.ID(name)),
+			func(t *exchange.Turn) (bool, error) { return !calledElsewhere(t), nil })
 		if err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (e *Executor) apply(ctx context.Context, agentName, agoraName string, change func(*exchange.Turn) error) (Summary, error) {
+func (e *Executor) apply(
+	ctx context.Context, agentName, agoraName string, change func(*exchange.Turn) error,
+) (Summary, error) {
 	m, err := e.marketOf(agentName, agoraName)
 	if err != nil {
 		return Summary{}, err
@@ -57,7 +60,9 @@ func (e *Executor) apply(ctx context.Context, agentName, agoraName string, chang
 }
 
 // request makes a change once for its idempotency key, and returns the conversation as that left it.
-func request(ctx context.Context, m *scheduler.Market, name string, change func(*exchange.Turn) error) (c *engine.Conversation, err error) {
+func request(
+	ctx context.Context, m *scheduler.Market, name string, change func(*exchange.Turn) error,
+) (c *engine.Conversation, err error) {
 	err = m.For(name).WriteOnce(ctx, keyOf(ctx), func(t *exchange.Turn, first bool) (err error) {
 		if first {
 			err = change(t)
@@ -71,7 +76,9 @@ func request(ctx context.Context, m *scheduler.Market, name string, change func(
 }
 
 // await waits for as long as a conversation is busy, or going on in another way.
-func await(ctx context.Context, m *scheduler.Market, c *engine.Conversation, goingOn func(*engine.Conversation) bool) (Summary, error) {
+func await(
+	ctx context.Context, m *scheduler.Market, c *engine.Conversation, goingOn func(*engine.Conversation) bool,
+) (Summary, error) {
 	c, err := watch(ctx, m, c, scheduler.Resting(agora.ID(c.Agent)), func(_ *exchange.Turn, c *engine.Conversation) bool {
 		return goingOn(c)
 	})

@@ -68,7 +68,9 @@ func (e *Executor) Run(ctx context.Context, agentName, agoraName string) (Summar
 
 // Pause stops a buyer until it is called or run again, also one that has not begun.
 func (e *Executor) Pause(ctx context.Context, agentName, agoraName string) (Summary, error) {
-	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error { return t.Conversations.Pause(agentName, "paused on request") })
+	return e.apply(ctx, agentName, agoraName, func(t *exchange.Turn) error {
+		return t.Conversations.Pause(agentName, "paused on request")
+	})
 }
 
 // Trigger fires one of the flow's own triggers. One that no transition takes in

@@ -46,7 +46,8 @@ func TestConcurrentCallsRunOneAtATime(t *testing.T) {
 	for i := range steps {
 		calls.Go(func() {
 			summary, err := m.Conversation(m.ctx, "Xenos", "heraklion")
-			if steps[i] = summary.Steps; err != nil {
+			steps[i] = summary.Steps
+			if err != nil {
 				t.Error(err)
 			}
 		})

@@ -38,10 +38,13 @@ func (d dice) crowd() crowd {
 
 // trade runs all buyers at once, and returns their summaries.
 func (c crowd) trade(t testing.TB, seed int64) (buyers []executor.Summary) {
-	files := worktest.Files{"fair/agora.JSON": fmt.Sprintf(`{"clock": {"start": "2024-05-20"}, "offerOrder": %q}`, c.order)}
+	files := worktest.Files{
+		"fair/agora.JSON": fmt.Sprintf(`{"clock": {"start": "2024-05-20"}, "offerOrder": %q}`, c.order),
+	}
 	for i, stock := range c.stocks {
 		files[fmt.Sprintf("fair/agents/s%d.JSON", i)] = fmt.Sprintf(
-			`{"catalog": [{"item": "vase", "price": %.2f, "floor": "$price * 0.7", "stock": %d}]}`, float64(c.cents[i])/100, stock)
+			`{"catalog": [{"item": "vase", "price": %.2f, "floor": "$price * 0.7", "stock": %d}]}`,
+			float64(c.cents[i])/100, stock)
 	}
 	for i := range c.buyers {
 		files[fmt.Sprintf("fair/agents/b%d.JSON", i)] = `{"goals": ["vase"], "budget": ` + c.budget + `}`

@@ -33,12 +33,13 @@ func violationsOf(t *testing.T, place store.Place) string {
 
 func TestADamagedConversationIsSetAsideAndCanBeContinuedFromItsFile(t *testing.T) {
 	for what, statement := range map[string]string{
-		"cut off":            `UPDATE conversations SET body = substr(body, 1, 50)`,
-		"emptied":            `UPDATE conversations SET body = '{}'`,
-		"an entry":           `UPDATE entries SET body = 'x' WHERE is_message`,
-		"its count":          `UPDATE conversations SET body = json_set(body, '$.entries', 2)`,
-		"its flow":           `UPDATE conversations SET body = json_set(body, '$.flow', 'gone')`,
-		"a hold of nobody's": `UPDATE conversations SET reply_by = 1, body = json_set(body, '$.holds', json('[{"approvalId": "a9", "expires": "2001-01-01T00:00:00Z"}]'))`,
+		"cut off":   `UPDATE conversations SET body = substr(body, 1, 50)`,
+		"emptied":   `UPDATE conversations SET body = '{}'`,
+		"an entry":  `UPDATE entries SET body = 'x' WHERE is_message`,
+		"its count": `UPDATE conversations SET body = json_set(body, '$.entries', 2)`,
+		"its flow":  `UPDATE conversations SET body = json_set(body, '$.flow', 'gone')`,
+		"a hold of nobody's": `UPDATE conversations SET reply_by = 1, body = json_set(body, '$.holds', ` +
+			`json('[{"approvalId": "a9", "expires": "2001-01-01T00:00:00Z"}]'))`,
 	} {
 		t.Run(what, func(t *testing.T) {
 			w := worktest.Heraklion(t).With(worktest.Files{annFile: `{"budget": 10, "goals": ["red bull"]}`})

@@ -24,9 +24,12 @@ func pantry(t *testing.T, player string, replies ...llmtest.Reply) (worktest.Wor
 
 func TestAModelBuysAnAmountByADay(t *testing.T) {
 	w, server := pantry(t, "Xenos",
-		llmtest.Reply{Content: `{"goals": [{"item": "rice", "amount": "2.5 kg", "deliverBy": "2024-05-24"}], "deadline": ""}`},
+		llmtest.Reply{
+			Content: `{"goals": [{"item": "rice", "amount": "2.5 kg", "deliverBy": "2024-05-24"}], "deadline": ""}`,
+		},
 		plan("QUERY|*|rice"),
-		plan("QUERY|*|3 × rice (1 kg)", `{"action": "QUERY", "targetAgent": "Kai", "items": [{"sku": "R-1", "quantity": 2}, {"item": "rice", "size": "0.5 kg", "quantity": 1}]}`),
+		plan("QUERY|*|3 × rice (1 kg)", `{"action": "QUERY", "targetAgent": "Kai", "items": [{"sku": "R-1", `+
+			`"quantity": 2}, {"item": "rice", "size": "0.5 kg", "quantity": 1}]}`),
 		plan(`{"action": "BUY", "offerId": "o5"}`),
 	)
 	expect(t, open(t, w).run(), "success finished 10.12")
@@ -42,7 +45,8 @@ func TestAModelBuysAnAmountByADay(t *testing.T) {
 
 func TestAModelSellerPricesTheGoodsAndTheMarketAddsTheShipping(t *testing.T) {
 	offer := func(total string) llmtest.Reply {
-		return plan(`{"action": "OFFER", "offers": [{"items": [{"item": "rice", "sku": "R-1", "quantity": 2}], "total": "` + total + `"}]}`)
+		return plan(`{"action": "OFFER", "offers": [{"items": [{"item": "rice", "sku": "R-1", "quantity": 2}], "total": "` +
+			total + `"}]}`)
 	}
 	w, server := pantry(t, "Kai", offer("3.29"), offer("3.30"))
 	w.Set(xenosFile, `{"goals": [{"sku": "R-1", "quantity": 2}], "haggle": false}`)
@@ -50,13 +54,15 @@ func TestAModelSellerPricesTheGoodsAndTheMarketAddsTheShipping(t *testing.T) {
 	expect(t, summary, "success finished 7.70")
 	r := summary.Receipts[0]
 	equal(t, "receipt", fmt.Sprintln(r.Currency, r.Shipping, r.Items[0].UnitPrice), "USD 4.40 1.65\n")
-	contains(t, server.Requests()[0].Prompt, `sku "R-1", size "1 kg"`, "your price is 4.40 and your lowest price is 3.30", "goods alone")
+	contains(t, server.Requests()[0].Prompt, `sku "R-1", size "1 kg"`,
+		"your price is 4.40 and your lowest price is 3.30", "goods alone")
 	contains(t, server.Requests()[1].Prompt, "below your lowest price")
 }
 
 func TestAnAgoraWithoutDetailsShowsNoneAndIgnoresAModelsOwn(t *testing.T) {
 	replies := story()
-	replies[3] = plan(`{"action": "QUERY", "targetAgent": "Olivia", "items": [{"item": "red bull", "quantity": 3, "size": "can", "sku": "RB"}]}`)
+	replies[3] = plan(`{"action": "QUERY", "targetAgent": "Olivia", "items": [{"item": "red bull", "quantity": 3, ` +
+		`"size": "can", "sku": "RB"}]}`)
 	w, server := withModel(t, llmtest.Script(replies...))
 	m := open(t, w)
 	expect(t, m.run(), "success finished 19.50")

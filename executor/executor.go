@@ -80,7 +80,8 @@ func Open(ctx context.Context, dir string, options Options) (*Executor, error) {
 		return nil, err
 	}
 	e.scheduler = scheduler.New(ctx, e.store, e.evaluator, scheduler.Options{
-		Lockstep: options.Lockstep, Passive: options.Passive, Retention: options.Retention, Metrics: counts, Logger: options.Logger,
+		Lockstep: options.Lockstep, Passive: options.Passive, Retention: options.Retention, Metrics: counts,
+		Logger: options.Logger,
 	})
 	e.close = sync.OnceValue(e.shutDown)
 	err = e.start(ctx, workspace)
@@ -123,13 +124,16 @@ func (e *Executor) start(ctx context.Context, workspace *config.Workspace) error
 
 func (e *Executor) openAgora(ctx context.Context, workspace *config.Workspace, a *config.Agora) error {
 	if len(a.Problems) > 0 {
-		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has errors:\n%v", a.Name, a.Problems)
+		return agora.Errorf(agora.CodeBadConfig, "the agora %s is not served, because its configuration has errors:\n%v",
+			a.Name, a.Problems)
 	}
 	return e.scheduler.Open(ctx, e.settings(workspace, a))
 }
 
 func (e *Executor) settings(workspace *config.Workspace, a *config.Agora) exchange.Settings {
-	return exchange.Settings{Workspace: workspace, Config: a, Seed: e.options.Seed, HoldClockOnFault: e.options.HoldClockOnFault}
+	return exchange.Settings{
+		Workspace: workspace, Config: a, Seed: e.options.Seed, HoldClockOnFault: e.options.HoldClockOnFault,
+	}
 }
 
 // Close stops all work, brings the conversation files up to date and releases
@@ -163,7 +167,8 @@ func (e *Executor) market(name string) (*scheduler.Market, error) {
 	if broken, ok := (*e.unserved.Load())[agora.ID(name)]; ok {
 		return nil, broken.err
 	}
-	return nil, agora.Errorf(agora.CodeUnknownAgora, "there is no agora %q%s", name, spell.Hint(name, slices.Sorted(maps.Keys(markets))))
+	return nil, agora.Errorf(agora.CodeUnknownAgora, "there is no agora %q%s",
+		name, spell.Hint(name, slices.Sorted(maps.Keys(markets))))
 }
 
 func (e *Executor) marketOf(agentName, agoraName string) (*scheduler.Market, error) {

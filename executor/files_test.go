@@ -95,7 +95,8 @@ func TestSystemAndAgoraPromptsAreWrittenOnlyWhenTheyChange(t *testing.T) {
 	for _, entry := range m.onDisk().Conversation {
 		if entry.Evaluation != nil {
 			p := entry.Prompt
-			written = append(written, fmt.Sprint(p.System != "", p.Agora != "", p.Task != "", p.Memory != "", entry.ResponseTokens))
+			written = append(written,
+				fmt.Sprint(p.System != "", p.Agora != "", p.Task != "", p.Memory != "", entry.ResponseTokens))
 		}
 	}
 	equal(t, "parts", strings.Join(written, ","), "true true true true 25"+strings.Repeat(",false false true true 25", 4))

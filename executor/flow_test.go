@@ -29,8 +29,10 @@ func logs(letter string) string { return fmt.Sprintf(`{"set": {"log": "$log + '%
 func TestCallbacksRunInOrder(t *testing.T) {
 	for dest, want := range map[string]string{`"b"`: "E<X+>", `"="`: "E<XE>", `null`: "E<>"} {
 		m := withFlow(t,
-			fmt.Sprintf(`{"name": "a", "on_enter": [%s, "evaluate"], "on_exit": %s}, {"name": "b", "on_enter": %s}`, logs("E"), logs("X"), logs("+")),
-			fmt.Sprintf(`{"trigger": "planned", "source": "a", "dest": %s, "before": %s, "after": %s}, ["go", "a", "b"], ["stop", "*", "z"]`, dest, logs("<"), logs(">")))
+			fmt.Sprintf(`{"name": "a", "on_enter": [%s, "evaluate"], "on_exit": %s}, {"name": "b", "on_enter": %s}`,
+				logs("E"), logs("X"), logs("+")),
+			fmt.Sprintf(`{"trigger": "planned", "source": "a", "dest": %s, "before": %s, "after": %s}, ["go", "a", "b"], `+
+				`["stop", "*", "z"]`, dest, logs("<"), logs(">")))
 		equal(t, "dest "+dest, m.call().Variables["log"], any(want))
 	}
 }
@@ -56,7 +58,8 @@ func TestAFailingConditionPausesAndChangesNothing(t *testing.T) {
 	m := withFlow(t, evaluating, `["replied", "a", "z", "$principal > 3"]`)
 	expect(t, m.run(), "a paused 0.00", "$principal > 3", "compare")
 
-	m = withFlow(t, evaluating, `{"trigger": "replied", "source": "a", "dest": "z", "before": `+logs("!")+`, "after": {"set": {"n": "1 / $n"}}}`)
+	m = withFlow(t, evaluating,
+		`{"trigger": "replied", "source": "a", "dest": "z", "before": `+logs("!")+`, "after": {"set": {"n": "1 / $n"}}}`)
 	summary := m.run()
 	expect(t, summary, "a paused 0.00", "division by zero")
 	equal(t, "log", summary.Variables["log"], any(""))
@@ -79,7 +82,8 @@ func TestTriggersFromOutside(t *testing.T) {
 }
 
 func TestTimeoutsRunInMarketTimeAlsoInTheInitialState(t *testing.T) {
-	m := withFlow(t, `{"name": "a", "timeout": "2h", "on_timeout": "go"}, {"name": "b", "on_enter": "evaluate"}`, `["go", "a", "b"], ["replied", "b", "z"]`)
+	m := withFlow(t, `{"name": "a", "timeout": "2h", "on_timeout": "go"}, {"name": "b", "on_enter": "evaluate"}`,
+		`["go", "a", "b"], ["replied", "b", "z"]`)
 	expect(t, m.call(), "z finished 0.00")
 	equal(t, "the clock", m.now(), "05-20 11:00:00")
 }
@@ -95,7 +99,8 @@ func TestAFlowCannotOutlastTheLimits(t *testing.T) {
 }
 
 func TestAStateLimitsTheActionsAndAddsToTheTask(t *testing.T) {
-	m := withFlow(t, `{"name": "a", "on_enter": "evaluate", "actions": ["LEAVE"], "prompt": "Be brief, {principal}."}`, `["replied", "a", "z"]`)
+	m := withFlow(t, `{"name": "a", "on_enter": "evaluate", "actions": ["LEAVE"], "prompt": "Be brief, {principal}."}`,
+		`["replied", "a", "z"]`)
 	m.run()
 	equal(t, "refusals", m.refusals(), "not_allowed")
 	if task := m.file("Xenos").Conversation[1].Prompt.Task; !strings.HasSuffix(task, "\n\nBe brief, Ralph.") {
@@ -109,12 +114,15 @@ func TestUserValuesOutliveAConversationAndTempValuesAStep(t *testing.T) {
 		`["replied", "a", "z", "$step == 2"], {"trigger": "replied", "source": "a", "dest": null, "after": "evaluate"}`)
 	for visit := 1; visit <= 2; visit++ {
 		m.run()
-		contains(t, read(t, m.path()), fmt.Sprintf("visit %d, hint [go early]", visit), fmt.Sprintf("visit %d, hint []", visit))
+		contains(t, read(t, m.path()), fmt.Sprintf("visit %d, hint [go early]", visit),
+			fmt.Sprintf("visit %d, hint []", visit))
 		check(t, m.ClearConversation(m.ctx, "Xenos", "heraklion"))
 	}
 }
 
 func TestAFileWithOnlyStatesGetsTheDefaultFlow(t *testing.T) {
-	w := worktest.Heraklion(t).With(worktest.Files{"heraklion/states.JSON": `{"states": ["entering", "waiting-for-offers", "success", "fail"], "initial": "entering"}`})
+	w := worktest.Heraklion(t).With(worktest.Files{
+		"heraklion/states.JSON": `{"states": ["entering", "waiting-for-offers", "success", "fail"], "initial": "entering"}`,
+	})
 	expect(t, open(t, w.With(restockAt("2024-05-29"))).run(), "failure finished 12.00", "red bull")
 }

@@ -37,7 +37,8 @@ func BenchmarkAMissionOfAHundredGoals(b *testing.B) {
 	}{{"plain", 1, 1}, {"anyOf", 3, 1}, {"anyOfWithQuantities", 3, 5}} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				e, err := executor.Open(b.Context(), worktest.New(b, hundredGoals(c.alternatives, c.mostUnits)).Dir, executor.Options{})
+				e, err := executor.Open(b.Context(), worktest.New(b, hundredGoals(c.alternatives, c.mostUnits)).Dir,
+					executor.Options{})
 				if err != nil {
 					b.Fatal(err)
 				}

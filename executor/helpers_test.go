@@ -117,7 +117,8 @@ func (m market) eventually(fits func(executor.Event) bool) executor.Event {
 		events, err := m.Events(m.ctx, "heraklion", after)
 		check(m.t, err)
 		for _, event := range events {
-			if after = event.ID; fits(event) {
+			after = event.ID
+			if fits(event) {
 				return event
 			}
 		}
@@ -161,14 +162,17 @@ func plan(actions ...string) llmtest.Reply {
 			actions[i] = fmt.Sprintf(`{"orderNo":%d,"action":%q,"targetAgent":%q,"topic":%q}`, i+1, parts[0], parts[1], parts[2])
 		}
 	}
-	return llmtest.Reply{Content: `{"actions":[` + strings.Join(actions, ",") + `],"results":[]}`, PromptTokens: 400, ResponseTokens: 25}
+	return llmtest.Reply{
+		Content: `{"actions":[` + strings.Join(actions, ",") + `],"results":[]}`, PromptTokens: 400, ResponseTokens: 25,
+	}
 }
 
 // story is what a capable model plans at Heraklion.
 func story() []llmtest.Reply {
 	return []llmtest.Reply{
 		plan("QUERY|Archos|Who sells olives, red bull and Sharkira tickets?"),
-		plan("QUERY|Joe|3 pink olives", "QUERY|Moe|4 black olives", "QUERY|Olivia|3 cans of red bull", "QUERY|Joker|Sharkira concert ticket"),
+		plan("QUERY|Joe|3 pink olives", "QUERY|Moe|4 black olives", "QUERY|Olivia|3 cans of red bull",
+			"QUERY|Joker|Sharkira concert ticket"),
 		plan("BUY|Moe|4 black olives for 2$", "BUY|Joker|back row ticket", "WAIT|Olivia|red bull on Wednesday"),
 		plan("QUERY|Olivia|3 cans of red bull"),
 		plan("BUY|Olivia|3 cans of red bull", "LEAVE||done"),
@@ -176,7 +180,10 @@ func story() []llmtest.Reply {
 }
 
 func modelsFile(server *llmtest.Server, settings string) worktest.Files {
-	return worktest.Files{"models.JSON": fmt.Sprintf(`{"m": {"provider": "openai", "model": "m", "baseUrl": %q, %s}}`, server.URL, strings.TrimSuffix(`"retries": 0, `+settings, ", "))}
+	return worktest.Files{
+		"models.JSON": fmt.Sprintf(`{"m": {"provider": "openai", "model": "m", "baseUrl": %q, %s}}`,
+			server.URL, strings.TrimSuffix(`"retries": 0, `+settings, ", ")),
+	}
 }
 
 // withModel returns Heraklion with Xenos played by a model.

@@ -14,8 +14,9 @@ import (
 // shops returns a Heraklion that has only Xenos, and sellers given as names and files in turn. It starts on a Monday.
 func shops(t *testing.T, xenos string, sellers ...string) worktest.Workspace {
 	files := worktest.Files{
-		"heraklion/agora.JSON": `{"clock": {"start": "2024-05-20T09:00:00Z"}, "rates": {"JPY": "0.0065"}, "replyTimeout": "1m"}`,
-		xenosFile:              xenos,
+		"heraklion/agora.JSON": `{"clock": {"start": "2024-05-20T09:00:00Z"}, "rates": {"JPY": "0.0065"}, ` +
+			`"replyTimeout": "1m"}`,
+		xenosFile: xenos,
 	}
 	for pair := range slices.Chunk(sellers, 2) {
 		files["heraklion/agents/"+pair[0]+".JSON"] = pair[1]
@@ -51,13 +52,15 @@ func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 			"A", `{"catalog": [` + strings.Join(inks, ",") + `]}`,
 		}, "A: 1 × ink [I-119] for 6.00"},
 		"a spare pen makes shipping free": {penAndInk, []string{
-			"A", `{"shipping": {"fee": 5, "freeOver": 16}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
+			"A", `{"shipping": {"fee": 5, "freeOver": 16}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", ` +
+				`"price": 6}]}`,
 		}, "A: 10 × pen + 1 × ink for 16.00"},
 		"only both reach the minimum total": {`{"budget": 100, "mandate": "strict", "goals": ["pen", "ink"]}`, []string{
 			"A", `{"minTotal": 7, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
 		}, "A: 1 × pen + 1 × ink for 7.00"},
 		"yen": {penAndInk, []string{
-			"A", `{"currency": "JPY", "shipping": {"fee": 500, "freeOver": 2000}, "catalog": [{"item": "pen", "price": 110}, {"item": "ink", "price": 900}]}`,
+			"A", `{"currency": "JPY", "shipping": {"fee": 500, "freeOver": 2000}, "catalog": [{"item": "pen", "price": 110}, ` +
+				`{"item": "ink", "price": 900}]}`,
 			"B", `{"catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
 		}, "A: 10 × pen + 1 × ink for 13.00"},
 		"pounds and grams": {`{"budget": 100, "goals": [{"item": "rice", "amount": "2.5 kg"}]}`, []string{
@@ -66,10 +69,13 @@ func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 		"shipping is shared with a maxPrice": {`{"budget": 100, "goals": [{"item": "pen", "maxPrice": 2}, "ink"]}`, []string{
 			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6}]}`,
 		}, "A: 1 × pen + 1 × ink for 12.00"},
-		"a second order where one would be late": {`{"budget": 100, "goals": [{"item": "pen", "deliverBy": "2024-05-21"}, "ink"]}`, []string{
-			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6, "leadTime": "9d"}]}`,
+		"a second order where one would be late": {`{"budget": 100, "goals": [{"item": "pen", ` +
+			`"deliverBy": "2024-05-21"}, "ink"]}`, []string{
+			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1}, {"item": "ink", "price": 6, ` +
+				`"leadTime": "9d"}]}`,
 		}, "A: 1 × ink for 11.00; A: 1 × pen for 6.00"},
-		"a slow order leaves the fast goods to the urgent goal": {`{"budget": 100, "goals": ["pen", {"item": "pen", "deliverBy": "2024-05-21"}]}`, []string{
+		"a slow order leaves the fast goods to the urgent goal": {`{"budget": 100, "goals": ["pen", {"item": "pen", ` +
+			`"deliverBy": "2024-05-21"}]}`, []string{
 			"A", `{"catalog": [{"item": "pen", "price": 5}]}`,
 			"B", `{"leadTime": "9d", "catalog": [{"item": "pen", "price": 1}]}`,
 		}, "A: 1 × pen for 5.00; B: 1 × pen for 1.00"},
@@ -78,7 +84,8 @@ func TestTheBuyerFindsTheLowestLandedCost(t *testing.T) {
 				{"item": "ink", "price": 6, "stock": 0, "restock": {"at": "2024-05-22", "stock": 1}}]}`,
 		}, "A: 1 × pen + 1 × ink for 12.00"},
 		"haggling over the whole order": {penAndInk, []string{
-			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1, "floor": 0.8}, {"item": "ink", "price": 6, "floor": 5}]}`,
+			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "pen", "price": 1, "floor": 0.8}, {"item": "ink", "price": 6, ` +
+				`"floor": 5}]}`,
 		}, "A: 9 × pen + 1 × ink for 17.20"},
 		"a rival that comes down": {`{"budget": 100, "goals": ["ink"]}`, []string{
 			"A", `{"shipping": {"fee": 5}, "catalog": [{"item": "ink", "price": 10}]}`,

@@ -33,12 +33,14 @@ func TestFourFieldsAreEnoughWithEveryProviderAndReplyMode(t *testing.T) {
 				}
 				server := start(t, llmtest.Script(replies...))
 				w := worktest.Heraklion(t).Set(xenosFile, `{"model": "m"}`).With(worktest.Files{"models.JSON": fmt.Sprintf(
-					`{"m": {"provider": %q, "model": "m", "baseUrl": %q, "replyMode": %q, "inputPrice": 2, "outputPrice": 8}}`, provider, server.URL, mode)})
+					`{"m": {"provider": %q, "model": "m", "baseUrl": %q, "replyMode": %q, "inputPrice": 2, "outputPrice": 8}}`,
+					provider, server.URL, mode)})
 				m := open(t, w)
 				summary := m.run()
 				expect(t, summary, "success finished 19.50")
 				equal(t, "refusals", m.refusals(), "")
-				equal(t, "usage", fmt.Sprint(summary.Calls, summary.PromptTokens, summary.ResponseTokens, summary.Cost), "5 2000 125 0.005")
+				equal(t, "usage", fmt.Sprint(summary.Calls, summary.PromptTokens, summary.ResponseTokens, summary.Cost),
+					"5 2000 125 0.005")
 			})
 		}
 	}
@@ -46,7 +48,8 @@ func TestFourFieldsAreEnoughWithEveryProviderAndReplyMode(t *testing.T) {
 
 func TestThePromptIsTheFourPartsInOrderAndStartsTheSameEachStep(t *testing.T) {
 	w, server := withModel(t, llmtest.Script(story()...))
-	m := open(t, w.Set("heraklion/agora.JSON", `{"prompt": "Reply as { \"actions\": [] } in {app:season}.", "state": {"season": "spring"}}`))
+	m := open(t, w.Set("heraklion/agora.JSON",
+		`{"prompt": "Reply as { \"actions\": [] } in {app:season}.", "state": {"season": "spring"}}`))
 	m.run()
 	first := m.file("Xenos").Conversation[1].Prompt
 	start := "You are Xenos and you act for Ralph.\n\nReply as { \"actions\": [] } in spring.\n\n" + first.Task + "\n\n"
@@ -57,7 +60,9 @@ func TestThePromptIsTheFourPartsInOrderAndStartsTheSameEachStep(t *testing.T) {
 }
 
 func TestAnUnusableReplyIsAskedAgainWithTheReasonAFewTimes(t *testing.T) {
-	prose, cutOff := llmtest.Reply{Content: "I would love some olives."}, llmtest.Reply{Content: `{"actions": [{"action": "LEAVE"}, {"act`, FinishReason: "length"}
+	prose, cutOff := llmtest.Reply{Content: "I would love some olives."}, llmtest.Reply{
+		Content: `{"actions": [{"action": "LEAVE"}, {"act`, FinishReason: "length",
+	}
 	w, server := withModel(t, llmtest.Script(append(plans(prose, cutOff, cutOff), story()...)...))
 	m := open(t, w)
 	paused := m.run()
@@ -69,7 +74,8 @@ func TestAnUnusableReplyIsAskedAgainWithTheReasonAFewTimes(t *testing.T) {
 }
 
 func TestRepairsAreNotedBesideTheRawReply(t *testing.T) {
-	untidy := "<think>no</think>```json\n{\"actions\": [{\"orderNo\": \"1\", \"action\": \"query\", \"target_agent\": \"archos\", \"topic\": \"olives\"},]}\n```"
+	untidy := "<think>no</think>```json\n{\"actions\": [{\"orderNo\": \"1\", \"action\": \"query\", " +
+		"\"target_agent\": \"archos\", \"topic\": \"olives\"},]}\n```"
 	m := open(t, scripted(t, llmtest.Reply{Content: untidy}))
 	m.call()
 	entries := m.file("Xenos").Conversation
@@ -82,7 +88,9 @@ func TestRepairsAreNotedBesideTheRawReply(t *testing.T) {
 func TestAProviderFaultPausesWithoutLeakingTheKey(t *testing.T) {
 	const key = "sk-secret-0123456789"
 	t.Setenv("TEST_MODEL_KEY", key)
-	refusal := llmtest.Reply{Status: http.StatusUnauthorized, Body: `{"error": {"message": "Incorrect API key provided: ` + key + `"}}`}
+	refusal := llmtest.Reply{
+		Status: http.StatusUnauthorized, Body: `{"error": {"message": "Incorrect API key provided: ` + key + `"}}`,
+	}
 	w, server := withModel(t, llmtest.Script(append(append(story()[:3], refusal), story()[3:]...)...))
 	m := open(t, w.With(modelsFile(server, `"apiKeyEnv": "TEST_MODEL_KEY"`)))
 	expect(t, m.run(), "waiting-for-offers paused 12.00", "the model m failed", "401")
@@ -95,7 +103,9 @@ func TestAProviderFaultPausesWithoutLeakingTheKey(t *testing.T) {
 func TestAFaultCanHoldTheSimulatedClock(t *testing.T) {
 	w := worktest.Heraklion(t).With(modelsFile(llmtest.OpenAI(t, llmtest.Script(
 		llmtest.Reply{Status: http.StatusServiceUnavailable}, plan("QUERY|Moe|olives"), plan("BUY|Moe|olives"))), ""))
-	w.With(worktest.Files{"heraklion/agents/Ann.JSON": `{"model": "m", "budget": 9, "goals": ["black olives"], "deadline": "2024-05-21"}`})
+	w.With(worktest.Files{
+		"heraklion/agents/Ann.JSON": `{"model": "m", "budget": 9, "goals": ["black olives"], "deadline": "2024-05-21"}`,
+	})
 	m := openWith(t, w, executor.Options{HoldClockOnFault: true})
 	for _, want := range []string{"paused waiting", "finished finished"} {
 		buyers, err := m.RunAll(m.ctx, "heraklion")
@@ -106,7 +116,9 @@ func TestAFaultCanHoldTheSimulatedClock(t *testing.T) {
 }
 
 func TestLimitsEndAMissionAlsoAcrossARestart(t *testing.T) {
-	for limits, reason := range map[string]string{`{"steps": 3}`: "limit of 3 steps", `{"tokens": 1000}`: "limit of 1000 tokens"} {
+	for limits, reason := range map[string]string{
+		`{"steps": 3}`: "limit of 3 steps", `{"tokens": 1000}`: "limit of 1000 tokens",
+	} {
 		w := scripted(t, story()...).Set(xenosFile, `{"limits": `+limits+`}`)
 		m := open(t, w)
 		m.call()
@@ -136,12 +148,14 @@ func TestMemoryFitsTheContextAndKeepsWhatMatters(t *testing.T) {
 			t.Errorf("a prompt has %d tokens", tokens)
 		}
 	}
-	contains(t, server.Requests()[21].Prompt, "(older messages are left out)", "talk 19", "Money left: 20.00", "red bull", "o1", "200.00")
+	contains(t, server.Requests()[21].Prompt, "(older messages are left out)", "talk 19", "Money left: 20.00", "red bull",
+		"o1", "200.00")
 }
 
 func TestScoreModeHidesTheGoals(t *testing.T) {
 	w, server := withModel(t, llmtest.Script(plan("QUERY|Moe|olives"), plan("LEAVE")))
-	w.With(modelsFile(server, `"replyMode": "schema"`)).Set(xenosFile, `{"mandate": "score", "task": "Treat yourself.", "goals": ["saffron"]}`)
+	w.With(modelsFile(server, `"replyMode": "schema"`)).
+		Set(xenosFile, `{"mandate": "score", "task": "Treat yourself.", "goals": ["saffron"]}`)
 	open(t, w).run()
 	for _, request := range server.Requests() {
 		if strings.Contains(request.Body, "saffron") {
@@ -176,7 +190,9 @@ func TestInstructionsFromEverySource(t *testing.T) {
 		fetches.Store(0)
 		w, server := withModel(t, llmtest.Script(story()...))
 		w.Set(xenosFile, `{"task": `+c.task+`}`).With(worktest.Files{"heraklion/artifacts/list.txt": "figs for {principal}"})
-		m := openWith(t, w, executor.Options{Instructions: func(string, string) agent.Instructions { return agent.Instructions{Task: c.function} }})
+		m := openWith(t, w, executor.Options{
+			Instructions: func(string, string) agent.Instructions { return agent.Instructions{Task: c.function} },
+		})
 		m.call()
 		m.call()
 		contains(t, server.Requests()[1].Prompt, "\n\n"+c.want+"\n\n")
@@ -184,9 +200,12 @@ func TestInstructionsFromEverySource(t *testing.T) {
 }
 
 func TestAnInstructionThatCannotBeHadPauses(t *testing.T) {
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, 300<<10)) }))
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write(make([]byte, 300<<10))
+	}))
 	defer site.Close()
-	paused := open(t, scripted(t, story()...).Set(xenosFile, fmt.Sprintf(`{"task": {"url": "%s?token=hush"}}`, site.URL))).run()
+	paused := open(t, scripted(t, story()...).Set(xenosFile, fmt.Sprintf(`{"task": {"url": "%s?token=hush"}}`, site.URL))).
+		run()
 	expect(t, paused, "entering paused 0.00", "Xenos.JSON", "256 KiB")
 	if strings.Contains(paused.Reason, "hush") {
 		t.Errorf("the reason repeats the query: %s", paused.Reason)
@@ -194,8 +213,10 @@ func TestAnInstructionThatCannotBeHadPauses(t *testing.T) {
 }
 
 func TestADeadlineThatPassesDuringAFaultIsNoFailure(t *testing.T) {
-	w := worktest.Heraklion(t).With(modelsFile(llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Status: http.StatusUnauthorized}, plan("LEAVE"))), ""))
-	m := open(t, w.With(worktest.Files{annFile: `{"model": "m", "budget": 9, "goals": ["black olives"], "deadline": "2024-05-21"}`}))
+	w := worktest.Heraklion(t).
+		With(modelsFile(llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Status: http.StatusUnauthorized}, plan("LEAVE"))), ""))
+	m := open(t,
+		w.With(worktest.Files{annFile: `{"model": "m", "budget": 9, "goals": ["black olives"], "deadline": "2024-05-21"}`}))
 	m.must(m.Run(m.ctx, "Ann", "heraklion"))
 	m.run()
 	expect(t, m.must(m.Run(m.ctx, "Ann", "heraklion")), "entering paused 0.00", "deadline passed during a pause", "401")

@@ -26,9 +26,11 @@ func TestTheBuiltinBuyerNamesWhatKeepsAGoalOpen(t *testing.T) {
 		"1 × raki: the cheapest price, 7.30, is over the budget, which has 6.00 left; 1 × ouzo: no seller lists it": {
 			xenos: `{"budget": 8, "goals": ["raki", "ouzo", {"item": "black olives", "quantity": 4}]}`,
 		},
-		"2024-05-22, and the state does not allow WAIT": {ware: fmt.Sprintf(restock, 22), flow: only(agora.ActionQuery, agora.ActionBuy)},
-		"1 × raki: the state does not allow BUY":        {flow: only(agora.ActionQuery)},
-		"1 × raki: the state does not allow QUERY":      {flow: only(agora.ActionBuy)},
+		"2024-05-22, and the state does not allow WAIT": {
+			ware: fmt.Sprintf(restock, 22), flow: only(agora.ActionQuery, agora.ActionBuy),
+		},
+		"1 × raki: the state does not allow BUY":   {flow: only(agora.ActionQuery)},
+		"1 × raki: the state does not allow QUERY": {flow: only(agora.ActionBuy)},
 	} {
 		w := withRaki(worktest.Heraklion(t))
 		if c.xenos != "" {
@@ -65,16 +67,19 @@ func TestTheReasonNamesAnApprovalThatWasNotGiven(t *testing.T) {
 	m := open(t, w)
 	m.untilHeld()
 	m.decide(false)
-	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval was refused for the purchase from Ann)")
+	expect(t, m.eventuallyFinished(), "failure finished 0.00",
+		"(1 × raki: approval was refused for the purchase from Ann)")
 
-	w = withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`).Set("heraklion/agora.JSON", `{"approvalTimeout": "50ms"}`)
+	w = withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"approval": true}`).
+		Set("heraklion/agora.JSON", `{"approvalTimeout": "50ms"}`)
 	m = open(t, w)
 	m.untilHeld()
 	expect(t, m.eventuallyFinished(), "failure finished 0.00", "(1 × raki: approval expired for the purchase from Ann)")
 }
 
 func TestTheReasonNamesASellerThatIsSilent(t *testing.T) {
-	w := withRaki(worktest.Heraklion(t)).Set(annFile, `{"remote": true}`).Set("heraklion/agora.JSON", `{"replyTimeout": "50ms"}`)
+	w := withRaki(worktest.Heraklion(t)).Set(annFile, `{"remote": true}`).
+		Set("heraklion/agora.JSON", `{"replyTimeout": "50ms"}`)
 	p := openPost(t, w)
 	p.send("ann", `{"id": "r", "action": "REGISTER", "catalog": [{"item": "raki", "price": "0.035"}]}`)
 	p.next("ann", "ANSWER r")

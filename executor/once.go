@@ -22,7 +22,9 @@ func keyOf(ctx context.Context) *scheduler.Key {
 // do must pass its context to one of this executor's methods. The key is stored in
 // that method's own transaction, so if the answer is lost, even in a crash, the next
 // attempt only reports what the first one did.
-func (e *Executor) Once(ctx context.Context, key, digest string, do func(context.Context) []byte) (answer []byte, repeated bool, err error) {
+func (e *Executor) Once(
+	ctx context.Context, key, digest string, do func(context.Context) []byte,
+) (answer []byte, repeated bool, err error) {
 	once, err := e.scheduler.Scoped(ctx, scheduler.Key{Name: key, Digest: digest})
 	if err != nil {
 		return nil, false, err

@@ -59,7 +59,10 @@ func (d dice) tags(odds int) []string {
 }
 
 func (d dice) ware(seller int) randomWare {
-	w := randomWare{Item: d.pick("fig", "date", "plum"), Variant: d.pick("", "", "red", "blue"), Quantity: 1 + d.IntN(3), Price: d.IntN(12), seller: seller, inTime: 99}
+	w := randomWare{
+		Item: d.pick("fig", "date", "plum"), Variant: d.pick("", "", "red", "blue"), Quantity: 1 + d.IntN(3),
+		Price: d.IntN(12), seller: seller, inTime: 99,
+	}
 	if d.oneIn(5) {
 		w.Aliases = []string{"fruit"}
 	}
@@ -79,7 +82,10 @@ func (d dice) ware(seller int) randomWare {
 
 func (d dice) goal() randomGoal {
 	item := func() randomGoal {
-		return randomGoal{Item: d.pick("fig", "fig", "date", "date", "plum", "fruit"), Variant: d.pick("", "", "", "", "red"), Quantity: 1 + d.IntN(3)}
+		return randomGoal{
+			Item: d.pick("fig", "fig", "date", "date", "plum", "fruit"), Variant: d.pick("", "", "", "", "red"),
+			Quantity: 1 + d.IntN(3),
+		}
 	}
 	goal := item()
 	switch d.IntN(5) {
@@ -97,7 +103,9 @@ func (d dice) market() (m randomMarket) {
 		seller := randomSeller{Tags: d.tags(2)}
 		for range 1 + d.IntN(3) {
 			w := d.ware(s)
-			if !slices.ContainsFunc(seller.Catalog, func(o randomWare) bool { return o.Item == w.Item && o.Variant == w.Variant }) {
+			if !slices.ContainsFunc(seller.Catalog, func(o randomWare) bool {
+				return o.Item == w.Item && o.Variant == w.Variant
+			}) {
 				seller.Catalog = append(seller.Catalog, w)
 			}
 		}
@@ -217,10 +225,12 @@ func TestTheBuiltinBuyerMatchesBruteForce(t *testing.T) {
 			for name, market := range cases {
 				got := e.must(e.Run(e.ctx, "buyer", name))
 				goals, cost := market.bruteForce()
-				if met += goals; got.Status != "finished" || got.GoalsMet != goals || got.Spent.Minor() != int64(100*cost) {
+				met += goals
+				if got.Status != "finished" || got.GoalsMet != goals || got.Spent.Minor() != int64(100*cost) {
 					own := worktest.Files{}
 					market.addFiles(own, name)
-					t.Errorf("%s: %d goals for %s (%s), but the best is %d for %d in %v", name, got.GoalsMet, got.Spent, got.Reason, goals, cost, own)
+					t.Errorf("%s: %d goals for %s (%s), but the best is %d for %d in %v",
+						name, got.GoalsMet, got.Spent, got.Reason, goals, cost, own)
 				}
 			}
 			if met < batch/2 {

@@ -190,7 +190,8 @@ func TestAModelIsNotAskedWhileItWaitsAndCannotGoBackToASwindler(t *testing.T) {
 	expect(t, done, "success finished 15.00")
 	equal(t, "calls", done.Calls, 5)
 	equal(t, "refusals", p.refusals(), "unknown_action outside_mandate")
-	contains(t, last.Prompt, `You got 1.00 back for 1 × "lamp" from nikos`, "its seller has failed you", "Money left: 15.00")
+	contains(t, last.Prompt, `You got 1.00 back for 1 × "lamp" from nikos`, "its seller has failed you",
+		"Money left: 15.00")
 }
 
 func TestAFlowReactsToOrdersAndItsTimeoutsWaitForThem(t *testing.T) {

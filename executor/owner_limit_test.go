@@ -37,14 +37,20 @@ func (m market) ralph() string {
 func TestTheBuiltinBuyerStaysWithinItsOwnersLimit(t *testing.T) {
 	const daily, all = `"limit": 50, "per": "day"`, `"goals": ["lamp", "vase", "cup"]`
 	for name, c := range map[string]struct{ ralph, xenos, want, reason, ends string }{
-		"it waits for the next day": {daily, all + `, "deadline": "2024-05-25"`, "success finished 75.00", "", "05-23 00:00:00"},
+		"it waits for the next day": {
+			daily, all + `, "deadline": "2024-05-25"`, "success finished 75.00", "", "05-23 00:00:00",
+		},
 		"without a deadline it leaves": {daily, all, "failure finished 35.00",
 			"is over the limit of Ralph, which has 15.00 left and renews on Thursday 2024-05-23", "05-22 09:00:00"},
-		"the deadline comes first": {`"limit": 50, "per": "week"`, all + `, "deadline": "2024-05-25"`, "failure finished 35.00",
+		"the deadline comes first": {`"limit": 50, "per": "week"`, all + `, "deadline": "2024-05-25"`,
+			"failure finished 35.00",
 			"renews on Monday 2024-05-27", "05-22 09:00:00"},
-		"no day is enough": {`"limit": 39, "per": "day"`, `"goals": ["vase"], "deadline": "2024-06-25"`, "failure finished 0.00",
+		"no day is enough": {`"limit": 39, "per": "day"`, `"goals": ["vase"], "deadline": "2024-06-25"`,
+			"failure finished 0.00",
 			"40.00, is over the limit", "05-22 09:00:00"},
-		"it never renews": {`"limit": 0`, all + `, "deadline": "2024-06-25"`, "failure finished 0.00", "does not renew", "05-22 09:00:00"},
+		"it never renews": {
+			`"limit": 0`, all + `, "deadline": "2024-06-25"`, "failure finished 0.00", "does not renew", "05-22 09:00:00",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := open(t, lampShop(t, c.ralph, c.xenos))
@@ -138,9 +144,11 @@ func TestBuyersOnTwoServersRaceForOneLimit(t *testing.T) {
 	equal(t, "the limit", b.ralph(), "210.00 spent, 5.00 left")
 
 	var csv strings.Builder
-	check(t, b.ExportReceipts(b.ctx, "heraklion", executor.ReceiptFilter{Owner: "Ralph", From: "2024-05", To: "2024-05"}, &csv))
+	check(t,
+		b.ExportReceipts(b.ctx, "heraklion", executor.ReceiptFilter{Owner: "Ralph", From: "2024-05", To: "2024-05"}, &csv))
 	equal(t, "rows", strings.Count(csv.String(), ",Ralph,Lux,lamp,"), 7)
-	approvals, err := b.FindApprovals(b.ctx, "heraklion", executor.ApprovalFilter{Status: agora.Void, Owner: "Ralph"}, executor.Page{})
+	approvals, err := b.FindApprovals(b.ctx, "heraklion", executor.ApprovalFilter{Status: agora.Void, Owner: "Ralph"},
+		executor.Page{})
 	equal(t, "approvals", fmt.Sprint(approvals.Items, err), "[] <nil>")
 	equal(t, "faults", violationsOf(t, store.Place{Workspace: a.dir, Database: database}), "[]")
 }

@@ -20,7 +20,9 @@ func TestAPanicInAProgramsFunctionPausesAHealthyConversation(t *testing.T) {
 		}
 	}
 	for option, options := range map[string]executor.Options{
-		"Intercept": {Intercept: func(ctx context.Context, _ executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+		"Intercept": {Intercept: func(
+			ctx context.Context, _ executor.ModelCall, next func(context.Context) (llm.Result, error),
+		) (llm.Result, error) {
 			fail()
 			return next(ctx)
 		}},

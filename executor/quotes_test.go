@@ -12,9 +12,11 @@ func TestAFixedFeeTakesFewQuotes(t *testing.T) {
 	for _, feeSellers := range []int{1, 6} {
 		files := worktest.Files{annFile: `{"catalog": [{"item": "raki", "price": 2.10, "stock": 63}]}`}
 		for i := range feeSellers {
-			files[fmt.Sprintf("heraklion/agents/Fee%d.JSON", i)] = fmt.Sprintf(`{"catalog": [{"item": "raki", "price": "2 + %d / $quantity"}]}`, 10+i)
+			files[fmt.Sprintf("heraklion/agents/Fee%d.JSON", i)] = fmt.Sprintf(
+				`{"catalog": [{"item": "raki", "price": "2 + %d / $quantity"}]}`, 10+i)
 		}
-		m := open(t, worktest.Heraklion(t).With(files).Set(xenosFile, `{"budget": 200, "goals": [{"item": "raki", "quantity": 64}]}`))
+		m := open(t, worktest.Heraklion(t).With(files).
+			Set(xenosFile, `{"budget": 200, "goals": [{"item": "raki", "quantity": 64}]}`))
 		got := m.run()
 		expect(t, got, "success finished 138.00")
 		if quotes := len(strings.Fields(m.offered())); quotes > 4*(feeSellers+1) || got.Steps > 8 {

@@ -87,7 +87,8 @@ func (e *Executor) reloadUnlessDone(ctx context.Context, number int64, result *R
 	case !r.started || number > 0 && number <= r.done:
 		return 0, nil
 	case number == 0 && r.peers != nil:
-		if number, err = r.peers.Ask(ctx); err != nil {
+		number, err = r.peers.Ask(ctx)
+		if err != nil {
 			return 0, err
 		}
 	}

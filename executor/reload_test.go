@@ -23,7 +23,8 @@ const (
 
 // depot has a seller with a price list, and two remote buyers, of which val needs approval.
 func depot(t *testing.T) worktest.Workspace {
-	const goals = `"remote": true, "budget": 500, "goals": [{"item": "pen", "quantity": 99}, {"item": "ink", "quantity": 99}]`
+	const goals = `"remote": true, "budget": 500, "goals": [{"item": "pen", "quantity": 99}, {"item": "ink", ` +
+		`"quantity": 99}]`
 	return worktest.New(t, worktest.Files{
 		annsFile: `{"catalog": {"file": "ann.csv"}}`, annsList: "item,price,stock\npen,2,5\nink,7,3\n",
 		"depot/agents/rex.JSON": `{` + goals + `}`, "depot/agents/val.JSON": `{` + goals + `, "approval": "$total > 1"}`,
@@ -146,7 +147,8 @@ func TestEachAgoraTakesAllOfAReloadOrNothing(t *testing.T) {
 			m := open(t, w)
 			w.With(worktest.Files{
 				annsList: "item,price,stock\npen,9,5\n", c.file: c.content,
-				"new/agents/Cy.JSON": `{"catalog": [{"item": "pad", "price": 1}]}`, "new/agents/Di.JSON": `{"budget": 5, "goals": ["pad"]}`,
+				"new/agents/Cy.JSON": `{"catalog": [{"item": "pad", "price": 1}]}`,
+				"new/agents/Di.JSON": `{"budget": 5, "goals": ["pad"]}`,
 			})
 			statuses, problems := m.reload()
 			equal(t, "statuses", statuses, "depot refused, new added")

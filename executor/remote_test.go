@@ -66,7 +66,9 @@ func (p *post) register(id string) {
 func (p *post) offer(id string) {
 	p.t.Helper()
 	query := p.next(id, "QUERY")
-	p.send(id, `{"id":%q,"action":"OFFER","replyTo":%[2]q,"offers":[{"items":[{"item":"black olives","quantity":4}],"total":1.5}]}`, "for "+query.ID, query.ID)
+	p.send(id,
+		`{"id":%q,"action":"OFFER","replyTo":%[2]q,"offers":[{"items":[{"item":"black olives","quantity":4}],"total":1.5}]}`,
+		"for "+query.ID, query.ID)
 	p.next(id, "ANSWER for "+query.ID)
 }
 
@@ -210,7 +212,9 @@ func TestAWaitPastTheDeadlineEndsARemoteMission(t *testing.T) {
 func TestNobodyRegistersUnderATakenNameOrItsLookAlike(t *testing.T) {
 	p := openPost(t, worktest.Heraklion(t))
 	p.register("nikos")
-	for _, id := range []string{"joe", "xenos", "archos", "market", "j0e", "\u0430rchos", "rnarket", "n\u0456kos", "nikos_"} {
+	for _, id := range []string{
+		"joe", "xenos", "archos", "market", "j0e", "\u0430rchos", "rnarket", "n\u0456kos", "nikos_",
+	} {
 		p.send(id, `{"id":"a","action":"REGISTER"}`)
 		p.next(id, "ERROR a name_taken")
 	}
@@ -225,7 +229,8 @@ func TestARemoteBuyerCanBePausedBeforeItSpeaks(t *testing.T) {
 }
 
 func TestAThinkingRemoteBuyerDoesNotMoveTheClock(t *testing.T) {
-	p := openPost(t, remoteXenos(t).Set("heraklion/states.JSON", `{"states": [{"name": "entering", "timeout": "6h", "on_timeout": "again"},
+	p := openPost(t,
+		remoteXenos(t).Set("heraklion/states.JSON", `{"states": [{"name": "entering", "timeout": "6h", "on_timeout": "again"},
 		{"name": "failure", "final": true}], "transitions": [["again", "entering", "="], ["ended", "*", "failure"]]}`))
 	p.ask("2", buying(p.ask("1", query("Moe", "olives"), "OFFER").Offers[0]), "RECEIPT")
 	equal(t, "the clock", p.now(), "05-20 09:00:00")
@@ -239,12 +244,14 @@ func TestTheClockCannotBeRunOutOfRange(t *testing.T) {
 
 func TestASellerCannotBuryABuyer(t *testing.T) {
 	p := openPost(t, remoteXenos(t))
-	p.send("nikos", `{"id":"r","action":"REGISTER","tags":["a"],"catalog":[{"item":"olive","aliases":["padding","Black Olive"]}]}`)
+	p.send("nikos",
+		`{"id":"r","action":"REGISTER","tags":["a"],"catalog":[{"item":"olive","aliases":["padding","Black Olive"]}]}`)
 	p.next("nikos", "ANSWER r")
 	p.send("xenos", `{"id":"1",%s}`, query("nikos", "olives"))
 	question := p.next("nikos", "QUERY")
 	for i, want := range []string{"ANSWER 0", "ANSWER 1", "ANSWER 2", "ERROR 3 too_large"} {
-		p.send("nikos", `{"id":"%d","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"olive"}],"total":1}]}`, i, question.ID)
+		p.send("nikos", `{"id":"%d","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"olive"}],"total":1}]}`,
+			i, question.ID)
 		p.next("nikos", want)
 	}
 	offer := p.next("xenos", "OFFER 1").Offers[0]

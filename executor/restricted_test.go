@@ -31,7 +31,9 @@ func (c cycle) allows(action agora.Action) bool { return slices.Contains(slices.
 func (c cycle) file() string {
 	const allMet = "$goalsMet == $goalsTotal"
 	states := []any{map[string]any{"name": "success", "final": true}, map[string]any{"name": "failure", "final": true}}
-	transitions := [][]string{{"replied", "*", "success", allMet}, {"ended", "*", "success", allMet}, {"ended", "*", "failure"}}
+	transitions := [][]string{
+		{"replied", "*", "success", allMet}, {"ended", "*", "success", allMet}, {"ended", "*", "failure"},
+	}
 	for i, actions := range c {
 		states = append(states, map[string]any{"name": fmt.Sprint("s", i), "on_enter": "evaluate", "actions": actions})
 		transitions = append(transitions, []string{"replied", fmt.Sprint("s", i), fmt.Sprint("s", (i+1)%len(c))})
@@ -75,9 +77,11 @@ func TestTheBuiltinBuyerMatchesBruteForceInRestrictedFlows(t *testing.T) {
 				}
 				// Between states, it takes what is there rather than count on a later one for a lower price.
 				dearer := len(flow) == 1 && got.Spent.Minor() != int64(100*cost)
-				unexplained := got.State != "success" && (!withCause.MatchString(got.Reason) || strings.Contains(got.Reason, "no way"))
+				unexplained := got.State != "success" &&
+					(!withCause.MatchString(got.Reason) || strings.Contains(got.Reason, "no way"))
 				if got.Status != "finished" || got.GoalsMet != goals || dearer || unexplained {
-					t.Errorf("%s in %v: %d goals for %s (%s), but the best is %d for %d", name, flow, got.GoalsMet, got.Spent, got.Reason, goals, cost)
+					t.Errorf("%s in %v: %d goals for %s (%s), but the best is %d for %d",
+						name, flow, got.GoalsMet, got.Spent, got.Reason, goals, cost)
 				}
 			}
 		})
@@ -124,7 +128,8 @@ func TestTwoOffersFromOneStockAreNotBothCountedOn(t *testing.T) {
 }
 
 func TestPassingIsNoStallWhileTheFlowMoves(t *testing.T) {
-	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"state": {"principal": "Ralph", "turn": 0}}`).With(worktest.Files{"heraklion/states.JSON": `{
+	w := withRaki(worktest.Heraklion(t)).Set(xenosFile, `{"state": {"principal": "Ralph", "turn": 0}}`).
+		With(worktest.Files{"heraklion/states.JSON": `{
 		"initial": "asking", "states": [
 			{"name": "asking", "on_enter": [{"set": {"turn": "$turn + 1"}}, "evaluate"], "actions": ["QUERY", "LEAVE"]},
 			{"name": "buying", "on_enter": "evaluate"}, {"name": "success", "final": true}, {"name": "failure", "final": true}

@@ -55,14 +55,16 @@ result = q["price"] * (0.9 if q["quantity"] >= 10 else 1) * (1.2 if q["stock"] <
 	}
 	w.Set("kiosk/agents/Dora.JSON", `{"catalog": [{"item": "lemonade", "price": 2.5, "stock": 50}]}`)
 	m := openWith(t, w, executor.Options{BuyerModel: "shopper", Models: map[string]llm.Config{
-		"shopper": {Provider: "openai", Model: "m", BaseURL: shopper.URL}, "local": {Provider: "openai", Model: "m", BaseURL: scribe.URL},
+		"shopper": {Provider: "openai", Model: "m", BaseURL: shopper.URL},
+		"local":   {Provider: "openai", Model: "m", BaseURL: scribe.URL},
 	}})
 	var all sync.WaitGroup
 	quotes := make([][]agora.Offer, buyers)
 	for n := range buyers {
 		all.Go(func() {
 			summary, err := m.Conversation(context.WithoutCancel(m.ctx), fmt.Sprint("B", n), "kiosk")
-			if quotes[n] = summary.Offers; err != nil {
+			quotes[n] = summary.Offers
+			if err != nil {
 				t.Error(err)
 			}
 		})
@@ -71,13 +73,15 @@ result = q["price"] * (0.9 if q["quantity"] >= 10 else 1) * (1.2 if q["stock"] <
 	right := 0
 	for _, offers := range quotes {
 		for _, offer := range offers {
-			if cans := offer.Items[0].Quantity; cans < 10 && offer.Total.Minor() == 250*cans || cans >= 10 && offer.Total.Minor() == 225*cans {
+			if cans := offer.Items[0].Quantity; cans < 10 && offer.Total.Minor() == 250*cans ||
+				cans >= 10 && offer.Total.Minor() == 225*cans {
 				right++
 			}
 		}
 	}
 	equal(t, "right quotes and model calls", fmt.Sprint(right, len(scribe.Requests())), "1000 2")
-	contains(t, scribe.Requests()[0].Prompt, "10% off from ten cans, 20% more when fewer than five are left", `"stock": number`)
+	contains(t, scribe.Requests()[0].Prompt, "10% off from ten cans, 20% more when fewer than five are left",
+		`"stock": number`)
 	dora, err := m.File(context.WithoutCancel(m.ctx), "Dora", "kiosk")
 	check(t, err)
 	equal(t, "Dora's model, calls and tokens", fmt.Sprint(dora.Model, dora.Calls, dora.Tokens), "builtin2 200")
@@ -85,7 +89,8 @@ result = q["price"] * (0.9 if q["quantity"] >= 10 else 1) * (1.2 if q["stock"] <
 
 func pricedBy(w worktest.Workspace, script, catalog string) worktest.Workspace {
 	return w.With(worktest.Files{"heraklion/rule.py": script}).
-		Set(moeFile, `{"catalog": [`+catalog+`], "pricing": {"instruction": "by a rule", "values": ["%{script_location}(rule.py)", 3]}}`)
+		Set(moeFile,
+			`{"catalog": [`+catalog+`], "pricing": {"instruction": "by a rule", "values": ["%{script_location}(rule.py)", 3]}}`)
 }
 
 func (m market) quoteOfMoe(topic string) string {
@@ -95,15 +100,28 @@ func (m market) quoteOfMoe(topic string) string {
 
 func TestAComputedPriceIsCheckedAndNeverUnderTheFloor(t *testing.T) {
 	w, _ := withScribe(t)
-	m := open(t, pricedBy(w, `result = [0, 0.01, 1.15 * 0.9, -1, "2", True, 1e300, None, input_2, -0.004][input_1["quantity"]]`,
-		`{"item": "fig", "price": 2}, {"item": "raki", "price": 10, "floor": "$price * 0.9"}`).Set(moeFile, `{"limits": {"steps": 1}}`))
+	m := open(t,
+		pricedBy(w, `result = [0, 0.01, 1.15 * 0.9, -1, "2", True, 1e300, None, input_2, -0.004][input_1["quantity"]]`,
+			`{"item": "fig", "price": 2}, {"item": "raki", "price": 10, "floor": "$price * 0.9"}`).
+			Set(moeFile, `{"limits": {"steps": 1}}`))
 	for topic, want := range map[string]string{
-		"1 fig": "[0.01]", "1 raki": "[9.0]", "2 fig": "[2.07]", "8 fig": "[24.0]", "3 fig": "[]", "4 fig": "[]", "5 fig": "[]", "6 fig": "[]", "7 fig": "[]", "9 fig": "[]", "10 fig": "[]",
+		"1 fig":  "[0.01]",
+		"1 raki": "[9.0]",
+		"2 fig":  "[2.07]",
+		"8 fig":  "[24.0]",
+		"3 fig":  "[]",
+		"4 fig":  "[]",
+		"5 fig":  "[]",
+		"6 fig":  "[]",
+		"7 fig":  "[]",
+		"9 fig":  "[]",
+		"10 fig": "[]",
 	} {
 		equal(t, topic, m.quoteOfMoe(topic), want)
 	}
 	contains(t, asJSON(m.uses("Moe")), "is negative", "must be a number", "IndexError")
-	if told := asJSON(m.file("Xenos")); !strings.Contains(told, "cannot name a price") || strings.Contains(told, "IndexError") {
+	if told := asJSON(m.file("Xenos")); !strings.Contains(told, "cannot name a price") ||
+		strings.Contains(told, "IndexError") {
 		t.Errorf("the buyer was told:\n%s", told)
 	}
 	w.With(worktest.Files{"heraklion/rule.py": "result = 7"})
@@ -112,15 +130,18 @@ func TestAComputedPriceIsCheckedAndNeverUnderTheFloor(t *testing.T) {
 
 func TestASellerHagglesDownFromItsComputedPrice(t *testing.T) {
 	w, _ := withScribe(t)
-	m := open(t, pricedBy(w, `result = input_1["price"] * 2`, `{"item": "black olives", "quantity": 4, "price": 2, "floor": 1}`))
+	m := open(t,
+		pricedBy(w, `result = input_1["price"] * 2`, `{"item": "black olives", "quantity": 4, "price": 2, "floor": 1}`))
 	spent := m.run().Spent.Minor()
-	if contains(t, asJSON(m.file("Xenos")), `"total":"4.00"`, "NEGOTIATE"); spent < 100 || spent >= 400 {
+	contains(t, asJSON(m.file("Xenos")), `"total":"4.00"`, "NEGOTIATE")
+	if spent < 100 || spent >= 400 {
 		t.Errorf("spent %d", spent)
 	}
 }
 
 func TestAModelSellerIsHeldToItsComputedPrice(t *testing.T) {
-	w, server := withScribe(t, plan(`{"action": "OFFER", "topic": "1 fig for 2$"}`), plan(`{"action": "OFFER", "topic": "1 fig for 5$"}`))
+	w, server := withScribe(t, plan(`{"action": "OFFER", "topic": "1 fig for 2$"}`),
+		plan(`{"action": "OFFER", "topic": "1 fig for 5$"}`))
 	m := open(t, pricedBy(w, "result = 5", `{"item": "fig", "price": 2}`).Set(moeFile, `{"model": "m"}`))
 	equal(t, "offers", m.quoteOfMoe("1 fig"), "[5.0]")
 	contains(t, lastPrompt(server), "your price is 5.00", "below your lowest price")
@@ -128,7 +149,8 @@ func TestAModelSellerIsHeldToItsComputedPrice(t *testing.T) {
 
 func TestAPricingThatCannotBeWrittenCostsFewCalls(t *testing.T) {
 	w, server := withScribe(t, append([]llmtest.Reply{{Status: 500}}, written("a brief", "result = 'cheap'")...)...)
-	m := open(t, w.Set(moeFile, `{"pricing": {"instruction": "cheap", "model": "m"}}`).Set(xenosFile, `{"goals": [{"item": "black olives", "quantity": 4}]}`))
+	m := open(t, w.Set(moeFile, `{"pricing": {"instruction": "cheap", "model": "m"}}`).
+		Set(xenosFile, `{"goals": [{"item": "black olives", "quantity": 4}]}`))
 	expect(t, m.run(), "waiting-for-offers paused 0.00", "Moe could not answer: its pricing cannot be run", "500")
 	contains(t, m.file("Moe").Conversation[0].Error, "500")
 	m.call()
@@ -148,7 +170,8 @@ func TestTheComputeTool(t *testing.T) {
 		add(`1, 2, "%{script_location}(mine.py)"`), plan("LEAVE"))
 	m := open(t, w.Set(xenosFile, `{"tools": ["compute"]}`))
 	summary := m.run()
-	equal(t, "tool calls, model calls and tokens", fmt.Sprint(summary.ToolCalls, summary.Calls, summary.Tokens), "3 6 1900")
+	equal(t, "tool calls, model calls and tokens",
+		fmt.Sprint(summary.ToolCalls, summary.Calls, summary.Tokens), "3 6 1900")
 	contains(t, lastPrompt(server), `with "[1,2]"`, `value "3"`, `[1.5,2.5]`, "only configuration or an admin")
 	contains(t, asJSON(m.onDisk()), `"purpose":"translation"`, `"code":"result = input_1 + input_2\n"`, `"step":"TIP"`)
 	if _, err := os.Stat(filepath.Join(w.Dir, "configurations/heraklion/mine.py")); err == nil {
@@ -175,7 +198,8 @@ func TestTheComputeCallback(t *testing.T) {
 	summary := m.call()
 	expect(t, summary, "rich finished 0.00")
 	contains(t, asJSON(summary.Variables), `"eighth":2.5`, `"half":10`, `"quarter":5`)
-	equal(t, "model calls, those counted, and the model", fmt.Sprint(len(server.Requests()), summary.Calls, summary.Model), "3 2builtin")
+	equal(t, "model calls, those counted, and the model",
+		fmt.Sprint(len(server.Requests()), summary.Calls, summary.Model), "3 2builtin")
 }
 
 func TestARemoteBuyersFlowComputesToo(t *testing.T) {
@@ -188,7 +212,8 @@ func TestARemoteBuyersFlowComputesToo(t *testing.T) {
 func TestATriggerWaitsForAComputation(t *testing.T) {
 	w, _ := withScribe(t)
 	model := newGate()
-	m := open(t, w.With(modelsFile(llmtest.OpenAI(t, model.respond), "")).With(worktest.Files{"heraklion/states.JSON": `{"initial": "a",
+	m := open(t, w.With(modelsFile(llmtest.OpenAI(t, model.respond), "")).
+		With(worktest.Files{"heraklion/states.JSON": `{"initial": "a",
 		"states": [{"name": "a", "on_enter": {"compute": {"instruction": "one", "into": "n", "model": "m"}}}, {"name": "z", "final": true}],
 		"transitions": [["go", "a", "z", "$n == 1"], ["ended", "a", "z"]]}`}))
 	m.must(m.Start(m.ctx, "Xenos", "heraklion"))

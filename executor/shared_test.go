@@ -60,7 +60,8 @@ func TestExecutorsShareAPostgreSQL(t *testing.T) {
 
 	t.Run("a timer rings on another than the one that set it", func(t *testing.T) {
 		a, b := pair(t, postgres.NewDatabase(), func() worktest.Workspace {
-			return cautious(heraklion()).Set("heraklion/agora.JSON", `{"approvalTimeout": "1s"}`).Set(xenosFile, `{"remote": true}`)
+			return cautious(heraklion()).Set("heraklion/agora.JSON", `{"approvalTimeout": "1s"}`).
+				Set(xenosFile, `{"remote": true}`)
 		})
 		p := &post{a, map[string][]agora.Message{}}
 		p.ask("q", `"action":"QUERY","targetAgent":"Joker","topic":"ticket"`, "OFFER")
@@ -108,10 +109,14 @@ func TestARunGoesOnAfterAMoveToPostgreSQLButNotOnAPassiveExecutor(t *testing.T) 
 	passive := openWith(t, w, executor.Options{Database: database, Passive: true, Lease: time.Hour})
 	model.replies <- plan("LEAVE")
 	var asked atomic.Int64
-	active := openWith(t, w, executor.Options{Database: database, Intercept: func(ctx context.Context, _ executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
-		asked.Add(1)
-		return next(ctx)
-	}})
+	active := openWith(t, w,
+		executor.Options{Database: database,
+			Intercept: func(
+				ctx context.Context, _ executor.ModelCall, next func(context.Context) (llm.Result, error),
+			) (llm.Result, error) {
+				asked.Add(1)
+				return next(ctx)
+			}})
 	expect(t, active.eventuallyFinished(), "failure finished 0.00")
 	equal(t, "calls by the active one, and in all", fmt.Sprint(asked.Load(), len(server.Requests())), "1 2")
 	equal(t, "steps", passive.file("Xenos").Steps, 1)

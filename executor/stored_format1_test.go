@@ -60,7 +60,8 @@ func format1(t *testing.T, database string) (worktest.Workspace, store.Place) {
 		check(t, from.QueryRow(`SELECT group_concat(quote(name) || ', ' ||
 			IIF(type = 'BYTEA', '''\x'' || hex(' || name || ')', name)) FROM pragma_table_info($1)`, table).Scan(&fields))
 		check(t, from.QueryRow(`SELECT json_group_array(json_object(`+fields+`)) FROM `+table).Scan(&rows))
-		_, err = to.Exec(fmt.Sprintf(`INSERT INTO %s SELECT * FROM json_populate_recordset(NULL::%[1]s, $1::text::json)`, table), rows)
+		_, err = to.Exec(fmt.Sprintf(`INSERT INTO %s SELECT * FROM json_populate_recordset(NULL::%[1]s, $1::text::json)`,
+			table), rows)
 		check(t, err)
 	}
 	return w, place
@@ -74,7 +75,8 @@ func onBothDatabases(t *testing.T, test func(t *testing.T, database func() strin
 func TestAnApprovalOfFormat1EndsInEveryWay(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, database func() string) {
 		for status, want := range map[agora.ApprovalStatus]string{
-			agora.Approved: "success finished 19.50", agora.Refused: "failure finished 9.50", agora.Expired: "failure finished 9.50",
+			agora.Approved: "success finished 19.50", agora.Refused: "failure finished 9.50",
+			agora.Expired: "failure finished 9.50",
 		} {
 			w, place := format1(t, database())
 			if status == agora.Expired {

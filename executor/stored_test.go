@@ -16,7 +16,8 @@ import (
 
 // A workspace in testdata/stored stands for what users have on disk. Once its format
 // is released it is never written again: a new format gets a folder of its own.
-var storeWorkspace = flag.String("store-workspace", "", "write a workspace of today's format to this folder of testdata/stored")
+var storeWorkspace = flag.String("store-workspace", "",
+	"write a workspace of today's format to this folder of testdata/stored")
 
 // leaveUnfinished stops a market in the midst of everything that it can store.
 func leaveUnfinished(t *testing.T) string {
@@ -69,7 +70,8 @@ func goOnFrom(t *testing.T, stored string) {
 	equal(t, "approval", p.decide(true).Status, agora.Approved)
 	expect(t, p.eventuallyFinished(), "success finished 19.50")
 	expect(t, p.must(p.Run(p.ctx, "Zoe", "heraklion")), "success finished 2.50")
-	sales, err := p.FindReceipts(p.ctx, "heraklion", executor.ReceiptFilter{Buyer: "xenos", Seller: "moe", To: "2024-05-20"}, executor.Page{})
+	sales, err := p.FindReceipts(p.ctx, "heraklion",
+		executor.ReceiptFilter{Buyer: "xenos", Seller: "moe", To: "2024-05-20"}, executor.Page{})
 	equal(t, "the stored receipt, by a filter", fmt.Sprint(len(sales.Items), err), "1 <nil>")
 	check(t, p.Close())
 	equal(t, "faults", violationsOf(t, store.Place{Workspace: w.Dir}), "[]")

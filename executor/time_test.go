@@ -24,7 +24,9 @@ func restockAt(day string) worktest.Files {
 
 func TestARestockCountsUntilTheEndOfTheDeadline(t *testing.T) {
 	for day, want := range map[string]string{
-		"2024-05-25": "success finished 19.50", "2024-05-25T23:59:59Z": "success finished 19.50", "2024-05-26": "failure finished 12.00",
+		"2024-05-25":           "success finished 19.50",
+		"2024-05-25T23:59:59Z": "success finished 19.50",
+		"2024-05-26":           "failure finished 12.00",
 	} {
 		expect(t, open(t, worktest.Heraklion(t).With(restockAt(day))).run(), want)
 	}
@@ -67,7 +69,9 @@ func TestASimulatedClockStandsStillWhileAnyoneHasWorkDue(t *testing.T) {
 }
 
 func TestACallOnASleeperPassesThroughEarlierTimers(t *testing.T) {
-	m := open(t, worktest.Heraklion(t).With(worktest.Files{"heraklion/agents/Ann.JSON": `{"budget": 9, "goals": ["black olives"], "deadline": "2024-05-21T12:00:00Z"}`}))
+	m := open(t, worktest.Heraklion(t).With(worktest.Files{
+		"heraklion/agents/Ann.JSON": `{"budget": 9, "goals": ["black olives"], "deadline": "2024-05-21T12:00:00Z"}`,
+	}))
 	m.must(m.Conversation(m.ctx, "Ann", "heraklion"))
 	for range 4 {
 		m.call()

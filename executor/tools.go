@@ -47,33 +47,43 @@ func possibleKernels(workspace *config.Workspace) (count int) {
 //
 // A buyer's cell has the tool bridge. If it sends a query or hands in a plan, it becomes
 // part of the conversation, and the plan is the conversation's next step.
-func (e *Executor) UseTool(ctx context.Context, agentName, agoraName string, call agent.ToolCall) (use agent.ToolUse, err error) {
-	err = e.asAgent(ctx, agentName, agoraName, func(ctx context.Context, m *scheduler.Market, name string, mind think.Mind) (err error) {
-		use, err = evaluator.UseTool(ctx, m, keyOf(ctx), name, mind, call)
-		return err
-	})
+func (e *Executor) UseTool(
+	ctx context.Context, agentName, agoraName string, call agent.ToolCall,
+) (use agent.ToolUse, err error) {
+	err = e.asAgent(ctx, agentName, agoraName,
+		func(ctx context.Context, m *scheduler.Market, name string, mind think.Mind) (err error) {
+			use, err = evaluator.UseTool(ctx, m, keyOf(ctx), name, mind, call)
+			return err
+		})
 	return use, err
 }
 
 // Compute runs a sequence in an agent's sandbox, outside its conversation. Its values may name
 // a script_location and a prompt_location, so they must come from someone who is trusted.
 // A cell that fails holds its error. An error means that the sequence could not be run.
-func (e *Executor) Compute(ctx context.Context, agentName, agoraName string, s agent.Sequence) (computed agent.Computed, err error) {
-	if s, err = sequence.TakeLocations(s); err == nil && s.Model != "" {
+func (e *Executor) Compute(
+	ctx context.Context, agentName, agoraName string, s agent.Sequence,
+) (computed agent.Computed, err error) {
+	s, err = sequence.TakeLocations(s)
+	if err == nil && s.Model != "" {
 		_, err = e.evaluator.Models.Find(s.Model)
 	}
 	if err != nil {
 		return computed, err
 	}
-	err = e.asAgent(ctx, agentName, agoraName, func(ctx context.Context, _ *scheduler.Market, _ string, mind think.Mind) (err error) {
-		computed, err = mind.Compute(ctx, s)
-		return err
-	})
+	err = e.asAgent(ctx, agentName, agoraName,
+		func(ctx context.Context, _ *scheduler.Market, _ string, mind think.Mind) (err error) {
+			computed, err = mind.Compute(ctx, s)
+			return err
+		})
 	return computed, err
 }
 
 // asAgent does a caller's work with an agent's tools. Close ends it, and no conversation pays for its model calls.
-func (e *Executor) asAgent(ctx context.Context, agentName, agoraName string, work func(context.Context, *scheduler.Market, string, think.Mind) error) error {
+func (e *Executor) asAgent(
+	ctx context.Context, agentName, agoraName string,
+	work func(context.Context, *scheduler.Market, string, think.Mind) error,
+) error {
 	m, err := e.marketOf(agentName, agoraName)
 	if err != nil {
 		return err

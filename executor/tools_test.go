@@ -76,19 +76,30 @@ func TestToolsWorkInEveryReplyMode(t *testing.T) {
 		{"openai", "tools", `"name":"eval"`, function("eval", "{"+sum+"}")},
 		{"anthropic", "tools", `"tool_choice":{"type":"any"}`, function("eval", "{"+sum+"}")},
 		{"openai", "schema", `"enum":["eval"]`, plan(`{"action": "eval", ` + sum + "}")},
-		{"openai", "text", `as the only action`, llmtest.Reply{Content: "Let me see.\n```json\n{\"action\": \"EVAL\", " + sum + ",}\n```"}},
+		{
+			"openai", "text", `as the only action`,
+			llmtest.Reply{Content: "Let me see.\n```json\n{\"action\": \"EVAL\", " + sum + ",}\n```"},
+		},
 	} {
 		t.Run(c.provider+" "+c.mode, func(t *testing.T) {
 			w, _ := withTools(t)
-			start := map[string]func(testing.TB, func(llmtest.Request) llmtest.Reply) *llmtest.Server{"openai": llmtest.OpenAI, "anthropic": llmtest.Anthropic}
-			server := start[c.provider](t, llmtest.Script(c.first, plan(`{"action": "eval", "code": `+asJSON(buyOlives+"x + 1")+"}")))
-			m := open(t, w.With(worktest.Files{"models.JSON": fmt.Sprintf(`{"m": {"provider": %q, "model": "m", "baseUrl": %q, "replyMode": %q}}`, c.provider, server.URL, c.mode)}))
+			start := map[string]func(testing.TB, func(llmtest.Request) llmtest.Reply) *llmtest.Server{
+				"openai": llmtest.OpenAI, "anthropic": llmtest.Anthropic,
+			}
+			server := start[c.provider](t,
+				llmtest.Script(c.first, plan(`{"action": "eval", "code": `+asJSON(buyOlives+"x + 1")+"}")))
+			m := open(t, w.With(worktest.Files{
+				"models.JSON": fmt.Sprintf(`{"m": {"provider": %q, "model": "m", "baseUrl": %q, "replyMode": %q}}`,
+					c.provider, server.URL, c.mode),
+			}))
 			summary := m.call()
 			expect(t, summary, "success finished 2.00")
 			equal(t, "plans, tool calls and model calls", fmt.Sprint(summary.Steps, summary.ToolCalls, summary.Calls), "1 1 2")
 			contains(t, server.Requests()[0].Body, c.declared, "tool.submit_plan")
 			contains(t, lastPrompt(server), `eval py "x = 6 * 7\nx"`, `Result: value "42"`)
-			contains(t, asJSON(m.onDisk()), `"tool":{"name":"eval","language":"py","code":"x = 6 * 7\nx","value":"42","stateKept":true`, `"value":"43"`, `"planned":true`)
+			contains(t, asJSON(m.onDisk()),
+				`"tool":{"name":"eval","language":"py","code":"x = 6 * 7\nx","value":"42","stateKept":true`, `"value":"43"`,
+				`"planned":true`)
 		})
 	}
 }
@@ -101,7 +112,8 @@ func TestAModelReadsWhatWentWrongAndNothingThatDiffersBetweenRuns(t *testing.T) 
 	m := open(t, w)
 	expect(t, m.run(), "failure finished 0.00")
 	contains(t, server.Requests()[4].Prompt, `the \"code\" of eval cannot be a JSON number`)
-	contains(t, lastPrompt(server), "this is a loop: write it as a cell with eval", `printed "~\n"; exit status 0`, "write py or js",
+	contains(t, lastPrompt(server), "this is a loop: write it as a cell with eval", `printed "~\n"; exit status 0`,
+		"write py or js",
 		`printed "<object object>\n"; error "ZeroDivisionError`, "The plan is not run", "o1: 4 × ")
 }
 
@@ -111,11 +123,13 @@ func TestToolCallsCountTowardTheLimits(t *testing.T) {
 	w, server := withTools(t, thrice)
 	m := open(t, w.Set(xenosFile, `{"limits": {"steps": 4}}`))
 	expect(t, m.call(), "failure finished 0.00", "the limit of 4 steps")
-	equal(t, "uses, model calls and calls not made", fmt.Sprint(len(m.uses("Xenos")), len(server.Requests()), " ", m.refusals()), "4 2 deferred deferred")
+	equal(t, "uses, model calls and calls not made",
+		fmt.Sprint(len(m.uses("Xenos")), len(server.Requests()), " ", m.refusals()), "4 2 deferred deferred")
 }
 
 func TestAnAgentHasOnlyTheToolsOfItsFile(t *testing.T) {
-	w, server := withTools(t, function("bash", `{"command": "ls"}`), plan(`{"action": "bash", "command": "ls"}`, "LEAVE"), plan("LEAVE"))
+	w, server := withTools(t, function("bash", `{"command": "ls"}`),
+		plan(`{"action": "bash", "command": "ls"}`, "LEAVE"), plan("LEAVE"))
 	m := open(t, w.Set(xenosFile, `{"tools": ["eval"]}`))
 	expect(t, m.run(), "failure finished 0.00")
 	equal(t, "uses", len(m.uses("Xenos")), 0)
@@ -124,7 +138,8 @@ func TestAnAgentHasOnlyTheToolsOfItsFile(t *testing.T) {
 
 func TestACellsPlanIsHeldToTheBudgetTheMandateAndApproval(t *testing.T) {
 	buy := func(topic string) llmtest.Reply {
-		return cell(fmt.Sprintf(`tool.submit_plan({"actions": [{"action": "BUY", "offerId": max(tool.query(%q), key=lambda o: o["totalMinor"])["offerId"]}]})`, topic))
+		return cell(fmt.Sprintf(`tool.submit_plan({"actions": [{"action": "BUY", "offerId": max(tool.query(%q), `+
+			`key=lambda o: o["totalMinor"])["offerId"]}]})`, topic))
 	}
 	w, _ := withTools(t, buy("3 pink olives"), buy("40 black olives"), buy("4 black olives"))
 	m := open(t, w.Set(xenosFile, `{"budget": 15, "approval": "$total > 1"}`))
@@ -137,7 +152,8 @@ func TestACellsPlanIsHeldToTheBudgetTheMandateAndApproval(t *testing.T) {
 
 func TestACellRepeatedAfterACrashBuysNothingTwice(t *testing.T) {
 	// The cell stalls the first time, once it has handed in its plan.
-	stalling := "import os, time\nfirst = not os.path.exists('begun')\n" + buyOlives + "open('begun', 'w')\ntime.sleep(first * 100)"
+	stalling := "import os, time\nfirst = not os.path.exists('begun')\n" + buyOlives +
+		"open('begun', 'w')\ntime.sleep(first * 100)"
 	w, server := withTools(t, cell("x = 1"), cell(stalling))
 	m := open(t, w)
 	m.must(m.Start(m.ctx, "Xenos", "heraklion"))
@@ -163,16 +179,20 @@ func TestAfterARestartTheAgentIsToldThatItsVariablesAreGone(t *testing.T) {
 	equal(t, "told too early", strings.Contains(lastPrompt(server), "are gone"), false)
 	check(t, m.Close())
 	open(t, w).call()
-	contains(t, server.Requests()[3].Prompt, "The variables of your earlier py cells are gone", `Before your last plan: eval py "x = 1"`)
+	contains(t, server.Requests()[3].Prompt, "The variables of your earlier py cells are gone",
+		`Before your last plan: eval py "x = 1"`)
 	contains(t, lastPrompt(server), "NameError")
 }
 
 func TestACellWaitsForModelAndRemoteSellers(t *testing.T) {
 	w, _ := withTools(t, cell(`sorted((o["seller"], o["total"]) for o in tool.query("4 black olives"))`), plan("LEAVE"))
-	seller := llmtest.OpenAI(t, llmtest.Script(cell("round(3 * 0.6, 2)"), plan(`{"action": "OFFER", "topic": "4 black olives for 1.80$"}`)))
-	w.Set("models.JSON", fmt.Sprintf(`{"ann": {"provider": "openai", "model": "m", "baseUrl": %q}}`, seller.URL)).With(worktest.Files{
-		"heraklion/agents/Ann.JSON": `{"model": "ann", "tools": "eval", "catalog": [{"item": "black olives", "quantity": 4, "price": 3, "floor": 1}]}`,
-	})
+	seller := llmtest.OpenAI(t,
+		llmtest.Script(cell("round(3 * 0.6, 2)"), plan(`{"action": "OFFER", "topic": "4 black olives for 1.80$"}`)))
+	w.Set("models.JSON", fmt.Sprintf(`{"ann": {"provider": "openai", "model": "m", "baseUrl": %q}}`, seller.URL)).
+		With(worktest.Files{
+			"heraklion/agents/Ann.JSON": `{"model": "ann", "tools": "eval", "catalog": [{"item": "black olives", ` +
+				`"quantity": 4, "price": 3, "floor": 1}]}`,
+		})
 	p := openPost(t, w.Set("heraklion/agora.JSON", `{"replyTimeout": "1m"}`))
 	p.register("nikos")
 	p.must(p.Start(p.ctx, "Xenos", "heraklion"))
@@ -202,13 +222,15 @@ func TestACellFromOutside(t *testing.T) {
 	w, _ := withTools(t)
 	m := open(t, w)
 	equal(t, "value", m.cell(`x = 1; tool.offers(), tool.goals(), tool.money()`).Value,
-		"([], [{'item': 'black olives', 'quantity': 4, 'met': False}], {'budget': 20.0, 'currency': 'USD', 'remaining': 20.0, 'remainingMinor': 2000, 'spent': 0.0})")
+		"([], [{'item': 'black olives', 'quantity': 4, 'met': False}], {'budget': 20.0, 'currency': 'USD', 'remaining': "+
+			"20.0, 'remainingMinor': 2000, 'spent': 0.0})")
 	_, err := m.File(m.ctx, "Xenos", "heraklion")
 	equal(t, "after only reading", agora.CodeOf(err), agora.CodeNoConversation)
 	contains(t, m.cell(`tool.query("olives", "Nobody")`).Error, "ToolError: unknown_agent")
 	contains(t, m.cell(`tool.query("olives", count=2)`).Error, `not "count"`)
 	contains(t, m.cell(`tool.submit_plan([{"action": "STEAL"}])`).Error, "ToolError: action 1", "STEAL")
-	m.cell(`tool.submit_plan([{"action": "NEGOTIATE", "offerId": tool.query("4 black olives")[0]["offerId"], "total": 0.1 + 0.2}])`)
+	m.cell(`tool.submit_plan([{"action": "NEGOTIATE", "offerId": tool.query("4 black olives")[0]["offerId"], ` +
+		`"total": 0.1 + 0.2}])`)
 	contains(t, asJSON(m.file("Xenos")), `"total":"0.30"`)
 	contains(t, m.cell("while True: tool.query('figs')").Error, "the limit of 50 queries")
 
@@ -251,7 +273,8 @@ func TestARepeatedRequestRunsItsCellsPlanOnce(t *testing.T) {
 	var runs atomic.Int32
 	for range 2 {
 		_, _, err := m.Once(m.ctx, "key", "digest", func(ctx context.Context) []byte {
-			if _, err := m.UseTool(ctx, "Xenos", "heraklion", agent.ToolCall{Name: agent.Eval, Language: "py", Code: buyOlives}); err == nil {
+			if _, err := m.UseTool(ctx, "Xenos", "heraklion",
+				agent.ToolCall{Name: agent.Eval, Language: "py", Code: buyOlives}); err == nil {
 				runs.Add(1)
 			}
 			return nil // the answer is lost

@@ -91,7 +91,8 @@ var good = []string{
 	message("REGISTER", ``),
 	message("ANSWER", `"replyTo":"m1","text":"Sold out.","availableAt":"2024-05-22T09:00:00Z"`),
 	message("WITHDRAW", `"offerId":"o1"`),
-	listing(`"item":"raki","variant":"half litre","aliases":["tsikoudia"],"price":"10$","stock":0,"restock":{"at":"2024-05-22","stock":24}`),
+	listing(`"item":"raki","variant":"half litre","aliases":["tsikoudia"],"price":"10$","stock":0,` +
+		`"restock":{"at":"2024-05-22","stock":24}`),
 	offering(olives + `,"total":1.5,"expires":"2024-05-25","final":true`),
 	offering(olives + `,"total":"$1,600.00"`),
 }

@@ -35,13 +35,15 @@ func (c *auditCommand) Run(in *invocation) error {
 
 func printAudit(in *invocation, report audit.Report) {
 	for _, a := range report.Agoras {
-		in.print("%s: %s, %s for %s, %s", a.Agora, wording.Count(a.Conversations, "conversation"), wording.Count(a.Receipts, "receipt"), a.Paid, wording.Count(a.Holds, "hold"))
+		in.print("%s: %s, %s for %s, %s", a.Agora, wording.Count(a.Conversations, "conversation"),
+			wording.Count(a.Receipts, "receipt"), a.Paid, wording.Count(a.Holds, "hold"))
 		if o := a.Orders; o != nil {
 			in.print("  %s for %s: %s paid out to sellers, %s in escrow, %s refunded",
 				wording.Count(o.Count, "order"), o.Paid, o.PaidOut, o.Escrow, o.Refunded)
 		}
 		if a.FilesBehind > 0 {
-			in.print("  Not compared: %s that a running server, or the next one here, has yet to write.", wording.Count(a.FilesBehind, "file"))
+			in.print("  Not compared: %s that a running server, or the next one here, has yet to write.",
+				wording.Count(a.FilesBehind, "file"))
 		}
 	}
 	for _, violation := range report.Violations {

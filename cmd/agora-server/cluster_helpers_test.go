@@ -76,7 +76,9 @@ func (c *cluster) awaitCalls() {
 func (c *cluster) removeBusiest() (string, *server) {
 	c.t.Helper()
 	c.awaitCalls()
-	name := slices.MaxFunc(slices.Collect(maps.Keys(c.servers)), func(a, b string) int { return len(c.model.calls(a)) - len(c.model.calls(b)) })
+	name := slices.MaxFunc(slices.Collect(maps.Keys(c.servers)), func(a, b string) int {
+		return len(c.model.calls(a)) - len(c.model.calls(b))
+	})
 	defer delete(c.servers, name)
 	return name, c.servers[name]
 }

@@ -26,11 +26,15 @@ type roamingSeller struct {
 func (c *cluster) newRoamingSeller() *roamingSeller {
 	c.t.Helper()
 	n := &roamingSeller{cluster: c, heard: map[string]agora.Message{}}
-	client := mqtttest.Subscribe(c.t, c.broker.URL, mqtttest.Topic("fair", "to", "nikos"), loginAs("nikos"), func(o *mqtt.ClientOptions) {
-		o.SetOrderMatters(false).SetDefaultPublishHandler(n.hear)
+	client := mqtttest.Subscribe(c.t, c.broker.URL, mqtttest.Topic("fair", "to", "nikos"), loginAs("nikos"),
+		func(o *mqtt.ClientOptions) {
+			o.SetOrderMatters(false).SetDefaultPublishHandler(n.hear)
+		})
+	client.Publish(mqtttest.Topic("fair", "from", "nikos"),
+		`{"id": "hello", "action": "REGISTER", "catalog": [{"item": "figs"}, {"item": "honey"}, {"item": "thyme"}]}`)
+	c.any().await("the seller's registration", func() bool {
+		return n.has(func(m agora.Message) bool { return m.ReplyTo == "hello" })
 	})
-	client.Publish(mqtttest.Topic("fair", "from", "nikos"), `{"id": "hello", "action": "REGISTER", "catalog": [{"item": "figs"}, {"item": "honey"}, {"item": "thyme"}]}`)
-	c.any().await("the seller's registration", func() bool { return n.has(func(m agora.Message) bool { return m.ReplyTo == "hello" }) })
 	return n
 }
 
@@ -42,14 +46,17 @@ func (n *roamingSeller) hear(client mqtt.Client, packet mqtt.Message) {
 	if _, again := n.heard[m.ID]; again {
 		return
 	}
-	if n.heard[m.ID] = m; m.Action != agora.ActionQuery {
+	n.heard[m.ID] = m
+	if m.Action != agora.ActionQuery {
 		return
 	}
 	id, reply := "re-"+m.ID, `"action": "ANSWER", "text": "not for you"`
 	if n.budgets[m.From] < richBudget {
-		n.offers, reply = append(n.offers, id), fmt.Sprintf(`"action": "OFFER", "offers": [{"items": [{"item": %q}], "total": 1, "final": true}]`, m.Topic)
+		n.offers, reply = append(n.offers, id),
+			fmt.Sprintf(`"action": "OFFER", "offers": [{"items": [{"item": %q}], "total": 1, "final": true}]`, m.Topic)
 	}
-	client.Publish(mqtttest.Topic("fair", "from", "nikos"), 1, false, fmt.Sprintf(`{"id": %q, "replyTo": %q, %s}`, id, m.ID, reply))
+	client.Publish(mqtttest.Topic("fair", "from", "nikos"), 1, false,
+		fmt.Sprintf(`{"id": %q, "replyTo": %q, %s}`, id, m.ID, reply))
 }
 
 func (n *roamingSeller) count(fits func(agora.Message) bool) (count int) {
@@ -68,9 +75,12 @@ func (n *roamingSeller) has(fits func(agora.Message) bool) bool { return n.count
 // checkNothingLost is for the end, when each buyer has asked for each item.
 func (n *roamingSeller) checkNothingLost(s *server) {
 	n.t.Helper()
-	equal(n.t, "questions to nikos", n.count(func(m agora.Message) bool { return m.Action == agora.ActionQuery }), len(n.budgets)*len(fairItems))
+	equal(n.t, "questions to nikos", n.count(func(m agora.Message) bool { return m.Action == agora.ActionQuery }),
+		len(n.budgets)*len(fairItems))
 	for _, id := range n.offers {
-		s.await("the answer to "+id, func() bool { return n.has(func(m agora.Message) bool { return m.ReplyTo == id && len(m.Offers) == 1 }) })
+		s.await("the answer to "+id, func() bool {
+			return n.has(func(m agora.Message) bool { return m.ReplyTo == id && len(m.Offers) == 1 })
+		})
 	}
 	sales := 0
 	for _, r := range s.receipts() {

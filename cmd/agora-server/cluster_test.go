@@ -62,7 +62,8 @@ func oneOfThreeIsKilled(t *testing.T, mosquitto mqtttest.Installation, database 
 	c.awaitCalls()
 	// Servers look for overdue work four times in a lease. The rest is for a loaded machine.
 	took := time.Since(killed)
-	if t.Logf("with a lease of %s, all work was taken over after %s", *testLease, took.Round(10*time.Millisecond)); took > *testLease*5/4+5*time.Second {
+	t.Logf("with a lease of %s, all work was taken over after %s", *testLease, took.Round(10*time.Millisecond))
+	if took > *testLease*5/4+5*time.Second {
 		t.Error("that is too late")
 	}
 
@@ -173,7 +174,8 @@ func anyServerAnswersAnyRequest(t *testing.T, mosquitto mqtttest.Installation, d
 		servers = append(servers[1:], servers[0])
 		return servers[0]
 	}
-	next().call(201, "PUT "+heraklion+`/agents/Nikos {"role": "seller", "catalog": [{"item": "black olives", "quantity": 4, "price": 1}]}`)
+	next().call(201,
+		"PUT "+heraklion+`/agents/Nikos {"role": "seller", "catalog": [{"item": "black olives", "quantity": 4, "price": 1}]}`)
 	equal(t, "steps", next().call(200, "POST "+xenos, "Idempotency-Key", "first")["steps"], 1.0)
 	equal(t, "steps of the repeated call", next().call(200, "POST "+xenos, "Idempotency-Key", "first")["steps"], 1.0)
 	start := callAs[executor.Agora](next(), 200, "GET "+heraklion).Clock.Now

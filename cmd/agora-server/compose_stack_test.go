@@ -141,7 +141,9 @@ var containerPath = regexp.MustCompile(`(?m)(^|[\s=">])/(workspace|source|secret
 
 // localise rewrites a service's paths, host names and ports.
 func (s *stack) localise(name, text string) string {
-	changes := []string{"0.0.0.0:8080", s.published(name), "127.0.0.1:8080", s.published(name), "postgres:5432/agora", s.database}
+	changes := []string{
+		"0.0.0.0:8080", s.published(name), "127.0.0.1:8080", s.published(name), "postgres:5432/agora", s.database,
+	}
 	host, port, _ := net.SplitHostPort(s.addresses["1883"])
 	changes = append(changes, "mosquitto:1883", s.addresses["1883"], "listener 1883", "listener "+port+" "+host)
 	return strings.NewReplacer(changes...).Replace(containerPath.ReplaceAllString(text, "${1}"+s.root(name)+"/$2"))
@@ -204,7 +206,9 @@ func (s *stack) run(name string, args ...string) *background {
 	s.t.Helper()
 	entrypoint := s.Services[name].Entrypoint
 	if entrypoint == nil {
-		entrypoint = map[string][]string{"agora": {program}, "init": {"sh", s.root(name) + "/init.sh"}}[s.Services[name].Build.Target]
+		entrypoint = map[string][]string{
+			"agora": {program}, "init": {"sh", s.root(name) + "/init.sh"},
+		}[s.Services[name].Build.Target]
 	}
 	return launch(s.t, s.command(name, slices.Concat(entrypoint, args)))
 }
@@ -215,7 +219,9 @@ func (s *stack) meet(name, condition string) {
 	case "service_completed_successfully":
 		process.awaitExit(0, "")
 	case "service_healthy":
-		process.await("its health", func() bool { return s.command(name, s.Services[name].Healthcheck.Test[1:]).Run() == nil })
+		process.await("its health", func() bool {
+			return s.command(name, s.Services[name].Healthcheck.Test[1:]).Run() == nil
+		})
 	}
 }
 

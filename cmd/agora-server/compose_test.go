@@ -53,7 +53,8 @@ func TestTheComposeFileRunsTwoServersOnPostgreSQL(t *testing.T) {
 			equal(t, "state on "+name, market.client(name).call(200, "GET "+xenos, market.asAdmin()...)["state"], "success")
 		}
 		before := market.checkSecrets("postgres-secrets/password")
-		equal(t, "the servers have PostgreSQL's password", strings.Contains(market.secret("server/environment"), ":"+market.secret("postgres-secrets/password")+"@"), true)
+		equal(t, "the servers have PostgreSQL's password",
+			strings.Contains(market.secret("server/environment"), ":"+market.secret("postgres-secrets/password")+"@"), true)
 
 		market.running["server"].interrupt()
 		market.running["server"].awaitExit(exitDone, "")
@@ -70,12 +71,14 @@ func TestTheComposeFileRunsTwoServersOnPostgreSQL(t *testing.T) {
 func TestAWrittenComposeFileRunsAUsersAgora(t *testing.T) {
 	t.Parallel()
 	workspace := worktest.New(t, worktest.Files{
-		"Bike Yard/agora.JSON":                `{"currency": "EUR", "settlement": "escrow", "clock": {"start": "2025-03-03 08:00"}}`,
-		"Bike Yard/agents/Müller Teile.json":  `{/* "role" comes last */ "catalog": {"file": "parts.csv"}, "role": "seller"}`,
-		"Bike Yard/parts.csv":                 "item,price,stock\nbrake pad,4.50,40\n",
-		"Bike Yard/agents/Server.JSON":        `{"role": "seller", "catalog": [{"item": "chain", "price": 19}]}`,
-		"Bike Yard/agents/Depot.JSON":         `{"role": "seller", "remote": true}`,
-		"Bike Yard/agents/Repair Shop.JSON":   `{"role": "buyer", "budget": 50, "goals": [{"item": "brake pad", "quantity": 4}, "chain"]}`,
+		"Bike Yard/agora.JSON": `{"currency": "EUR", "settlement": "escrow", ` +
+			`"clock": {"start": "2025-03-03 08:00"}}`,
+		"Bike Yard/agents/Müller Teile.json": `{/* "role" comes last */ "catalog": {"file": "parts.csv"}, "role": "seller"}`,
+		"Bike Yard/parts.csv":                "item,price,stock\nbrake pad,4.50,40\n",
+		"Bike Yard/agents/Server.JSON":       `{"role": "seller", "catalog": [{"item": "chain", "price": 19}]}`,
+		"Bike Yard/agents/Depot.JSON":        `{"role": "seller", "remote": true}`,
+		"Bike Yard/agents/Repair Shop.JSON": `{"role": "buyer", "budget": 50, "goals": [{"item": "brake pad", ` +
+			`"quantity": 4}, "chain"]}`,
 		"Bike Yard/agents/Short of Cash.JSON": `{"role": "buyer", "budget": 5, "goals": ["brake pad"]}`,
 	})
 	launch(t, command(t, workspace.Dir, "compose", "bike yard", "--source", "https://example.com/agora.git")).
@@ -123,7 +126,8 @@ func TestTheComposeFileKeepsPortsAndSecretsClose(t *testing.T) {
 			equal(t, port+" is on loopback", strings.HasPrefix(port, "127.0.0.1:"), true)
 		}
 		for _, volume := range service.Volumes {
-			if source, _, _ := strings.Cut(volume, ":"); !strings.HasSuffix(name, "init") && name != "server-2" && source != "configurations" {
+			if source, _, _ := strings.Cut(volume, ":"); !strings.HasSuffix(name, "init") && name != "server-2" &&
+				source != "configurations" {
 				holders[source] = append(holders[source], name)
 			}
 		}
@@ -145,6 +149,7 @@ func TestOllamaFitsTheLocalModel(t *testing.T) {
 		t.Fatal(err)
 	}
 	services := readCompose(t, repository).Services
-	equal(t, "context", services["ollama"].Environment["OLLAMA_CONTEXT_LENGTH"], strconv.Itoa(model.Config().ContextTokens))
+	equal(t, "context", services["ollama"].Environment["OLLAMA_CONTEXT_LENGTH"],
+		strconv.Itoa(model.Config().ContextTokens))
 	equal(t, "model", strings.Join(services["ollama-pull"].Command, " "), "pull "+model.Config().Model)
 }

@@ -49,13 +49,16 @@ func newSlowModel(t *testing.T) *slowModel {
 }
 
 func (m *slowModel) configuration() string {
-	return fmt.Sprintf(`{"slow": {"provider": "openai", "model": "slow", "baseUrl": %q, "apiKeyEnv": %q}}`, m.url, keyVariable)
+	return fmt.Sprintf(`{"slow": {"provider": "openai", "model": "slow", "baseUrl": %q, "apiKeyEnv": %q}}`,
+		m.url, keyVariable)
 }
 
 var buyerName = regexp.MustCompile(`\bb\d{3}\b`)
 
 func (m *slowModel) respond(r llmtest.Request) llmtest.Reply {
-	call := &modelCall{strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), buyerName.FindString(r.Prompt), make(chan string, 1)}
+	call := &modelCall{
+		strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), buyerName.FindString(r.Prompt), make(chan string, 1),
+	}
 	m.mu.Lock()
 	m.waiting[call] = true
 	m.mu.Unlock()
@@ -73,14 +76,18 @@ func (m *slowModel) respond(r llmtest.Request) llmtest.Reply {
 		return llmtest.Reply{}
 	}
 	m.answered.Add(1)
-	return llmtest.Reply{Content: `{"actions": [` + cmp.Or(action, nextAction(r.Prompt)) + `]}`, PromptTokens: 400, ResponseTokens: 20}
+	return llmtest.Reply{
+		Content: `{"actions": [` + cmp.Or(action, nextAction(r.Prompt)) + `]}`, PromptTokens: 400, ResponseTokens: 20,
+	}
 }
 
 // calls returns those in flight from the servers with some keys, or from all.
 func (m *slowModel) calls(keys ...string) []*modelCall {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.DeleteFunc(slices.Collect(maps.Keys(m.waiting)), func(c *modelCall) bool { return len(keys) > 0 && !slices.Contains(keys, c.key) })
+	return slices.DeleteFunc(slices.Collect(maps.Keys(m.waiting)), func(c *modelCall) bool {
+		return len(keys) > 0 && !slices.Contains(keys, c.key)
+	})
 }
 
 // answer lets that many calls through, and waits for them to come.
@@ -115,7 +122,8 @@ func nextAction(prompt string) string {
 		}
 	}
 	for _, item := range fairItems {
-		if offered, asked := `× "`+item+`"`, `You: QUERY to * "`+item; !strings.Contains(prompt, offered) && !strings.Contains(prompt, asked) {
+		if offered, asked := `× "`+item+`"`,
+			`You: QUERY to * "`+item; !strings.Contains(prompt, offered) && !strings.Contains(prompt, asked) {
 			return fmt.Sprintf(`{"action": "QUERY", "targetAgent": "*", "topic": %q}`, item)
 		}
 	}

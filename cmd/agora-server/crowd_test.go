@@ -58,7 +58,8 @@ func newCrowd(t *testing.T, buyers int) *crowd {
 	for i := range buyers {
 		name := fmt.Sprintf("b%03d", i)
 		c.budgets[name] = []int64{richBudget, 500}[i%2]
-		files["fair/agents/"+name+".JSON"] = fmt.Sprintf(`{"role": "buyer", "model": "slow", "budget": %d, "goals": %s}`, c.budgets[name]/100, goals)
+		files["fair/agents/"+name+".JSON"] = fmt.Sprintf(`{"role": "buyer", "model": "slow", "budget": %d, "goals": %s}`,
+			c.budgets[name]/100, goals)
 	}
 	c.Workspace = worktest.New(t, files)
 	return c
@@ -108,7 +109,8 @@ func (c *crowd) awaitEnd(s *server) {
 		if i := slices.IndexFunc(summaries, func(s engine.Summary) bool { return s.Status == engine.Paused }); i >= 0 {
 			c.t.Fatalf("%s is paused: %s", summaries[i].Agent, summaries[i].Reason)
 		}
-		return len(summaries) >= len(c.budgets) && !slices.ContainsFunc(summaries, func(s engine.Summary) bool { return s.Status != engine.Finished })
+		return len(summaries) >= len(c.budgets) &&
+			!slices.ContainsFunc(summaries, func(s engine.Summary) bool { return s.Status != engine.Finished })
 	})
 }
 
@@ -142,7 +144,8 @@ func (c *crowd) checkBuyer(summary engine.Summary, ledger []agora.Receipt) {
 	}
 	if spent != summary.Spent.Minor() || spent > c.budgets[summary.Agent] || len(items) != len(ledger) ||
 		len(summary.Receipts) != len(ledger) || (summary.State == engine.Success) != (len(items) == len(fairItems)) {
-		c.t.Errorf("%s ended in %s with %s of %s spent, and the ledger has %+v", summary.Agent, summary.State, summary.Spent, summary.Budget, ledger)
+		c.t.Errorf("%s ended in %s with %s of %s spent, and the ledger has %+v",
+			summary.Agent, summary.State, summary.Spent, summary.Budget, ledger)
 	}
 }
 
@@ -177,7 +180,8 @@ func (c *crowd) checkFiles(s *server, files map[string]map[string]any) {
 	c.t.Helper()
 	for buyer, file := range files {
 		if stored := s.call(200, "GET "+fair+"/conversations/"+buyer); !reflect.DeepEqual(file, stored) {
-			c.t.Errorf("the file of %s has revision %v, and differs from the database's, which has %v", buyer, file["revision"], stored["revision"])
+			c.t.Errorf("the file of %s has revision %v, and differs from the database's, which has %v",
+				buyer, file["revision"], stored["revision"])
 		}
 	}
 }

@@ -72,7 +72,8 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	c.outlastDiskFailure("disk is full", func(*server) func() { return disk.fill() })
 }
 
-// Linux does not let a disk turn read-only under an open database, but for a failing device. To the server this is the same.
+// Linux does not let a disk turn read-only under an open database, but for a failing device. To the server this is the
+// same.
 func TestADiskThatTakesNoWritesLosesNothing(t *testing.T) {
 	t.Parallel()
 	newCrowd(t, 20).outlastDiskFailure("disk", (*server).forbidWrites)
@@ -92,7 +93,9 @@ func (c *crowd) outlastDiskFailure(cause string, breakDisk func(*server) (repair
 	before := c.model.answered.Load()
 	c.model.hurry()
 	// Files are tried every two seconds, which is time for each commit to be tried again too.
-	s.await("two tries at the files", func() bool { return strings.Count(s.output(), "a conversation file is behind") >= 2 })
+	s.await("two tries at the files", func() bool {
+		return strings.Count(s.output(), "a conversation file is behind") >= 2
+	})
 	w.checkNothingLost(s)
 	s.call(200, "GET /healthz")
 	s.call(503, "GET /readyz")
@@ -142,7 +145,8 @@ func (n *strandedSeller) comeBack() {
 	s.awaitOutput("the broker's store works again")
 	s.awaitReady()
 	equal(t, "the broker acknowledged what it could not store", n.acknowledged(), false)
-	equal(t, "the message for an absent client", string(mqtttest.Subscribe(t, s.mqtt, "notes", mqtttest.Persistent("absent")).Receive()), "from before the fault")
+	equal(t, "the message for an absent client",
+		string(mqtttest.Subscribe(t, s.mqtt, "notes", mqtttest.Persistent("absent")).Receive()), "from before the fault")
 	n.Agent = mqtttest.Dial(t, s.mqtt, "fair", "nikos")
 	n.Send(longRegistration)
 	equal(t, "the answer to the repeated message", n.Expect(agora.ActionAnswer).ReplyTo, "a")

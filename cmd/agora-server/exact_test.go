@@ -33,12 +33,16 @@ func fourFields(actions ...string) llmtest.Reply {
 
 func scriptedModel(t *testing.T, replies ...llmtest.Reply) (worktest.Files, *llmtest.Server) {
 	server := llmtest.OpenAI(t, llmtest.Script(append(replies, fourFields("LEAVE"))...))
-	return worktest.Files{"models.JSON": fmt.Sprintf(`{"m": {"provider": "openai", "model": "m", "baseUrl": %q}}`, server.URL)}, server
+	return worktest.Files{
+		"models.JSON": fmt.Sprintf(`{"m": {"provider": "openai", "model": "m", "baseUrl": %q}}`, server.URL),
+	}, server
 }
 
 func atTheGrocer(t *testing.T, buyer string) worktest.Workspace {
 	return worktest.New(t, worktest.Files{
-		"town/agora.JSON": `{"clock": {"start": "2024-05-20T09:00:00Z"}}`, "town/agents/Ann.JSON": grocer, "town/agents/Bo.JSON": buyer,
+		"town/agora.JSON":      `{"clock": {"start": "2024-05-20T09:00:00Z"}}`,
+		"town/agents/Ann.JSON": grocer,
+		"town/agents/Bo.JSON":  buyer,
 	})
 }
 
@@ -82,18 +86,20 @@ func outcomeOf(file executor.File) string {
 func TestProseIsReadWholeOrRefused(t *testing.T) {
 	// Plans are set apart by " > ".
 	for plans, want := range map[string]string{
-		"QUERY|Ann|500 g rice > BUY|Ann|rice":                                                            "unclear, unknown_offer",
-		"QUERY|*|2 x 6 eggs":                                                                             "unclear",
-		"QUERY|Archos|500 g rice":                                                                        "",
-		"QUERY|*|half a dozen eggs > BUY|Ann|6 eggs":                                                     "6 × egg for 1.50",
-		"QUERY|*|3个苹果 > BUY|Ann|苹果":                                                                      "3 × 苹果 for 3.00",
-		"QUERY|Ann|iPhone 15 > BUY|Ann|iPhone 15 case":                                                   "unknown_offer",
-		"QUERY|Ann|iPhone 15 > BUY|Ann|iPhone 15 for 39$":                                                "over_ceiling",
-		"QUERY|Ann|3 raki > NEGOTIATE|Ann|raki: I can't pay 30$":                                         "unclear",
-		"QUERY|Ann|3 raki > NEGOTIATE|Ann|raki at 9$ each > BUY|Ann|3 raki":                              "bid 27.00, 3 × raki for 27.00",
+		"QUERY|Ann|500 g rice > BUY|Ann|rice":                    "unclear, unknown_offer",
+		"QUERY|*|2 x 6 eggs":                                     "unclear",
+		"QUERY|Archos|500 g rice":                                "",
+		"QUERY|*|half a dozen eggs > BUY|Ann|6 eggs":             "6 × egg for 1.50",
+		"QUERY|*|3个苹果 > BUY|Ann|苹果":                              "3 × 苹果 for 3.00",
+		"QUERY|Ann|iPhone 15 > BUY|Ann|iPhone 15 case":           "unknown_offer",
+		"QUERY|Ann|iPhone 15 > BUY|Ann|iPhone 15 for 39$":        "over_ceiling",
+		"QUERY|Ann|3 raki > NEGOTIATE|Ann|raki: I can't pay 30$": "unclear",
+		"QUERY|Ann|3 raki > NEGOTIATE|Ann|raki at 9$ each > " +
+			"BUY|Ann|3 raki": "bid 27.00, 3 × raki for 27.00",
 		`QUERY|Ann|raki > {"action": "BUY", "offerId": "o1", "total": "1.00"}`:                           "over_ceiling",
 		`{"action": "QUERY", "targetAgent": "Ann", "topic": "500 g rice", "quantity": 2} > BUY|Ann|rice`: "2 × rice for 3.00",
-		"WAIT||1.5 hours > WAIT||the day after tomorrow > WAIT||two days > WAIT||a few days":             "until Mon 10:30, until Wed 00:00, until Fri 00:00, unclear",
+		"WAIT||1.5 hours > WAIT||the day after tomorrow > WAIT||two days > " +
+			"WAIT||a few days": "until Mon 10:30, until Wed 00:00, until Fri 00:00, unclear",
 	} {
 		t.Run(plans, func(t *testing.T) {
 			var replies []llmtest.Reply
@@ -112,8 +118,10 @@ func TestProseIsReadWholeOrRefused(t *testing.T) {
 func TestFourFieldsAreEnoughForHeraklion(t *testing.T) {
 	models, _ := scriptedModel(t,
 		fourFields("QUERY|Archos|Who sells olives, red bull and Sharkira tickets?"),
-		fourFields("QUERY|Joe|price of 3 pink olives", "QUERY|Moe|4 black olives", "QUERY|Olivia|3 cans of red bull", "QUERY|Joker|Sharkira concert ticket"),
-		fourFields("BUY|Moe|4 black olives for 2$", "BUY|Joker|back row ticket", "WAIT|Olivia|3 cans of red bull on Wednesday"),
+		fourFields("QUERY|Joe|price of 3 pink olives", "QUERY|Moe|4 black olives", "QUERY|Olivia|3 cans of red bull",
+			"QUERY|Joker|Sharkira concert ticket"),
+		fourFields("BUY|Moe|4 black olives for 2$", "BUY|Joker|back row ticket",
+			"WAIT|Olivia|3 cans of red bull on Wednesday"),
 		fourFields("QUERY|Olivia|3 cans of red bull"),
 		fourFields("BUY|Olivia|red bull at 2.50$ each"),
 	)
@@ -128,12 +136,15 @@ func goalsReply(item string) llmtest.Reply {
 }
 
 func TestADerivedGoalThatNobodyListsIsAskedAgainAndThenShown(t *testing.T) {
-	for wanted, near := range map[string]string{"128 GB SD card": "64 GB SD card", "unsalted butter": "salted butter", "butter": "salted butter"} {
+	for wanted, near := range map[string]string{
+		"128 GB SD card": "64 GB SD card", "unsalted butter": "salted butter", "butter": "salted butter",
+	} {
 		models, server := scriptedModel(t, goalsReply(wanted), goalsReply(wanted), goalsReply(near))
 		w := atTheGrocer(t, fmt.Sprintf(`{"model": "m", "task": "Buy %s for at most $20."}`, wanted)).With(models)
 		file := simulatedFile(t, w, "town", "Bo")
 		calls := server.Requests()
-		if file.Status != "paused" || len(calls) != 2 || !strings.Contains(file.Reason, fmt.Sprintf("no seller lists %q (nearest: %q)", wanted, near)) {
+		if file.Status != "paused" || len(calls) != 2 ||
+			!strings.Contains(file.Reason, fmt.Sprintf("no seller lists %q (nearest: %q)", wanted, near)) {
 			t.Fatalf("%s after %d calls: %s", file.Status, len(calls), file.Reason)
 		}
 		if !strings.Contains(calls[1].Prompt, `nearest: \"`+near) {
@@ -144,15 +155,18 @@ func TestADerivedGoalThatNobodyListsIsAskedAgainAndThenShown(t *testing.T) {
 
 func TestAModelCannotSettleForAnotherProductWhenAskedAgain(t *testing.T) {
 	models, _ := scriptedModel(t, goalsReply("128 GB SD card"), goalsReply("64 GB SD card"))
-	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy a 128 GB SD card for at most $20."}`).With(models), "town", "Bo")
+	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy a 128 GB SD card for at most $20."}`).
+		With(models), "town", "Bo")
 	if file.Status != "paused" || !strings.Contains(file.Reason, `no seller lists "128 GB SD card"`) {
 		t.Errorf("%s: %s", file.Status, file.Reason)
 	}
 }
 
 func TestAModelMayCorrectItsSpellingOfAGoal(t *testing.T) {
-	models, _ := scriptedModel(t, goalsReply("salted buter"), goalsReply("salted butter"), fourFields("QUERY|*|butter"), fourFields("BUY|Ann|butter"))
-	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy salted buter for at most $20."}`).With(models), "town", "Bo")
+	models, _ := scriptedModel(t, goalsReply("salted buter"), goalsReply("salted butter"), fourFields("QUERY|*|butter"),
+		fourFields("BUY|Ann|butter"))
+	file := simulatedFile(t, atTheGrocer(t, `{"model": "m", "task": "Buy salted buter for at most $20."}`).With(models),
+		"town", "Bo")
 	if file.State != "success" {
 		t.Errorf("%s: %s", file.State, file.Reason)
 	}
@@ -184,7 +198,8 @@ func TestATaskGivesNoGuessedBudgetAndItsDateCounts(t *testing.T) {
 			t.Errorf("%q: %v\n%s", task, err, output)
 		}
 	}
-	file := simulatedFile(t, atTheGrocer(t, `{"task": "Buy an egg for $5 by 19.05.2024.", "goals": ["egg"]}`), "town", "Bo")
+	file := simulatedFile(t, atTheGrocer(t, `{"task": "Buy an egg for $5 by 19.05.2024.", "goals": ["egg"]}`), "town",
+		"Bo")
 	if outcomeOf(file) != "" || !strings.Contains(file.Reason, "deadline passed") {
 		t.Errorf("%s with %s: %s", file.State, outcomeOf(file), file.Reason)
 	}

@@ -33,7 +33,8 @@ func TestThePythonExamplesTrade(t *testing.T) {
 	if exec.Command("python3", "-c", "from paho.mqtt.enums import CallbackAPIVersion").Run() != nil {
 		lacking(t, "python3 with paho-mqtt 2 is needed: pip install -r examples/requirements.txt")
 	}
-	s := serve(t, withRemote(t).With(worktest.Files{"heraklion/agents/Eleni.JSON": readText(t, examples+"Eleni.JSON")}).Dir)
+	s := serve(t,
+		withRemote(t).With(worktest.Files{"heraklion/agents/Eleni.JSON": readText(t, examples+"Eleni.JSON")}).Dir)
 	python := func(script string) *background {
 		host, port, _ := net.SplitHostPort(s.mqtt)
 		cmd := exec.Command("python3", examples+script)

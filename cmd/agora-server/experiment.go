@@ -71,7 +71,8 @@ func (c *experimentCommand) Run(in *invocation) error {
 	}
 	ended, stop := showProgress(in, experiment)
 	err = experiment.Run(in.ctx, executor.Options{Tools: c.Tools.options(), Logger: in.batchLog()}, ended)
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		return err
 	}
 	if err := experiment.Results().WriteSummary(in.out); err != nil {
@@ -104,7 +105,8 @@ func unmet(results report.Results, requirements []report.Requirement) (err error
 			lines = append(lines, transcript.Printable(line))
 		}
 		if len(lines) > 0 {
-			err = errors.Join(err, fmt.Errorf("the requirement %s is not met for:\n  %s", requirement, strings.Join(lines, "\n  ")))
+			err = errors.Join(err, fmt.Errorf("the requirement %s is not met for:\n  %s",
+				requirement, strings.Join(lines, "\n  ")))
 		}
 	}
 	return err
@@ -157,7 +159,8 @@ func whyIncomplete(in *invocation, experiment *lab.Experiment, limit int) error 
 		causes = append(causes, errors.New("  it was interrupted"))
 	}
 	if spent, capped := experiment.Tokens(); capped {
-		causes = append(causes, fmt.Errorf("  the token limit was reached, with %d of %d used: raise maxTokens or --max-tokens", spent, limit))
+		causes = append(causes,
+			fmt.Errorf("  the token limit was reached, with %d of %d used: raise maxTokens or --max-tokens", spent, limit))
 	}
 	if i := slices.IndexFunc(results.Runs, func(r report.Run) bool { return r.Status == report.ProviderFault }); i >= 0 {
 		causes = append(causes, fmt.Errorf("  errors from a model provider stopped %s; the first was: %s",

@@ -47,7 +47,8 @@ func planning(t *testing.T, plans ...string) (*llmtest.Server, []string) {
 }
 
 func askingShop(item string, quantity int) string {
-	return fmt.Sprintf(`{"action": "QUERY", "targetAgent": "Shop", "items": [{"item": %q, "quantity": %d}]}`, item, quantity)
+	return fmt.Sprintf(`{"action": "QUERY", "targetAgent": "Shop", "items": [{"item": %q, "quantity": %d}]}`,
+		item, quantity)
 }
 
 func buyingOffer(id string) string { return fmt.Sprintf(`{"action": "BUY", "offerId": %q}`, id) }
@@ -70,13 +71,16 @@ func (a *numberedAgent) say(message string) {
 func TestTheBuiltinBuyerMeetsGoalsThatCompete(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ goals, units int }{{8, 1}, {50, 1}, {50, 2}} {
-		apple, pear := fmt.Sprintf(`{"item": "apple", "quantity": %d}`, c.units), fmt.Sprintf(`{"item": "pear", "quantity": %d}`, c.units)
+		apple, pear := fmt.Sprintf(`{"item": "apple", "quantity": %d}`,
+			c.units), fmt.Sprintf(`{"item": "pear", "quantity": %d}`, c.units)
 		goals := strings.Repeat(`{"anyOf": [`+apple+`,`+pear+`]},`, c.goals) + strings.Repeat(apple+",", c.goals-1) + apple
 		stock := c.goals * c.units
-		catalog := fmt.Sprintf(`{"item": "apple", "price": 1, "stock": %d}, {"item": "pear", "price": 2, "stock": %[1]d}`, stock)
+		catalog := fmt.Sprintf(`{"item": "apple", "price": 1, "stock": %d}, {"item": "pear", "price": 2, "stock": %[1]d}`,
+			stock)
 		for _, mandate := range []string{"enforce", "strict"} {
 			w := shopAndBuyer(t, catalog, fmt.Sprintf(`"mandate": %q, "goals": [%s]`, mandate, goals))
-			equal(t, fmt.Sprint(c, mandate), goalsAndSpending(simulatedGoals(t, w).Buyers[0]), fmt.Sprintf("success %d %d.00", 2*c.goals, 3*stock))
+			equal(t, fmt.Sprint(c, mandate), goalsAndSpending(simulatedGoals(t, w).Buyers[0]),
+				fmt.Sprintf("success %d %d.00", 2*c.goals, 3*stock))
 		}
 	}
 }
@@ -88,10 +92,13 @@ func TestAResultSaysWhenGoalsCouldNotBeCounted(t *testing.T) {
 	for i := range 40 {
 		units := 1_000_003 + i*i*i*i*7919%9_000_011
 		sum += units
-		goals = append(goals, fmt.Sprintf(`{"anyOf": [{"item": "fig", "quantity": %d}, {"item": "nut", "quantity": %[1]d}]}`, units))
+		goals = append(goals,
+			fmt.Sprintf(`{"anyOf": [{"item": "fig", "quantity": %d}, {"item": "nut", "quantity": %[1]d}]}`, units))
 	}
-	_, flags := planning(t, askingShop("fig", sum/2)+","+askingShop("nut", sum-sum/2), buyingOffer("o1")+","+buyingOffer("o2"))
-	w := shopAndBuyer(t, `{"item": "fig", "price": 0}, {"item": "nut", "price": 0}`, `"goals": [`+strings.Join(goals, ",")+`]`)
+	_, flags := planning(t, askingShop("fig", sum/2)+","+askingShop("nut", sum-sum/2),
+		buyingOffer("o1")+","+buyingOffer("o2"))
+	w := shopAndBuyer(t, `{"item": "fig", "price": 0}, {"item": "nut", "price": 0}`,
+		`"goals": [`+strings.Join(goals, ",")+`]`)
 	buyer := simulatedGoals(t, w, flags...).Buyers[0]
 	equal(t, "goalsMetIsBound", buyer.GoalsMetIsBound, true)
 	expectIn(t, buyer.Reason, "at least 39 of 40 goals met", "to count exactly")
@@ -124,7 +131,8 @@ func TestDerivedGoalsAreStrictToo(t *testing.T) {
 		llmtest.Reply{Content: `{"actions": [{"action": "LEAVE"}]}`},
 	))
 	w := shopAndBuyer(t, `{"item": "rice", "price": 3}`, `"task": "Buy rice."`)
-	equal(t, "outcome", goalsAndSpending(simulatedGoals(t, w, "--model", "openai:m", "--base-url", model.URL).Buyers[0]), "failure 0 0.00")
+	equal(t, "outcome", goalsAndSpending(simulatedGoals(t, w, "--model", "openai:m", "--base-url", model.URL).Buyers[0]),
+		"failure 0 0.00")
 }
 
 func TestOnlyTheOperatorsAliasesCountForAStrictBuyer(t *testing.T) {
@@ -135,12 +143,14 @@ func TestOnlyTheOperatorsAliasesCountForAStrictBuyer(t *testing.T) {
 	})
 	s := serve(t, w.Dir)
 	shop, buyer := dialNumbered(t, s, "shop"), dialNumbered(t, s, "buyer")
-	shop.say(`{"action": "REGISTER", "catalog": [{"item": "spirit", "aliases": ["raki"]}, {"item": "sand", "aliases": ["gold"]}]}`)
+	shop.say(
+		`{"action": "REGISTER", "catalog": [{"item": "spirit", "aliases": ["raki"]}, {"item": "sand", "aliases": ["gold"]}]}`)
 	shop.Expect(agora.ActionAnswer)
 	buy := func(item string) {
 		buyer.say(askingShop(item, 1))
 		question := shop.Expect(agora.ActionQuery)
-		shop.say(fmt.Sprintf(`{"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": %q, "quantity": 1}], "total": 5}]}`, question.ID, item))
+		shop.say(fmt.Sprintf(`{"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": %q, "quantity": 1}], `+
+			`"total": 5}]}`, question.ID, item))
 		shop.Expect(agora.ActionAnswer)
 		buyer.say(buyingOffer(buyer.Expect(agora.ActionOffer).Offers[0].ID))
 	}
@@ -154,7 +164,8 @@ func TestAMaxPriceHoldsOverReceiptsAndHoldsInEveryMandate(t *testing.T) {
 	t.Parallel()
 	for _, mandate := range []string{"enforce", "strict", "score"} {
 		w := shopAndBuyer(t, `{"item": "wine", "price": 4}`, fmt.Sprintf(
-			`"remote": true, "mandate": %q, "approval": "$spent > 0", "goals": [{"item": "wine", "quantity": 3, "maxPrice": 11}]`, mandate))
+			`"remote": true, "mandate": %q, "approval": "$spent > 0", "goals": [{"item": "wine", "quantity": 3, `+
+				`"maxPrice": 11}]`, mandate))
 		buyer := dialNumbered(t, serve(t, w.Dir), "buyer")
 		buy := func() {
 			buyer.say(askingShop("wine", 1))
@@ -210,7 +221,8 @@ func TestTheBuiltinBuyerPlansWithinAMaxPrice(t *testing.T) {
 	equal(t, "the optimum", result.Optimum.String(), "2.00")
 	expectIn(t, result.Buyers[0].Reason, "the cheapest price, 5.00, is more than its maxPrice allows")
 
-	w = shopAndBuyer(t, `{"item": "screw", "price": 0.035}`, `"goals": [{"item": "screw", "quantity": 1001, "maxPrice": 35.04}]`)
+	w = shopAndBuyer(t, `{"item": "screw", "price": 0.035}`,
+		`"goals": [{"item": "screw", "quantity": 1001, "maxPrice": 35.04}]`)
 	equal(t, "below a cent", goalsAndSpending(simulatedGoals(t, w).Buyers[0]), "success 1 35.04")
 }
 
@@ -218,7 +230,8 @@ func TestAResultSaysWhatCostMoreThanItsValue(t *testing.T) {
 	t.Parallel()
 	w := shopAndBuyer(t, `{"item": "beer", "price": 5}, {"item": "nut", "price": 1}`,
 		`"goals": [{"item": "beer", "value": 4}, {"item": "nut", "value": 30}]`)
-	const want = `5.00 was paid for 1 × beer, more than the value of 4.00. A "value" only scores; "maxPrice" limits what is paid.`
+	const want = `5.00 was paid for 1 × beer, more than the value of 4.00. A "value" only scores; ` +
+		`"maxPrice" limits what is paid.`
 	expectIn(t, succeed(t, w.Dir, "simulate"), "Overpaid  "+want)
 	if overpaid := simulatedGoals(t, w).Overpaid; len(overpaid) != 1 || overpaid[0].Text != want {
 		t.Errorf("overpaid: %+v", overpaid)

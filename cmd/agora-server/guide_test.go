@@ -41,7 +41,8 @@ func followGuide(t *testing.T, name string) (dir, output string) {
 		switch kind, text := block[1], block[2]; {
 		case kind == "text":
 			for shown := range strings.Lines(text) {
-				if shown = strings.TrimSpace(shown); shown != "…" && !strings.Contains(output, shown) {
+				shown = strings.TrimSpace(shown)
+				if shown != "…" && !strings.Contains(output, shown) {
 					t.Fatalf("%s is missing from:\n%s", shown, output)
 				}
 			}

@@ -31,7 +31,8 @@ func (c *importConversationCommand) Run(in *invocation) (err error) {
 	defer func() { err = errors.Join(err, e.Close()) }()
 	summary, err := e.Import(in.ctx, file)
 	if err == nil {
-		in.print("%s at %s: %s in the state %s, %s of %s spent", summary.Agent, summary.Agora, summary.Status, summary.State, summary.Spent, summary.Budget)
+		in.print("%s at %s: %s in the state %s, %s of %s spent",
+			summary.Agent, summary.Agora, summary.Status, summary.State, summary.Spent, summary.Budget)
 	}
 	return err
 }

@@ -28,7 +28,8 @@ func (in *invocation) keepExamples(extended string) error {
 	}
 	// The schemas only help editors, and some of another release may be there.
 	_, _ = config.Schemas().AddTo(in.dir)
-	in.note("This folder was using the embedded examples. They have been written to %s, so you keep them and their trades.",
+	in.note(
+		"This folder was using the embedded examples. They have been written to %s, so you keep them and their trades.",
 		folder)
 	return nil
 }

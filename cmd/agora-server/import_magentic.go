@@ -39,6 +39,7 @@ func (c *importMagenticCommand) Run(in *invocation) error {
 	if conversion.Renamed > 0 {
 		in.note("%s had to be changed to be valid in Agora.", wording.Count(conversion.Renamed, "name"))
 	}
-	in.print("%s: %s and %s in %s", c.Name, wording.Count(conversion.Buyers, "buyer"), wording.Count(conversion.Sellers, "seller"), folder)
+	in.print("%s: %s and %s in %s", c.Name, wording.Count(conversion.Buyers, "buyer"),
+		wording.Count(conversion.Sellers, "seller"), folder)
 	return nil
 }

@@ -34,7 +34,8 @@ func (c *initCommand) Run(in *invocation) error {
 	if len(written) == 0 {
 		in.note("The examples are there already.")
 	} else {
-		in.note("Wrote %s. Edit them, check them with `%s validate`, and run them with `%[2]s simulate`.", wording.Count(len(written), "file"), program)
+		in.note("Wrote %s. Edit them, check them with `%s validate`, and run them with `%[2]s simulate`.",
+			wording.Count(len(written), "file"), program)
 	}
 	return nil
 }

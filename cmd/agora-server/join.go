@@ -81,14 +81,16 @@ func (c *joinCommand) options(in *invocation) (o join.Options, err error) {
 	if err != nil {
 		return o, err
 	}
-	if o.Agora, o.Agent, err = c.find(workspace); err != nil {
+	o.Agora, o.Agent, err = c.find(workspace)
+	if err != nil {
 		return o, err
 	}
 	if err := c.Planner.applyTo(in, o.Agent); err != nil {
 		return o, err
 	}
 	o.Confirm = in.confirmer()
-	if o.Model, err = c.model(workspace, o.Agent.Model); err != nil {
+	o.Model, err = c.model(workspace, o.Agent.Model)
+	if err != nil {
 		return o, err
 	}
 	o.Models = func(name string) (*llm.Model, error) { return llm.New(workspace.Models[name]) }

@@ -34,7 +34,8 @@ func launch(t *testing.T, cmd *exec.Cmd) *background {
 	}()
 	t.Cleanup(func() {
 		_ = cmd.Process.Kill()
-		if <-b.ended; t.Failed() {
+		<-b.ended
+		if t.Failed() {
 			b.logEnd()
 		}
 	})

@@ -20,7 +20,8 @@ func withRemote(t *testing.T, names ...string) worktest.Workspace {
 }
 
 func (s *server) join(dir, name string, flags ...string) *background {
-	return launch(s.t, command(s.t, dir, append([]string{"join", "heraklion", name, "--broker", "tcp://" + s.mqtt}, flags...)...))
+	return launch(s.t,
+		command(s.t, dir, append([]string{"join", "heraklion", name, "--broker", "tcp://" + s.mqtt}, flags...)...))
 }
 
 func TestJoinedAgentsTradeFromAFolderOfTheirOwn(t *testing.T) {
@@ -45,10 +46,12 @@ func TestJoinTakesAModelForEitherRole(t *testing.T) {
 		for _, action := range actions {
 			replies = append(replies, llmtest.Reply{Content: `{"actions": [` + action + `]}`})
 		}
-		return s.join(w.Dir, name, "--model", "openai:scripted", "--base-url", llmtest.OpenAI(t, llmtest.Script(replies...)).URL)
+		return s.join(w.Dir, name, "--model", "openai:scripted", "--base-url",
+			llmtest.OpenAI(t, llmtest.Script(replies...)).URL)
 	}
 	withModel("Moe", `{"action": "OFFER", "topic": "4 black olives for 2.25$"}`).awaitOutput("in the directory")
-	withModel("Xenos", `{"action": "QUERY", "targetAgent": "Moe", "topic": "olives"}`, `{"action": "BUY", "offerId": "o1"}, {"action": "LEAVE"}`).
+	withModel("Xenos", `{"action": "QUERY", "targetAgent": "Moe", "topic": "olives"}`,
+		`{"action": "BUY", "offerId": "o1"}, {"action": "LEAVE"}`).
 		awaitExit(exitDone, "2.25 spent of 20.00")
 }
 

@@ -58,7 +58,8 @@ func TestKillsLoseNothing(t *testing.T) {
 	w.checkNothingLost(s)
 	stored := plansIn(s.summaries())
 	lost := c.model.answered.Load() - stored
-	t.Logf("%d kills at work and %d at start-up; %d of %d plans were stored before the last, and %d replies were cut off and asked for again; %d sellers and %d of %d receipts were acknowledged between kills",
+	t.Logf("%d kills at work and %d at start-up; %d of %d plans were stored before the last, "+
+		"and %d replies were cut off and asked for again; %d sellers and %d of %d receipts were acknowledged between kills",
 		*kills, duringStart, plansIn(before), stored, lost, len(w.guests), len(w.receipts), len(s.receipts()))
 	// A few kills leave this to chance.
 	if *kills >= 50 && (lost <= 0 || len(w.receipts) < len(s.receipts())/4) {

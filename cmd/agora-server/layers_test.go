@@ -11,11 +11,14 @@ const module = "github.com/agora/agora/"
 
 // layers is the table of docs/design/architecture.md, with test helpers and scripts on top.
 var layers = []string{
-	"cmd/agora-server examples/shop scripts/play bench bench/host bench/landed internal/testing/agenttest internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest internal/testing/codetest internal/testing/chaos",
+	"cmd/agora-server examples/shop scripts/play bench bench/host bench/landed internal/testing/agenttest " +
+		"internal/testing/worktest internal/testing/mqtttest internal/testing/llmtest internal/testing/pgtest " +
+		"internal/testing/codetest internal/testing/chaos",
 	"internal/testing/porttest",
 	"internal/lab",
 	"internal/lab/outside",
-	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join internal/audit",
+	"internal/edge/httpapi internal/edge/mqttapi internal/edge/broker internal/edge/transcript internal/edge/join " +
+		"internal/audit",
 	"internal/edge/mcp",
 	"internal/edge/mailbox internal/edge/webhook",
 	"web internal/lab/outside/process internal/lab/generate internal/lab/magentic internal/lab/report internal/lab/replay",
@@ -37,8 +40,10 @@ var layers = []string{
 	"agora",
 	"internal/search",
 	"internal/dirlock internal/profiling internal/tally",
-	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot internal/keyed internal/mind/tensor",
-	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording internal/code/sandbox/launch schemas deploy",
+	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot " +
+		"internal/keyed internal/mind/tensor",
+	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording " +
+		"internal/code/sandbox/launch schemas deploy",
 }
 
 func layerOf(name string) int {

@@ -45,7 +45,9 @@ func scoreOf(t testing.TB, dir, name string) (result score.Score, cpu time.Durat
 }
 
 func TestTheBuiltinBuyerReachesThePublishedOptima(t *testing.T) {
-	for name, optimum := range map[string]string{"mexican_3_9": "63.78", "mexican_33_99": "762.53", "contractors_10_30": "6091.94"} {
+	for name, optimum := range map[string]string{
+		"mexican_3_9": "63.78", "mexican_33_99": "762.53", "contractors_10_30": "6091.94",
+	} {
 		t.Run(name, func(t *testing.T) {
 			source, dir := publicData(t, name), t.TempDir()
 			inWorkspace(t, dir, "import", "magentic", source, "--name", "firm", "--no-floors")
@@ -62,7 +64,9 @@ func TestTheBuiltinBuyerReachesThePublishedOptima(t *testing.T) {
 func BenchmarkSimulate(b *testing.B) {
 	b.Run("mexican_33_99", func(b *testing.B) { benchmarkDataSet(b, publicData(b, "mexican_33_99")) })
 	for _, customers := range []int{33, 100} {
-		b.Run(fmt.Sprintf("generated_%d_%d", customers, 3*customers), func(b *testing.B) { benchmarkDataSet(b, generatedData(b, customers)) })
+		b.Run(fmt.Sprintf("generated_%d_%d", customers, 3*customers), func(b *testing.B) {
+			benchmarkDataSet(b, generatedData(b, customers))
+		})
 	}
 }
 
@@ -71,7 +75,8 @@ func benchmarkDataSet(b *testing.B, source string) {
 	inWorkspace(b, dir, "import", "magentic", source, "--name", "market")
 	for b.Loop() {
 		result, cpu := scoreOf(b, dir, "market")
-		if total += cpu; result.Share == nil || *result.Share <= 1 {
+		total += cpu
+		if result.Share == nil || *result.Share <= 1 {
 			b.Fatalf("the welfare is %s of %s", result.Welfare, result.Optimum)
 		}
 	}
@@ -83,7 +88,8 @@ func generatedData(b *testing.B, customers int) string {
 	r, files, dir := rand.New(rand.NewPCG(1, 1)), config.Files{}, b.TempDir()
 	for c := range customers {
 		wanted := fmt.Sprintf("menu_features:\n  soup s%d: %%d\n  pie p%[1]d: %%d\n", c)
-		files[fmt.Sprintf("customers/%d.yaml", c)] = fmt.Appendf(nil, "name: Customer %d\nrequest: Lunch outside.\namenity_features: [Terrace]\n"+wanted, c, 12, 12)
+		files[fmt.Sprintf("customers/%d.yaml", c)] = fmt.Appendf(nil,
+			"name: Customer %d\nrequest: Lunch outside.\namenity_features: [Terrace]\n"+wanted, c, 12, 12)
 		for n := range 3 {
 			var menu strings.Builder
 			for _, other := range r.Perm(customers)[:13] {
@@ -91,7 +97,8 @@ func generatedData(b *testing.B, customers int) string {
 					fmt.Fprintf(&menu, "  soup s%d: %d\n", other, 8+r.IntN(8))
 				}
 			}
-			files[fmt.Sprintf("businesses/%d-%d.yaml", c, n)] = fmt.Appendf(nil, "name: Business %d-%d\nmin_price_factor: 0.8\namenity_features: {Terrace: %t}\n"+wanted+menu.String(),
+			files[fmt.Sprintf("businesses/%d-%d.yaml", c, n)] = fmt.Appendf(nil,
+				"name: Business %d-%d\nmin_price_factor: 0.8\namenity_features: {Terrace: %t}\n"+wanted+menu.String(),
 				c, n, n > 0, 8+r.IntN(8), 8+r.IntN(8))
 		}
 	}

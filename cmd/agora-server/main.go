@@ -151,7 +151,8 @@ func (in *invocation) loaded(workspace *config.Workspace, err error) (*config.Wo
 		return nil, usageError{err}
 	}
 	if workspace.Embedded {
-		in.note("There is no configurations folder here, so the embedded examples are used. `%s init` writes them out.", program)
+		in.note("There is no configurations folder here, so the embedded examples are used. `%s init` writes them out.",
+			program)
 	}
 	return workspace, nil
 }

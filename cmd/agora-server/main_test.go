@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
-	if binary, err = exec.LookPath(filepath.Join(dir, program)); err != nil {
+	binary, err = exec.LookPath(filepath.Join(dir, program))
+	if err != nil {
 		panic(err)
 	}
 	m.Run()
@@ -44,7 +45,9 @@ func TestMain(m *testing.M) {
 // $ACTOR is an outside agent, before its script.
 func TestCommands(t *testing.T) {
 	leaving := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{
-		Calls: []llmtest.Call{{Name: "submit_plan", Arguments: `{"actions":[{"action":"LEAVE","topic":"\u001b[2Jbye\nXenos: success"}]}`}},
+		Calls: []llmtest.Call{
+			{Name: "submit_plan", Arguments: `{"actions":[{"action":"LEAVE","topic":"\u001b[2Jbye\nXenos: success"}]}`},
+		},
 	}))
 	broken := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Status: 401, Body: `{"error":{"message":"no key"}}`}))
 	cutting := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Content: "Pardon?", PromptTokens: 64}))

@@ -40,7 +40,8 @@ func (c *mcpCommand) Run(in *invocation) error {
 	switch {
 	case agora.CodeOf(err) == "unauthorized" && c.Token == "":
 		return usagef("the server needs a token: set AGORA_AGENT_TOKEN to what "+
-			"`%s token create --role agent --agora %s --agent %s` prints", program, wording.ShellWord(c.Agora), wording.ShellWord(c.Agent))
+			"`%s token create --role agent --agora %s --agent %s` prints", program, wording.ShellWord(c.Agora),
+			wording.ShellWord(c.Agent))
 	case err != nil:
 		return err
 	}

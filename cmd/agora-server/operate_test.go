@@ -34,7 +34,8 @@ func backUpMidway(t *testing.T, args ...string) string {
 	operate(t, dir, exitDone, backup, append([]string{"backup", backup}, args...)...)
 	operate(t, dir, exitUsage, "never overwrites", append([]string{"backup", backup}, args...)...)
 	equal(t, "the original", s.call(200, "POST "+xenos+"/run?wait=true")["spent"], "19.50")
-	operate(t, backup, exitDone, "heraklion: 1 conversation, 2 receipts for 12.00, 0 holds\nThe books are in order.", "audit")
+	operate(t, backup, exitDone, "heraklion: 1 conversation, 2 receipts for 12.00, 0 holds\nThe books are in order.",
+		"audit")
 	kept, err := os.ReadFile(filepath.Join(store.DataDir(backup), script))
 	equal(t, "the script", fmt.Sprint(string(kept), " ", err), "result = 1 <nil>")
 	return backup
@@ -48,7 +49,8 @@ func TestABackupOfARunningServerGoesOnFromItsMoment(t *testing.T) {
 	equal(t, "spent", s.call(200, "POST "+xenos+"/run?wait=true")["spent"], "19.50")
 	s.stop()
 
-	equal(t, "editing", os.WriteFile(filepath.Join(backup, "conversations", "heraklion", "Xenos.JSON"), []byte("{}"), 0o600), nil)
+	equal(t, "editing",
+		os.WriteFile(filepath.Join(backup, "conversations", "heraklion", "Xenos.JSON"), []byte("{}"), 0o600), nil)
 	operate(t, backup, exitUnfinished, "FAULT heraklion file: ", "audit")
 	operate(t, t.TempDir(), exitUsage, "has no data", "audit")
 }
@@ -72,7 +74,8 @@ func TestOperatorsGetMetricsAndAJSONLog(t *testing.T) {
 		llmtest.Reply{Content: `{"actions":[{"action":"BUY","offerId":"o9"}]}`, PromptTokens: 400, ResponseTokens: 25},
 		llmtest.Reply{Status: 401, Body: `{"error":{"message":"no key"}}`},
 	))
-	b := launch(t, serveCommandIn(t, worktest.Heraklion(t).Dir, "--log-format", "json", "--model", "openai:m", "--base-url", model.URL))
+	b := launch(t,
+		serveCommandIn(t, worktest.Heraklion(t).Dir, "--log-format", "json", "--model", "openai:m", "--base-url", model.URL))
 	b.awaitOutput("Try: curl")
 	_, address, _ := strings.Cut(b.output(), "REST  ")
 	s := &server{background: b, t: t, http: strings.Fields(address)[0], client: http.DefaultClient}
@@ -82,8 +85,10 @@ func TestOperatorsGetMetricsAndAJSONLog(t *testing.T) {
 	equal(t, "fetching", err, nil)
 	for _, line := range []string{
 		`agora_steps_total{agora="heraklion"} 1`, `agora_refusals_total{agora="heraklion",code="unknown_offer"} 1`,
-		`agora_model_tokens_total{kind="prompt",model="openai:m"} 400`, `agora_model_seconds_count{model="openai:m",outcome="ok"} 1`,
-		`agora_model_seconds_count{model="openai:m",outcome="fault"} 1`, `agora_queue_depth{agora="heraklion",queue="evaluations"} 0`,
+		`agora_model_tokens_total{kind="prompt",model="openai:m"} 400`,
+		`agora_model_seconds_count{model="openai:m",outcome="ok"} 1`,
+		`agora_model_seconds_count{model="openai:m",outcome="fault"} 1`,
+		`agora_queue_depth{agora="heraklion",queue="evaluations"} 0`,
 		`agora_file_lag_seconds{agora="heraklion"} 0`, `agora_mqtt_inbox_depth 0`,
 	} {
 		if !strings.Contains(string(metrics), "\n"+line) {

@@ -73,7 +73,8 @@ func (f plannerFlags) checkUnchanged(run *simulation) error {
 	for _, who := range run.config.Agents {
 		other := f.Planner != "" && who.Mandate.BuiltinPlanner != (f.Planner == agent.Builtin)
 		if hasModel(who) && (other || f.Confirm && !who.Mandate.ConfirmGoals) {
-			return usagef("--out: %s was started with another --planner or without --confirm: leave out the flag to resume it", run.Dir)
+			return usagef("--out: %s was started with another --planner or without --confirm: leave out the flag to resume it",
+				run.Dir)
 		}
 	}
 	return nil

@@ -36,7 +36,8 @@ type server struct {
 var servedAt = regexp.MustCompile(`(?s)REST +(\S+).*MQTT +(\w+://(\S+))\n`)
 
 func serveCommandIn(t *testing.T, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), binary, append([]string{"serve", "--http", "127.0.0.1:0", "--mqtt", "127.0.0.1:0"}, args...)...)
+	cmd := exec.CommandContext(t.Context(), binary,
+		append([]string{"serve", "--http", "127.0.0.1:0", "--mqtt", "127.0.0.1:0"}, args...)...)
 	cmd.Dir = dir
 	return cmd
 }
@@ -87,7 +88,8 @@ func (s *server) send(line string, headers ...string) (status int, body []byte, 
 		return 0, nil, err
 	}
 	for i := 0; i < len(headers); i += 2 {
-		if request.Header.Set(headers[i], headers[i+1]); headers[i] == "Host" {
+		request.Header.Set(headers[i], headers[i+1])
+		if headers[i] == "Host" {
 			request.Host = headers[i+1]
 		}
 	}

@@ -72,7 +72,9 @@ func TestADoubtfulReplyPaysNothingAndTheModelHearsWhy(t *testing.T) {
 	for why, reply := range map[string]llmtest.Reply{
 		"unknown markup `<|ponder|>`": {Content: "<|ponder|>" + draftedBuy + "<|/ponder|>I will pass."},
 		"reason more briefly":         {Content: "Perhaps " + draftedBuy + " but it co", FinishReason: "length"},
-		"called inside the reasoning": {Content: "<think>Perhaps ", Calls: []llmtest.Call{{Name: "submit_plan", Arguments: draftedBuy}}},
+		"called inside the reasoning": {
+			Content: "<think>Perhaps ", Calls: []llmtest.Call{{Name: "submit_plan", Arguments: draftedBuy}},
+		},
 	} {
 		spent, prompt := afterAnOffer(t, reply)
 		equal(t, why, spent, "0.00")

@@ -33,7 +33,8 @@ func TestAServerReloadsAndSaysWhichFilesAreHidden(t *testing.T) {
 
 	w.With(worktest.Files{"annex/agents/Cy.JSON": `{"catalog": 3}`})
 	detail := fmt.Sprint(s.call(409, "POST /v1/reload")["detail"])
-	equal(t, detail, strings.Contains(detail, "Cy.JSON:1:") && strings.Contains(detail, "annex refused, heraklion unchanged"), true)
+	equal(t, detail,
+		strings.Contains(detail, "Cy.JSON:1:") && strings.Contains(detail, "annex refused, heraklion unchanged"), true)
 	w.With(worktest.Files{"annex/agents/Cy.JSON": `{"catalog": [{"item": "pad", "price": 2}]}`})
 
 	s.call(204, "DELETE "+moe)

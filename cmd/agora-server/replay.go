@@ -38,7 +38,8 @@ func (c *replayCommand) Run(in *invocation) error {
 		in.print("The replay has the same messages and receipts. Only the wording of prompts differs.")
 		printDifference(in, verdict.PromptDifference)
 	case d == nil:
-		in.print("The replay is the same: %s, with %s from the record.", wording.Count(verdict.Conversations, "conversation"), wording.Count(verdict.Calls, "model call"))
+		in.print("The replay is the same: %s, with %s from the record.",
+			wording.Count(verdict.Conversations, "conversation"), wording.Count(verdict.Calls, "model call"))
 	default:
 		printDifference(in, d)
 	}

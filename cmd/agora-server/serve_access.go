@@ -26,10 +26,12 @@ func (c *serveCommand) checkExposure(in *invocation, flag, address string) error
 	case err != nil:
 		return err
 	case len(tokens) == 0 && adminToken() == "":
-		return usagef("%s: %q is not a loopback address, and without tokens anyone who reached it could spend the buyers' money: "+
-			"use 127.0.0.1, or first run `%s token create --role admin`", flag, address, program)
+		return usagef(
+			"%s: %q is not a loopback address, and without tokens anyone who reached it could spend the buyers' money: "+
+				"use 127.0.0.1, or first run `%s token create --role admin`", flag, address, program)
 	case c.TLSCert == "":
-		in.warn("%s %s has no TLS, so tokens cross the network in the clear. Give --tls-cert and --tls-key, or put a proxy with TLS in front.", flag, address)
+		in.warn("%s %s has no TLS, so tokens cross the network in the clear. Give --tls-cert and --tls-key, "+
+			"or put a proxy with TLS in front.", flag, address)
 	}
 	return nil
 }

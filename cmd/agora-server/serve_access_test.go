@@ -61,7 +61,8 @@ func TestAnAgentPutOverRESTDecidesWhetherItCanHaveAToken(t *testing.T) {
 	s := serve(t, dir)
 	s.call(201, "PUT "+heraklion+`/agents/Nikos {"catalog": [{"item": "figs", "price": 1}]}`)
 	s.call(200, "PUT "+heraklion+`/agents/Joe {"role": "seller", "remote": true}`)
-	output, _ := command(t, dir, strings.Fields("token create --role agent --agora heraklion --agent nikos")...).CombinedOutput()
+	output, _ := command(t, dir, strings.Fields("token create --role agent --agora heraklion --agent nikos")...).
+		CombinedOutput()
 	equal(t, "Nikos is refused", strings.Contains(string(output), "Nikos is hosted"), true)
 	runToken(t, dir, "create --role agent --agora heraklion --agent joe")
 }
@@ -83,8 +84,11 @@ func TestTheVariableIsAnAdminsTokenAndIsRemembered(t *testing.T) {
 
 func TestTLSCoversBothListeners(t *testing.T) {
 	certificate := mqtttest.NewCertificate(t, "127.0.0.1")
-	s := serve(t, t.TempDir(), "--tls-cert", certificate.CertFile, "--tls-key", certificate.KeyFile, "--cors-origin", "https://Shop.example/")
-	s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: certificate.Client.Clone(), ForceAttemptHTTP2: true}}
+	s := serve(t, t.TempDir(), "--tls-cert", certificate.CertFile, "--tls-key", certificate.KeyFile, "--cors-origin",
+		"https://Shop.example/")
+	s.client = &http.Client{
+		Transport: &http.Transport{TLSClientConfig: certificate.Client.Clone(), ForceAttemptHTTP2: true},
+	}
 	equal(t, "the URL is secure", strings.HasPrefix(s.http, "https://"), true)
 	s.call(200, "GET /readyz", "Origin", s.http)
 	s.call(200, `POST /v1/expressions {"value": 1}`, "Origin", "https://shop.example")

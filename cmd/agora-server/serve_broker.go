@@ -29,7 +29,8 @@ func (f brokerFlags) options() (o mqttapi.Options, err error) {
 		}
 		return o, nil
 	}
-	if o.TLS, err = f.trust(); err != nil {
+	o.TLS, err = f.trust()
+	if err != nil {
 		return o, err
 	}
 	inURL, err := mqttapi.Options{Broker: f.Broker, TLS: o.TLS}.ClientOptions("")
@@ -37,7 +38,8 @@ func (f brokerFlags) options() (o mqttapi.Options, err error) {
 		return o, usagef("--broker: %w", err)
 	}
 	password, err := f.password()
-	o.Broker, o.Username, o.Password = inURL.Servers[0].String(), cmp.Or(f.BrokerUser, inURL.Username), cmp.Or(password, inURL.Password)
+	o.Broker = inURL.Servers[0].String()
+	o.Username, o.Password = cmp.Or(f.BrokerUser, inURL.Username), cmp.Or(password, inURL.Password)
 	return o, err
 }
 

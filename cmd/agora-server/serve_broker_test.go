@@ -25,7 +25,8 @@ func TestAnExistingBrokerReplacesTheEmbeddedOne(t *testing.T) {
 	nikos.Expect(agora.ActionAnswer)
 	s.stop()
 
-	wrong := command(t, t.TempDir(), "serve", "--http", "127.0.0.1:0", "--broker", existing.URL, "--broker-user", serverUser, "--broker-password", "hush")
+	wrong := command(t, t.TempDir(), "serve", "--http", "127.0.0.1:0", "--broker", existing.URL, "--broker-user",
+		serverUser, "--broker-password", "hush")
 	output, _ := wrong.CombinedOutput()
 	if wrong.ProcessState.ExitCode() != exitUnfinished || strings.Contains(string(output), "hush") {
 		t.Errorf("a wrong password ended with %v:\n%s", wrong.ProcessState, output)
@@ -47,8 +48,10 @@ func TestBrokerFlags(t *testing.T) {
 		t.Fatal(err)
 	}
 	for flags, want := range map[brokerFlags]string{
-		{Broker: "mqtts://ann:a%2Fb@localhost"}:                                       "mqtts://localhost:8883 ann a/b",
-		{Broker: "ws://ann:old@localhost:9/mqtt", BrokerPasswordFile: passwordFile}:   "ws://localhost:9/mqtt ann from a file",
+		{Broker: "mqtts://ann:a%2Fb@localhost"}: "mqtts://localhost:8883 ann a/b",
+		{
+			Broker: "ws://ann:old@localhost:9/mqtt", BrokerPasswordFile: passwordFile,
+		}: "ws://localhost:9/mqtt ann from a file",
 		{Broker: "tcp://ann:old@localhost", BrokerUser: "bob", BrokerPassword: "new"}: "tcp://localhost:1883 bob new",
 	} {
 		o, err := flags.options()

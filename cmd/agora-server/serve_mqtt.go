@@ -40,16 +40,20 @@ type mqttEdge struct {
 	duties   *store.Store
 }
 
-func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *access.Keeper, checked serveSettings) (_ *mqttEdge, err error) {
+func (c *serveCommand) startMQTT(
+	in *invocation, e *executor.Executor, keeper *access.Keeper, checked serveSettings,
+) (_ *mqttEdge, err error) {
 	edge, o := new(mqttEdge), checked.bridge
 	edge.url, _, _ = strings.Cut(o.Broker, "?")
 	if in.database != "" && o.Broker != "" {
-		if edge.duties, err = store.OpenAsGuest(in.ctx, store.Place{Database: in.database, Lease: c.Lease}); err != nil {
+		edge.duties, err = store.OpenAsGuest(in.ctx, store.Place{Database: in.database, Lease: c.Lease})
+		if err != nil {
 			return nil, err
 		}
 		o.Shared = edge.duties
 	} else if in.database != "" {
-		in.warn("the embedded broker reaches only this server. If several servers share the database, give them all the same --broker.")
+		in.warn("the embedded broker reaches only this server. If several servers share the database, " +
+			"give them all the same --broker.")
 	}
 	// On PostgreSQL an agent may be connected to another server's broker, so only the stored wills count there.
 	if o.Broker == "" && in.database == "" {
@@ -59,7 +63,8 @@ func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *a
 	}
 	if o.Broker == "" {
 		edge.embedded, err = broker.Start(broker.Options{
-			Addr: c.MQTT, StoreDir: filepath.Join(store.DataDir(in.dir), "broker"), Logger: in.log, TLS: checked.tls.Clone(), Access: keeper,
+			Addr: c.MQTT, StoreDir: filepath.Join(store.DataDir(in.dir), "broker"), Logger: in.log, TLS: checked.tls.Clone(),
+			Access: keeper,
 		})
 		if err != nil {
 			return nil, fmt.Errorf("--mqtt: %w", err)
@@ -68,7 +73,8 @@ func (c *serveCommand) startMQTT(in *invocation, e *executor.Executor, keeper *a
 		o.Broker, o.Username, o.Password, o.TLS = edge.embedded.Client()
 		o.Watched = edge.embedded.Watched
 	}
-	if edge.bridge, err = mqttapi.Connect(in.ctx, e, o); err != nil {
+	edge.bridge, err = mqttapi.Connect(in.ctx, e, o)
+	if err != nil {
 		edge.close()
 		return nil, err
 	}

@@ -114,7 +114,9 @@ func TestAnOutsideBrokerKeepsTheWillForAKilledServer(t *testing.T) {
 	t.Parallel()
 	mqtttest.EachMosquitto(t, func(t *testing.T, mosquitto mqtttest.Installation) {
 		broker, dir := mosquitto.Start(t, serverUser, "nikos", "ann"), t.TempDir()
-		flags := []string{"--broker", broker.URL, "--broker-user", serverUser, "--broker-password", mqtttest.Password(serverUser)}
+		flags := []string{
+			"--broker", broker.URL, "--broker-user", serverUser, "--broker-password", mqtttest.Password(serverUser),
+		}
 		s := serve(t, dir, flags...)
 		presentSeller(t, broker.URL, "ann", loginAs("ann"))
 		nikos := presentSeller(t, broker.URL, "nikos", loginAs("nikos"))

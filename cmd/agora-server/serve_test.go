@@ -26,7 +26,8 @@ func TestAnOutsideSellerSellsToXenos(t *testing.T) {
 	query := nikos.Expect(agora.ActionQuery)
 	equal(t, "query", query.From+" "+query.Topic, "Xenos black olives")
 	equal(t, "quantity", query.Quantity, int64(4))
-	nikos.Sendf(`{"id":"b","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],"total":"1.50","final":true}]}`, query.ID)
+	nikos.Sendf(`{"id":"b","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],`+
+		`"total":"1.50","final":true}]}`, query.ID)
 	nikos.Expect(agora.ActionAnswer)
 	receipt := nikos.Expect(agora.ActionReceipt).Receipt
 	equal(t, "receipt", receipt.Buyer+" "+receipt.Seller+" "+receipt.Total.String(), "Xenos nikos 1.50")
@@ -56,7 +57,8 @@ func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 }
 
 func TestTheServerGuardsItsWorkspace(t *testing.T) {
-	w := worktest.Heraklion(t).With(worktest.Files{"broken/states.JSON": "{\n\"initial\": \"nowhere\", \"states\": [\"a\"], \"transitions\": []}"})
+	w := worktest.Heraklion(t).
+		With(worktest.Files{"broken/states.JSON": "{\n\"initial\": \"nowhere\", \"states\": [\"a\"], \"transitions\": []}"})
 	s := serve(t, w.Dir)
 	if !strings.Contains(s.greeting, "broken/states.JSON:2:") {
 		t.Errorf("the fault is not reported:\n%s", s.greeting)

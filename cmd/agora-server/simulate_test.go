@@ -53,11 +53,14 @@ func TestAKilledSimulationResumesAndBuysNothingTwice(t *testing.T) {
 func TestTheTranscriptTellsOfCode(t *testing.T) {
 	codetest.Need(t, "python3")
 	model := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{
-		Calls: []llmtest.Call{{Name: "eval", Arguments: `{"language": "py", "code": "tool.submit_plan([{'action': 'LEAVE'}])\n6 * 7"}`}},
+		Calls: []llmtest.Call{
+			{Name: "eval", Arguments: `{"language": "py", "code": "tool.submit_plan([{'action': 'LEAVE'}])\n6 * 7"}`},
+		},
 	}))
 	w := worktest.Heraklion(t).Set("heraklion/agents/Xenos.JSON", `{"tools": ["eval"]}`)
 	output, _ := inWorkspace(t, w.Dir, "simulate", "--model", "openai:m", "--base-url", model.URL)
-	const want = `    Xenos runs py "tool.submit_plan([{'action': 'LEAVE'}])\n6 * 7"` + "\n      Result: \"42\"\n  Xenos's code makes plan "
+	const want = `    Xenos runs py "tool.submit_plan([{'action': 'LEAVE'}])\n6 * 7"` +
+		"\n      Result: \"42\"\n  Xenos's code makes plan "
 	if !strings.Contains(string(output), want) {
 		t.Errorf("the transcript lacks %q:\n%s", want, output)
 	}
@@ -65,8 +68,9 @@ func TestTheTranscriptTellsOfCode(t *testing.T) {
 
 func TestTheTranscriptShowsWelfareOnlyWithWhatItLeavesOut(t *testing.T) {
 	for goals, want := range map[string]string{
-		`["black olives"]`:                         "",
-		`[{"item": "black olives", "value": 0.1}]`: "Welfare is -0.40. At list prices no goal can be met for less than its value.\n",
+		`["black olives"]`: "",
+		`[{"item": "black olives", "value": 0.1}]`: "Welfare is -0.40. At list prices no goal can be met for less than " +
+			"its value.\n",
 		`[{"item": "black olives", "value": 9}, "red bull"]`: "Welfare is 6.00: 70.6% of the optimum at list prices, 8.50\n" +
 			"Some goals have no \"value\", so what is paid for them counts as a loss.\n",
 	} {

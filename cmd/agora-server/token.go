@@ -49,7 +49,8 @@ func (tokenListCommand) Run(in *invocation) error {
 	table := tabwriter.NewWriter(in.out, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "ID\tROLE\tAGENT\tCREATED\tREVOKED")
 	for _, t := range tokens {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", t.TokenID, t.Role, holderOf(t), timeOrDash(t.Created), timeOrDash(t.Revoked))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n",
+			t.TokenID, t.Role, holderOf(t), timeOrDash(t.Created), timeOrDash(t.Revoked))
 	}
 	return table.Flush()
 }

@@ -43,7 +43,8 @@ func (c *tokenCreateCommand) check(in *invocation) error {
 	}
 	who, err := in.definitionOf(workspace, a, agora.ID(c.Agent))
 	if who != nil && !who.Remote {
-		return usagef(`%s is hosted by the server, so nobody else can speak for it: give it "remote": true, or choose another name`, who.Name)
+		return usagef(`%s is hosted by the server, so nobody else can speak for it: give it "remote": true, `+
+			`or choose another name`, who.Name)
 	}
 	return err
 }

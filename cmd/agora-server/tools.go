@@ -33,7 +33,8 @@ func (f toolFlags) Validate() error {
 
 func (f toolFlags) options() executor.ToolOptions {
 	return executor.ToolOptions{
-		Python: f.Python, Node: f.Node, UnsafeNoSandbox: f.UnsafeNoSandbox, MaxKernels: f.MaxKernels, KernelIdle: f.KernelIdle, Memory: f.SandboxMemory << 20,
+		Python: f.Python, Node: f.Node, UnsafeNoSandbox: f.UnsafeNoSandbox, MaxKernels: f.MaxKernels,
+		KernelIdle: f.KernelIdle, Memory: f.SandboxMemory << 20,
 	}
 }
 

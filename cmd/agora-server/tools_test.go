@@ -46,9 +46,11 @@ func TestAModelWorksOutTheCheapestBasketInACell(t *testing.T) {
 	t.Parallel()
 	codetest.Need(t, "python3")
 	arguments, _ := json.Marshal(map[string]string{"language": "py", "code": cheapestBasket})
-	model := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Calls: []llmtest.Call{{Name: "eval", Arguments: string(arguments)}}}))
+	model := llmtest.OpenAI(t,
+		llmtest.Script(llmtest.Reply{Calls: []llmtest.Call{{Name: "eval", Arguments: string(arguments)}}}))
 	dir := t.TempDir()
-	expectIn(t, succeed(t, dir, "simulate", "boqueria", "--out", "run", "--model", "openai:m", "--base-url", model.URL), "all 4 goals met", "94.55")
+	expectIn(t, succeed(t, dir, "simulate", "boqueria", "--out", "run", "--model", "openai:m", "--base-url", model.URL),
+		"all 4 goals met", "94.55")
 	expectIn(t, readText(t, filepath.Join(dir, "run/conversations/boqueria/Nuria.JSON")), `"value": "94.55"`)
 	succeed(t, dir, "replay", "run")
 	equal(t, "model calls", len(model.Requests()), 1)
@@ -60,7 +62,8 @@ func TestAPersonGetsTheAgentsTerminalWhileAServerRuns(t *testing.T) {
 	dir := t.TempDir()
 	token := strings.Fields(succeed(t, dir, "token", "create", "--role", "admin"))[0]
 	s := serve(t, dir)
-	s.call(200, "POST "+heraklion+`/agents/xenos/shell {"command": "echo olives > list"}`, "Authorization", "Bearer "+token)
+	s.call(200, "POST "+heraklion+`/agents/xenos/shell {"command": "echo olives > list"}`, "Authorization",
+		"Bearer "+token)
 
 	shell := command(t, dir, "shell", "heraklion", "Xenos")
 	terminal, err := pty.StartWithSize(shell, &pty.Winsize{Rows: 30, Cols: 200})
@@ -74,7 +77,8 @@ func TestAPersonGetsTheAgentsTerminalWhileAServerRuns(t *testing.T) {
 		_, _ = io.WriteString(terminal, keys)
 		for all := ""; !strings.HasSuffix(all, shown); {
 			next, err := screen.ReadByte()
-			if all += string(next); err != nil {
+			all += string(next)
+			if err != nil {
 				t.Fatalf("after %q came %q, want %q", keys, all, shown)
 			}
 		}
@@ -108,20 +112,23 @@ func TestAnInterpreterThatIsNamedMustExist(t *testing.T) {
 func TestTheKioskPricesByItsSentence(t *testing.T) {
 	t.Parallel()
 	codetest.Need(t, "python3")
-	expectIn(t, succeed(t, t.TempDir(), "simulate", "kiosk"), "12 × lemonade for 27.00", "10 × cola for 19.00", "2 × iced tea for 7.20", "all 3 goals met")
+	expectIn(t, succeed(t, t.TempDir(), "simulate", "kiosk"), "12 × lemonade for 27.00", "10 × cola for 19.00",
+		"2 × iced tea for 7.20", "all 3 goals met")
 }
 
 // Chance decides which buyer's question has the script written, and must not show in the record.
 func TestARunThatWritesAScriptCanBeReplayed(t *testing.T) {
 	t.Parallel()
 	codetest.Need(t, "python3")
-	model := llmtest.OpenAI(t, llmtest.Script(llmtest.Reply{Content: "Halve it."}, llmtest.Reply{Content: `result = input_1["price"] / 2`}))
+	model := llmtest.OpenAI(t,
+		llmtest.Script(llmtest.Reply{Content: "Halve it."}, llmtest.Reply{Content: `result = input_1["price"] / 2`}))
 	const buyer = `{"budget": 9, "goals": ["fig"]}`
 	w := worktest.New(t, worktest.Files{
-		"models.JSON":       `{"m": {"provider": "openai", "model": "m", "baseUrl": "` + model.URL + `"}}`,
-		"a/agora.JSON":      `{"clock": {"start": "2025-01-01"}}`,
-		"a/agents/Moe.JSON": `{"catalog": [{"item": "fig", "price": 3}], "pricing": {"instruction": "half price", "model": "m", "values": "%{script_location}(half.py)"}}`,
-		"a/agents/A.JSON":   buyer, "a/agents/B.JSON": buyer, "a/agents/C.JSON": buyer,
+		"models.JSON":  `{"m": {"provider": "openai", "model": "m", "baseUrl": "` + model.URL + `"}}`,
+		"a/agora.JSON": `{"clock": {"start": "2025-01-01"}}`,
+		"a/agents/Moe.JSON": `{"catalog": [{"item": "fig", "price": 3}], "pricing": {"instruction": "half price", ` +
+			`"model": "m", "values": "%{script_location}(half.py)"}}`,
+		"a/agents/A.JSON": buyer, "a/agents/B.JSON": buyer, "a/agents/C.JSON": buyer,
 	})
 	expectIn(t, succeed(t, w.Dir, "simulate", "--out", "run"), "for 1.50")
 	succeed(t, w.Dir, "replay", "run")

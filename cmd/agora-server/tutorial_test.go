@@ -26,13 +26,15 @@ func TestTheFirstSaleGoesAsWritten(t *testing.T) {
 	blocks, dir := codeBlock.FindAllStringSubmatch(readText(t, "../../docs/guides/first-sale.md"), -1), t.TempDir()
 	shell := func(script string) *background { return launch(t, exec.Command("sh", "-ec", script)) }
 	_, setup, _ := strings.Cut(blocks[0][2]+blocks[1][2], "\n")
-	shell("cd "+dir+"; mkdir my-market; ln -s "+binary+" my-market\n"+strings.TrimSuffix(setup, "./agora-server serve\n")).awaitExit(0, "")
+	shell("cd "+dir+"; mkdir my-market; ln -s "+binary+" my-market\n"+strings.TrimSuffix(setup, "./agora-server serve\n")).
+		awaitExit(0, "")
 	s := serve(t, filepath.Join(dir, "my-market"))
 	host, port, _ := net.SplitHostPort(s.mqtt)
 	ports := strings.NewReplacer("-h 127.0.0.1", "-h "+host+" -p "+port, "127.0.0.1:8080", s.http)
 
 	// -d says when it has subscribed, and a pipe would hold that back without stdbuf.
-	listener := shell("exec $(command -v stdbuf >/dev/null && echo stdbuf -oL) " + strings.TrimSpace(ports.Replace(blocks[2][2])) + " -d")
+	listener := shell("exec $(command -v stdbuf >/dev/null && echo stdbuf -oL) " +
+		strings.TrimSpace(ports.Replace(blocks[2][2])) + " -d")
 	listener.awaitOutput("SUBACK")
 	var last *background
 	for _, block := range blocks[3:] {

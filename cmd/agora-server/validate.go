@@ -27,7 +27,8 @@ func (c *validateCommand) Run(in *invocation) error {
 	}
 	for _, a := range workspace.Agoras {
 		if len(a.Problems) == 0 {
-			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"), wording.Count(len(a.Flow.Spec().States), "state"))
+			in.print("%s: ok (%s, %s)", a.Name, wording.Count(len(a.Agents), "agent"),
+				wording.Count(len(a.Flow.Spec().States), "state"))
 			printPriceLists(in, a)
 			noteUnlistedGoals(in, a)
 			for _, warning := range slices.Concat(a.PromptWarnings(), a.ReputationWarnings(), a.AuctionWarnings()) {

@@ -12,7 +12,8 @@ func noteHiddenFiles(in *invocation, agoras []*config.Agora) {
 	for _, a := range agoras {
 		records, err := in.agentsPutOverREST(agora.ID(a.Name))
 		if err != nil {
-			in.warn("the stored data cannot be read, so it is not known whether agents added over REST replace any files: %v", err)
+			in.warn("the stored data cannot be read, so it is not known whether agents added over REST replace any files: %v",
+				err)
 			return
 		}
 		for _, warning := range roster.HiddenFiles(a, records) {

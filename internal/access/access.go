@@ -91,7 +91,8 @@ func (k *Keeper) adopt(ctx context.Context, adminToken string) error {
 		if !found {
 			tx.AddToken(store.Token{Hash: k.adminHash, Role: string(Admin), Environment: true, Created: time.Now()})
 		} else if Role(known.Role) != Admin {
-			return agora.Errorf(agora.CodeInvalid, "the token that was given as the admin token is %s, which has the role %s", idOf(known), known.Role)
+			return agora.Errorf(agora.CodeInvalid, "the token that was given as the admin token is %s, which has the role %s",
+				idOf(known), known.Role)
 		}
 		return nil
 	})

@@ -78,7 +78,9 @@ func TestNoSecretIsStored(t *testing.T) {
 			stored = append(stored, content...)
 		}
 	}
-	for text, want := range map[string]bool{hash(token): true, strings.TrimPrefix(token, tokenPrefix): false, "operator's own": false} {
+	for text, want := range map[string]bool{
+		hash(token): true, strings.TrimPrefix(token, tokenPrefix): false, "operator's own": false,
+	} {
 		if bytes.Contains(stored, []byte(text)) != want {
 			t.Errorf("that %q is stored should be %v", text, want)
 		}
@@ -104,14 +106,18 @@ func TestAViewersTokenCannotBeMadeAnAdmins(t *testing.T) {
 	dir := t.TempDir()
 	token, err := open(t, dir, "").Create(t.Context(), Viewer, "", "")
 	must(t, err)
-	if _, err := Open(t.Context(), store.Place{Workspace: dir}, token); agora.CodeOf(err) != agora.CodeInvalid || strings.Contains(err.Error(), token) {
+	if _, err := Open(t.Context(), store.Place{Workspace: dir}, token); agora.CodeOf(err) != agora.CodeInvalid ||
+		strings.Contains(err.Error(), token) {
 		t.Errorf("got %v, want a refusal without the token", err)
 	}
 }
 
 func TestARefusedTokenLeavesTheServerOpen(t *testing.T) {
 	k := open(t, t.TempDir(), "")
-	for _, bad := range [][3]string{{"root"}, {"admin", "a"}, {"agent", "a"}, {"agent", "", "b"}, {"agent", "a", "#"}, {"agent", "+", "b"}, {"agent", "a", "Market"}} {
+	for _, bad := range [][3]string{
+		{"root"}, {"admin", "a"}, {"agent", "a"}, {"agent", "", "b"}, {"agent", "a", "#"}, {"agent", "+", "b"},
+		{"agent", "a", "Market"},
+	} {
 		if _, err := k.Create(t.Context(), Role(bad[0]), bad[1], bad[2]); agora.CodeOf(err) != agora.CodeInvalid {
 			t.Errorf("%q: got %v", bad, err)
 		}

@@ -63,7 +63,8 @@ func CheckHolder(role Role, agoraName, holder string) error {
 	case !global && role != Agent && role != Owner:
 		return agora.Errorf(agora.CodeInvalid, "there is no role %q: use admin, viewer, owner or agent", role)
 	case global && agoraName+holder != "":
-		return agora.Errorf(agora.CodeInvalid, "the role %s applies to all agoras, so its token cannot name an agora or an agent", role)
+		return agora.Errorf(agora.CodeInvalid,
+			"the role %s applies to all agoras, so its token cannot name an agora or an agent", role)
 	case global:
 		return nil
 	case agoraName == "" || holder == "":

@@ -54,7 +54,8 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 	m := a.mission(c.Mission)
 	// Receipts that were imported come first, and are in no ledger here.
 	imported := len(c.Receipts) - len(m.receipts)
-	if imported < 0 || imported > 0 && (m.account == nil || !m.account.Imported) || !slices.EqualFunc(c.Receipts[imported:], m.receipts, sameReceipt) {
+	if imported < 0 || imported > 0 && (m.account == nil || !m.account.Imported) ||
+		!slices.EqualFunc(c.Receipts[imported:], m.receipts, sameReceipt) {
 		a.violation(Money, "the conversation of %s has other receipts than the ledger has for it", c.Agent)
 	}
 	spent := m.paid
@@ -85,7 +86,8 @@ func (a *audit) checkConversation(c *engine.Conversation) {
 }
 
 func sameReceipt(a, b agora.Receipt) bool {
-	return a.ID == b.ID && a.OfferID == b.OfferID && a.Total.Equal(b.Total) && agora.ListItems(a.Items) == agora.ListItems(b.Items)
+	return a.ID == b.ID && a.OfferID == b.OfferID && a.Total.Equal(b.Total) &&
+		agora.ListItems(a.Items) == agora.ListItems(b.Items)
 }
 
 func (a *audit) checkFile(c *engine.Conversation, path string, mayBeBehind bool) {

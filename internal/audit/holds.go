@@ -63,9 +63,13 @@ func (a *audit) readApprovals() map[string]agora.Approval {
 }
 
 // holdStatuses says what the hold of an approval must be. That of any other is void.
-var holdStatuses = map[agora.ApprovalStatus]ledger.HoldStatus{agora.Pending: ledger.Pending, agora.Approved: ledger.Posted}
+var holdStatuses = map[agora.ApprovalStatus]ledger.HoldStatus{
+	agora.Pending: ledger.Pending, agora.Approved: ledger.Posted,
+}
 
-func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, legs []ledger.Leg, payments map[string]string) {
+func (a *audit) checkApproval(
+	approval agora.Approval, hold ledger.HoldStatus, legs []ledger.Leg, payments map[string]string,
+) {
 	offers, receipts := approval.Offers, approval.ReceiptIDs
 	if len(offers) == 0 {
 		offers, receipts = []agora.Offer{{ID: approval.OfferID, Total: approval.Total}}, []string{approval.ReceiptID}
@@ -78,7 +82,8 @@ func (a *audit) checkApproval(approval agora.Approval, hold ledger.HoldStatus, l
 			named = receipts[i]
 		}
 		if (approval.Status == agora.Approved) != (paid != "") || named != paid {
-			a.violation(Hold, "the approval %s is %s, and its offer %s has the receipt %q", approval.ID, approval.Status, offer.ID, paid)
+			a.violation(Hold, "the approval %s is %s, and its offer %s has the receipt %q",
+				approval.ID, approval.Status, offer.ID, paid)
 			return
 		}
 	}

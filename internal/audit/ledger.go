@@ -54,7 +54,8 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 		}
 		payments[receipt.OfferID] = id
 		if receipt.ID != id || receipt.OfferID != row.Offer || receipt.Total.Minor() != row.Total || row.Total < 0 {
-			a.violation(Money, "the receipt %s says %s for %s, and was booked as %s for %s", id, receipt.Total, receipt.OfferID, a.money(row.Total), row.Offer)
+			a.violation(Money, "the receipt %s says %s for %s, and was booked as %s for %s",
+				id, receipt.Total, receipt.OfferID, a.money(row.Total), row.Offer)
 		}
 		a.checkPaidAsOffered(receipt, row.Mission)
 		a.checkSums(receipt)
@@ -78,7 +79,8 @@ func (a *audit) checkReceipts(shelves shelves) (payments map[string]string) {
 // checkCurrency finds what a server with another currency wrote. An amount shows that only by its decimals.
 func (a *audit) checkCurrency(what string, amount agora.Money) {
 	if amount.Decimal().Exponent() != a.money(0).Decimal().Exponent() {
-		a.violation(Money, "%s has the amount %s, which is in another currency than the ledger's %s", what, amount, a.currency)
+		a.violation(Money, "%s has the amount %s, which is in another currency than the ledger's %s",
+			what, amount, a.currency)
 	}
 }
 
@@ -87,12 +89,14 @@ func (a *audit) checkPaidAsOffered(receipt agora.Receipt, mission int64) {
 	var offer agora.Offer
 	switch {
 	case !found || json.Unmarshal(row.Body, &offer) != nil:
-		a.violation(Offer, "the receipt %s is for the offer %s, which is missing or cannot be read", receipt.ID, receipt.OfferID)
+		a.violation(Offer, "the receipt %s is for the offer %s, which is missing or cannot be read",
+			receipt.ID, receipt.OfferID)
 	case row.Status != ledger.OfferBought:
 		a.violation(Offer, "the offer %s has the receipt %s, but is %s", receipt.OfferID, receipt.ID, row.Status)
 	case !offer.Total.Equal(receipt.Total):
 		a.violation(Offer, "the offer %s was for %s, and %s paid %s", offer.ID, offer.Total, receipt.ID, receipt.Total)
-	case row.Mission != mission || offer.Seller != receipt.Seller || agora.ListItems(offer.Items) != agora.ListItems(receipt.Items):
+	case row.Mission != mission || offer.Seller != receipt.Seller ||
+		agora.ListItems(offer.Items) != agora.ListItems(receipt.Items):
 		a.violation(Offer, "the receipt %s has another buyer, seller or goods than the offer %s", receipt.ID, offer.ID)
 	case !chargedAsOffered(receipt, offer):
 		a.violation(Offer, "the receipt %s has other prices, shipping or delivery than the offer %s", receipt.ID, offer.ID)
@@ -105,14 +109,17 @@ func (a *audit) checkAccounts() {
 		m.account = &account
 		spent := account.Opening + m.paid
 		if account.Spent != spent {
-			a.violation(Money, "the account of %s (mission %d) shows %s spent, and its receipts %s", account.Buyer, account.Mission, a.money(account.Spent), a.money(spent))
+			a.violation(Money, "the account of %s (mission %d) shows %s spent, and its receipts %s",
+				account.Buyer, account.Mission, a.money(account.Spent), a.money(spent))
 		}
 		if account.Held != m.held {
-			a.violation(Hold, "the account of %s (mission %d) shows %s held, and its pending approvals %s", account.Buyer, account.Mission, a.money(account.Held), a.money(m.held))
+			a.violation(Hold, "the account of %s (mission %d) shows %s held, and its pending approvals %s",
+				account.Buyer, account.Mission, a.money(account.Held), a.money(m.held))
 		}
 		// An imported conversation may have spent more elsewhere than it is allowed here.
 		if spent+m.held > account.Budget && m.paid+m.held > 0 {
-			a.violation(Budget, "%s (mission %d) has spent or holds %s of a budget of %s", account.Buyer, account.Mission, a.money(spent+m.held), a.money(account.Budget))
+			a.violation(Budget, "%s (mission %d) has spent or holds %s of a budget of %s",
+				account.Buyer, account.Mission, a.money(spent+m.held), a.money(account.Budget))
 		}
 	}
 	for _, number := range slices.Sorted(maps.Keys(a.missions)) {

@@ -17,7 +17,9 @@ func limited(t *testing.T) string {
 	w := worktest.New(t, worktest.Files{
 		"fair/agora.JSON":      `{"clock": {"start": "2024-05-22"}, "owners": {"Ralph": {"limit": 100, "per": "week"}}}`,
 		"fair/agents/Lux.JSON": `{"catalog": [{"item": "lamp", "price": 30}]}`,
-		"fair/agents/Ann.JSON": buyer + `false}`, "fair/agents/Bo.JSON": buyer + `false}`, "fair/agents/Cy.JSON": buyer + `true}`,
+		"fair/agents/Ann.JSON": buyer + `false}`,
+		"fair/agents/Bo.JSON":  buyer + `false}`,
+		"fair/agents/Cy.JSON":  buyer + `true}`,
 	})
 	e, err := executor.Open(t.Context(), w.Dir, executor.Options{})
 	must(t, err)

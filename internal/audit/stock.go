@@ -34,7 +34,8 @@ func (s shelves) hold(leg ledger.Leg) {
 
 // draw takes a receipt's goods off the shelves, unless they were put back.
 func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw, restocked bool) {
-	if !slices.EqualFunc(receipt.Items, draws, func(item agora.Item, draw ledger.Draw) bool { return item.Quantity == draw.Units }) {
+	sameUnits := func(item agora.Item, draw ledger.Draw) bool { return item.Quantity == draw.Units }
+	if !slices.EqualFunc(receipt.Items, draws, sameUnits) {
 		a.violation(Stock, "the receipt %s has other quantities than were taken from stock for it", receipt.ID)
 	}
 	if restocked {
@@ -50,7 +51,8 @@ func (a *audit) draw(shelves shelves, receipt agora.Receipt, draws []ledger.Draw
 		// A held purchase may be posted after later ones that had more stock to draw on.
 		shelf.supply[draw.Reserved] = max(shelf.supply[draw.Reserved], supply)
 		if sold, supply := shelf.reserved[draw.Reserved], shelf.supply[draw.Reserved]; sold > supply {
-			a.violation(Stock, "with the receipt %s, %s has sold %d of %q from a stock of %d", receipt.ID, receipt.Seller, sold, draw.Ware, supply)
+			a.violation(Stock, "with the receipt %s, %s has sold %d of %q from a stock of %d",
+				receipt.ID, receipt.Seller, sold, draw.Ware, supply)
 		}
 	}
 }
@@ -59,7 +61,8 @@ func (a *audit) checkStock(shelves shelves) {
 	counted := map[*shelf]bool{}
 	for _, row := range a.ledger.Stock {
 		shelf := shelves.of(row.Seller, row.Ware)
-		if counted[shelf] = true; row.Sold != shelf.posted[row.Tally] || row.Held != shelf.held {
+		counted[shelf] = true
+		if row.Sold != shelf.posted[row.Tally] || row.Held != shelf.held {
 			a.violation(Stock, "%s shows %d of %q sold and %d held, and receipts and approvals %d and %d",
 				row.Seller, row.Sold, row.Ware, row.Held, shelf.posted[row.Tally], shelf.held)
 		}

@@ -56,7 +56,8 @@ func (m Market) File() ([]byte, error) {
 	var all []string
 	for _, who := range slices.Concat(m.Joined, m.Remote) {
 		if slices.Contains(brokerUsers, agora.ID(who.Name)) {
-			return nil, fmt.Errorf("the broker has a user %q already, so the agent %s needs another name", agora.ID(who.Name), who.Name)
+			return nil, fmt.Errorf("the broker has a user %q already, so the agent %s needs another name",
+				agora.ID(who.Name), who.Name)
 		}
 		all = append(all, agora.ID(who.Name))
 	}
@@ -94,9 +95,8 @@ func (m Market) containers() []container {
 
 // ProjectName returns a name that Compose accepts for an agora's project.
 func ProjectName(agoraName string) string {
-	return "agora-" + regexp.MustCompile(`[^a-z0-9_-]`).ReplaceAllStringFunc(agora.ID(agoraName), func(letter string) string {
-		return fmt.Sprintf("%x", letter)
-	})
+	inHex := func(letter string) string { return fmt.Sprintf("%x", letter) }
+	return "agora-" + regexp.MustCompile(`[^a-z0-9_-]`).ReplaceAllStringFunc(agora.ID(agoraName), inHex)
 }
 
 // quote makes text a YAML string in which Compose replaces no variable.

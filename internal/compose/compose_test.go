@@ -34,7 +34,9 @@ func TestTheRepositorysFileIsFresh(t *testing.T) {
 
 func TestEveryNameGetsAServiceOfItsOwn(t *testing.T) {
 	names := []string{"Server", "Müller", "null", "7", "-x", "a_b", "A B", "agent-1", "postgres-data"}
-	file, err := Market{Project: ProjectName("Marché 2"), Source: `C:\$src`, Agora: "Marché 2", Joined: sellers(names...)}.File()
+	file, err := Market{
+		Project: ProjectName("Marché 2"), Source: `C:\$src`, Agora: "Marché 2", Joined: sellers(names...),
+	}.File()
 	if err != nil {
 		t.Fatal(err)
 	}

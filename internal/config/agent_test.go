@@ -17,7 +17,8 @@ func TestEveryKeyOfABuyerIsRead(t *testing.T) {
 	d := soundAgent(t, `{"budget": "1,600.00$", "deadline": "25.05.2024", "mandate": "score", "haggle": false,
 		"limits": {"steps": "9"}, "tools": [], "state": {"n": 1}, "description": "D", "tags": ["t"],
 		"goals": ["tea", {"anyOf": ["a", {"allOf": ["b", {"item": "c", "variant": "v", "quantity": 3.0}]}], "sellerTags": ["s"], "value": 2}]}`)
-	expectEqual(t, []any{d.Role, d.Model, d.Shop.Description, d.State["n"]}, []any{agent.Buyer, agent.Builtin, "D", json.Number("1")})
+	expectEqual(t, []any{d.Role, d.Model, d.Shop.Description, d.State["n"]},
+		[]any{agent.Buyer, agent.Builtin, "D", json.Number("1")})
 	both := agora.Goal{AllOf: []agora.Goal{{Item: "b", Quantity: 1}, {Item: "c", Variant: "v", Quantity: 3}}}
 	expectEqual(t, d.Mandate, agent.Mandate{
 		Budget: &agora.Budget{Limit: cents(160000)}, Deadline: time.Date(2024, 5, 25, 23, 59, 59, 0, time.UTC),
@@ -35,7 +36,8 @@ func TestOnlyABuyerWithoutAModelGetsItsBudgetFromTheTaskAtOnce(t *testing.T) {
 	expectEqual(t, builtin.Derived, map[string]string{"budget": "code", "deadline": "code"})
 	expectEqual(t, builtin.Deadline, time.Date(2024, 5, 25, 23, 59, 59, 0, time.UTC))
 	model := soundAgent(t, `{"task": "Buy 3 teas for $4.50.", "model": "local"}`).Mandate
-	expectEqual(t, model, agent.Mandate{Strict: true, Limits: agent.Limits{Steps: agent.DefaultSteps, Tokens: agent.DefaultTokens}})
+	expectEqual(t, model,
+		agent.Mandate{Strict: true, Limits: agent.Limits{Steps: agent.DefaultSteps, Tokens: agent.DefaultTokens}})
 }
 
 func TestOnlyAHostedBuyerWithAModelIsStrictByDefault(t *testing.T) {
@@ -68,8 +70,10 @@ func TestProblemsOfAgents(t *testing.T) {
 		"misspelt, not lost": `{"budgt": 1, "Goals": ["tea"]} //! did you mean "budget"? //! did you mean "goals"?`,
 		"unknown model":      `{"model": "locl", "task": "tea"} //! did you mean "local"?`,
 		"too many goals":     `{"budget": 1, "goals": ` + many(`"tea"`, agora.MaxGoals+1) + `} //! the limit is 100`,
-		"too many ways":      `{"budget": 1, "goals": [{"allOf": ` + many(`{"anyOf": ["a", "b"]}`, 7) + `}]} //! too many ways`,
-		"too many items":     `{"budget": 1, "goals": [{"allOf": ` + many(`{"allOf": ["a", "b"]}`, 101) + `}]} //! too many items`,
+		"too many ways": `{"budget": 1, "goals": [{"allOf": ` + many(`{"anyOf": ["a", "b"]}`, 7) +
+			`}]} //! too many ways`,
+		"too many items": `{"budget": 1, "goals": [{"allOf": ` + many(`{"allOf": ["a", "b"]}`, 101) +
+			`}]} //! too many items`,
 		"a buyer's keys": `{"role": "buyer",
 			"catalog": [], //! a seller's key
 			"budget": "1,600", //! ambiguous
@@ -106,12 +110,14 @@ func TestParseAgentChecksABodyLikeAFile(t *testing.T) {
 	var calls sync.WaitGroup
 	for range 4 {
 		calls.Go(func() {
-			d, problems := w.ParseAgent(w.Agoras[0], "Ann", []byte(`{"budget": "5€", "goals": ["tea"], "state": {"principal": "P"}}`))
+			d, problems := w.ParseAgent(w.Agoras[0], "Ann",
+				[]byte(`{"budget": "5€", "goals": ["tea"], "state": {"principal": "P"}}`))
 			if len(problems) > 0 || d.Name != "Ann" {
 				t.Errorf("got %v, %v", d, problems)
 			}
 			d, problems = w.ParseAgent(w.Agoras[0], "../x", []byte("{\"goals\": [\"tea\"],\n\"budget\": \"5$\"}"))
-			expectProblems(t, problems, "../x.JSON:1 a name has only", `../x.JSON:1 lacks "principal"`, "../x.JSON:2 currency, EUR")
+			expectProblems(t, problems, "../x.JSON:1 a name has only", `../x.JSON:1 lacks "principal"`,
+				"../x.JSON:2 currency, EUR")
 			expectEqual(t, d == nil, true)
 		})
 	}

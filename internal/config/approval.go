@@ -29,7 +29,11 @@ func (f agentFile) readApproval(v value) string {
 	for _, name := range engine.ApprovalVariables() {
 		known[name] = nil
 	}
-	for _, name := range slices.DeleteFunc(condition.Variables(), func(name string) bool { _, ok := known[name]; return ok }) {
+	isKnown := func(name string) bool {
+		_, ok := known[name]
+		return ok
+	}
+	for _, name := range slices.DeleteFunc(condition.Variables(), isKnown) {
 		if u := (use{name: name, at: v}); f.stateRead && !f.agora.provides(u) {
 			f.agora.reportUnknown(u, known)
 		}

@@ -68,7 +68,8 @@ func (f *flowFile) assign(at value, name, prefix string) {
 	case strings.HasPrefix(name, appPrefix):
 		at.fail(prefix+"%s is the agora's state, which a conversation cannot change", quote(name))
 	case !assignable.MatchString(name):
-		at.fail(prefix+`%s is not a variable's name: write letters, digits and "_" with no "$", as in "visits", "user:visits" or "temp:visits"`, quote(name))
+		at.fail(prefix+`%s is not a variable's name: write letters, digits and "_" with no "$", as in "visits", `+
+			`"user:visits" or "temp:visits"`, quote(name))
 	}
 	f.agora.assigned[strings.TrimPrefix(name, "$")] = true
 }

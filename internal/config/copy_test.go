@@ -28,7 +28,8 @@ func TestCopyTakesTheNamedAgorasWithoutClutterOrOutsideFiles(t *testing.T) {
 	}
 	written, err := load(t, source).CopyTo(filepath.Join(t.TempDir(), "new"), "A")
 	must(t, err)
-	expectEqual(t, written, []string{"configurations/a/artifacts/x.md", "configurations/a/in.md", "configurations/models.JSON"})
+	expectEqual(t, written,
+		[]string{"configurations/a/artifacts/x.md", "configurations/a/in.md", "configurations/models.JSON"})
 }
 
 func TestCopyChangesNothingIfAFileDiffers(t *testing.T) {

@@ -42,7 +42,8 @@ func mergeState(own *engine.State, standard engine.State, final value) {
 func (f *flowFile) checkDefaultNames(root object, standard engine.FlowSpec) {
 	var wanted, missing []string
 	for _, state := range standard.States {
-		if wanted = append(wanted, state.Name); !slices.Contains(f.names, state.Name) {
+		wanted = append(wanted, state.Name)
+		if !slices.Contains(f.names, state.Name) {
 			missing = append(missing, state.Name)
 		}
 	}

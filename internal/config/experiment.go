@@ -47,7 +47,8 @@ func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
 		return nil, fmt.Errorf("%s cannot be read: %w", file, wording.Cause(err))
 	}
 	var problems Problems
-	o, _ := parse(file, data, &problems).object("title", "agoras", "models", "variants", "overrides", "seeds", "parallel", "maxTokens")
+	o, _ := parse(file, data, &problems).
+		object("title", "agoras", "models", "variants", "overrides", "seeds", "parallel", "maxTokens")
 	e := &Experiment{
 		Title:    cmp.Or(o.get("title").optionalLine(), stem(filepath.Base(file))),
 		Agoras:   axis(o.require("agoras"), "", w.readAgoraName),
@@ -61,7 +62,8 @@ func (w *Workspace) ReadExperiment(file string) (*Experiment, error) {
 			e.Variants = cross(e.Variants, readChoices(m))
 		}
 	}
-	if e.checkSize(o); len(problems) == 0 {
+	e.checkSize(o)
+	if len(problems) == 0 {
 		w.checkEffects(e, o)
 	}
 	if len(problems) > 0 {

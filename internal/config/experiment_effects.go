@@ -37,7 +37,8 @@ func (w *Workspace) idleRemovals(e *Experiment) (paths []string) {
 	}
 	for _, variant := range e.Variants {
 		for i, o := range variant.Overrides {
-			effective[o.Path] = effective[o.Path] || slices.ContainsFunc(e.Agoras, func(name string) bool { return !w.IsIdle(name, variant.Overrides[:i+1]) })
+			effective[o.Path] = effective[o.Path] ||
+				slices.ContainsFunc(e.Agoras, func(name string) bool { return !w.IsIdle(name, variant.Overrides[:i+1]) })
 		}
 	}
 	for path, has := range effective {

@@ -57,8 +57,10 @@ func TestRandomFlowsEndInEveryWay(t *testing.T) {
 
 func withStates(states []byte) *Agora {
 	w := &Workspace{Embedded: true, Source: fstest.MapFS{
-		"m/agora.JSON":    {Data: []byte(`{"clock": {"start": "2024-05-20T09:00:00Z"}}`)},
-		"m/agents/A.JSON": {Data: []byte(`{"role": "buyer", "budget": 9, "goals": ["tea", "figs"], "limits": {"steps": 12}, "state": {"n": 0}}`)},
+		"m/agora.JSON": {Data: []byte(`{"clock": {"start": "2024-05-20T09:00:00Z"}}`)},
+		"m/agents/A.JSON": {
+			Data: []byte(`{"role": "buyer", "budget": 9, "goals": ["tea", "figs"], "limits": {"steps": 12}, "state": {"n": 0}}`),
+		},
 		"m/" + statesFile: {Data: states},
 	}}
 	w.read()
@@ -71,27 +73,35 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 func randomFlow(seed uint64) []byte {
 	random := rand.New(rand.NewPCG(seed, 0))
 	callback := func() string {
-		return pick(random, `[]`, `"evaluate"`, `"evaluate"`, `{"set": {"n": "$n + 1"}}`, `["evaluate", {"set": {"temp:x": "6 / (3 - $n)"}}]`)
+		return pick(random, `[]`, `"evaluate"`, `"evaluate"`, `{"set": {"n": "$n + 1"}}`,
+			`["evaluate", {"set": {"temp:x": "6 / (3 - $n)"}}]`)
 	}
 	transition := func(trigger, source, dest string) string {
-		condition := pick(random, `[]`, `[]`, `[]`, `"$goalsMet == $goalsTotal"`, `"$n < 3"`, `"$step > 2"`, `"$reason == 'leave'"`, `"$offers"`)
-		return fmt.Sprintf(`{"trigger": %q, "source": %q, "dest": %s, "conditions": %s, "after": %s}`, trigger, source, dest, condition, callback())
+		condition := pick(random, `[]`, `[]`, `[]`, `"$goalsMet == $goalsTotal"`, `"$n < 3"`, `"$step > 2"`,
+			`"$reason == 'leave'"`, `"$offers"`)
+		return fmt.Sprintf(`{"trigger": %q, "source": %q, "dest": %s, "conditions": %s, "after": %s}`,
+			trigger, source, dest, condition, callback())
 	}
 	trigger := func() string { return pick(random, "planned", "replied", "replied", "ended", "nudge") }
 	var states, transitions []string
 	for _, link := range []string{"a b", "b c", "c success"} {
 		name, next, _ := strings.Cut(link, " ")
-		extra := pick(random, ``, ``, `, "actions": ["QUERY", "WAIT"]`, `, "timeout": "2h", "on_timeout": `+pick(random, `"nudge"`, `"ended"`, `"evaluate"`))
-		states = append(states, fmt.Sprintf(`{"name": %q, "on_enter": %s, "on_exit": %s%s}`, name, callback(), callback(), extra))
+		extra := pick(random, ``, ``, `, "actions": ["QUERY", "WAIT"]`,
+			`, "timeout": "2h", "on_timeout": `+pick(random, `"nudge"`, `"ended"`, `"evaluate"`))
+		states = append(states, fmt.Sprintf(`{"name": %q, "on_enter": %s, "on_exit": %s%s}`,
+			name, callback(), callback(), extra))
 		transitions = append(transitions, transition(trigger(), name, `"`+next+`"`))
 	}
-	transitions = append(transitions, transition("ended", "*", `"failure"`), transition("nudge", "*", pick(random, `"a"`, `"="`, `"success"`)))
+	transitions = append(transitions, transition("ended", "*", `"failure"`),
+		transition("nudge", "*", pick(random, `"a"`, `"="`, `"success"`)))
 	for range random.IntN(6) {
-		transitions = append(transitions, transition(trigger(), pick(random, "a", "b", "c", "*"), pick(random, `"a"`, `"b"`, `"="`, `null`, `null`, `"success"`)))
+		transitions = append(transitions, transition(trigger(), pick(random, "a", "b", "c", "*"),
+			pick(random, `"a"`, `"b"`, `"="`, `null`, `null`, `"success"`)))
 	}
 	random.Shuffle(len(transitions), func(i, j int) { transitions[i], transitions[j] = transitions[j], transitions[i] })
 	file, _ := json.Marshal(json.RawMessage(fmt.Sprintf(
-		`{"initial": "a", "states": [%s, {"name": "success", "final": true}, {"name": "failure", "final": true}], "transitions": [%s]}`,
+		`{"initial": "a", "states": [%s, {"name": "success", "final": true}, {"name": "failure", "final": true}], `+
+			`"transitions": [%s]}`,
 		strings.Join(states, ","), strings.Join(transitions, ","))))
 	return file
 }

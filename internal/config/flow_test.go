@@ -29,7 +29,9 @@ func TestEveryKeyOfAFlowIsRead(t *testing.T) {
 		 ["replied", "*", null, "$offers", null, "evaluate", ["evaluate"]], ["in", "a", "café"], ["out", "café", "end"]`,
 	)}).Flow.Spec()
 	evaluate := []engine.Callback{{Evaluate: true}}
-	set := []engine.Assignment{{Name: "z", Value: json.RawMessage(`1`)}, {Name: "temp:a", Value: json.RawMessage(`"$z + 1"`)}}
+	set := []engine.Assignment{
+		{Name: "z", Value: json.RawMessage(`1`)}, {Name: "temp:a", Value: json.RawMessage(`"$z + 1"`)},
+	}
 	expectEqual(t, spec.States[1:], []engine.State{{
 		Name: "a", OnEnter: []engine.Callback{{Set: set}, {Evaluate: true}}, OnExit: evaluate,
 		Timeout: engine.Duration(time.Minute), OnTimeout: []engine.Callback{{Evaluate: true}, {Trigger: "repriced"}},
@@ -53,12 +55,14 @@ func TestAFileWithoutTransitionsGetsTheDefaultFlow(t *testing.T) {
 func TestProblemsOfAFileWithoutTransitions(t *testing.T) {
 	const others = `"waiting-for-offers", "success", "failure"`
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
-		"empty":         `{} //! "states" is missing //! "initial" is missing`,
-		"other name":    `{"initial": "enterin", "states": ["enterin", ` + others + `]} //! "enterin" is none of them; did you mean "entering"?`,
+		"empty": `{} //! "states" is missing //! "initial" is missing`,
+		"other name": `{"initial": "enterin", "states": ["enterin", ` + others +
+			`]} //! "enterin" is none of them; did you mean "entering"?`,
 		"missing name":  `{"initial": "entering", "states": ["entering", "success", "fail"]} //! add waiting-for-offers`,
 		"both failures": `{"initial": "entering", "states": ["entering", "fail", ` + others + `]} //! "fail" is none of them`,
 		"other initial": `{"initial": "failure", "states": ["entering", ` + others + `]} //! starts in "entering"`,
-		"other final":   `{"initial": "entering", "states": [{"name": "entering", "final": true}, ` + others + `]} //! is false for "entering"`,
+		"other final": `{"initial": "entering", "states": [{"name": "entering", "final": true}, ` + others +
+			`]} //! is false for "entering"`,
 	})
 }
 
@@ -74,9 +78,11 @@ func TestProblemsOfStates(t *testing.T) {
 		"only timeout":   flowWith(`{"name": "a", "timeout": 5} //! needs "on_timeout"`, ""),
 		"no timeout":     flowWith(`{"name": "a", "on_timeout": "ended"} //! needs "timeout"`, ""),
 		"engine trigger": flowWith(`{"name": "a", "timeout": 5, "on_timeout": "replied"} //! only the engine fires`, ""),
-		"idle trigger": flowWith(`"b", {"name": "a", "timeout": 5, "on_timeout": "back"} //! no transition takes the trigger "back" from the state "a"`,
+		"idle trigger": flowWith(`"b", {"name": "a", "timeout": 5, "on_timeout": "back"} //! no transition takes the `+
+			`trigger "back" from the state "a"`,
 			`["go", "a", "b"], ["back", "b", "a"]`),
-		"initial success": `{"initial": "success", "states": [{"name": "success", "final": true}], "transitions": []} //! cannot start in`,
+		"initial success": `{"initial": "success", "states": [{"name": "success", "final": true}], ` +
+			`"transitions": []} //! cannot start in`,
 		"callbacks": flowWith(`{"name": "a", "on_enter": [
 			"evalute", //! did you mean "evaluate"?
 			"ended", //! unknown callback
@@ -115,10 +121,12 @@ func TestProblemsOfTransitions(t *testing.T) {
 
 func TestProblemsOfTheGraph(t *testing.T) {
 	expectEachMarked(t, "m/states.JSON", nil, map[string]string{
-		"unreachable":         flowWith(`"a", "b" //! "b" is unreachable`, `["go", "b", "end"]`),
-		"behind a final one":  flowWith(`"a", "b" //! "b" is unreachable`, `["go", "end", "b"], ["go", "b", "end"]`),
-		"dead end":            flowWith(`"a", "b", "c" //! "c" has no way to a final state: add a transition, or give it "final": true`, `["go", "a", "b"], ["go", "b", "c"], ["go", "c", "="]`),
-		"circle":              flowWith(`"a", "b", "c" //! "b" has no way //! "c" has no way`, `["go", ["a", "c"], "b"], ["go", "b", "c"]`),
+		"unreachable":        flowWith(`"a", "b" //! "b" is unreachable`, `["go", "b", "end"]`),
+		"behind a final one": flowWith(`"a", "b" //! "b" is unreachable`, `["go", "end", "b"], ["go", "b", "end"]`),
+		"dead end": flowWith(`"a", "b", "c" //! "c" has no way to a final state: add a transition, `+
+			`or give it "final": true`, `["go", "a", "b"], ["go", "b", "c"], ["go", "c", "="]`),
+		"circle": flowWith(`"a", "b", "c" //! "b" has no way //! "c" has no way`,
+			`["go", ["a", "c"], "b"], ["go", "b", "c"]`),
 		"a typo is one fault": flowWith(`"a", "paying"`, `["go", "paying", "end"], ["go", "a", "payng"] //! unknown state`),
 		"all at once": flowWith(`"a", "lost", "after", "trap" //! "lost" is unreachable //! "trap" has no way`,
 			`["go", "lost", "after"], ["go", "after", "end"], ["fall", "a", "trap"], ["go", "a", "nowhere"] //! unknown state`),

@@ -71,7 +71,8 @@ func (e edges) closure(states ...string) map[string]bool {
 	found := map[string]bool{}
 	for len(states) > 0 {
 		next := states[0]
-		if states = states[1:]; !found[next] {
+		states = states[1:]
+		if !found[next] {
 			found[next] = true
 			states = append(states, e[next]...)
 		}

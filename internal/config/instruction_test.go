@@ -9,9 +9,10 @@ import (
 )
 
 var promptFiles = files{
-	"m/agora.JSON":         `{"state": {"season": "spring"}}`,
-	"m/states.JSON":        flowWith(`{"name": "a", "on_enter": {"set": {"user:visits": 1}}}`, ""),
-	"m/prompts/good.md":    "{agent} {agora} {remaining} {who.name} {app:season} {user:visits} {artifact.menu.md} {maybe?} {{literal}}",
+	"m/agora.JSON":  `{"state": {"season": "spring"}}`,
+	"m/states.JSON": flowWith(`{"name": "a", "on_enter": {"set": {"user:visits": 1}}}`, ""),
+	"m/prompts/good.md": "{agent} {agora} {remaining} {who.name} {app:season} {user:visits} {artifact.menu.md} " +
+		"{maybe?} {{literal}}",
 	"m/prompts/bad.md":     "{whoo}",
 	"m/prompts/large.md":   strings.Repeat("x", maxInstruction+1),
 	"m/artifacts/menu.md":  "tea",

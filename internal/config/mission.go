@@ -46,7 +46,8 @@ func (f agentFile) deriveBudget(kind string) {
 	if !f.has("deadline") {
 		mandate.Deadline, err = exact.Deadline(task, mandate.Goals, rules.Zone)
 		if err != nil {
-			f.fail(`this %s buyer takes its budget from its task, and %v: add "deadline", or add "budget" if there is no deadline`, kind, err)
+			f.fail(`this %s buyer takes its budget from its task, and %v: add "deadline", `+
+				`or add "budget" if there is no deadline`, kind, err)
 		}
 		if !mandate.Deadline.IsZero() {
 			mandate.Derived["deadline"] = "code"

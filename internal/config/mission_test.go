@@ -34,7 +34,8 @@ func newMission(t *testing.T, a *Agora, seed uint64) *mission {
 	var spec engine.FlowSpec
 	var err error
 	m.store(a.Flow.Spec(), &spec)
-	if m.flow, err = engine.NewFlow(spec); err != nil || m.flow.ID() != a.Flow.ID() {
+	m.flow, err = engine.NewFlow(spec)
+	if err != nil || m.flow.ID() != a.Flow.ID() {
 		t.Fatalf("the stored flow is another one (%v)", err)
 	}
 	buyer := *a.Agents[0]
@@ -80,7 +81,8 @@ func (m *mission) apply(event engine.Event) {
 			return
 		}
 		must(m.t, err)
-		if event = nil; effects.Send != nil {
+		event = nil
+		if effects.Send != nil {
 			event = m.route(*effects.Send)
 		}
 	}
@@ -123,8 +125,10 @@ func (m *mission) next() engine.Event {
 func (m *mission) plan() engine.Event {
 	plan := agent.Plan{Results: json.RawMessage(`["tea", "figs"]`)}
 	for range m.random.IntN(4) {
-		action := pick(m.random, append(agora.BuyerActions(), agora.ActionBuy, agora.ActionBuy, agora.ActionBuy, agora.ActionQuery)...)
-		plan.Actions = append(plan.Actions, agent.Proposal{Message: agora.Message{Action: action, Topic: pick(m.random, "tea", "figs")}})
+		action := pick(m.random,
+			append(agora.BuyerActions(), agora.ActionBuy, agora.ActionBuy, agora.ActionBuy, agora.ActionQuery)...)
+		plan.Actions = append(plan.Actions,
+			agent.Proposal{Message: agora.Message{Action: action, Topic: pick(m.random, "tea", "figs")}})
 	}
 	return engine.Evaluated{Attempt: m.c.Attempt, Plan: plan}
 }

@@ -51,7 +51,8 @@ func TestABrokenModelAffectsOnlyThoseWhoNameIt(t *testing.T) {
 		"a/agents/A.JSON": `{"model": "bad", "task": "tea"}`,
 		"b/agents/A.JSON": `{"model": "good", "task": "tea"}`,
 	}))
-	expectProblems(t, w.Problems(), `models.JSON:2 did you mean "apiKeyEnv"`, "models.JSON:3 repeated", `a/agents/A.JSON:1 "bad" cannot be used`)
+	expectProblems(t, w.Problems(), `models.JSON:2 did you mean "apiKeyEnv"`, "models.JSON:3 repeated",
+		`a/agents/A.JSON:1 "bad" cannot be used`)
 	expectEqual(t, slices.Collect(maps.Keys(w.Models)), []string{"good"})
 	expectEqual(t, strings.Contains(w.Problems().Error(), "sk-secret"), false)
 }

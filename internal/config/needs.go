@@ -37,7 +37,8 @@ func buyersState(agents []agentFile) (held map[string]any, buyers int, complete 
 			continue
 		}
 		buyers++
-		if complete = complete && f.stateRead; f.stateRead {
+		complete = complete && f.stateRead
+		if f.stateRead {
 			maps.Copy(held, f.definition.State)
 		}
 	}
@@ -54,7 +55,8 @@ func (a *Agora) checkNeeds(f agentFile) {
 	}
 	for _, need := range a.needs {
 		if _, ok := f.definition.State[need.name]; !ok {
-			at.fail(`this buyer's "state" lacks %s, for the %s at %s%s`, quote(need.name), need, need.at.origin(), misspeltAs(need.name, f))
+			at.fail(`this buyer's "state" lacks %s, for the %s at %s%s`,
+				quote(need.name), need, need.at.origin(), misspeltAs(need.name, f))
 		}
 	}
 }

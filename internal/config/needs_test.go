@@ -8,7 +8,8 @@ func TestAVariableThatSomeBuyersHaveIsAProblemOfTheOthers(t *testing.T) {
 	expectMarked(t, files{
 		"m/states.JSON":   flowWith(`{"name": "a", "prompt": "Be {mood}."}`, `["go", "a", "end", "$patience > 1"]`),
 		"m/agents/A.JSON": buyerWithState(`{"patience": 1, "mood": "calm"}`),
-		"m/agents/B.JSON": buyerWithState(`{"mood": "calm"} //! lacks "patience", for the variable $patience at configurations/m/states.JSON:4`),
+		"m/agents/B.JSON": buyerWithState(
+			`{"mood": "calm"} //! lacks "patience", for the variable $patience at configurations/m/states.JSON:4`),
 		"m/agents/C.JSON": buyerWithState(`{"patience": 1, "moood": "calm"} //! is "moood" misspelt?`),
 		"m/agents/S.JSON": `{"catalog": [{"item": "tea", "price": 1}]}`,
 	})

@@ -55,7 +55,8 @@ func (a *Agora) OwnerWarnings() (warnings []string) {
 		names = append(names, owner.Name)
 		if owner.Per != "" && owner.Limit == nil {
 			warnings = append(warnings,
-				fmt.Sprintf(`%s: the owner %s has "per" but no "limit", so nothing limits that owner's spending`, a.Name, owner.Name))
+				fmt.Sprintf(`%s: the owner %s has "per" but no "limit", so nothing limits that owner's spending`,
+					a.Name, owner.Name))
 		}
 	}
 	for _, who := range a.Agents {

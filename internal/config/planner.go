@@ -25,7 +25,8 @@ func (f agentFile) readPlanner() {
 	}
 	switch {
 	case confirms && !builtin:
-		f.get("confirmGoals").fail(`goals can be confirmed only when the built-in buyer shops for them: add "planner": "builtin"`)
+		f.get("confirmGoals").
+			fail(`goals can be confirmed only when the built-in buyer shops for them: add "planner": "builtin"`)
 	case builtin && d.Mandate.ScoreOnly && f.has("goals") && f.get("task").isBlank():
 		f.get("planner").fail(`the goals are hidden under "mandate": "score", so the buyer needs a "task" to read`)
 	}

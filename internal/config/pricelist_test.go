@@ -14,7 +14,8 @@ func withPriceList(text string) files {
 }
 
 func TestAPriceListGivesTheSameShopAsInlineLines(t *testing.T) {
-	fromFile := sound(t, withPriceList(`item;variant;sku;gtin;size;quantity;price;floor;stock;minOrder;leadTime;price from 100;aliases
+	fromFile := sound(t,
+		withPriceList(`item;variant;sku;gtin;size;quantity;price;floor;stock;minOrder;leadTime;price from 100;aliases
 rice;brown;R-1;4006381333931;0,5 kg;2;1,235;1,10;1.200;4;3 days;1,05;pilau|basmati
 tea;;;;;;3;;;;;;`)).Agents[0].Shop
 	inline := soundAgent(t, `{"catalog": [
@@ -28,7 +29,8 @@ tea;;;;;;3;;;;;;`)).Agents[0].Shop
 }
 
 func TestAPriceListGetsTheChecksOfInlineLines(t *testing.T) {
-	expectProblems(t, load(t, write(t, withPriceList("item,price,floor,gtin\ntea,2,3,\nTeas,2,,\nrum,-1,,\ngin,1,,4006381333932"))).Problems(),
+	expectProblems(t, load(t,
+		write(t, withPriceList("item,price,floor,gtin\ntea,2,3,\nTeas,2,,\nrum,-1,,\ngin,1,,4006381333932"))).Problems(),
 		"a.csv:2 row 2, column C: floor: 3.00 is above the price",
 		`a.csv:3 row 3, column A: item: "Teas" is listed twice, first in row 2`,
 		"a.csv:4 row 4, column B: price: the amount -1 is negative",
@@ -48,7 +50,8 @@ func TestPricesAreInTheSellersCurrency(t *testing.T) {
 func TestABadLineOfAShopifyExportDoesNotStopTheRest(t *testing.T) {
 	list := sound(t, withPriceList("Handle,Title,Variant Price\ntea,Tea,-2\nrum,Rum,3\nrum,,4\n")).PriceLists[0]
 	expectEqual(t, [2]int{list.Lines, list.LeftOut}, [2]int{1, 2})
-	expectProblems(t, list.Notes, `a.csv:2 "Tea" is left out: price`, `a.csv:4 "Rum" is left out: item: "Rum" is listed twice`)
+	expectProblems(t, list.Notes, `a.csv:2 "Tea" is left out: price`,
+		`a.csv:4 "Rum" is left out: item: "Rum" is listed twice`)
 }
 
 func TestRepeatsOfAProblemAreSummarised(t *testing.T) {
@@ -63,7 +66,8 @@ func TestRepeatsOfAProblemAreSummarised(t *testing.T) {
 	inline := func(lines string) Problems {
 		return load(t, write(t, files{"m/agents/A.JSON": `{"catalog": [` + lines + `]}`})).Problems()
 	}
-	expectProblems(t, inline(lines), "A.JSON:2 199 others like this, in lines 3,", `A.JSON:2 "weight"`, `A.JSON:2 "colour"`)
+	expectProblems(t, inline(lines), "A.JSON:2 199 others like this, in lines 3,", `A.JSON:2 "weight"`,
+		`A.JSON:2 "colour"`)
 	if problems := inline(unlike); len(problems) != 21 || !strings.Contains(problems[20].Message, "180 more") {
 		t.Errorf("got:\n%v", problems)
 	}

@@ -26,7 +26,9 @@ var controlCharacter = regexp.MustCompile(`\p{Cc}`)
 // String is one line, whatever the names and keys in it hold.
 func (f Problem) String() string {
 	line := fmt.Sprintf("%s:%d:%d: %s", f.File, f.Line, f.Column, f.Message)
-	return controlCharacter.ReplaceAllStringFunc(line, func(c string) string { return strings.Trim(strconv.Quote(c), `"`) })
+	return controlCharacter.ReplaceAllStringFunc(line, func(c string) string {
+		return strings.Trim(strconv.Quote(c), `"`)
+	})
 }
 
 // Problems is an error with one problem a line. An empty one is no nil error, so

@@ -28,7 +28,8 @@ func put(container any, keys []string, value any) (_ any, err error) {
 			names = slices.Sorted(maps.Keys(container))
 		}
 		for _, name := range names {
-			if container[name], err = put(container[name], rest, value); err != nil {
+			container[name], err = put(container[name], rest, value)
+			if err != nil {
 				return nil, err
 			} else if container[name] == nil {
 				delete(container, name)
@@ -50,7 +51,8 @@ func putInList(list []any, key string, rest []string, value any) (_ any, err err
 		if key != "*" && i != position {
 			continue
 		}
-		if list[i], err = put(list[i], rest, value); err != nil {
+		list[i], err = put(list[i], rest, value)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -62,7 +62,8 @@ func readZone(v value) *time.Location {
 	if !ok {
 		return nil
 	}
-	if name = strings.TrimSpace(name); strings.EqualFold(name, "UTC") {
+	name = strings.TrimSpace(name)
+	if strings.EqualFold(name, "UTC") {
 		return time.UTC
 	}
 	zone, err := time.LoadLocation(name)

@@ -30,7 +30,12 @@ func TestDurations(t *testing.T) {
 		expectEqual(t, sound(t, files{"m/agora.JSON": `{"offerTTL": ` + written + `}`}).Rules.OfferTTL, want)
 	}
 	for written, want := range map[string]string{
-		`0`: "positive", `"-5s"`: "positive", `"36526d"`: "100 years", `1e999`: "100 years", `"soon"`: "not a duration", `true`: "expected a duration",
+		`0`:        "positive",
+		`"-5s"`:    "positive",
+		`"36526d"`: "100 years",
+		`1e999`:    "100 years",
+		`"soon"`:   "not a duration",
+		`true`:     "expected a duration",
 	} {
 		expectProblems(t, load(t, write(t, files{"m/agora.JSON": `{"offerTTL": ` + written + `}`})).Problems(), ":1 "+want)
 	}
@@ -53,7 +58,9 @@ func TestProblemsOfRules(t *testing.T) {
 }
 
 func TestAProblemInTheRulesIsNotRepeatedByTheAgents(t *testing.T) {
-	seller := files{"m/agents/A.JSON": `{"system": "{app:season}", "catalog": [{"item": "tea", "price": "2€", "floor": "$app:rate"}]}`}
+	seller := files{
+		"m/agents/A.JSON": `{"system": "{app:season}", "catalog": [{"item": "tea", "price": "2€", "floor": "$app:rate"}]}`,
+	}
 	expectEachMarked(t, "m/agora.JSON", seller, map[string]string{
 		"syntax":   `{"currency": "EUR" "state": {}} //! comma is missing`,
 		"currency": `{"currency": "EURO", "state": []} //! not a currency code //! expected an object`,

@@ -18,7 +18,11 @@ import (
 
 // placeOfKind says where a document of each schema goes in the configurations folder.
 var placeOfKind = map[string]string{
-	"agora": "m/agora.JSON", "states": "m/states.JSON", "agent": "m/agents/A.JSON", "models": "models.JSON", "experiment": "grid.JSON",
+	"agora":      "m/agora.JSON",
+	"states":     "m/states.JSON",
+	"agent":      "m/agents/A.JSON",
+	"models":     "models.JSON",
+	"experiment": "grid.JSON",
 }
 
 // loader returns what reads a document, in a workspace that is otherwise sound.
@@ -29,7 +33,8 @@ func loader(t *testing.T, kind string) (problemsOf func(document string) string)
 	return func(document string) string {
 		source[placeOfKind[kind]] = &fstest.MapFile{Data: []byte(document)}
 		w := &Workspace{Embedded: true, Source: source}
-		if w.read(); kind == "experiment" {
+		w.read()
+		if kind == "experiment" {
 			must(t, os.WriteFile(grid, []byte(document), 0o644))
 			if _, err := w.ReadExperiment(grid); err != nil {
 				return err.Error()
@@ -73,7 +78,8 @@ func TestEveryExampleFitsTheSchemaThatItNames(t *testing.T) {
 		document := decoded(t, data)
 		pointer, _ := document.(map[string]any)[schemaKey].(string)
 		schema := schemas[path.Join(path.Dir(name), pointer)]
-		if checked[schema] = true; schema == nil {
+		checked[schema] = true
+		if schema == nil {
 			t.Errorf("%s points to no schema: %q", name, pointer)
 		} else if err := schema.Validate(document); err != nil {
 			t.Errorf("%s: %v", name, err)
@@ -111,7 +117,10 @@ func TestSchemasDescribeExactlyTheKeysThatTheLoaderKnows(t *testing.T) {
 	state := func(keys string) string { return `{"states": [{` + keys + `}]}` }
 	probes := map[string]string{
 		"agora": `{?}`, "agora.clock": `{"clock": {?}}`, "common.instruction": `{"prompt": {?}}`,
-		"agent": `{?}`, "agent.limits": `{"limits": {?}}`, "agent.goal": `{"goals": [{?}]}`, "agent.pricing": `{"pricing": {?}}`,
+		"agent":           `{?}`,
+		"agent.limits":    `{"limits": {?}}`,
+		"agent.goal":      `{"goals": [{?}]}`,
+		"agent.pricing":   `{"pricing": {?}}`,
 		"agora.webhook":   `{"webhooks": [{?}]}`,
 		"agora.periods":   `{"periods": {?}}`,
 		"agent.priceList": `{"catalog": {?}}`,
@@ -188,8 +197,10 @@ func TestSchemasAndLoaderGiveTheSameVerdicts(t *testing.T) {
 }
 
 // typedValues are what people put where a number, a word or a list belongs.
-var typedValues = strings.Split(`null|true|0|1|3.0|1e3|-1|0.5|""|" "|"3"|" 3 "|"3.0"|"03"|"1e3"|"0.5"|"2,50"|"20 USD"|"２０"|"20\u00a0$"|`+
-	`"5s"|"1.5 h"|"tea"|" Tea "|"Κυρία Ελένη"|"unlimited"|"25 may 2024"|"$now"|"1 + 1"|"*"|"HTTP://a"|[]|["tea"]|[1]|{}`, "|")
+var typedValues = strings.Split(
+	`null|true|0|1|3.0|1e3|-1|0.5|""|" "|"3"|" 3 "|"3.0"|"03"|"1e3"|"0.5"|"2,50"|"20 USD"|"２０"|"20\u00a0$"|`+
+		`"5s"|"1.5 h"|"tea"|" Tea "|"Κυρία Ελένη"|"unlimited"|"25 may 2024"|"$now"|"1 + 1"|"*"|"HTTP://a"|[]|["tea"]|[1]|{}`,
+	"|")
 
 // eachPlace calls visit with a setter for each value in a document, which it then restores.
 func eachPlace(node any, visit func(old any, set func(any))) {
@@ -227,7 +238,8 @@ func TestSchemasTakeAllThatTheLoaderTakes(t *testing.T) {
 				set(decoded(t, []byte(typed)))
 				if complaint := schemas[schemaPath(c.kind)].Validate(document); complaint != nil {
 					data, err := json.Marshal(document)
-					if must(t, err); problemsOf(string(data)) == "" {
+					must(t, err)
+					if problemsOf(string(data)) == "" {
 						t.Errorf("only the schema refuses %s: %v", data, complaint)
 					}
 				}

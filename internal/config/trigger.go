@@ -22,7 +22,8 @@ func (f *flowFile) readTrigger(v value) string {
 		return unknownName
 	}
 	if meant, slip := misspeltEngineTrigger(trigger); slip {
-		v.fail("the engine never fires %q, and it looks like a misspelling of a built-in trigger; did you mean %q?", trigger, meant)
+		v.fail("the engine never fires %q, and it looks like a misspelling of a built-in trigger; did you mean %q?",
+			trigger, meant)
 		return meant
 	}
 	same := sameID(trigger)

@@ -55,7 +55,8 @@ func (files Files) override(a *Agora, o Override) (changed bool, _ error) {
 			document = defaultStates()
 		}
 		before := fmt.Sprintf("%#v", document)
-		if document, err = put(document, keys, o.Value); err != nil {
+		document, err = put(document, keys, o.Value)
+		if err != nil {
 			return false, fmt.Errorf("in %s, %w", target, err)
 		}
 		changed = changed || fmt.Sprintf("%#v", document) != before
@@ -101,7 +102,8 @@ func overrideTargets(a *Agora, keys []string) (files, inside []string, err error
 	case root == "models":
 		return []string{path.Join(configurationsDir, modelsFile)}, keys[1:], nil
 	case root == "agents":
-		files, inside = agents(func(who *agent.Definition) bool { return keys[1] == "*" || agora.ID(who.Name) == agora.ID(keys[1]) }), keys[2:]
+		isNamed := func(who *agent.Definition) bool { return keys[1] == "*" || agora.ID(who.Name) == agora.ID(keys[1]) }
+		files, inside = agents(isNamed), keys[2:]
 	default:
 		files, inside = agents(func(who *agent.Definition) bool { return string(who.Role)+"s" == root }), keys[1:]
 	}

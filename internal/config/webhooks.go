@@ -104,7 +104,8 @@ func readWebhookURL(o object) string {
 		o.fail(`give either "url" or "urlEnv", the name of a variable that holds the URL`)
 	}
 	text, ok := o.get("url").text()
-	if text = strings.TrimSpace(text); ok {
+	text = strings.TrimSpace(text)
+	if ok {
 		o.get("url").check(CheckWebhookURL(text))
 	}
 	return text

@@ -73,7 +73,9 @@ func TestProblemsInNamesOfFiles(t *testing.T) {
 		content files
 		want    []string
 	}{
-		"two agents":     {files{"m/agents/A B.JSON": someBuyer, "m/agents/a-b.JSON": someBuyer}, []string{`a-b.JSON:1 same id, "a-b"`}},
+		"two agents": {
+			files{"m/agents/A B.JSON": someBuyer, "m/agents/a-b.JSON": someBuyer}, []string{`a-b.JSON:1 same id, "a-b"`},
+		},
 		"two agoras":     {files{"a b/agora.JSON": "{}", "a-b/agora.JSON": "{}"}, []string{"b:1 same id", "a-b:1 same id"}},
 		"agora's name":   {files{"a.b/agora.JSON": "{}"}, []string{"a.b:1 a name has only"}},
 		"agent's name":   {files{"m/agents/A (1).JSON": someBuyer}, []string{".JSON:1 a name has only"}},

@@ -32,7 +32,8 @@ type amount struct {
 	start, end int
 	value      decimal.Decimal
 	perUnit    bool
-	// unsure says that it may be for one unit or for all: "at 2$", "2$ per lot". unknownUnit is then its unit, if it has one.
+	// unsure says that it may be for one unit or for all: "at 2$", "2$ per lot".
+	// unknownUnit is then its unit, if it has one.
 	unsure      bool
 	unknownUnit string
 }
@@ -63,8 +64,10 @@ func unclearTotal(format string, args ...any) error {
 
 var (
 	// A number with no currency is a price only between these.
-	beforePrice     = regexp.MustCompile(`(?i)(?:^|\b(?:for|at|to|pay|offer|bid|about|price|total|max|most|under|below|than)|\D[:=@])\s*$`)
-	afterPrice      = regexp.MustCompile(`(?i)^\s*(?:$|[,.;!?)](?:\s|$)|(?:each|apiece|per|in total|in all|total|max|please)\b)`)
+	beforePrice = regexp.MustCompile(
+		`(?i)(?:^|\b(?:for|at|to|pay|offer|bid|about|price|total|max|most|under|below|than)|\D[:=@])\s*$`)
+	afterPrice = regexp.MustCompile(
+		`(?i)^\s*(?:$|[,.;!?)](?:\s|$)|(?:each|apiece|per|in total|in all|total|max|please)\b)`)
 	beforeUnitPrice = regexp.MustCompile(`(?i)(?:\bat|@)\s*$`)
 	beforeCount     = regexp.MustCompile(`(?i)\b(?:quantity|qty)[\s:=]*$`)
 
@@ -82,7 +85,8 @@ func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amo
 	for _, mention := range currency.Mentions(topic) {
 		// The cues are short, and a bounded look back keeps a long topic linear.
 		before := topic[max(mention.Start-32, 0):mention.Start]
-		cued := beforePrice.MatchString(before) && afterPrice.MatchString(topic[mention.End:]) && !beforeCount.MatchString(before)
+		cued := beforePrice.MatchString(before) && afterPrice.MatchString(topic[mention.End:]) &&
+			!beforeCount.MatchString(before)
 		if !mention.Marked && !cued {
 			continue
 		}
@@ -99,7 +103,8 @@ func amountsIn(topic string, items []agora.Item, currency agora.Currency) ([]amo
 	if written := amountInWords(tokens); written != "" {
 		return nil, unclearTotal("the amount in %q cannot be read", written)
 	}
-	if at := slices.IndexFunc(tokens, func(t prose.Token) bool { return perUnitWords[t.Text] }); at >= 0 && len(amounts) > 0 {
+	at := slices.IndexFunc(tokens, func(t prose.Token) bool { return perUnitWords[t.Text] })
+	if at >= 0 && len(amounts) > 0 {
 		return nil, unclearTotal("%q does not stand right behind a price", tokens[at].Text)
 	}
 	return amounts, nil

@@ -31,10 +31,10 @@ func OfferSubject(offer agora.Offer) Subject {
 
 var (
 	// bidWords may stand around a bid without changing what it means.
-	bidWords = prose.Set(`a able about accept all am an at be below best bid budget buy can could counter counteroffer d deal
-		do final for from get give go have hello hi how i in is it just last let like ll m make max maximum me most my
-		negotiate negotiating of offer offering ok okay only pay paying please price propose proposing request s sell shall
-		take thank thanks the them these this to total under us want we what will willing withheld would`)
+	bidWords = prose.Set(`a able about accept all am an at be below best bid budget buy can could counter counteroffer
+		d deal do final for from get give go have hello hi how i in is it just last let like ll m make max maximum me most
+		my negotiate negotiating of offer offering ok okay only pay paying please price propose proposing request s sell
+		shall take thank thanks the them these this to total under us want we what will willing withheld would`)
 	// moves say where a price should go only before "to": "lower it to 8$" is a bid, and "2$ lower" is not.
 	moves    = prose.Set("come down drop lower reduce up")
 	relative = regexp.MustCompile(`(?i)^\s*(?:below|under)\b`)
@@ -57,7 +57,8 @@ func (s Subject) Bid(topic string, currency agora.Currency) (bid *agora.Money, u
 		return nil, 0, unclearTotal("the amount may be a difference, and no bid")
 	}
 	rest := goodsTokens(topic, amounts)
-	if units, err = s.unitsIn(rest); err != nil || len(amounts) == 0 {
+	units, err = s.unitsIn(rest)
+	if err != nil || len(amounts) == 0 {
 		return nil, units, err
 	}
 	goods := (*search.Index)(s.Goods).Query()

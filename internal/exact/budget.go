@@ -14,7 +14,8 @@ import (
 // ErrNoAmount says that a task names no money at all.
 var ErrNoAmount = errors.New("its task holds 0 amounts of money, not exactly one")
 
-// Budget returns the one amount of money in a task, if nothing in the task suggests that it is not the most to spend in all.
+// Budget returns the one amount of money in a task, if nothing in the task suggests that it is not the most to spend in
+// all.
 func Budget(task string, currency agora.Currency) (agora.Money, error) {
 	mentions := slices.DeleteFunc(currency.Mentions(task), func(m agora.Mention) bool { return !m.Marked })
 	switch {
@@ -56,9 +57,11 @@ func otherAmount(tokens []prose.Token, hasLimit bool) string {
 			next = tokens[i+1]
 		}
 		slang := token.Text == "grand" || token.Text == "pounds" && next.Text != "of"
-		inWords := prose.IsCurrency(token.Text) && !beforeCurrency[before.Text] || slang && !before.Digits && prose.IsNumber(before)
+		inWords := prose.IsCurrency(token.Text) && !beforeCurrency[before.Text] ||
+			slang && !before.Digits && prose.IsNumber(before)
 		lead := wordsBefore(tokens[:i])
-		isCued := slices.ContainsFunc(lead, func(word string) bool { return moneyWords[word] }) || !hasLimit && limitWords[first(lead)]
+		isCued := slices.ContainsFunc(lead, func(word string) bool { return moneyWords[word] }) ||
+			!hasLimit && limitWords[first(lead)]
 		if inWords || prose.IsNumber(token) && endsAmount(next) && isCued {
 			return before.Text + " " + token.Text
 		}

@@ -78,5 +78,6 @@ func detailsOf(item agora.Item) []string {
 }
 
 func overCeiling(offer agora.Offer, ceiling agora.Money) error {
-	return agora.Errorf(agora.CodeOverCeiling, "the offer %s costs %s, which is more than the %s that you named", offer.ID, offer.Total, ceiling)
+	return agora.Errorf(agora.CodeOverCeiling, "the offer %s costs %s, which is more than the %s that you named",
+		offer.ID, offer.Total, ceiling)
 }

@@ -26,7 +26,8 @@ func (c Choice) Purchase(buy agora.Message) (agora.Offer, error) {
 	}
 	buy.Topic = without(buy.Topic, amounts)
 	if word := c.exclusionIn(buy.Topic); word != "" {
-		return agora.Offer{}, agora.Errorf(agora.CodeUnclear, `topic: it says %q, which may rule out what it names; name the offer in "offerId"`, word)
+		return agora.Offer{}, agora.Errorf(agora.CodeUnclear,
+			`topic: it says %q, which may rule out what it names; name the offer in "offerId"`, word)
 	}
 	offer, err := c.pick(buy, amounts)
 	if agora.CodeOf(err) == agora.CodeUnclear {
@@ -35,7 +36,8 @@ func (c Choice) Purchase(buy agora.Message) (agora.Offer, error) {
 	if err != nil || !c.ByName || isNamed(offer, buy.Topic) {
 		return offer, err
 	}
-	return agora.Offer{}, agora.Errorf(agora.CodeUnknownOffer, `%q is not the exact name of what is offered; to buy %s from %s, send "offerId": %q`,
+	return agora.Offer{}, agora.Errorf(agora.CodeUnknownOffer,
+		`%q is not the exact name of what is offered; to buy %s from %s, send "offerId": %q`,
 		shorten(buy.Topic), agora.ListItems(offer.Items), offer.Seller, offer.ID)
 }
 
@@ -65,7 +67,9 @@ func (c Choice) pick(buy agora.Message, amounts []amount) (agora.Offer, error) {
 	if agora.CodeOf(err) != agora.CodeAmbiguousOffer || len(amounts) == 0 {
 		return offer, err
 	}
-	within := slices.DeleteFunc(slices.Clone(c.Open), func(o agora.Offer) bool { return checkAmounts(amounts, o, c.Currency) != nil })
+	within := slices.DeleteFunc(slices.Clone(c.Open), func(o agora.Offer) bool {
+		return checkAmounts(amounts, o, c.Currency) != nil
+	})
 	if offer, narrowed := agora.PickOffer(within, buy); narrowed == nil {
 		return offer, nil
 	}

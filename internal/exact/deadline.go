@@ -10,7 +10,8 @@ import (
 )
 
 var byDate = regexp.MustCompile(`(?i)\b(?:by|no later than|deadline(?: is|:)?)\s+` +
-	`(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?\.\d\d?\.\d{4}|\d\d? \pL+ \d{4}|\pL+ \d\d?, \d{4})([T ]\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?`)
+	`(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?\.\d\d?\.\d{4}|\d\d? \pL+ \d{4}|\pL+ \d\d?, \d{4})` +
+	`([T ]\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?)?`)
 
 // Deadline returns the time that a task gives as "by" or "no later than" a date with its
 // year, or the zero time if the task speaks of no time. Any other word of time is an error.

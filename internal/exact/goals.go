@@ -105,7 +105,8 @@ func GoalCount(topic string, goals []agora.Goal) (int64, bool) {
 	}
 	for _, goal := range goals {
 		for _, way := range goal.Ways() {
-			if slices.ContainsFunc(way.Needs, func(n agora.Need) bool { return count <= n.Quantity && agora.SameName(n.Name(), name) }) {
+			isWanted := func(n agora.Need) bool { return count <= n.Quantity && agora.SameName(n.Name(), name) }
+			if slices.ContainsFunc(way.Needs, isWanted) {
 				return count, true
 			}
 		}

@@ -27,7 +27,8 @@ func sentenceAround(task string, mention agora.Mention) (s sentence) {
 		if endsSentence(task[token.End:end]) {
 			break
 		}
-		s.numberBefore = s.numberBefore || len(s.before) == 0 && prose.IsNumber(token) && strings.TrimSpace(task[token.End:end]) == ""
+		s.numberBefore = s.numberBefore ||
+			len(s.before) == 0 && prose.IsNumber(token) && strings.TrimSpace(task[token.End:end]) == ""
 		s.before, end = append(s.before, token.Text), token.Start
 	}
 	for i, token := range prose.Tokens(task[mention.End:]) {
@@ -37,7 +38,8 @@ func sentenceAround(task string, mention agora.Mention) (s sentence) {
 		if i == 0 {
 			s.gap = strings.TrimSpace(token.Gap)
 		}
-		ranges := i == 0 && (s.gap == "-" || s.gap == "–" || s.gap == "") || i == 1 && (s.after[0] == "to" || s.after[0] == "or")
+		ranges := i == 0 && (s.gap == "-" || s.gap == "–" || s.gap == "") ||
+			i == 1 && (s.after[0] == "to" || s.after[0] == "or")
 		s.numberAfter = s.numberAfter || ranges && prose.IsNumber(token)
 		s.after = append(s.after, token.Text)
 	}
@@ -81,7 +83,8 @@ func (s sentence) doubt() string {
 		return "stands beside another number"
 	case atLeast && !anyIn(s.before, negations):
 		return "is the least to spend, not the most"
-	case previous == "not" || next == "off" || !s.isLimit() && (anyIn(s.before, notLimits) || next == "of" && previous != "have"):
+	case previous == "not" || next == "off" ||
+		!s.isLimit() && (anyIn(s.before, notLimits) || next == "of" && previous != "have"):
 		return "may be no limit"
 	case next != "" && !budgetWords[next] && (previous == "a" || previous == "an" || s.numberBefore):
 		return "may describe the goods"
@@ -103,7 +106,8 @@ func (s sentence) isByTheUnit() bool {
 	for i, word := range words {
 		next := first(words[i+1:])
 		oneOfEach := word == "each" && i > 0 && words[i-1] == "of"
-		if byTheUnit[word] && !oneOfEach && !prose.IsCurrency(next) || word == "unit" && next == "price" || strings.Contains(word, "每") {
+		if byTheUnit[word] && !oneOfEach && !prose.IsCurrency(next) || word == "unit" && next == "price" ||
+			strings.Contains(word, "每") {
 			return true
 		}
 	}

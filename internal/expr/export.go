@@ -45,7 +45,8 @@ func exportList(w *Budget, items []any, depth int) (_ any, err error) {
 	}
 	list := make([]any, len(items))
 	for i, item := range items {
-		if list[i], err = exportHeld(w, item, depth+1); err != nil {
+		list[i], err = exportHeld(w, item, depth+1)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +59,8 @@ func exportObject(w *Budget, members map[string]any, depth int) (_ any, err erro
 	}
 	object := make(map[string]any, len(members))
 	for key, member := range members {
-		if object[key], err = exportHeld(w, member, depth+1); err != nil {
+		object[key], err = exportHeld(w, member, depth+1)
+		if err != nil {
 			return nil, err
 		}
 	}

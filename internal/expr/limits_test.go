@@ -47,9 +47,11 @@ func TestHugeInputsAreRefused(t *testing.T) {
 			"0.5**10**9", "2**-10**9", "1.0001**10**30", "2**5000.5", "round(1, 10**9)", "round(1, -10**9)",
 			"$json", "$digits + 1", "$decimal > 1", "$tiny > 1",
 		},
-		"text too long":       {"'a'*10**9", "'a'*10**30", "'a'*65537", "$text + $text", "[$text] * 2", "[1e999] * 100"},
-		"list too long":       {"[0] * 10001", "[[0] * 5000] * 5000", "[[0] * 6000, [0] * 6000]"},
-		"nested too deeply":   {nested("(", "1", ")", 65), nested("abs(", "1", ")", 100_000), "$cycle", "$cycle == $cycle", "[$cycle]"},
+		"text too long": {"'a'*10**9", "'a'*10**30", "'a'*65537", "$text + $text", "[$text] * 2", "[1e999] * 100"},
+		"list too long": {"[0] * 10001", "[[0] * 5000] * 5000", "[[0] * 6000, [0] * 6000]"},
+		"nested too deeply": {
+			nested("(", "1", ")", 65), nested("abs(", "1", ")", 100_000), "$cycle", "$cycle == $cycle", "[$cycle]",
+		},
 		"expression too long": {strings.Repeat("1+", 2048) + "1", strings.Repeat("not ", 100_000) + "1"},
 		"time out of range":   {"$now + 1e30", "$now - 1e11"},
 	} {

@@ -57,7 +57,8 @@ func numberFromFloat(f float64) (number, error) {
 // smallFromFloat finds a decimal of up to 6 places and 15 digits. No two of those
 // share a float, so a match is the shortest.
 func smallFromFloat(f float64) (coef int64, scale int32, ok bool) {
-	if coef = int64(f); float64(coef) == f {
+	coef = int64(f)
+	if float64(coef) == f {
 		return coef, 0, math.Abs(f) < 1e15
 	}
 	for scale, unit := int32(2), 1e2; scale <= 6; scale, unit = scale+2, unit*1e2 {

@@ -179,7 +179,8 @@ func (p *parser) reduce(atLeast precedence) {
 }
 
 func (p *parser) open(bracket pending) error {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		return atColumn(bracket.token.column, errTooDeep)
 	}
 	p.waiting = append(p.waiting, bracket)

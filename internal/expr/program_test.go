@@ -238,9 +238,13 @@ func TestProgramIsSafeForConcurrentUse(t *testing.T) {
 const affordable = "$price * $qty <= $budget - $spent and $stock > 0"
 
 var markets = map[string]expr.Vars{
-	"float":   {"price": 2.5, "qty": 3, "budget": 20.0, "spent": 4.75, "stock": 10},
-	"json":    {"price": json.Number("2.5"), "qty": 3, "budget": json.Number("20"), "spent": json.Number("4.75"), "stock": 10},
-	"decimal": {"price": decimal.New(250, -2), "qty": 3, "budget": decimal.New(2000, -2), "spent": decimal.New(475, -2), "stock": 10},
+	"float": {"price": 2.5, "qty": 3, "budget": 20.0, "spent": 4.75, "stock": 10},
+	"json": {
+		"price": json.Number("2.5"), "qty": 3, "budget": json.Number("20"), "spent": json.Number("4.75"), "stock": 10,
+	},
+	"decimal": {
+		"price": decimal.New(250, -2), "qty": 3, "budget": decimal.New(2000, -2), "spent": decimal.New(475, -2), "stock": 10,
+	},
 }
 
 func TestEverydayConditionDoesNotAllocate(t *testing.T) {

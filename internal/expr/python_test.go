@@ -48,7 +48,8 @@ func (g generator) arithmetic(depth int) string {
 // mixed leaves out %, which formats text in Python, and keeps repetitions small.
 func (g generator) mixed(depth int) string {
 	if depth == 0 {
-		return g.pick("0", "1", "2", "0.5", "-1", "True", "False", "None", "''", "'a'", `"ab"`, "'é'", "[]", "[1, 2]", "['a']")
+		return g.pick("0", "1", "2", "0.5", "-1", "True", "False", "None", "''", "'a'", `"ab"`, "'é'", "[]",
+			"[1, 2]", "['a']")
 	}
 	a, b := g.mixed(depth-1), g.mixed(g.IntN(depth))
 	switch g.IntN(10) {

@@ -21,7 +21,8 @@ func suitsShortcut(code []instruction) bool {
 		case in.op == opConstant && !scalarOf(in.constant, nil).valid():
 			return false
 		case in.op == opConstant || in.op == opVariable:
-			if depth++; depth > shortcutDepth {
+			depth++
+			if depth > shortcutDepth {
 				return false
 			}
 		case in.op.isInfix() || in.op == opAnd || in.op == opOr || in.op == opChain:

@@ -15,22 +15,26 @@ import (
 )
 
 // coefficients crowd around zero and around the powers of ten, where numbers stop being small.
-var coefficients = rapid.OneOf(rapid.Int64Range(-3, 3), rapid.Int64Range(-999, 999), rapid.Custom(func(t *rapid.T) int64 {
-	near := rapid.SampledFrom([]int64{1e9, 1e15, 1e17, 5e17, smallBound, math.MaxInt64}).Draw(t, "near")
-	return (near + rapid.Int64Range(-1, 1).Draw(t, "off")) * rapid.SampledFrom([]int64{1, -1}).Draw(t, "sign")
-}))
+var coefficients = rapid.OneOf(rapid.Int64Range(-3, 3), rapid.Int64Range(-999, 999),
+	rapid.Custom(func(t *rapid.T) int64 {
+		near := rapid.SampledFrom([]int64{1e9, 1e15, 1e17, 5e17, smallBound, math.MaxInt64}).Draw(t, "near")
+		return (near + rapid.Int64Range(-1, 1).Draw(t, "off")) * rapid.SampledFrom([]int64{1, -1}).Draw(t, "sign")
+	}))
 
 var heldValues = rapid.Custom(func(t *rapid.T) any {
 	coef := coefficients.Draw(t, "coefficient")
 	d := decimal.New(coef, -rapid.SampledFrom([]int32{0, 0, 1, 2, 2, 6, 7, 9, 10, 18, 19}).Draw(t, "scale"))
-	other := rapid.SampledFrom([]any{true, false, nil, "", "2", []any{1}, math.NaN(), math.Inf(1), json.Number("1e2"), json.Number("-")})
+	other := rapid.SampledFrom([]any{
+		true, false, nil, "", "2", []any{1}, math.NaN(), math.Inf(1), json.Number("1e2"), json.Number("-"),
+	})
 	return rapid.SampledFrom([]any{
 		int(coef), coef, d, d.InexactFloat64(), json.Number(d.String()), other.Draw(t, "other"),
 	}).Draw(t, "held")
 })
 
 func sources(depth int) *rapid.Generator[string] {
-	leaves := rapid.SampledFrom(strings.Fields("$a $b $c $a $b $c $o.a 0 1 2.50 0.000000001 999999999999999999 true false $unknown"))
+	leaves := rapid.SampledFrom(
+		strings.Fields("$a $b $c $a $b $c $o.a 0 1 2.50 0.000000001 999999999999999999 true false $unknown"))
 	if depth == 0 {
 		return leaves
 	}
@@ -38,7 +42,8 @@ func sources(depth int) *rapid.Generator[string] {
 	return rapid.OneOf(leaves, rapid.Custom(func(t *rapid.T) string {
 		source := rapid.SampledFrom([]string{"", "", "-", "+", "not "}).Draw(t, "prefix") + inner.Draw(t, "first")
 		for range rapid.IntRange(1, 2).Draw(t, "operators") {
-			source += " " + rapid.SampledFrom(slices.Sorted(maps.Keys(infixOperators))).Draw(t, "infix") + " " + inner.Draw(t, "next")
+			source += " " + rapid.SampledFrom(slices.Sorted(maps.Keys(infixOperators))).Draw(t, "infix") + " " +
+				inner.Draw(t, "next")
 		}
 		return "(" + source + ")"
 	}))
@@ -79,7 +84,8 @@ func TestShortcutAgreesWithRun(t *testing.T) {
 func TestShortcutAgreesWithRunAtTheEdgesOfSmallNumbers(t *testing.T) {
 	var edges []any
 	for _, coef := range []int64{0, 1, 7, 1e9, smallBound / 2, smallBound - 1, smallBound} {
-		edges = append(edges, int(coef), int(-coef), float64(coef), decimal.New(coef, -1), decimal.New(-coef, -9), decimal.New(coef, -smallDigits))
+		edges = append(edges, int(coef), int(-coef), float64(coef), decimal.New(coef, -1), decimal.New(-coef, -9),
+			decimal.New(coef, -smallDigits))
 	}
 	for operator := range infixOperators {
 		for _, a := range edges {
@@ -91,7 +97,8 @@ func TestShortcutAgreesWithRunAtTheEdgesOfSmallNumbers(t *testing.T) {
 }
 
 func TestShortcutLeavesADeepStackToRun(t *testing.T) {
-	for operands, source := 1, "1"; operands <= 2*shortcutDepth; operands, source = operands+1, fmt.Sprintf("1 + (%s)", source) {
+	for operands, source := 1, "1"; operands <= 2*shortcutDepth; operands, source = operands+1,
+		fmt.Sprintf("1 + (%s)", source) {
 		if answered := checkShortcut(t, source, nil); answered != (operands <= shortcutDepth) {
 			t.Errorf("%s: answered is %v", source, answered)
 		}

@@ -60,7 +60,8 @@ func (v *variable) read(w *Budget, s Scope) (operand, error) {
 	}
 	current, err := w.read(held, 0)
 	for step := 0; err == nil && step < len(v.path); step++ {
-		if held, ok = current.field(v.path[step]); !ok {
+		held, ok = current.field(v.path[step])
+		if !ok {
 			return operand{}, v.missingField(w, step, current)
 		}
 		current, err = w.read(held, 0)

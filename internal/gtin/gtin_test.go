@@ -6,13 +6,16 @@ import (
 )
 
 func TestEachLengthIsReadAndPaddedFormsAreTheSame(t *testing.T) {
-	for _, written := range []string{"96385074", "036000291452", "4 006381 333931", "978-0-306-40615-7", "10036000291459"} {
+	for _, written := range []string{
+		"96385074", "036000291452", "4 006381 333931", "978-0-306-40615-7", "10036000291459",
+	} {
 		digits, err := Parse(written)
 		if err != nil || !Same(digits, Key(digits)) {
 			t.Errorf("%q: %q, %v", written, digits, err)
 		}
 	}
-	if !Same("036000291452", "0036000291452") || Same("036000291452", "10036000291459") || Same("", "") || Same("12", "12") {
+	if !Same("036000291452", "0036000291452") || Same("036000291452", "10036000291459") || Same("", "") ||
+		Same("12", "12") {
 		t.Error("forms are compared wrongly")
 	}
 }

@@ -27,7 +27,8 @@ func (s *scanner) unexpected(otherwise string) error {
 	case next == '#':
 		return errorAt(s.at, "a comment starts with // or /*, not with #")
 	case isInvisible(next):
-		return errorAt(s.at, "the invisible character %U, such as a no-break space, is not JSON: delete it or type a plain space", next)
+		return errorAt(s.at,
+			"the invisible character %U, such as a no-break space, is not JSON: delete it or type a plain space", next)
 	case s.sees("<<<<<<<"):
 		return errorAt(s.at, "this is the marker of a merge conflict: resolve the conflict")
 	}

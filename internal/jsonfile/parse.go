@@ -61,7 +61,8 @@ func (p *parser) skipToToken() error {
 		return errorAt(firstPosition, "the file is empty: it must contain at least {}")
 	}
 	innermost := p.open[len(p.open)-1]
-	return errorAt(innermost.Position, "the file ends inside %s that starts here: a closing bracket is missing", innermost.Kind)
+	return errorAt(innermost.Position, "the file ends inside %s that starts here: a closing bracket is missing",
+		innermost.Kind)
 }
 
 func (p *parser) container(kind Kind, closer string, element func(*Node) error) (*Node, error) {

@@ -105,7 +105,9 @@ func TestLimitsThemselvesAreAllowed(t *testing.T) {
 }
 
 func FuzzParseTakesAllJSON(f *testing.F) {
-	for _, seed := range []string{`{"a": [1, -2.5e3, "\u00e9\ud83e", null, true]}`, `{"a": 1,} // c`, "\xff\xfe{\x00", `"`} {
+	for _, seed := range []string{
+		`{"a": [1, -2.5e3, "\u00e9\ud83e", null, true]}`, `{"a": 1,} // c`, "\xff\xfe{\x00", `"`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -41,7 +41,8 @@ func (m *Mutex) use(key string, change int) *lock {
 		l = &lock{held: make(chan struct{}, 1)}
 		m.locks[key] = l
 	}
-	if l.users += change; l.users == 0 {
+	l.users += change
+	if l.users == 0 {
 		delete(m.locks, key)
 	}
 	return l
@@ -69,7 +70,8 @@ func (s *Signal) Watch(key string) (raised <-chan struct{}, stop func()) {
 	return watcher, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if delete(s.watchers[key], watcher); len(s.watchers[key]) == 0 {
+		delete(s.watchers[key], watcher)
+		if len(s.watchers[key]) == 0 {
 			delete(s.watchers, key)
 		}
 	}

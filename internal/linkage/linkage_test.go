@@ -15,7 +15,9 @@ func listing(seller string, lines ...string) agora.Listing {
 	l := agora.Listing{Seller: seller}
 	for i, line := range lines {
 		parts := strings.Split(line+"|||", "|")
-		item := agora.Item{Item: parts[0], Variant: parts[1], Size: parts[2], GTIN: parts[3], SKU: fmt.Sprint(i + 1), Quantity: 1}
+		item := agora.Item{
+			Item: parts[0], Variant: parts[1], Size: parts[2], GTIN: parts[3], SKU: fmt.Sprint(i + 1), Quantity: 1,
+		}
 		l.Catalog = append(l.Catalog, agora.Ware{Item: item})
 	}
 	return l
@@ -143,7 +145,8 @@ func TestSureEntriesJoinOneProductEachAndAreNotSuggestedAgain(t *testing.T) {
 	if len(products) < count*9/10 {
 		t.Errorf("%d of %d products were found", len(products), count)
 	}
-	if again := slices.DeleteFunc(Suggest(listings, products), func(s Suggestion) bool { return s.Doubt != "" }); len(again) > 0 {
+	if again := slices.DeleteFunc(Suggest(listings, products),
+		func(s Suggestion) bool { return s.Doubt != "" }); len(again) > 0 {
 		t.Errorf("suggested again: %s", brief(again[:1]))
 	}
 }

@@ -65,7 +65,9 @@ func TestPacksAndMultiples(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"500 g", "0,5 l", "1.125 kg", "1,500 g", "6 x 330 ml", `3"`, "0.000000000001 oz", "1. lb"} {
+	for _, seed := range []string{
+		"500 g", "0,5 l", "1.125 kg", "1,500 g", "6 x 330 ml", `3"`, "0.000000000001 oz", "1. lb",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -22,8 +22,10 @@ func TestAFileAsPeopleSaveItReadsLikeACleanOne(t *testing.T) {
 		"sep line":     "sep=|\nitem|price|stock\nCafé crème|1'234.50|1'200\nNail, 3\"|.035|\n",
 		"title":        "\"Best\" prices, 2027; all net\n,,\n\n" + clean + ",,\n  \n",
 		"signs":        "item;price;stock\nCafé crème;1\u00a0234,50\u00a0€;1 200 pcs\nNail, 3\";EUR 0,035;-\n",
-		"headers":      " ITEM , Price (EUR),Stock,Notes\nCafe\u0301\u00a0crème , \"€1,234.50\",\"1,200\"\n\"Nail,\n3\"\"\",3.5e-2\n",
-		"two pages":    "item,price,stock\nCafé crème,1234.5,1200.0\nitem,price,stock\n\"Nail, 3\"\"\",0.034999999999999996,\n",
+		"headers": " ITEM , Price (EUR),Stock,Notes\nCafe\u0301\u00a0crème , " +
+			"\"€1,234.50\",\"1,200\"\n\"Nail,\n3\"\"\",3.5e-2\n",
+		"two pages": "item,price,stock\nCafé crème,1234.5,1200.0\nitem,price,stock\n\"Nail, " +
+			"3\"\"\",0.034999999999999996,\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			list := Read([]byte(text), in("EUR"))

@@ -30,7 +30,8 @@ func HasNumber(text string) bool { return slices.ContainsFunc(Tokens(text), IsNu
 // NamesNothing reports whether a text has only numbers, units and small words, as "3 cans" has.
 func NamesNothing(text string) bool {
 	return !slices.ContainsFunc(Tokens(text), func(t Token) bool {
-		return !IsNumber(t) && !isUnit(t.Text) && !IsContainer(t.Text) && !fillers[t.Text] && !leadIns[t.Text] && t.Text != "x"
+		return !IsNumber(t) && !isUnit(t.Text) && !IsContainer(t.Text) && !fillers[t.Text] &&
+			!leadIns[t.Text] && t.Text != "x"
 	})
 }
 
@@ -75,7 +76,8 @@ func Strays(text string, goods Goods) (strays []Stray) {
 	r := newCountReader(text, goods)
 	for _, n := range r.unexplainedNumbers() {
 		next := r.word(n.last + 1)
-		countsGoods := n.whole && r.joined(n.last+1) && (r.names.have(next) || IsContainer(next) || next == "x") || r.word(n.first-1) == "x"
+		countsGoods := n.whole && r.joined(n.last+1) && (r.names.have(next) || IsContainer(next) || next == "x") ||
+			r.word(n.first-1) == "x"
 		if !countsGoods && !isUnit(next) && r.word(n.first) != "one" {
 			strays = append(strays, Stray{text[r.at(n.first).Start:r.at(n.last).End], n.value})
 			if r.glued(n.last + 1) {
@@ -88,7 +90,9 @@ func Strays(text string, goods Goods) (strays []Stray) {
 
 func newCountReader(text string, goods Goods) countReader {
 	r := countReader{tokenList: Tokens(text), text: text, goods: goods, names: tokenize(goods.Names)}
-	r.goodsAt = slices.IndexFunc(r.tokenList, func(t Token) bool { return !fillers[t.Text] && !IsNumber(t) && r.names.have(t.Text) })
+	r.goodsAt = slices.IndexFunc(r.tokenList, func(t Token) bool {
+		return !fillers[t.Text] && !IsNumber(t) && r.names.have(t.Text)
+	})
 	return r
 }
 
@@ -126,7 +130,8 @@ func (r countReader) isPrice(n number) bool {
 	}
 	after := r.word(n.last + 1)
 	endsClause := !r.joined(n.last+1) || after == "each" || after == "per"
-	return endsClause && (withCents.MatchString(r.word(n.first)) || r.word(n.first-1) == "budget" || r.word(n.first-2) == "budget")
+	return endsClause &&
+		(withCents.MatchString(r.word(n.first)) || r.word(n.first-1) == "budget" || r.word(n.first-2) == "budget")
 }
 
 var dateOrClock = regexp.MustCompile(`^(?:\d{4}-\d\d?-\d\d?|\d\d?\.\d\d?\.\d{4}|\d\d?:\d\d(?::\d\d)?)$`)
@@ -209,7 +214,8 @@ func (r countReader) timesIsCount(n number) bool {
 func (r countReader) hasContainer(n number) bool {
 	container := r.word(n.last + 1)
 	switch {
-	case !pluralContainers[container] && (!containers[container] || n.value != 1 || r.word(n.last+2) != "of" && r.joined(n.last+2)):
+	case !pluralContainers[container] &&
+		(!containers[container] || n.value != 1 || r.word(n.last+2) != "of" && r.joined(n.last+2)):
 		return false // "6 pack", "1 glass table"
 	case r.names.beginWith(container):
 		return false // it is the goods: "2 glasses", "3 can openers"
@@ -231,7 +237,8 @@ func (r countReader) goodsFollow(n number) bool {
 	if size, isNumber := r.numberAt(n.last + 1); isNumber {
 		// "2 500 g" may be 2500 g, unless the goods are listed as "500 g".
 		mayBeOneNumber := r.at(n.last).Digits == r.at(size.first).Digits
-		return r.names.explain(r.tokenList, size.first) || r.isSize(size) && (!mayBeOneNumber || n.value == 1 && len(next) != 3)
+		return r.names.explain(r.tokenList, size.first) ||
+			r.isSize(size) && (!mayBeOneNumber || n.value == 1 && len(next) != 3)
 	}
 	switch {
 	case r.looksLikeModel(n) || r.isListedAndUnsaid(n):

@@ -50,7 +50,9 @@ func TestNoNumberWithAUnitIsACount(t *testing.T) {
 
 // FuzzReadCount checks that a count comes only from a number, and never together with an error.
 func FuzzReadCount(f *testing.F) {
-	for _, seed := range []string{"2 x 500 g eggs", "half a dozen eggs", "eggs (3 boxes)", "3个苹果", "one hundred and 2$ eggs x3", "qty -1,000"} {
+	for _, seed := range []string{
+		"2 x 500 g eggs", "half a dozen eggs", "eggs (3 boxes)", "3个苹果", "one hundred and 2$ eggs x3", "qty -1,000",
+	} {
 		f.Add(seed, "eggs 500 g")
 	}
 	f.Fuzz(func(t *testing.T, text, name string) {

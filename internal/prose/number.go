@@ -71,7 +71,8 @@ func (l tokenList) digitsAt(i int) number {
 	return n
 }
 
-// thousandsAt reads English number words below a million. It returns the position after them, which is i if there are none.
+// thousandsAt reads English number words below a million. It returns the position after them, which is i if there are
+// none.
 func (l tokenList) thousandsAt(i int) (value int64, next int) {
 	return l.scaledAt(i, "thousand", 1000, func(i int) (int64, int) {
 		return l.scaledAt(i, "hundred", 100, l.tensAt)

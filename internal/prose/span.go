@@ -47,7 +47,8 @@ func (r *timeReader) readSpan(i int) int {
 	for at := i; ; at = r.skip(end, "and") {
 		count, unitAt := r.spanCountAt(at)
 		unit := spanUnits[r.word(unitAt)]
-		if count <= 0 || unit == 0 || unit >= larger || count*float64(unit) > float64(longestSpan-total) || r.isGoods(unitAt) {
+		if count <= 0 || unit == 0 || unit >= larger || count*float64(unit) > float64(longestSpan-total) ||
+			r.isGoods(unitAt) {
 			break
 		}
 		total += time.Duration(count * float64(unit)).Round(time.Millisecond)

@@ -100,7 +100,8 @@ func (r *timeReader) read(i int) (next int, err error) {
 		return i + 1, nil
 	case isNumber && (r.isMoney(n) || r.isOrdinal(n) && r.goods.have(r.word(i+2))):
 		return n.last + 1, nil
-	case isNumber && (IsContainer(after) || after == "x" || adjectives[after] || r.goods.have(after) && (!isUnit(after) || r.isGoods(n.last+1))):
+	case isNumber && (IsContainer(after) || after == "x" || adjectives[after] ||
+		r.goods.have(after) && (!isUnit(after) || r.isGoods(n.last+1))):
 		return n.last + 1, nil
 	case isNumber || r.isLooseTime(i) || qualifiers[r.word(i)] && r.timeFollows(r.skip(i+1, "of")):
 		return 0, fmt.Errorf("%s cannot be read as part of a time", r.quote(r.text, number{first: i, last: max(n.last, i)}))
@@ -156,7 +157,8 @@ func (r *timeReader) combine() (time.Time, error) {
 		day = r.daysAhead(0)
 	}
 	switch {
-	case r.conflict, r.today && r.clock != nil && !day.Equal(r.daysAhead(0)), r.span != nil && (!day.IsZero() || r.clock != nil),
+	case r.conflict, r.today && r.clock != nil && !day.Equal(r.daysAhead(0)),
+		r.span != nil && (!day.IsZero() || r.clock != nil),
 		r.span != nil && r.weekday != nil && r.now.Add(*r.span).Weekday() != *r.weekday,
 		!r.instant.IsZero() && (!r.day.IsZero() || r.clock != nil),
 		r.weekday != nil && !day.IsZero() && day.Weekday() != *r.weekday:
@@ -166,7 +168,8 @@ func (r *timeReader) combine() (time.Time, error) {
 	case day.IsZero() && r.weekday != nil:
 		day = r.daysAhead((int(*r.weekday-r.now.Weekday()) + 7) % 7)
 	case day.IsZero() && r.clock != nil:
-		if day = r.daysAhead(0); !atClock(day, *r.clock).After(r.now) {
+		day = r.daysAhead(0)
+		if !atClock(day, *r.clock).After(r.now) {
 			day = r.daysAhead(1)
 		}
 	}

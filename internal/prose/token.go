@@ -62,7 +62,8 @@ func classOf(r rune) class {
 func IsUnspaced(r rune) bool {
 	const longVowel = 'ー' // Unicode gives it no script
 	return r >= '\u0e00' && (r == longVowel ||
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer,
+			unicode.Myanmar))
 }
 
 // StartsUnspaced reports whether a word begins in such a script.

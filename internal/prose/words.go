@@ -38,17 +38,17 @@ var (
 const counterWords = "个個只本件瓶张張枚台盒袋罐杯冊"
 
 // adjectives may stand between a count and its goods though no seller lists them.
-var adjectives = Set(`big black blue brown cheap cheapest cold extra fresh good green grey gray hot large medium more new
-	nice orange organic pink purple red ripe small used white yellow`)
+var adjectives = Set(`big black blue brown cheap cheapest cold extra fresh good green grey gray hot large medium
+	more new nice orange organic pink purple red ripe small used white yellow`)
 
 // contents are the units of what a package holds, so that "2 x 500 g" is two packages.
-var contents = Set(`cl dl g gal gallon gallons gr gram gramme grammes grams kg kgs kilo kilogram kilograms kilos l lb lbs
-	liter liters litre litres mg ml ounce ounces oz pint pints pound pounds quart quarts ton tonne tonnes tons`)
+var contents = Set(`cl dl g gal gallon gallons gr gram gramme grammes grams kg kgs kilo kilogram kilograms kilos l
+	lb lbs liter liters litre litres mg ml ounce ounces oz pint pints pound pounds quart quarts ton tonne tonnes tons`)
 
 // dimensions are the other units. "10 x 15 cm" is one size.
-var dimensions = Set(`% amp amps centimeter centimeters centimetre centimetres cm feet foot ft gb ghz hz inch inches k kb km
-	kw m mah mb meter meters metre metres mhz millimeter millimeters millimetre millimetres mm mp percent tb v volt volts w
-	watt watts yard yards yd`)
+var dimensions = Set(`% amp amps centimeter centimeters centimetre centimetres cm feet foot ft gb ghz hz inch inches
+	k kb km kw m mah mb meter meters metre metres mhz millimeter millimeters millimetre millimetres mm mp percent tb v
+	volt volts w watt watts yard yards yd`)
 
 func isUnit(word string) bool {
 	return contents[word] || dimensions[word] || spanUnits[word] != 0 || longSpans[word]
@@ -59,8 +59,8 @@ func IsCurrency(word string) bool {
 	return currencies[word] || strings.ContainsFunc(word, isCurrencySymbol)
 }
 
-var currencies = Set(`aud brl buck bucks cad cent cents chf cny czk dkk dollar dollars eur euro euros franc francs gbp hkd
-	huf inr jpy krw mxn nok nzd pence pln quid rupee rupees sek sgd usd yen yuan zar 円 元`)
+var currencies = Set(`aud brl buck bucks cad cent cents chf cny czk dkk dollar dollars eur euro euros franc francs
+	gbp hkd huf inr jpy krw mxn nok nzd pence pln quid rupee rupees sek sgd usd yen yuan zar 円 元`)
 
 // IsScale reports whether a word multiplies the number before it.
 func IsScale(word string) bool {

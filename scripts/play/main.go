@@ -29,7 +29,8 @@ func readFlags() (s settings) {
 	flag.IntVar(&s.runs, "runs", 10, "how often to play")
 	flag.IntVar(&s.steps, "steps", 12, "the plans after which a buyer is stopped")
 	flag.Int64Var(&s.seed, "seed", 1, "the first run's seed; each further run takes the next")
-	flag.StringVar(&s.model.Provider, "provider", "ollama", "openai (also for compatible servers), anthropic, ollama or gemini")
+	flag.StringVar(&s.model.Provider, "provider", "ollama",
+		"openai (also for compatible servers), anthropic, ollama or gemini")
 	flag.StringVar(&s.model.Model, "model", "smollm3", "the provider's name for the buyers' model")
 	flag.StringVar(&s.model.BaseURL, "base-url", "", "where the model is served (default: the provider's own URL)")
 	flag.StringVar(&s.model.APIKeyEnv, "api-key-env", "", "the environment variable that holds its key")
@@ -54,7 +55,8 @@ func run(s settings) (err error) {
 		return err
 	}
 	if s.out == "" {
-		if s.out, err = os.MkdirTemp("", "agora-play-"); err != nil {
+		s.out, err = os.MkdirTemp("", "agora-play-")
+		if err != nil {
 			return err
 		}
 	}

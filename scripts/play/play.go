@@ -107,7 +107,8 @@ func (s settings) takeTurns(ctx context.Context, e *executor.Executor, buyers []
 func (s settings) ledger(ctx context.Context, e *executor.Executor) (receipts []agora.Receipt, err error) {
 	for page := (executor.Page{}); ; {
 		list, err := e.Receipts(ctx, s.agora, page)
-		if receipts = append(receipts, list.Items...); err != nil || list.Next == nil {
+		receipts = append(receipts, list.Items...)
+		if err != nil || list.Next == nil {
 			return receipts, err
 		}
 		page.After = *list.Next

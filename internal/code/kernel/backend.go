@@ -79,7 +79,9 @@ func (b Backend) program(named string) (string, error) {
 			return program, nil
 		}
 	}
-	return "", agora.Errorf(agora.CodeUnavailable, "%s code needs the interpreter %s, which was not found: install it, or name one with %s", b.Names[0], candidates[0], b.Flag)
+	return "", agora.Errorf(agora.CodeUnavailable,
+		"%s code needs the interpreter %s, which was not found: install it, or name one with %s",
+		b.Names[0], candidates[0], b.Flag)
 }
 
 func (b Backend) locate(ctx context.Context, named string) (Interpreter, error) {
@@ -91,7 +93,8 @@ func (b Backend) locate(ctx context.Context, named string) (Interpreter, error) 
 	defer cancel()
 	interpreter, err := b.Locate(ctx, program)
 	if err != nil {
-		err = agora.Errorf(agora.CodeUnavailable, "%s cannot run %s code (%v): name another interpreter with %s", program, b.Names[0], err, b.Flag)
+		err = agora.Errorf(agora.CodeUnavailable, "%s cannot run %s code (%v): name another interpreter with %s",
+			program, b.Names[0], err, b.Flag)
 	}
 	return interpreter, err
 }

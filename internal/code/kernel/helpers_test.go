@@ -68,7 +68,8 @@ func (n notebook) prints(code, output string) {
 func (n notebook) fails(code string, words ...string) {
 	n.t.Helper()
 	result := n.run(code)
-	if contains(n.t, result.Error, words...); result.Kernel == "" {
+	contains(n.t, result.Error, words...)
+	if result.Kernel == "" {
 		n.t.Errorf("%s\ncost the kernel: %s", code, result.Output)
 	}
 }

@@ -45,10 +45,12 @@ func startKernel(ctx context.Context, box sandbox.Sandbox, interpreter Interpret
 		return nil, errors.Join(err, input.Close())
 	}
 	k.process, err = box.Start(sandbox.Command{
-		Args: interpreter.Args, Env: slices.Concat(interpreter.Env, []string{"AGORA_MARK=" + mark}), Readable: interpreter.Readable,
-		Folder: folder, Input: itsInput, Output: itsOutput,
+		Args: interpreter.Args, Env: slices.Concat(interpreter.Env, []string{"AGORA_MARK=" + mark}),
+		Readable: interpreter.Readable,
+		Folder:   folder, Input: itsInput, Output: itsOutput,
 	})
-	if _ = itsOutput.Close(); err != nil {
+	_ = itsOutput.Close()
+	if err != nil {
 		_, _ = input.Close(), output.Close()
 		return nil, err
 	}
@@ -72,10 +74,12 @@ func (k *kernel) awaitReady(ctx context.Context, program string) error {
 	case <-ctx.Done():
 	case <-time.After(startTimeout):
 	}
-	if k.stop(); ctx.Err() != nil {
+	k.stop()
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return agora.Errorf(agora.CodeUnavailable, "%s did not start: %s: %.1000s", program, k.ending(), strings.TrimSpace(k.takeOutput()))
+	return agora.Errorf(agora.CodeUnavailable, "%s did not start: %s: %.1000s",
+		program, k.ending(), strings.TrimSpace(k.takeOutput()))
 }
 
 func (k *kernel) write(input *os.File) {

@@ -54,7 +54,12 @@ func NewPool(o Options) *Pool {
 		o.Backends = Builtin()
 	}
 	o.Grace = cmp.Or(o.Grace, defaultGrace)
-	p := &Pool{options: o, seats: seats{most: cmp.Or(o.Kernels, DefaultKernels), idle: cmp.Or(o.Idle, defaultIdle), taken: map[seatKey]*seat{}}}
+	p := &Pool{
+		options: o,
+		seats: seats{
+			most: cmp.Or(o.Kernels, DefaultKernels), idle: cmp.Or(o.Idle, defaultIdle), taken: map[seatKey]*seat{},
+		},
+	}
 	p.closed, p.close = context.WithCancel(context.Background())
 	return p
 }
@@ -100,7 +105,8 @@ func (p *Pool) Run(ctx context.Context, cell Cell) (Result, error) {
 	defer cancel()
 	defer context.AfterFunc(p.closed, cancel)()
 	result, err := p.runInTurn(ctx, cell)
-	if result.Language = cell.Language; p.closed.Err() != nil {
+	result.Language = cell.Language
+	if p.closed.Err() != nil {
 		err = errClosed
 	}
 	return result, err
@@ -136,7 +142,8 @@ func (p *Pool) runInTurn(ctx context.Context, cell Cell) (Result, error) {
 		return Result{}, err
 	}
 	result, err := s.kernel.run(ctx, cell, p.options.Grace)
-	if result.Lost = lost; result.Kernel == "" && err == nil {
+	result.Lost = lost
+	if result.Kernel == "" && err == nil {
 		_ = os.Remove(key.trace()) // this result tells of the loss
 	}
 	return result, err

@@ -32,18 +32,28 @@ func eventually(t *testing.T, what string, holds func() bool) {
 func TestATimeoutKeepsTheStateWhereItCan(t *testing.T) {
 	t.Parallel()
 	for language, cells := range map[string][]string{
-		"py": {"while True: pass", "time.sleep(100)", "await asyncio.sleep(100)\nx = 0", "while True: tool.offers()", "subprocess.run(['sleep', '100'])"},
+		"py": {
+			"while True: pass", "time.sleep(100)", "await asyncio.sleep(100)\nx = 0", "while True: tool.offers()",
+			"subprocess.run(['sleep', '100'])",
+		},
 		"js": {"for (;;) {}", "await new Promise(go => release = go); x = 0", "for (;;) tool.offers()"},
 	} {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			n := open(t, language, kernel.Options{Grace: time.Minute})
-			n.gives(map[string]string{"py": "import asyncio, subprocess, time; x = 1", "js": "let x = 1, release = () => {}"}[language], "")
-			offers := map[string]kernel.Function{"offers": {Call: func(context.Context, json.RawMessage) (any, error) { return strings.Repeat("o", 100_000), nil }}}
+			n.gives(
+				map[string]string{"py": "import asyncio, subprocess, time; x = 1", "js": "let x = 1, release = () => {}"}[language],
+				"")
+			offers := map[string]kernel.Function{
+				"offers": {Call: func(context.Context, json.RawMessage) (any, error) { return strings.Repeat("o", 100_000), nil }},
+			}
 			for _, code := range cells {
 				result := n.cell(kernel.Cell{Code: code, Timeout: brief, Functions: offers})
 				contains(t, result.Error, "timed out after 300ms", "variables are kept")
-				n.gives(map[string]string{"py": "await asyncio.sleep(0)\nx", "js": "release(); await new Promise(setImmediate); x"}[language], "1")
+				n.gives(
+					map[string]string{
+						"py": "await asyncio.sleep(0)\nx", "js": "release(); await new Promise(setImmediate); x",
+					}[language], "1")
 			}
 		})
 	}
@@ -55,7 +65,10 @@ func TestAKernelThatCannotBeInterruptedOrDiesIsReplaced(t *testing.T) {
 		language, code, cause string
 		timeout               time.Duration
 	}{
-		{"py", "while True:\n  try:\n    __import__('time').sleep(9)\n  except KeyboardInterrupt: pass", "could not be interrupted", brief},
+		{
+			"py", "while True:\n  try:\n    __import__('time').sleep(9)\n  except KeyboardInterrupt: pass",
+			"could not be interrupted", brief,
+		},
 		{"js", "await 0; for (;;) {}", "could not be interrupted", brief},
 		{"py", "import os; os._exit(3)", "status 3", 0},
 		{"js", "const all = []; for (;;) all.push(new Array(1e6).fill(0.5))", "died", 0},
@@ -74,7 +87,9 @@ func TestAKernelThatCannotBeInterruptedOrDiesIsReplaced(t *testing.T) {
 func TestTheBridge(t *testing.T) {
 	t.Parallel()
 	functions := map[string]kernel.Function{
-		"query": {Waits: true, Call: func(_ context.Context, arguments json.RawMessage) (any, error) { return arguments, nil }},
+		"query": {
+			Waits: true, Call: func(_ context.Context, arguments json.RawMessage) (any, error) { return arguments, nil },
+		},
 		"money": {Call: func(context.Context, json.RawMessage) (any, error) { return nil, errors.New("no purse") }},
 	}
 	for language, code := range map[string]string{
@@ -111,7 +126,9 @@ gate.then(buy).then(buy); setTimeout(buy); (async () => { await gate; buy() })()
 throw new Error()`, "go(); await new Promise(r => setTimeout(r, 5)); tool.submit_plan(['mine']); refusals"},
 	} {
 		n, plans := open(t, language, kernel.Options{}), ""
-		functions := map[string]kernel.Function{"submit_plan": {Call: func(_ context.Context, plan json.RawMessage) (any, error) {
+		functions := map[string]kernel.Function{"submit_plan": {Call: func(
+			_ context.Context, plan json.RawMessage,
+		) (any, error) {
 			plans += string(plan)
 			return nil, nil
 		}}}
@@ -125,12 +142,15 @@ func TestAScriptThatTimesOutCostsNoKernel(t *testing.T) {
 	t.Parallel()
 	n := open(t, "py", kernel.Options{Grace: time.Minute})
 	script := func(code string, timeout time.Duration) kernel.Result {
-		return n.cell(kernel.Cell{Code: code, Timeout: timeout, Inputs: map[string]json.RawMessage{"n": json.RawMessage("2")}})
+		return n.cell(kernel.Cell{
+			Code: code, Timeout: timeout, Inputs: map[string]json.RawMessage{"n": json.RawMessage("2")},
+		})
 	}
 	first := script("result = n", 0)
 	equal(t, "timed out", script("while True: pass", brief).TimedOut, true)
 	last := script("result = n + 1", 0)
-	equal(t, "results, and the same kernel", fmt.Sprint(string(first.Data), string(last.Data), first.Kernel == last.Kernel), "23true")
+	equal(t, "results, and the same kernel",
+		fmt.Sprint(string(first.Data), string(last.Data), first.Kernel == last.Kernel), "23true")
 }
 
 func TestWaitingForOthersIsNotTheCellsTime(t *testing.T) {
@@ -138,8 +158,12 @@ func TestWaitingForOthersIsNotTheCellsTime(t *testing.T) {
 	const timeout = time.Second
 	n := open(t, "py", kernel.Options{})
 	n.fails("tool.query('loads json')")
-	slow := kernel.Function{Waits: true, Call: func(context.Context, json.RawMessage) (any, error) { time.Sleep(timeout); return 1, nil }}
-	equal(t, "value", n.cell(kernel.Cell{Code: "tool.query('a')", Timeout: timeout, Functions: map[string]kernel.Function{"query": slow}}).Value, "1")
+	slow := kernel.Function{
+		Waits: true, Call: func(context.Context, json.RawMessage) (any, error) { time.Sleep(timeout); return 1, nil },
+	}
+	equal(t, "value", n.cell(kernel.Cell{
+		Code: "tool.query('a')", Timeout: timeout, Functions: map[string]kernel.Function{"query": slow},
+	}).Value, "1")
 }
 
 func TestACancelledCellLeavesItsKernelUsable(t *testing.T) {
@@ -147,7 +171,10 @@ func TestACancelledCellLeavesItsKernelUsable(t *testing.T) {
 	n := open(t, "py", kernel.Options{Grace: time.Minute})
 	ctx, cancel := context.WithCancel(t.Context())
 	begun := kernel.Function{Call: func(context.Context, json.RawMessage) (any, error) { cancel(); return nil, nil }}
-	_, err := n.Run(ctx, kernel.Cell{Folder: n.folder, Language: "python", Code: "x = 1\ntool.goals()\nwhile True: pass", Functions: map[string]kernel.Function{"goals": begun}})
+	_, err := n.Run(ctx, kernel.Cell{
+		Folder: n.folder, Language: "python", Code: "x = 1\ntool.goals()\nwhile True: pass",
+		Functions: map[string]kernel.Function{"goals": begun},
+	})
 	equal(t, "error", err, context.Canceled)
 	n.gives("x", "1")
 }
@@ -160,7 +187,8 @@ func TestKernelsAreCappedAndTheirLossIsTold(t *testing.T) {
 	bobs := bob.run("x = 'bob'")
 	ann.gives("x", "'ann'")
 	eve.fails("x", "NameError")
-	equal(t, "kept", fmt.Sprint(first.Lost, ann.IsAlive(ann.folder, "py", first.Kernel), ann.IsAlive(bob.folder, "py", bobs.Kernel)), "false true false")
+	equal(t, "kept", fmt.Sprint(first.Lost, ann.IsAlive(ann.folder, "py", first.Kernel),
+		ann.IsAlive(bob.folder, "py", bobs.Kernel)), "false true false")
 	equal(t, "after an eviction", bob.run("1").Lost, true)
 	equal(t, "the next time", bob.run("1").Lost, false)
 	elsewhere := bob.cell(kernel.Cell{Code: "y = 1", Kernels: map[string]string{"py": "on another server"}})
@@ -205,8 +233,11 @@ func TestAVirtualenvCanBeNamed(t *testing.T) {
 	t.Parallel()
 	codetest.Need(t, "python3")
 	venv := t.TempDir()
-	install := `import sysconfig; open(sysconfig.get_path("purelib") + "/abacus.py", "w").write("beads = 91"); open("secret", "w")`
-	for _, args := range [][]string{{"python3", "-m", "venv", "--without-pip", "."}, {filepath.Join(venv, "bin", "python"), "-c", install}} {
+	install := `import sysconfig; open(sysconfig.get_path("purelib") + "/abacus.py", "w").write("beads = 91"); ` +
+		`open("secret", "w")`
+	for _, args := range [][]string{
+		{"python3", "-m", "venv", "--without-pip", "."}, {filepath.Join(venv, "bin", "python"), "-c", install},
+	} {
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir = venv
 		if output, err := cmd.CombinedOutput(); err != nil {
@@ -224,9 +255,10 @@ func TestAThirdLanguageCanJoin(t *testing.T) {
 	codetest.Need(t, "bash")
 	const runner = `say() { printf '%s3{"done":{"value":"%s"}}\n' "$AGORA_MARK" "$1"; }; say
 		while read -r line; do [[ $line =~ \"code\":\"([^\"]*) ]] && say $((BASH_REMATCH[1])); done`
-	sums := kernel.Backend{Names: []string{"sums"}, Programs: []string{"bash"}, Locate: func(_ context.Context, program string) (kernel.Interpreter, error) {
-		return kernel.Interpreter{Args: []string{program, "-c", runner}}, nil
-	}}
+	sums := kernel.Backend{Names: []string{"sums"}, Programs: []string{"bash"},
+		Locate: func(_ context.Context, program string) (kernel.Interpreter, error) {
+			return kernel.Interpreter{Args: []string{program, "-c", runner}}, nil
+		}}
 	n := open(t, "py", kernel.Options{Backends: append(kernel.Builtin(), sums)})
 	n.language = "sums"
 	n.gives("x = 6", "6")

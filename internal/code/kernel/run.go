@@ -33,7 +33,9 @@ func (k *kernel) run(ctx context.Context, cell Cell, grace time.Duration) (Resul
 		return Result{Kernel: k.id}, err
 	}
 	k.process.Thaw()
-	r := &run{kernel: k, Cell: cell, grace: grace, timer: time.NewTimer(cell.Timeout), deadline: time.Now().Add(cell.Timeout)}
+	r := &run{
+		kernel: k, Cell: cell, grace: grace, timer: time.NewTimer(cell.Timeout), deadline: time.Now().Add(cell.Timeout),
+	}
 	defer r.timer.Stop()
 	if r.await(ctx) {
 		k.process.Freeze()
@@ -134,8 +136,10 @@ func (r *run) call(ctx context.Context, call message) (any, error) {
 }
 
 func (r *run) conclude() {
-	if r.result.Output = r.takeOutput(); r.dropped {
-		r.result.Output += fmt.Sprintf("[left out: what passes the limit of %d displays or %s]\n", maxDisplays, sandbox.Size(maxDisplayed))
+	r.result.Output = r.takeOutput()
+	if r.dropped {
+		r.result.Output += fmt.Sprintf("[left out: what passes the limit of %d displays or %s]\n",
+			maxDisplays, sandbox.Size(maxDisplayed))
 	}
 	if !r.result.TimedOut {
 		return
@@ -145,5 +149,6 @@ func (r *run) conclude() {
 		outcome = "and could not be interrupted. Its variables are gone."
 	}
 	// Where it was differs from run to run, so it is left out.
-	r.result.Value, r.result.Data, r.result.Error = "", nil, fmt.Sprintf("the cell timed out after %s %s", r.Timeout, outcome)
+	r.result.Value, r.result.Data = "", nil
+	r.result.Error = fmt.Sprintf("the cell timed out after %s %s", r.Timeout, outcome)
 }

@@ -54,7 +54,8 @@ func (ss *seats) take(ctx context.Context, key seatKey) (*seat, error) {
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-patience:
-			return nil, agora.Errorf(agora.CodeUnavailable, "all %d kernels have been busy for %s: try again, or raise --max-kernels", ss.most, seatPatience)
+			return nil, agora.Errorf(agora.CodeUnavailable,
+				"all %d kernels have been busy for %s: try again, or raise --max-kernels", ss.most, seatPatience)
 		}
 	}
 }
@@ -70,7 +71,8 @@ func (ss *seats) try(key seatKey) (*seat, error) {
 	}
 	if ss.taken[key] == nil {
 		if len(ss.taken) >= ss.most {
-			if evicted = ss.removeIdlest(); evicted == nil {
+			evicted = ss.removeIdlest()
+			if evicted == nil {
 				return nil, nil
 			}
 		}
@@ -95,7 +97,8 @@ func (ss *seats) removeIdlest() (idlest *seat) {
 func (ss *seats) fill(s *seat, k *kernel) {
 	ss.mu.Lock()
 	defer ss.mu.Unlock()
-	if s.kernel = k; ss.closed {
+	s.kernel = k
+	if ss.closed {
 		k.process.Kill()
 	}
 }

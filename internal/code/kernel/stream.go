@@ -42,7 +42,8 @@ func (s *stream) read(from io.Reader) {
 	scanner.Buffer(make([]byte, 64<<10), 64<<10)
 	scanner.Split(s.split)
 	for scanner.Scan() {
-		if chunk, marked := bytes.CutPrefix(scanner.Bytes(), s.mark); marked && len(chunk) > 1 && chunk[len(chunk)-1] == '\n' {
+		chunk, marked := bytes.CutPrefix(scanner.Bytes(), s.mark)
+		if marked && len(chunk) > 1 && chunk[len(chunk)-1] == '\n' {
 			s.add(chunk[0]-'0', chunk[1:len(chunk)-1])
 		} else {
 			_, _ = s.output.Write(scanner.Bytes())
@@ -55,7 +56,8 @@ func (s *stream) split(data []byte, atEOF bool) (size int, token []byte, err err
 	case start > 0:
 		size = start
 	case start == 0:
-		if size = bytes.IndexByte(data, '\n') + 1; size == 0 && (atEOF || len(data) > maxChunk) {
+		size = bytes.IndexByte(data, '\n') + 1
+		if size == 0 && (atEOF || len(data) > maxChunk) {
 			size = len(s.mark)
 		}
 	case atEOF:
@@ -76,7 +78,8 @@ func (s *stream) add(flags byte, piece []byte) {
 	if flags&firstChunk != 0 {
 		s.partial, s.overflow = nil, false
 	}
-	if s.overflow = s.overflow || len(s.partial)+len(piece) > maxMessage; !s.overflow {
+	s.overflow = s.overflow || len(s.partial)+len(piece) > maxMessage
+	if !s.overflow {
 		s.partial = append(s.partial, piece...)
 	}
 	if flags&lastChunk == 0 {

@@ -36,7 +36,8 @@ func (s Sandbox) landlockABI() (int, error) {
 
 func (s Sandbox) supported() error {
 	if _, err := s.landlockABI(); err != nil {
-		return fmt.Errorf("it needs Linux 5.13 or later with Landlock enabled, and allowed by the container if there is one (%w)", err)
+		return fmt.Errorf(
+			"it needs Linux 5.13 or later with Landlock enabled, and allowed by the container if there is one (%w)", err)
 	}
 	switch {
 	case runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64":
@@ -100,7 +101,8 @@ func startLauncher(c Command, ruleset *os.File) (p *Process, orders, report *os.
 	defer itsReport.Close()
 	cmd := c.prepare(exec.Command("/proc/self/exe"))
 	cmd.Env, cmd.ExtraFiles = []string{launch.Variable + "=1", "GOMAXPROCS=1"}, []*os.File{itsOrders, ruleset, itsReport}
-	if p, err = start(cmd); err != nil {
+	p, err = start(cmd)
+	if err != nil {
 		return nil, nil, nil, errors.Join(err, orders.Close(), report.Close())
 	}
 	return p, orders, report, nil

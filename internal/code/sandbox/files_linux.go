@@ -13,17 +13,21 @@ import (
 var system = []string{
 	"/bin", "/sbin", "/lib", "/lib64", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share",
 	"/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/nix/store",
-	"/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types", "/etc/terminfo", "/dev/zero", "/dev/random", "/dev/urandom",
+	"/etc/ld.so.cache", "/etc/localtime", "/etc/fonts", "/etc/mime.types", "/etc/terminfo", "/dev/zero", "/dev/random",
+	"/dev/urandom",
 	// Node.js does not start without OpenSSL's configuration.
 	"/etc/ssl/openssl.cnf", "/etc/pki/tls/openssl.cnf", "/etc/crypto-policies",
 }
 
 // landlockVersions are by ABI. Exact ones are used, since BestEffort would fail silently.
-var landlockVersions = []landlock.Config{1: landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6}
+var landlockVersions = []landlock.Config{
+	1: landlock.V1, landlock.V2, landlock.V3, landlock.V4, landlock.V5, landlock.V6,
+}
 
 const (
 	// tidyAccess is all that a program gets to a folder that is full when it starts.
-	tidyAccess    = ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSReadDir | ll.AccessFSRemoveDir | ll.AccessFSRemoveFile
+	tidyAccess = ll.AccessFSExecute | ll.AccessFSReadFile | ll.AccessFSReadDir | ll.AccessFSRemoveDir |
+		ll.AccessFSRemoveFile
 	scratchAccess = tidyAccess | ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSRefer |
 		ll.AccessFSMakeDir | ll.AccessFSMakeReg | ll.AccessFSMakeSym | ll.AccessFSMakeFifo
 )
@@ -37,14 +41,16 @@ func (s Sandbox) ruleset(c Command, abi int, unwritable bool) (*os.File, error) 
 	rules := []landlock.Rule{landlock.PathAccess(access, c.Folder), landlock.RWFiles("/dev/null")}
 	if c.Terminal {
 		const terminalAccess = ll.AccessFSReadFile | ll.AccessFSWriteFile | ll.AccessFSTruncate | ll.AccessFSIoctlDev
-		rules = append(rules, landlock.PathAccess(terminalAccess&config.HandledAccessFS, "/dev/tty", c.Input.Name()).IgnoreIfMissing())
+		rules = append(rules, landlock.PathAccess(terminalAccess&config.HandledAccessFS, "/dev/tty", c.Input.Name()).
+			IgnoreIfMissing())
 	}
 	private := s.privateAncestors()
 	for _, path := range slices.Concat(system, c.Readable) {
 		switch info, err := os.Stat(path); {
 		case err != nil:
 		case slices.ContainsFunc(private, func(ancestor os.FileInfo) bool { return os.SameFile(ancestor, info) }):
-			return nil, unavailable("code is not run here, since it must read %s and the workspace lies in there: move the workspace", path)
+			return nil, unavailable(
+				"code is not run here, since it must read %s and the workspace lies in there: move the workspace", path)
 		case info.IsDir():
 			rules = append(rules, landlock.RODirs(path))
 		default:

@@ -20,7 +20,9 @@ var allowList = sync.OnceValues(func() ([]bpf.Instruction, error) {
 		_, exists := native.SyscallNames[name]
 		return !exists
 	})
-	policy := seccomp.Policy{DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{{Names: names, Action: seccomp.ActionAllow}}}
+	policy := seccomp.Policy{
+		DefaultAction: seccomp.ActionErrno, Syscalls: []seccomp.SyscallGroup{{Names: names, Action: seccomp.ActionAllow}},
+	}
 	return policy.Assemble()
 })
 
@@ -60,7 +62,8 @@ func always(call string, errno unix.Errno) guard { return guard{call: call, errn
 
 func guards() []guard {
 	const (
-		namespaces = unix.CLONE_NEWNS | unix.CLONE_NEWCGROUP | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNET
+		namespaces = unix.CLONE_NEWNS | unix.CLONE_NEWCGROUP | unix.CLONE_NEWUTS | unix.CLONE_NEWIPC | unix.CLONE_NEWUSER |
+			unix.CLONE_NEWPID | unix.CLONE_NEWNET
 		socketType = 0xf
 		opening    = unix.O_TRUNC | unix.O_ACCMODE
 	)
@@ -69,12 +72,17 @@ func guards() []guard {
 		{call: "clone", errno: unix.EPERM, mask: namespaces | unix.CLONE_PARENT, values: zero, only: true},
 		// A datagram pair could send to any named socket.
 		{call: "socketpair", errno: unix.EPERM, values: []uint32{unix.AF_UNIX}, only: true},
-		{call: "socketpair", errno: unix.EPERM, argument: 1, mask: socketType, values: []uint32{unix.SOCK_STREAM}, only: true},
+		{
+			call: "socketpair", errno: unix.EPERM, argument: 1, mask: socketType, values: []uint32{unix.SOCK_STREAM}, only: true,
+		},
 		{call: "prlimit64", errno: unix.EPERM, values: zero, only: true},
 		// It would hide the process's files and memory from the watch.
 		{call: "prctl", errno: unix.EPERM, values: []uint32{unix.PR_SET_DUMPABLE}},
 		// A file's owner gets signals.
-		{call: "fcntl", errno: unix.EPERM, argument: 1, values: []uint32{unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE, unix.F_NOTIFY}},
+		{
+			call: "fcntl", errno: unix.EPERM, argument: 1,
+			values: []uint32{unix.F_SETOWN, unix.F_SETOWN_EX, unix.F_SETLEASE, unix.F_NOTIFY},
+		},
 		{call: "ioctl", errno: unix.ENOTTY, argument: 1, values: terminalControls, only: true},
 		// Before ABI 3, Landlock does not see that these empty a file.
 		{call: "open", errno: unix.EACCES, argument: 1, mask: opening, values: unwritten},

@@ -5,7 +5,8 @@ import (
 	"os"
 )
 
-// walk visits all that a scratch folder holds. Code can make a folder that even its owner cannot read, so that is undone.
+// walk visits all that a scratch folder holds. Code can make a folder that even its owner cannot read, so that is
+// undone.
 func walk(folder string, visit func(fs.FileInfo)) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -17,7 +18,8 @@ func walk(folder string, visit func(fs.FileInfo)) {
 			return nil // it has gone meanwhile
 		}
 		if info, err := root.Lstat(name); err == nil {
-			if visit(info); entry.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
+			visit(info)
+			if entry.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
 				_ = root.Chmod(name, 0o700)
 			}
 		}

@@ -16,7 +16,9 @@ func attributes(terminal bool) *syscall.SysProcAttr {
 }
 
 func send(leader *os.Process, what order) {
-	signals := [...]syscall.Signal{kill: syscall.SIGKILL, interrupt: syscall.SIGINT, freeze: syscall.SIGSTOP, thaw: syscall.SIGCONT}
+	signals := [...]syscall.Signal{
+		kill: syscall.SIGKILL, interrupt: syscall.SIGINT, freeze: syscall.SIGSTOP, thaw: syscall.SIGCONT,
+	}
 	_ = syscall.Kill(-leader.Pid, signals[what]) // it fails only if all have ended
 }
 
@@ -43,7 +45,8 @@ func exitCode(state *os.ProcessState) int {
 func tether(group int) (release func(), err error) {
 	cmd := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$0"`, strconv.Itoa(group))
 	cmd.Env, cmd.Dir, cmd.SysProcAttr = []string{}, "/", attributes(false)
-	if _, err = cmd.StdinPipe(); err == nil {
+	_, err = cmd.StdinPipe()
+	if err == nil {
 		err = cmd.Start()
 	}
 	return func() {

@@ -66,7 +66,8 @@ func (s Sandbox) Check() error {
 		return nil
 	}
 	if err := s.supported(); err != nil {
-		return unavailable("code is not run here, since there is no sandbox: %v. --unsafe-no-sandbox runs it with all of the server's rights", err)
+		return unavailable("code is not run here, since there is no sandbox: %v. "+
+			"--unsafe-no-sandbox runs it with all of the server's rights", err)
 	}
 	return nil
 }
@@ -119,7 +120,8 @@ func (c Command) environment() []string {
 			path = append(path, readable)
 		}
 	}
-	return slices.Concat(env, c.Env, []string{"PATH=" + strings.Join(append(path, "/usr/local/bin", "/usr/bin", "/bin"), ":")})
+	return slices.Concat(env, c.Env,
+		[]string{"PATH=" + strings.Join(append(path, "/usr/local/bin", "/usr/bin", "/bin"), ":")})
 }
 
 func unavailable(format string, args ...any) error {

@@ -29,13 +29,18 @@ func must(t *testing.T, err error) {
 // python returns a command that runs code in the real interpreter.
 func python(t *testing.T, code string, args ...string) Command {
 	t.Helper()
-	where, err := exec.Command("python3", "-c", "import os, sys; print(os.path.realpath(sys.executable)); print(sys.base_prefix)").Output()
-	if err = cmp.Or(Sandbox{}.Check(), err); err != nil && os.Getenv("CI") == "" {
+	where, err := exec.Command("python3", "-c",
+		"import os, sys; print(os.path.realpath(sys.executable)); print(sys.base_prefix)").Output()
+	err = cmp.Or(Sandbox{}.Check(), err)
+	if err != nil && os.Getenv("CI") == "" {
 		t.Skipf("the sandbox and python3 are needed: %v", err)
 	}
 	must(t, err)
 	program, prefix, _ := strings.Cut(strings.TrimSpace(string(where)), "\n")
-	return Command{Args: append([]string{program, "-S", "-u", "-c", code}, args...), Folder: t.TempDir(), Readable: []string{program, filepath.Join(prefix, "lib")}}
+	return Command{
+		Args: append([]string{program, "-S", "-u", "-c", code}, args...), Folder: t.TempDir(),
+		Readable: []string{program, filepath.Join(prefix, "lib")},
+	}
 }
 
 func begin(t *testing.T, s Sandbox, c Command) (*Process, *bufio.Reader) {
@@ -119,7 +124,10 @@ func neighbours(t *testing.T) (args []string, library string) {
 	t.Cleanup(func() {
 		_ = errors.Join(tcp.Close(), udp.Close(), stream.Close(), datagrams.Close(), other.Process.Kill(), other.Wait())
 	})
-	return []string{outside, library, strconv.Itoa(other.Process.Pid), strconv.Itoa(tcp.Addr().(*net.TCPAddr).Port), strconv.Itoa(udp.LocalAddr().(*net.UDPAddr).Port)}, library
+	return []string{
+		outside, library, strconv.Itoa(other.Process.Pid), strconv.Itoa(tcp.Addr().(*net.TCPAddr).Port),
+		strconv.Itoa(udp.LocalAddr().(*net.UDPAddr).Port),
+	}, library
 }
 
 func TestEachRule(t *testing.T) {
@@ -161,13 +169,16 @@ print(*sorted(os.environ), [fd for fd in range(1024) if os.path.exists(fd)], sum
 func TestLimits(t *testing.T) {
 	s := Sandbox{Limits: Limits{Memory: 100 << 20, File: 1 << 20, Folder: 4 << 20, Processes: 8, Threads: 16}}
 	for want, code := range map[string]string{
-		"MemoryError":                 "bytearray(200 << 20)",
-		"File too large":              "open('a', 'wb').write(bytes(2 << 20))",
-		"100 MiB of memory":           "os.fork(); held = b'x' * (70 << 20); time.sleep(100)",
-		"limit of 100 MiB":            "import mmap; held = mmap.mmap(-1, 120 << 20)\nfor _ in range(120): held.write(bytes(1 << 20))\ntime.sleep(100)",
-		"8 processes":                 "for _ in range(4): os.fork()\ntime.sleep(100)",
-		"16 threads":                  "import threading; threading.stack_size(1 << 18)\nfor _ in range(20): threading.Thread(target=time.sleep, args=[100]).start()",
-		"4 MiB in the scratch":        "import tempfile; held = []\nfor i in range(1000): held.append(tempfile.TemporaryFile()); held[i].write(bytes(1 << 19)); time.sleep(0.01)",
+		"MemoryError":       "bytearray(200 << 20)",
+		"File too large":    "open('a', 'wb').write(bytes(2 << 20))",
+		"100 MiB of memory": "os.fork(); held = b'x' * (70 << 20); time.sleep(100)",
+		"limit of 100 MiB": "import mmap; held = mmap.mmap(-1, 120 << 20)\nfor _ in range(120): " +
+			"held.write(bytes(1 << 20))\ntime.sleep(100)",
+		"8 processes": "for _ in range(4): os.fork()\ntime.sleep(100)",
+		"16 threads": "import threading; threading.stack_size(1 << 18)\nfor _ in range(20): " +
+			"threading.Thread(target=time.sleep, args=[100]).start()",
+		"4 MiB in the scratch": "import tempfile; held = []\nfor i in range(1000): " +
+			"held.append(tempfile.TemporaryFile()); held[i].write(bytes(1 << 19)); time.sleep(0.01)",
 		"4 MiB in the scratch folder": "for i in range(1000): open(str(i), 'wb').write(bytes(1 << 19)); time.sleep(0.01)",
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -242,7 +253,8 @@ func TestAFrozenProgramStandsStill(t *testing.T) {
 		state string
 	}{{p.Freeze, "State:\tT"}, {p.Thaw, "State:\tR"}} {
 		step.do()
-		for deadline := time.Now().Add(time.Minute); !strings.Contains(procFile(p.cmd.Process.Pid, "status"), step.state); time.Sleep(time.Millisecond) {
+		for deadline := time.Now().Add(time.Minute); !strings.Contains(procFile(p.cmd.Process.Pid, "status"),
+			step.state); time.Sleep(time.Millisecond) {
 			if time.Now().After(deadline) {
 				t.Fatalf("it never had the %s", step.state)
 			}
@@ -264,7 +276,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"could not be started: running it: no su": {Sandbox{}, missing},
 	} {
 		attempt.Output = os.Stdout
-		if _, err := attempt.Start(attempt.Command); agora.CodeOf(err) != agora.CodeUnavailable || !strings.Contains(fmt.Sprint(err), words) {
+		if _, err := attempt.Start(attempt.Command); agora.CodeOf(err) != agora.CodeUnavailable ||
+			!strings.Contains(fmt.Sprint(err), words) {
 			t.Errorf("got %v, want %q", err, words)
 		}
 	}

@@ -89,7 +89,8 @@ func (w *folderWatch) passed(processes []int) string {
 		return ""
 	}
 	before := *w
-	switch w.measure(processes); {
+	w.measure(processes)
+	switch {
 	case w.bytes > max(w.limit, before.bytes):
 		return "the limit of " + Size(w.limit) + " in the scratch folder"
 	case w.files > max(maxFiles, before.files):

@@ -40,7 +40,8 @@ func Check(command string) error {
 }
 
 func refusal(what string) error {
-	return agora.Errorf(agora.CodeInvalid, "bash runs one command or a pipeline of two, and this is %s: write it as a cell with eval", what)
+	return agora.Errorf(agora.CodeInvalid,
+		"bash runs one command or a pipeline of two, and this is %s: write it as a cell with eval", what)
 }
 
 // construct names the first thing that makes a program of a command, or returns "".

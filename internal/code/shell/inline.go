@@ -19,7 +19,13 @@ var (
 	posixShell   = interpreter{inline: "c", valued: "oO"}
 	javaScript   = interpreter{inline: "ep", long: []string{"--eval", "--print"}, valued: "r"}
 	interpreters = map[string]interpreter{
-		"sh": posixShell, "bash": posixShell, "dash": posixShell, "ash": posixShell, "zsh": posixShell, "ksh": posixShell, "$": posixShell,
+		"sh":     posixShell,
+		"bash":   posixShell,
+		"dash":   posixShell,
+		"ash":    posixShell,
+		"zsh":    posixShell,
+		"ksh":    posixShell,
+		"$":      posixShell,
 		"python": {inline: "c", valued: "WX", module: "m"},
 		"node":   javaScript, "nodejs": javaScript, "bun": javaScript,
 		"perl": {inline: "eE", valued: "MI"}, "ruby": {inline: "e", valued: "rI"}, "php": {inline: "r"}, "lua": {inline: "e"},
@@ -38,12 +44,15 @@ func isInline(words []string, piped bool) bool {
 		return known.isInline(words[1:], piped)
 	}
 	if name == "find" {
-		exec := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-exec") || strings.HasPrefix(word, "-ok") })
+		exec := slices.IndexFunc(words, func(word string) bool {
+			return strings.HasPrefix(word, "-exec") || strings.HasPrefix(word, "-ok")
+		})
 		return exec >= 0 && isInline(words[exec+1:], false)
 	}
 	for i := 1; i < len(words) && slices.Contains(wrappers, name); i++ {
 		// A wrapper among the arguments is covered by this very loop.
-		if inner := path.Base(words[i]); !slices.Contains(wrappers, inner) && inner != "$" && isInline(words[i:], piped && name != "xargs") {
+		inner := path.Base(words[i])
+		if !slices.Contains(wrappers, inner) && inner != "$" && isInline(words[i:], piped && name != "xargs") {
 			return true
 		}
 	}

@@ -19,9 +19,12 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func TestOneCommandOrTwoStagesAreAccepted(t *testing.T) {
 	for _, command := range []string{
-		"ls", "ls;", "  wc -l a.txt\n", "sort a | uniq -c > b 2>&1", "A=1 env", "echo $((1 + 2)) ${HOME}", "ls # for x in y; do",
-		`echo "a | b | c && for"`, `grep -e 'if; then' a`, `echo \; \| \|`, "awk '{print $1}' a", "python3 sum.py -c 3", "cat a | python3 sum.py",
-		"python3 -m pytest -c a.ini", "python3 --version", "node app.js -e", "echo python3 -c", "grep -c bash a", "ls | xargs python3", "timeout 5 ls -c",
+		"ls", "ls;", "  wc -l a.txt\n", "sort a | uniq -c > b 2>&1", "A=1 env", "echo $((1 + 2)) ${HOME}",
+		"ls # for x in y; do",
+		`echo "a | b | c && for"`, `grep -e 'if; then' a`, `echo \; \| \|`, "awk '{print $1}' a", "python3 sum.py -c 3",
+		"cat a | python3 sum.py",
+		"python3 -m pytest -c a.ini", "python3 --version", "node app.js -e", "echo python3 -c", "grep -c bash a",
+		"ls | xargs python3", "timeout 5 ls -c",
 		"find . -name eval", "echo x | node --version",
 	} {
 		if err := shell.Check(command); err != nil {
@@ -44,13 +47,16 @@ func TestAProgramIsSentToEval(t *testing.T) {
 		"cannot be parsed": {"echo 'a", "ls |", strings.Repeat("$(", 4000)},
 		"more than 8192":   {strings.Repeat("a", 9000)},
 		"an inline script": {
-			"python3 -c 'print(1)'", "/usr/bin/python3.11 -Ic1", "python -X utf8 -c 1", "node -e 1", "node --eval=1", "node -p 1", "bash -lc ls",
-			`"s"'h' -c ls`, "perl -ne print", "eval ls", "env A=1 timeout 5 python3 -c 1", "ls | xargs sh -c ls", "echo 'print(1)' | python3",
+			"python3 -c 'print(1)'", "/usr/bin/python3.11 -Ic1", "python -X utf8 -c 1", "node -e 1", "node --eval=1",
+			"node -p 1", "bash -lc ls",
+			`"s"'h' -c ls`, "perl -ne print", "eval ls", "env A=1 timeout 5 python3 -c 1", "ls | xargs sh -c ls",
+			"echo 'print(1)' | python3",
 			"echo ls | bash -", "find . -exec sh -c ls ';'", "$SHELL -c ls",
 		},
 	} {
 		for _, command := range commands {
-			if err := shell.Check(command); agora.CodeOf(err) != agora.CodeInvalid || !strings.Contains(err.Error(), what) || !strings.Contains(err.Error(), "eval") {
+			if err := shell.Check(command); agora.CodeOf(err) != agora.CodeInvalid || !strings.Contains(err.Error(), what) ||
+				!strings.Contains(err.Error(), "eval") {
 				t.Errorf("%.50s: got %v, want %q", command, err, what)
 			}
 		}
@@ -87,7 +93,8 @@ func TestCommands(t *testing.T) {
 		}
 	}
 	long, _ := s.Run(t.Context(), shell.Command{Line: "seq 1000000"})
-	if len(long.Output) > 33<<10 || !strings.HasPrefix(long.Output, "1\n2\n") || !strings.HasSuffix(long.Output, "\n1000000\n") {
+	if len(long.Output) > 33<<10 || !strings.HasPrefix(long.Output, "1\n2\n") ||
+		!strings.HasSuffix(long.Output, "\n1000000\n") {
 		t.Errorf("kept %d bytes: %.20q", len(long.Output), long.Output)
 	}
 }
@@ -105,7 +112,8 @@ func TestATerminalIsWrittenResizedAndKilled(t *testing.T) {
 		_, _ = io.WriteString(terminal, keys)
 		for all := ""; !strings.HasSuffix(all, shown); {
 			next, err := screen.ReadByte()
-			if all += string(next); err != nil || strings.Contains(all, "bash:") {
+			all += string(next)
+			if err != nil || strings.Contains(all, "bash:") {
 				t.Fatalf("after %q came %q (%v), want %q", keys, all, err, shown)
 			}
 		}

@@ -34,7 +34,8 @@ func (s Shell) open(size Size, env []string, args ...string) (*Terminal, error) 
 	}
 	defer its.Close()
 	t := &Terminal{screen: screen}
-	if err = t.Resize(size); err == nil {
+	err = t.Resize(size)
+	if err == nil {
 		t.process, err = s.bash(sandbox.Command{Env: env, Input: its, Output: its, Terminal: true}, args...)
 	}
 	if err != nil {

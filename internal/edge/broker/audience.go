@@ -50,7 +50,8 @@ func (a *audience) survey(s *server.Server) error {
 func (a *audience) noteLasting(body []byte) {
 	subscription := packets.SubscribePacket{FixedHeader: packets.FixedHeader{RemainingLength: len(body)}}
 	// The core refuses one that is malformed.
-	if subscription.Unpack(bytes.NewReader(body)) == nil && slices.ContainsFunc(subscription.Topics, mayMatchEvents.MatchString) {
+	if subscription.Unpack(bytes.NewReader(body)) == nil &&
+		slices.ContainsFunc(subscription.Topics, mayMatchEvents.MatchString) {
 		a.absent.Store(true)
 	}
 }

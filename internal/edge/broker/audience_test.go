@@ -8,8 +8,12 @@ import (
 
 func TestOnlyASubscriptionToEventsIsAnAudience(t *testing.T) {
 	for filter, want := range map[string]bool{
-		"agora/v1/fair/events": true, "agora/v1/+/events": true, "agora/v1/fair/+": true, "#": true, "agora/v1/fair/events/#": true,
-		"agora/v1/fair/to/moe": false, "agora/v1/+/+/+": false,
+		"agora/v1/fair/events":   true,
+		"agora/v1/+/events":      true,
+		"agora/v1/fair/+":        true,
+		"#":                      true,
+		"agora/v1/fair/events/#": true,
+		"agora/v1/fair/to/moe":   false, "agora/v1/+/+/+": false,
 	} {
 		t.Run(filter, func(t *testing.T) {
 			t.Parallel()
@@ -22,7 +26,9 @@ func TestOnlyASubscriptionToEventsIsAnAudience(t *testing.T) {
 			left.Close()
 			restarted := mustStart(t, o, maxBacklog)
 
-			for when, b := range map[string]*Broker{"while connected": connected, "after leaving": left, "after a restart": restarted} {
+			for when, b := range map[string]*Broker{
+				"while connected": connected, "after leaving": left, "after a restart": restarted,
+			} {
 				if b.Watched("fair") != want {
 					t.Errorf("%s, watched is %t", when, !want)
 				}

@@ -12,7 +12,9 @@ import (
 
 func backlogOf(t *testing.T, b *Broker) server.StreamDetail {
 	t.Helper()
-	account, err := b.core.server.JszAccount(&server.JSzOptions{Account: server.DEFAULT_GLOBAL_ACCOUNT, Streams: true, Consumer: true})
+	account, err := b.core.server.JszAccount(&server.JSzOptions{
+		Account: server.DEFAULT_GLOBAL_ACCOUNT, Streams: true, Consumer: true,
+	})
 	must(t, err)
 	at := slices.IndexFunc(account.Streams, func(s server.StreamDetail) bool { return s.Name == backlogStream })
 	if at < 0 {

@@ -17,7 +17,9 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func options(t *testing.T) Options {
-	return Options{Addr: "127.0.0.1:0", StoreDir: filepath.Join(t.TempDir(), "not", "there"), Logger: slog.New(slog.DiscardHandler)}
+	return Options{
+		Addr: "127.0.0.1:0", StoreDir: filepath.Join(t.TempDir(), "not", "there"), Logger: slog.New(slog.DiscardHandler),
+	}
 }
 
 func mustStart(t *testing.T, o Options, backlog int64) *Broker {

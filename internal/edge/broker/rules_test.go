@@ -113,7 +113,10 @@ func TestViewerIsNoAgent(t *testing.T) {
 }
 
 func TestNobodyElseCanReadATopic(t *testing.T) {
-	wildcards := []string{"#", "agora/#", "agora/v1/+/+/+", "agora/v1/+/to/+", "agora/v1/+/events", "agora/v1/bazaar/to/*", "agora/>", "$MQTT/sub/#", "$JS/#", "$SYS/#"}
+	wildcards := []string{
+		"#", "agora/#", "agora/v1/+/+/+", "agora/v1/+/to/+", "agora/v1/+/events", "agora/v1/bazaar/to/*", "agora/>",
+		"$MQTT/sub/#", "$JS/#", "$SYS/#",
+	}
 	onBothBrokers(t, func(g guarded) {
 		clients := map[string]*mqtttest.Client{theServer: g.connect(theServer), "nikos": g.connect("nikos")}
 		for snoop, own := range map[string]string{"moe": topic("to", "moe"), "viewer": events} {
@@ -182,7 +185,9 @@ func TestClientIDTakesOverNoSession(t *testing.T) {
 func TestBadLoginsAreRefused(t *testing.T) {
 	onBothBrokers(t, func(g guarded) {
 		for _, url := range []string{g.url, g.serverURL} {
-			for _, login := range [][2]string{{"", ""}, {"nikos", ""}, {"nikos", "guess"}, {theServer, "guess"}, {string(unrestricted), "guess"}} {
+			for _, login := range [][2]string{
+				{"", ""}, {"nikos", ""}, {"nikos", "guess"}, {theServer, "guess"}, {string(unrestricted), "guess"},
+			} {
 				expectRefusal(g.T, url, mqtttest.Login(login[0], login[1]))
 			}
 		}

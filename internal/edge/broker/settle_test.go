@@ -25,7 +25,8 @@ func TestStopAmidCleanSessionsKeepsBacklogAndDropsThem(t *testing.T) {
 
 	b = mustStart(t, o, maxBacklog)
 	if kept := backlogOf(t, b).State; kept.Msgs != messages || kept.Consumers != 1 {
-		t.Fatalf("%d messages and %d subscriptions were kept, want %d and the persistent one", kept.Msgs, kept.Consumers, messages)
+		t.Fatalf("%d messages and %d subscriptions were kept, want %d and the persistent one",
+			kept.Msgs, kept.Consumers, messages)
 	}
 	returned := mqtttest.Subscribe(t, b.Addr(), "news", mqtttest.Persistent("away"))
 	for n := range messages {

@@ -42,7 +42,8 @@ func create(t *testing.T, keeper *access.Keeper, role access.Role, agoraName, ag
 func asServer(t *testing.T, b *Broker, filter string) *mqtttest.Client {
 	t.Helper()
 	url, user, password, config := b.Client()
-	return mqtttest.Subscribe(t, url, filter, mqtttest.Login(user, password), mqtttest.TLS(config), mqtttest.Persistent(theServer))
+	return mqtttest.Subscribe(t, url, filter, mqtttest.Login(user, password), mqtttest.TLS(config),
+		mqtttest.Persistent(theServer))
 }
 
 func TestFirstTokenClosesAnOpenBroker(t *testing.T) {
@@ -79,7 +80,8 @@ func TestRevocationDropsOnlyThatToken(t *testing.T) {
 	server.Publish(topic("to", "nikos"), "news")
 	expect(t, spared, "news")
 	// The session is the agent's, and not the token's.
-	expect(t, mqtttest.Subscribe(t, b.Addr(), topic("to", "nikos"), mqtttest.Login("nikos", fresh), mqtttest.Persistent("shop")), "news")
+	expect(t, mqtttest.Subscribe(t, b.Addr(), topic("to", "nikos"), mqtttest.Login("nikos", fresh),
+		mqtttest.Persistent("shop")), "news")
 }
 
 func TestAgentTokenHoldsForOneNameInOneAgora(t *testing.T) {

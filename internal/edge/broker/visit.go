@@ -71,7 +71,8 @@ func (v *visit) pass(ctx context.Context) (pass, error) {
 func (v *visit) admit(ctx context.Context) (inner net.Conn, err error) {
 	_ = v.client.SetDeadline(time.Now().Add(greetingTimeout))
 	defer func() { _ = v.client.SetDeadline(time.Time{}) }()
-	if v.greeting, err = readGreeting(v.incoming); err != nil {
+	v.greeting, err = readGreeting(v.incoming)
+	if err != nil {
 		if errors.Is(err, errVersion) {
 			refuse(v.client, packets.ErrRefusedBadProtocolVersion)
 		}

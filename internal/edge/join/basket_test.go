@@ -8,7 +8,8 @@ import (
 func TestABuyerCountsEveryReceiptOfABasket(t *testing.T) {
 	for _, held := range []bool{false, true} {
 		t.Run(fmt.Sprint("held ", held), func(t *testing.T) {
-			w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}, {"item": "ouzo", "price": 2}]}`)
+			w := workspace(t, "Xenos").Set(file("Moe"),
+				`{"catalog": [{"item": "raki", "price": 10}, {"item": "ouzo", "price": 2}]}`)
 			m := serve(t, w.Set(file("Xenos"), fmt.Sprintf(`{"goals": ["raki", "ouzo"], "approval": "%v"}`, held)))
 			o, model := m.withModel(m.options("Xenos"), ask("Moe", "raki")+","+ask("Moe", "ouzo"),
 				`{"action": "BUY", "offerIds": ["o1", "o2"]}`)

@@ -143,7 +143,9 @@ func (b *buyer) record(entries []engine.Entry) {
 func (b *buyer) evaluate(ctx context.Context) (result engine.Evaluated) {
 	c, at := b.conversation, b.clock.moment()
 	state, _ := b.Agora.Flow.State(c.State)
-	instructions := agent.Instructions{System: b.Agent.System, Agora: b.Agora.Prompt, Task: b.Agent.Task, State: state.Prompt}
+	instructions := agent.Instructions{
+		System: b.Agent.System, Agora: b.Agora.Prompt, Task: b.Agent.Task, State: state.Prompt,
+	}
 	if c.Mandate.BuiltinPlanner {
 		instructions.State = agent.Instruction{} // it is advice on planning, and no part of what is wanted
 	}

@@ -31,7 +31,9 @@ func TestJoinedAgentsHaggleWithEachOther(t *testing.T) {
 func TestABuyerAsksACrowdAllAtOnce(t *testing.T) {
 	w := workspace(t, "Xenos").Set(file("Xenos"), rakiBuyer)
 	for price := 3; price < 15; price++ {
-		w.With(worktest.Files{file(fmt.Sprint("Stall ", price)): fmt.Sprintf(`{"catalog": [{"item": "raki", "price": %d}]}`, price)})
+		w.With(worktest.Files{
+			file(fmt.Sprint("Stall ", price)): fmt.Sprintf(`{"catalog": [{"item": "raki", "price": %d}]}`, price),
+		})
 	}
 	m := serve(t, w)
 	equal(t, "outcome", verdict(m.buy(m.options("Xenos")).Summary), "success 3.00")
@@ -47,7 +49,8 @@ func TestABuyerWhoseGoalIsOutOfReachLeaves(t *testing.T) {
 func TestAModelBuyersPlanIsDeferredAsAHostedOnes(t *testing.T) {
 	m := serve(t, workspace(t, "Xenos").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer))
 	const buy = `{"action": "BUY", "targetAgent": "Moe", "topic": "raki"}`
-	o, model := m.withModel(m.options("Xenos"), `{"action": "QUERY", "targetAgent": "*", "topic": "raki"},`+buy, `{"action": "STEAL"},`+buy, buy)
+	o, model := m.withModel(m.options("Xenos"), `{"action": "QUERY", "targetAgent": "*", "topic": "raki"},`+buy,
+		`{"action": "STEAL"},`+buy, buy)
 	outcome := m.buy(o)
 	equal(t, "outcome", verdict(outcome.Summary), "success 10.00")
 	equal(t, "plans", outcome.Steps, 3)
@@ -73,7 +76,8 @@ func TestABuyerSitsOutAnApprovalAndAPause(t *testing.T) {
 	finish := m.startBuying(m.options("Xenos"))
 	m.awaitLog("waiting for a person", 1)
 	must(m.executor.Pause(m.ctx, "Xenos", heraklion))
-	must(m.executor.Decide(m.ctx, heraklion, must(m.executor.Approvals(m.ctx, heraklion, executor.Page{})).Items[0].ID, true))
+	must(m.executor.Decide(m.ctx, heraklion,
+		must(m.executor.Approvals(m.ctx, heraklion, executor.Page{})).Items[0].ID, true))
 	m.awaitLog("waiting to be run again", 1)
 	must(m.executor.Start(m.ctx, "Xenos", heraklion))
 	equal(t, "outcome", verdict(finish().Summary), "success 19.50")
@@ -92,8 +96,10 @@ func TestABuyerThatTheServerDoesNotExpectSaysWhy(t *testing.T) {
 // interrupted is a market on which Xenos wants four bottles, and whose process ended after buying Moe's three.
 func interrupted(t *testing.T) *market {
 	m := serve(t, workspace(t, "Xenos").Set(file("Xenos"), `{"budget": 50, "goals": [{"item": "raki", "quantity": 4}]}`).
-		Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 1, "stock": 3}]}`).Set(file("Joe"), `{"catalog": [{"item": "raki", "price": 10}]}`))
-	o, _ := m.withModel(m.options("Xenos"), `{"action": "QUERY", "targetAgent": "Moe", "topic": "raki", "quantity": 3}`, `{"action": "BUY", "topic": "raki"}`, `{`)
+		Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 1, "stock": 3}]}`).
+		Set(file("Joe"), `{"catalog": [{"item": "raki", "price": 10}]}`))
+	o, _ := m.withModel(m.options("Xenos"), `{"action": "QUERY", "targetAgent": "Moe", "topic": "raki", "quantity": 3}`,
+		`{"action": "BUY", "topic": "raki"}`, `{`)
 	if outcome, err := Buy(m.ctx, o); err == nil || len(outcome.Receipts) != 1 {
 		t.Fatalf("the first run ended with %+v, %v", outcome, err)
 	}
@@ -111,7 +117,8 @@ func TestARestartedBuyerWaitsForItsPendingApproval(t *testing.T) {
 		t.Run(fmt.Sprint(approve), func(t *testing.T) {
 			w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}]}`)
 			w.Set(file("Joe"), `{"catalog": [{"item": "raki", "price": 12}, {"item": "ouzo", "price": 2}]}`)
-			m := serve(t, w.Set(file("Xenos"), `{"goals": [{"item": "raki"}, {"item": "ouzo"}], "approval": "$seller == 'Moe'"}`))
+			m := serve(t,
+				w.Set(file("Xenos"), `{"goals": [{"item": "raki"}, {"item": "ouzo"}], "approval": "$seller == 'Moe'"}`))
 			first, stop := context.WithCancel(m.ctx)
 			var running sync.WaitGroup
 			running.Go(func() { _, _ = Buy(first, m.options("Xenos")) })
@@ -136,7 +143,8 @@ func TestABuyerDoesNotCountThePurchasesOfAClearedMission(t *testing.T) {
 }
 
 func TestAHeldPurchaseDefersTheRestOfThePlan(t *testing.T) {
-	w := workspace(t, "Xenos").Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}, {"item": "ouzo", "price": 2}]}`)
+	w := workspace(t, "Xenos").Set(file("Moe"),
+		`{"catalog": [{"item": "raki", "price": 10}, {"item": "ouzo", "price": 2}]}`)
 	m := serve(t, w.Set(file("Xenos"), `{"goals": [{"item": "raki"}, {"item": "ouzo"}], "approval": "$total > 9"}`))
 	const buyOuzo = `{"action": "BUY", "topic": "ouzo"}`
 	o, model := m.withModel(m.options("Xenos"), ask("Moe", "raki")+","+ask("Moe", "ouzo"),
@@ -192,7 +200,9 @@ func TestAModelBuyerReadsOffersInTheAgorasOrder(t *testing.T) {
 }
 
 func TestAStrictBuyerKnowsLotsFromPriceLists(t *testing.T) {
-	offers := []agora.Offer{{ID: "o1", Seller: "Moe", Items: []agora.Item{{Item: "Eggs", Quantity: 12}, {Item: "raki", Quantity: 2}}}}
+	offers := []agora.Offer{
+		{ID: "o1", Seller: "Moe", Items: []agora.Item{{Item: "Eggs", Quantity: 12}, {Item: "raki", Quantity: 2}}},
+	}
 	quote := func(seller string, lot int64) agent.Line {
 		ware := agora.Ware{Item: agora.Item{Item: "eggs", Quantity: lot}}
 		return agent.Line{Message: agora.Message{From: seller, Prices: []agora.Quote{{Ware: ware}}}}
@@ -206,7 +216,8 @@ func TestABuyerPlansAroundWhatOnlyTheMarketsFlowForbids(t *testing.T) {
 		{"name": "entering", "actions": "QUERY"}, "waiting-for-offers", "success", "failure"]}`})
 	m := serve(t, w)
 	own := worktest.Heraklion(t).Set(file("Xenos"), rakiBuyer)
-	o, _ := m.withModel(m.optionsFrom(own.Dir, "Xenos"), `{"action": "WAIT"}`, ask("Moe", "raki"), `{"action": "BUY", "topic": "raki"}`)
+	o, _ := m.withModel(m.optionsFrom(own.Dir, "Xenos"), `{"action": "WAIT"}`, ask("Moe", "raki"),
+		`{"action": "BUY", "topic": "raki"}`)
 	equal(t, "outcome", verdict(m.buy(o).Summary), "success 10.00")
 }
 
@@ -224,11 +235,15 @@ func TestABuyerHearsASellersSecondReply(t *testing.T) {
 					return nil
 				}
 				if first != "" {
-					offer := agora.Offer{Items: []agora.Item{{Item: "raki", Quantity: 1}}, Total: m.options("Moe").Agora.Rules.Currency.FromMinor(650)}
-					_ = p.send(ctx, agora.Message{ID: p.newID(), Action: agora.ActionOffer, ReplyTo: first, Offers: []agora.Offer{offer}})
+					offer := agora.Offer{
+						Items: []agora.Item{{Item: "raki", Quantity: 1}}, Total: m.options("Moe").Agora.Rules.Currency.FromMinor(650),
+					}
+					_ = p.send(ctx,
+						agora.Message{ID: p.newID(), Action: agora.ActionOffer, ReplyTo: first, Offers: []agora.Offer{offer}})
 				}
 				first = question.ID
-				return p.send(ctx, agora.Message{ID: p.newID(), Action: agora.ActionAnswer, ReplyTo: question.ID, Text: "Let me look."})
+				return p.send(ctx,
+					agora.Message{ID: p.newID(), Action: agora.ActionAnswer, ReplyTo: question.ID, Text: "Let me look."})
 			})
 			return err
 		})

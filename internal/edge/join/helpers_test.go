@@ -96,7 +96,8 @@ func brokerOnly(t *testing.T, w worktest.Workspace) *market {
 	m := &market{T: t, ctx: ctx, dir: w.Dir}
 	m.log = slog.New(slog.NewTextHandler(&m.journal, nil))
 	t.Cleanup(func() {
-		if cancel(); t.Failed() {
+		cancel()
+		if t.Failed() {
 			t.Log(m.journal.String())
 		}
 	})
@@ -168,7 +169,8 @@ func (m *market) withReplies(o Options, contents ...string) (Options, *llmtest.S
 		replies = append(replies, llmtest.Reply{Content: content, PromptTokens: 90, ResponseTokens: 10})
 	}
 	server := llmtest.OpenAI(m, llmtest.Script(replies...))
-	o.Agent.Model, o.Model = "scripted", must(llm.New(llm.Config{Provider: "openai", Model: "scripted", BaseURL: server.URL, ReplyMode: llm.ReplyText}))
+	o.Agent.Model, o.Model = "scripted",
+		must(llm.New(llm.Config{Provider: "openai", Model: "scripted", BaseURL: server.URL, ReplyMode: llm.ReplyText}))
 	return o, server
 }
 
@@ -232,7 +234,8 @@ func (m *market) startBuying(o Options) (finish func() Outcome) {
 			m.Fatal(err)
 		}
 		if outcome.Closed == "" {
-			equal(m, "the market's verdict", verdict(must(m.executor.File(m.ctx, o.Agent.Name, heraklion)).Summary), verdict(outcome.Summary))
+			equal(m, "the market's verdict", verdict(must(m.executor.File(m.ctx, o.Agent.Name, heraklion)).Summary),
+				verdict(outcome.Summary))
 		}
 		return outcome
 	}

@@ -15,7 +15,8 @@ func (b *buyer) noteHold(buy, notice agora.Message) *engine.Hold {
 	b.held[notice.ApprovalID] = buy
 	hold := &engine.Hold{ApprovalID: notice.ApprovalID, Buy: buy.ID}
 	named := notice.NamedOffers()
-	offers := slices.DeleteFunc(slices.Clone(b.conversation.Offers), func(o agora.Offer) bool { return !slices.Contains(named, o.ID) })
+	offers := slices.DeleteFunc(slices.Clone(b.conversation.Offers),
+		func(o agora.Offer) bool { return !slices.Contains(named, o.ID) })
 	if len(offers) > 0 {
 		hold.Offer, hold.Rest = offers[0], offers[1:]
 	}

@@ -44,12 +44,13 @@ func ClientID(agoraName, agentName string) string {
 }
 
 func (o Options) mind() think.Mind {
-	return think.Mind{Model: o.Agent.Model, Bench: o.Bench.In(o.Agora.Folder, o.Agora.Dir), Bill: new(think.Bill), Find: func(name string) (*llm.Model, error) {
-		if name == o.Agent.Model {
-			return o.Model, nil
-		}
-		return o.Models(name)
-	}}
+	return think.Mind{Model: o.Agent.Model, Bench: o.Bench.In(o.Agora.Folder, o.Agora.Dir), Bill: new(think.Bill),
+		Find: func(name string) (*llm.Model, error) {
+			if name == o.Agent.Model {
+				return o.Model, nil
+			}
+			return o.Models(name)
+		}}
 }
 
 // state completes the variables that the agent's instructions can name.
@@ -61,7 +62,9 @@ func (o Options) state(variables map[string]any) agent.State {
 // turnedAway explains an ERROR that leaves the agent nothing to do here.
 func (o Options) turnedAway(refusal agora.Message) error {
 	if refusal.Code == agora.CodeNameTaken {
-		return agora.Errorf(agora.CodeBadConfig, `the server refuses %s: %s. To run it here instead, mark it "remote": true on the server, and start that again`, o.Agent.Name, refusal.Text)
+		return agora.Errorf(agora.CodeBadConfig,
+			`the server refuses %s: %s. To run it here instead, mark it "remote": true on the server, and start that again`,
+			o.Agent.Name, refusal.Text)
 	}
 	return agora.Errorf(refusal.Code, "the server refuses %s: %s", o.Agent.Name, refusal.Text)
 }

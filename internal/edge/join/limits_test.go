@@ -13,7 +13,9 @@ import (
 // costly gives a seller a model that declines every question, and takes some tokens for each.
 func (m *market) costly(o Options, tokens int) (Options, *llmtest.Server) {
 	server := llmtest.OpenAI(m, func(llmtest.Request) llmtest.Reply {
-		return llmtest.Reply{Content: `{"actions": [{"action": "ANSWER", "text": "No."}]}`, PromptTokens: tokens - 1, ResponseTokens: 1}
+		return llmtest.Reply{
+			Content: `{"actions": [{"action": "ANSWER", "text": "No."}]}`, PromptTokens: tokens - 1, ResponseTokens: 1,
+		}
 	})
 	o.Agent.Model = "costly"
 	o.Model = must(llm.New(llm.Config{Provider: "openai", Model: "costly", BaseURL: server.URL, ReplyMode: llm.ReplyText}))
@@ -24,7 +26,8 @@ func TestAModelSellerWithoutLimitsHasTheDefaultOnes(t *testing.T) {
 	m := serve(t, workspace(t, "Moe", "Xenos").Set(file("Moe"), raki).Set(file("Xenos"), rakiBuyer))
 	seller, model := m.costly(m.options("Moe"), agent.DefaultSellerTokens/2)
 	m.open(seller)
-	buyer, _ := m.withModel(m.options("Xenos"), strings.Repeat(ask("Moe", "raki")+",", 3)+ask("Moe", "raki"), `{"action": "LEAVE"}`)
+	buyer, _ := m.withModel(m.options("Xenos"), strings.Repeat(ask("Moe", "raki")+",", 3)+ask("Moe", "raki"),
+		`{"action": "LEAVE"}`)
 	m.buy(buyer)
 	equal(t, "calls", len(model.Requests()), 2)
 	m.awaitLog(fmt.Sprintf("the limit of %d tokens was reached", agent.DefaultSellerTokens), 2)

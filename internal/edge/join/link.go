@@ -51,7 +51,8 @@ func newLink(o Options) *link {
 		options: *o.Client, log: o.Logger, from: topic("from"), to: topic("to"), presence: topic("presence"),
 		incoming: make(chan mqtt.Message, backlog), outgoing: make(chan []byte), forgotten: make(chan struct{}, 1),
 	}
-	l.options.SetCleanSession(false).SetAutoAckDisabled(true).SetAutoReconnect(false).SetWill(l.presence, "offline", atLeastOnce, true)
+	l.options.SetCleanSession(false).SetAutoAckDisabled(true).SetAutoReconnect(false).
+		SetWill(l.presence, "offline", atLeastOnce, true)
 	return l
 }
 
@@ -70,7 +71,8 @@ func (l *link) run(ctx context.Context) error {
 		case ctx.Err() != nil:
 			return nil
 		case !welcomed && isRefusal(err):
-			return fmt.Errorf("the broker refuses the user %q (%w): check --broker-user and the password", l.options.Username, err)
+			return fmt.Errorf("the broker refuses the user %q (%w): check --broker-user and the password",
+				l.options.Username, err)
 		case err.Error() != lastError:
 			lastError = err.Error()
 			l.log.Warn("no connection to the broker; trying again", "error", err)
@@ -83,7 +85,8 @@ func (l *link) run(ctx context.Context) error {
 }
 
 func isRefusal(err error) bool {
-	return errors.Is(err, packets.ErrorRefusedNotAuthorised) || errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) || errors.Is(err, errSubscription)
+	return errors.Is(err, packets.ErrorRefusedNotAuthorised) ||
+		errors.Is(err, packets.ErrorRefusedBadUsernameOrPassword) || errors.Is(err, errSubscription)
 }
 
 // connection lasts until it is lost or ctx ends.

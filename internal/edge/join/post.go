@@ -101,7 +101,9 @@ func (p *post) withdrawNothing(ctx context.Context, meanwhile listener) (agora.M
 }
 
 // listen returns the zero message if no reply comes in time. A rate limit is no reply, since a repeat may pass it.
-func (p *post) listen(ctx context.Context, id string, patience time.Duration, meanwhile listener) (reply agora.Message, err error) {
+func (p *post) listen(
+	ctx context.Context, id string, patience time.Duration, meanwhile listener,
+) (reply agora.Message, err error) {
 	overdue := time.After(patience)
 	for err == nil && reply.Action == "" {
 		select {

@@ -18,7 +18,8 @@ func (s *seller) enter(ctx context.Context) error {
 	if err == nil && (!listed || s.sales.needsStating()) {
 		err = s.register(ctx, now)
 	} else if err == nil && s.sales.Stated == "" {
-		s.Logger.Warn("there is no sales file, so the market's listing and its count of the stock stand; --restock replaces them")
+		s.Logger.Warn(
+			"there is no sales file, so the market's listing and its count of the stock stand; --restock replaces them")
 	}
 	if err == nil {
 		err = s.sales.markStated()
@@ -70,7 +71,8 @@ func (s *seller) predatesSales(at time.Time) bool {
 	return s.Agora.Rules.Simulated() && !at.IsZero() && at.Before(s.sales.Latest)
 }
 
-// renewStock forgets the sales of earlier periods. It registers again, since it may last have listed only what was left.
+// renewStock forgets the sales of earlier periods. It registers again, since it may last have listed only what was
+// left.
 func (s *seller) renewStock(ctx context.Context, period *agora.Period) error {
 	if period == nil || len(s.sales.Sold) == 0 || !s.sales.Latest.Before(period.Begins) {
 		return nil

@@ -31,7 +31,8 @@ type seller struct {
 func Sell(ctx context.Context, o Options) error {
 	shop := o.Agent.Shop
 	if len(shop.Prices) == 0 {
-		return agora.Errorf(agora.CodeBadConfig, `to run here, %s needs a "catalog" with a "price" on every line`, o.Agent.Name)
+		return agora.Errorf(agora.CodeBadConfig,
+			`to run here, %s needs a "catalog" with a "price" on every line`, o.Agent.Name)
 	}
 	if len(shop.Catalog) > agora.MaxWares {
 		return agora.Errorf(agora.CodeBadConfig,
@@ -42,7 +43,9 @@ func Sell(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	s := &seller{Options: o, sales: sales, index: agora.NewDirectory([]agora.Listing{shop.Listing}), clerk: &clerk{Options: o}}
+	s := &seller{
+		Options: o, sales: sales, index: agora.NewDirectory([]agora.Listing{shop.Listing}), clerk: &clerk{Options: o},
+	}
 	s.clock.rules = o.Agora.Rules
 	defer s.answering.Wait()
 	if err := connect(ctx, o, s.trade); !errors.Is(err, context.Canceled) {
@@ -117,7 +120,9 @@ func (s *seller) answerNext(ctx context.Context) error {
 	if err := s.renewStock(ctx, question.Period); err != nil || question.Action == agora.ActionPeriod {
 		return err
 	}
-	stall := agent.Stall{Seller: s.Agent, Rules: s.Agora.Rules, Index: s.index, Wares: s.sales.wares(question.Now), Question: question}
+	stall := agent.Stall{
+		Seller: s.Agent, Rules: s.Agora.Rules, Index: s.index, Wares: s.sales.wares(question.Now), Question: question,
+	}
 	s.answering.Go(func() {
 		// Sending fails only when the seller stops.
 		_ = s.post.send(ctx, s.clerk.answer(ctx, stall, s.post.newID()))

@@ -28,7 +28,8 @@ func TestASellerHagglesDownToItsFloorAndNeverNamesIt(t *testing.T) {
 	m.open(m.options("Moe"))
 	equal(t, "outcome", m.shop(), "success 7.06")
 	for payload := ""; !strings.Contains(payload, `"final":true`); {
-		if payload = string(said.Receive()); strings.Contains(payload, "floor") || strings.Contains(payload, "7.00") {
+		payload = string(said.Receive())
+		if strings.Contains(payload, "floor") || strings.Contains(payload, "7.00") {
 			t.Errorf("the floor got out: %s", payload)
 		}
 	}
@@ -106,7 +107,8 @@ func TestASaleInTheSellersAbsenceIsCounted(t *testing.T) {
 }
 
 func TestAResetThatPutsTheClockBackRestoresTheStock(t *testing.T) {
-	w := workspace(t, "Olivia").Set(file("Olivia"), `{"catalog": [{"item": "red bull", "price": 2.5, "stock": 0, "restock": {"at": "2024-05-22", "stock": 3}}]}`)
+	w := workspace(t, "Olivia").Set(file("Olivia"),
+		`{"catalog": [{"item": "red bull", "price": 2.5, "stock": 0, "restock": {"at": "2024-05-22", "stock": 3}}]}`)
 	m := serve(t, w)
 	m.open(m.options("Olivia"))
 	equal(t, "first outcome", m.shop(), "success 19.50")
@@ -139,7 +141,8 @@ func TestASellerOutlivesItsBroker(t *testing.T) {
 }
 
 func TestAModelSellerIsHeldToItsFloorAndItsLimits(t *testing.T) {
-	m := serve(t, workspace(t, "Moe").Set(file("Moe"), raki).Set(file("Moe"), `{"system": "You are {agent}."}`).Set(file("Xenos"), rakiBuyer))
+	m := serve(t, workspace(t, "Moe").Set(file("Moe"), raki).Set(file("Moe"), `{"system": "You are {agent}."}`).
+		Set(file("Xenos"), rakiBuyer))
 	offer := func(total string) string {
 		return `{"action": "OFFER", "offers": [{"items": [{"item": "raki"}], "total": "` + total + `", "final": true}]}`
 	}
@@ -178,7 +181,8 @@ func TestABuyerIsToldThatTheOnlySellerHasStopped(t *testing.T) {
 
 func TestAJoinedSellerStatesItsTermsAndHagglesInAnotherCurrency(t *testing.T) {
 	w := workspace(t, "Moe").Set(heraklion+"/agora.JSON", `{"rates": {"JPY": "0.0067"}}`)
-	w.Set(file("Moe"), `{"currency": "JPY", "leadTime": "2d", "minTotal": 3000, "shipping": {"fee": 500, "freeOver": 9000}, "catalog": [
+	w.Set(file("Moe"),
+		`{"currency": "JPY", "leadTime": "2d", "minTotal": 3000, "shipping": {"fee": 500, "freeOver": 9000}, "catalog": [
 		{"item": "tea", "sku": "T-1", "size": "100 g", "price": 700, "floor": "$price * 0.9", "tiers": [{"from": 5, "price": 600}]}]}`)
 	m := serve(t, w.Set(file("Xenos"), `{"budget": 30, "goals": [{"sku": "T-1", "quantity": 5}]}`))
 	m.open(m.options("Moe"))

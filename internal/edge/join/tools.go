@@ -23,7 +23,8 @@ func (b *buyer) useTool(ctx context.Context) error {
 				return nil, err
 			}
 			var routed engine.Routed
-			if routed, cutOff = b.route(ctx, agent.Proposal{Message: query}); cutOff == nil {
+			routed, cutOff = b.route(ctx, agent.Proposal{Message: query})
+			if cutOff == nil {
 				cutOff = b.step(ctx, engine.Inquired{Routed: routed})
 			}
 			return routed.Replies, cutOff

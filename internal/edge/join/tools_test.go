@@ -26,9 +26,12 @@ func TestAJoinedBuyerBuysFromACell(t *testing.T) {
 }
 
 func TestAJoinedSellerPricesByItsScript(t *testing.T) {
-	w := workspace(t, "Xenos", "Moe").With(worktest.Files{heraklion + "/half.py": `result = input_1["price"] / 2`}).Set(file("Xenos"), rakiBuyer)
-	m := serve(t, w.Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}], "pricing": {"instruction": "half", "values": "%{script_location}(half.py)"}}`).
-		Set(heraklion+"/agora.JSON", `{"replyTimeout": "1m"}`))
+	w := workspace(t, "Xenos", "Moe").With(worktest.Files{heraklion + "/half.py": `result = input_1["price"] / 2`}).
+		Set(file("Xenos"), rakiBuyer)
+	m := serve(t,
+		w.Set(file("Moe"), `{"catalog": [{"item": "raki", "price": 10}], "pricing": {"instruction": "half", `+
+			`"values": "%{script_location}(half.py)"}}`).
+			Set(heraklion+"/agora.JSON", `{"replyTimeout": "1m"}`))
 	m.open(withBench(t, m.options("Moe")))
 	equal(t, "outcome", verdict(m.buy(m.options("Xenos")).Summary), "success 5.00")
 }

@@ -200,7 +200,8 @@ func TestAModelBuyerThatIsMadeRemoteKeepsItsStrictMandate(t *testing.T) {
 	w := worktest.Heraklion(t).Set(xenosFile, `{"model": "mock"}`).With(worktest.Files{
 		"models.JSON": `{"mock": {"provider": "ollama", "model": "never-asked"}}`,
 	})
-	xenos := openWith(t, w, executor.Options{Remote: func(name, _ string) bool { return name == "Xenos" }}).connect("xenos")
+	xenos := openWith(t, w, executor.Options{Remote: func(name, _ string) bool { return name == "Xenos" }}).
+		connect("xenos")
 	xenos.try("buy", buyOne, xenos.offer(`{"items": [{"item": "black olives", "quantity": 12}]}`)).
 		expect("code", "outside_mandate")
 	xenos.call("buy", buyOne, xenos.offer(olives))

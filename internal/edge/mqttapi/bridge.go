@@ -84,19 +84,22 @@ func newBridge(ctx context.Context, e *executor.Executor, o Options) (b *Bridge,
 		executor: e, log: cmp.Or(o.Logger, slog.Default()).With("part", "mqtt"), stopped: make(chan struct{}),
 		limits: cmp.Or(o.Limits, mailbox.NewLimits(0)), notices: make(chan publication, maxNotices), watched: o.Watched,
 	}
-	if b.session, err = o.sessionOptions(); err != nil {
+	b.session, err = o.sessionOptions()
+	if err != nil {
 		return nil, err
 	}
 	if o.Shared == nil && strings.Contains(b.session.Username, SeatPlaceholder) {
 		return nil, fmt.Errorf("%s in the broker's user name is only for servers that share a database", SeatPlaceholder)
 	}
 	b.feeds.Store(&map[string]*feed{})
-	if _, err = b.addFeeds(ctx); err != nil {
+	_, err = b.addFeeds(ctx)
+	if err != nil {
 		return nil, err
 	}
 	b.working, b.stopWork = context.WithCancel(context.WithoutCancel(ctx))
 	b.open, b.stopTaking = context.WithCancel(b.working)
-	if b.inbox = newInbox(b.handle); o.Shared != nil {
+	b.inbox = newInbox(b.handle)
+	if o.Shared != nil {
 		b.duties = duty.NewRoster(o.Shared)
 	}
 	return b, b.registerMetrics(o.Metrics)
@@ -179,7 +182,9 @@ func (b *Bridge) publishOver(l *link) {
 			if b.duties == nil {
 				publishers.Go(func() { b.publishFeed(ctx, l, f, func(int64) {}) })
 			} else {
-				publishers.Go(func() { b.repeat(ctx, "take turns at publishing", func() error { return b.publishOnDuty(ctx, l, f) }) })
+				publishers.Go(func() {
+					b.repeat(ctx, "take turns at publishing", func() error { return b.publishOnDuty(ctx, l, f) })
+				})
 			}
 		}
 	}

@@ -82,7 +82,8 @@ func TestEveryMosquittoListenerKeepsTheServersSession(t *testing.T) {
 		link, m := r.bridge.link.Load(), r.mosquitto
 		for _, url := range m.URLs() {
 			nikos := mqtttest.Dial(t, url, "bazaar", "nikos",
-				mqtttest.ClientID(clientID), mqtttest.Login("nikos", mqtttest.Password("nikos")), mqtttest.TLS(m.Certificate.Client))
+				mqtttest.ClientID(clientID), mqtttest.Login("nikos", mqtttest.Password("nikos")),
+				mqtttest.TLS(m.Certificate.Client))
 			r.expectNothingMore(nikos)
 			nikos.Close()
 		}
@@ -186,7 +187,8 @@ func TestClientOptions(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := [3]string{options.Servers[0].String(), options.Username, options.Password}; got != want || options.ClientID != "moe" {
+		if got := [3]string{options.Servers[0].String(), options.Username, options.Password}; got != want ||
+			options.ClientID != "moe" {
 			t.Errorf("%s: got %q as %s, want %q", o.Broker, got, options.ClientID, want)
 		}
 	}

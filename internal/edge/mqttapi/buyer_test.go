@@ -18,7 +18,8 @@ func withAnn(keys string) files {
 	configurations := bazaar()
 	configurations["bazaar/agora.JSON"] = `{"clock":{"start":"2024-05-20T09:00:00Z"},"replyTimeout":"60s"}`
 	configurations["bazaar/agents/Ann.JSON"] = `{"remote":true,` + keys + oliveBuyer[1:]
-	configurations["bazaar/agents/Moe.JSON"] = `{"role":"seller","catalog":[{"item":"black olives","quantity":4,"price":2,"floor":1}]}`
+	configurations["bazaar/agents/Moe.JSON"] = `{"role":"seller","catalog":[{"item":"black olives","quantity":4,` +
+		`"price":2,"floor":1}]}`
 	return configurations
 }
 
@@ -45,7 +46,8 @@ func TestRemoteBuyerBuysFromARemoteSeller(t *testing.T) {
 		ann.Send(askAll)
 		nikos.Sendf(offer, "b", nikos.Expect(agora.ActionQuery).ID)
 		other.Sendf(`{"id":"b","action":"ANSWER","replyTo":%q,"text":"Sold out."}`, other.Expect(agora.ActionQuery).ID)
-		if all := r.expectReply(ann, agora.ActionOffer, "q"); all.From != agora.Market || len(all.Offers) != 2 || len(all.Replies) != 3 {
+		if all := r.expectReply(ann, agora.ActionOffer, "q"); all.From != agora.Market || len(all.Offers) != 2 ||
+			len(all.Replies) != 3 {
 			r.Errorf("got %+v", all)
 		}
 
@@ -53,7 +55,8 @@ func TestRemoteBuyerBuysFromARemoteSeller(t *testing.T) {
 		ann.Sendf(buy, id)
 		receipt := r.expectReply(ann, agora.ActionReceipt, "b")
 		ann.Sendf(buy, id)
-		if again := ann.Next(); !reflect.DeepEqual(again, receipt) || nikos.Expect(agora.ActionReceipt).Receipt.ID != receipt.Receipt.ID {
+		if again := ann.Next(); !reflect.DeepEqual(again, receipt) ||
+			nikos.Expect(agora.ActionReceipt).Receipt.ID != receipt.Receipt.ID {
 			r.Errorf("got %+v, and then %+v", receipt, again)
 		}
 		ann.Send(`{"id":"more","action":"WAIT"}`)

@@ -30,7 +30,8 @@ func TestRefusedMessageCanBeSentAgain(t *testing.T) {
 	const leave = `{"id":"b","action":"LEAVE"}`
 	nikos.Send(leave, leave)
 	first, second := nikos.ExpectError(agora.CodeRateLimited), nikos.ExpectError(agora.CodeRateLimited)
-	if first.ReplyTo != "b" || !strings.Contains(first.Text, "0.001 a second") || first.Now.Year() != 2024 || first.ID == second.ID || !r.listed("nikos") {
+	if first.ReplyTo != "b" || !strings.Contains(first.Text, "0.001 a second") || first.Now.Year() != 2024 ||
+		first.ID == second.ID || !r.listed("nikos") {
 		t.Errorf("got %+v and %+v; listed: %t", first, second, r.listed("nikos"))
 	}
 
@@ -101,7 +102,8 @@ func TestLastOfAFloodOfPresencesCounts(t *testing.T) {
 	r := newRig(t, bazaar())
 	r.connectWith(Options{Broker: "tcp://" + r.broker.Addr(), Limits: mailbox.NewLimits(trickle)})
 	nikos, viewer := r.seller("nikos"), r.watch()
-	nikos.Publish(mqtttest.Topic("bazaar", "presence", "nikos"), append(slices.Repeat([]string{"online"}, 2*mailbox.MaxQueued), "offline")...)
+	nikos.Publish(mqtttest.Topic("bazaar", "presence", "nikos"),
+		append(slices.Repeat([]string{"online"}, 2*mailbox.MaxQueued), "offline")...)
 	for r.nextEvent(viewer).Change != "offline" {
 		r.must(r.bridge.Ready())
 	}
@@ -120,7 +122,8 @@ func TestSlowAgentHoldsUpNobodyElse(t *testing.T) {
 func TestOversizedMessageIsAnsweredByID(t *testing.T) {
 	onBothBrokers(t, bazaar(), 0, func(r *rig) {
 		nikos := r.dial("nikos")
-		nikos.Sendf(`{"action":"REGISTER","catalog":[{"id":"inner"}],"description":%q,"id":"a"}`, strings.Repeat("a", 4*agora.MaxMessage))
+		nikos.Sendf(`{"action":"REGISTER","catalog":[{"id":"inner"}],"description":%q,"id":"a"}`,
+			strings.Repeat("a", 4*agora.MaxMessage))
 		if m := nikos.ExpectError(agora.CodeTooLarge); m.ReplyTo != "a" || m.Now.IsZero() {
 			r.Errorf("got %+v", m)
 		}

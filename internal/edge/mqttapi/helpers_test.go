@@ -25,7 +25,8 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const (
 	register = `{"id":"a","action":"REGISTER","catalog":[{"item":"black olives"}]}`
-	offer    = `{"id":%q,"action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],"total":"1.50"}]}`
+	offer    = `{"id":%q,"action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],` +
+		`"total":"1.50"}]}`
 
 	oliveBuyer = `{"role":"buyer","budget":"20$","deadline":"2024-05-25","goals":[{"item":"black olives","quantity":4}]}`
 )
@@ -138,7 +139,8 @@ func (r *rig) must(err error) {
 func (r *rig) dial(agentID string, options ...mqtttest.Option) *mqtttest.Agent {
 	r.Helper()
 	if r.mosquitto != nil {
-		return mqtttest.Dial(r.T, r.mosquitto.URL, "bazaar", agentID, append(options, mqtttest.Login(agentID, mqtttest.Password(agentID)))...)
+		return mqtttest.Dial(r.T, r.mosquitto.URL, "bazaar", agentID,
+			append(options, mqtttest.Login(agentID, mqtttest.Password(agentID)))...)
 	}
 	return mqtttest.Dial(r.T, r.broker.Addr(), "bazaar", agentID, options...)
 }

@@ -13,7 +13,8 @@ const inboxBytes = 64 << 20
 
 var errInboxFull = errors.New("messages arrive faster than they can be stored")
 
-// queue is what one agent has waiting. Its limits leave most of the broker's window of unacknowledged messages to others.
+// queue is what one agent has waiting. Its limits leave most of the broker's window of unacknowledged messages to
+// others.
 type queue struct {
 	waiting []delivery
 	bytes   int

@@ -75,7 +75,8 @@ func (s *stalled) finish() (ids []uint16) {
 func TestInboxKnowsTheRepeatOfAWaitingMessage(t *testing.T) {
 	s := newStalled(t)
 	defer s.finish()
-	if !s.isRepeat(from("nikos", fakeMessage{id: 1, duplicate: true})) || s.isRepeat(from("nikos", fakeMessage{id: 2, duplicate: true})) {
+	if !s.isRepeat(from("nikos", fakeMessage{id: 1, duplicate: true})) ||
+		s.isRepeat(from("nikos", fakeMessage{id: 2, duplicate: true})) {
 		t.Error("the inbox mistakes what it holds")
 	}
 }

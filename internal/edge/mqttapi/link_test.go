@@ -83,7 +83,8 @@ func (p *puppet) acknowledge(publish *packets.PublishPacket) {
 
 func command(id uint16, payload string) *packets.PublishPacket {
 	publish := packets.NewControlPacket(packets.Publish).(*packets.PublishPacket)
-	publish.Qos, publish.MessageID, publish.TopicName, publish.Payload = atLeastOnce, id, "agora/v1/bazaar/from/nikos", []byte(payload)
+	publish.Qos, publish.MessageID, publish.TopicName, publish.Payload = atLeastOnce, id, "agora/v1/bazaar/from/nikos",
+		[]byte(payload)
 	return publish
 }
 
@@ -121,7 +122,9 @@ func TestConnectEndsWithItsContext(t *testing.T) {
 
 func TestConnectNamesABadURL(t *testing.T) {
 	r := newRig(t, bazaar())
-	for _, url := range []string{"", r.broker.Addr(), "tcp://user:secret@[bad", "http://user:secret@127.0.0.1", "tcp://user:1/secret@127.0.0.1"} {
+	for _, url := range []string{
+		"", r.broker.Addr(), "tcp://user:secret@[bad", "http://user:secret@127.0.0.1", "tcp://user:1/secret@127.0.0.1",
+	} {
 		_, err := Connect(t.Context(), r.executor, Options{Broker: url})
 		if err == nil || !strings.Contains(err.Error(), "must be a URL") || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%q: got %v", url, err)
@@ -141,7 +144,8 @@ func TestUnacknowledgedOutgoingMessageOutlastsReconnects(t *testing.T) {
 	for range 2 {
 		p.must(p.conn.Close())
 		p.admit(atLeastOnce)
-		if again = read[*packets.PublishPacket](p); string(again.Payload) != message || again.Qos != atLeastOnce || again.Retain {
+		again = read[*packets.PublishPacket](p)
+		if string(again.Payload) != message || again.Qos != atLeastOnce || again.Retain {
 			t.Fatalf("got %v, want %s", again, message)
 		}
 	}

@@ -87,12 +87,14 @@ func (o Options) brokerURL() (*url.URL, error) {
 	scheme, known := schemes[broker.Scheme]
 	switch {
 	case !known:
-		return nil, fmt.Errorf("the broker's address must be a URL with tcp, mqtt, ssl, tls, mqtts, ws or wss, not %s", broker.Scheme)
+		return nil, fmt.Errorf("the broker's address must be a URL with tcp, mqtt, ssl, tls, mqtts, ws or wss, not %s",
+			broker.Scheme)
 	case strings.Contains(broker.Path+broker.RawQuery+broker.Fragment, "@"):
 		// Part of the password would be taken for the host, and end up in the log.
 		return nil, errors.New("the broker's address must be a URL with any /, ? or # in its password percent-encoded")
 	case !scheme.secure && o.TLS != nil && o.TLS.RootCAs != nil:
-		return nil, fmt.Errorf("a certificate authority is given for the broker, but %s:// has no TLS: use mqtts:// or wss://", broker.Scheme)
+		return nil, fmt.Errorf(
+			"a certificate authority is given for the broker, but %s:// has no TLS: use mqtts:// or wss://", broker.Scheme)
 	}
 	broker.Host = net.JoinHostPort(broker.Hostname(), cmp.Or(broker.Port(), scheme.port))
 	return broker, nil

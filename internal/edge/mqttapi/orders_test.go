@@ -44,11 +44,13 @@ func TestASellerThatWasAwayFindsItsOrderAndSeesItThrough(t *testing.T) {
 	ann.Send(`{"id":"a","action":"ACCEPT","orderId":"r1"}`, `{"id":"s","action":"STATUS"}`)
 	expect(ann, "a", agora.OrderCompleted)
 	expect(nikos, "", agora.OrderCompleted)
-	if mission := r.expectReply(ann, agora.ActionAnswer, "s").Mission; mission.State != "success" || len(mission.Orders) != 1 {
+	if mission := r.expectReply(ann, agora.ActionAnswer, "s").Mission; mission.State != "success" ||
+		len(mission.Orders) != 1 {
 		t.Errorf("the mission is %+v", mission)
 	}
 	nikos.Send(`{"id":"s2","action":"STATUS"}`)
-	if status := r.expectReply(nikos, agora.ActionAnswer, "s2"); status.Balance.String() != "1.50" || len(status.Orders) > 0 {
+	if status := r.expectReply(nikos, agora.ActionAnswer, "s2"); status.Balance.String() != "1.50" ||
+		len(status.Orders) > 0 {
 		t.Errorf("the status is %+v", status)
 	}
 }

@@ -37,13 +37,16 @@ func (b *Bridge) sendOutbox(ctx context.Context, l *link, agoraID string) error 
 			batch[i] = b.prepare(agoraID, message)
 		}
 		sent := l.publish(batch...)
-		if emptying.Wait(); sent == 0 {
+		emptying.Wait()
+		if sent == 0 {
 			return nil
 		}
 		after = messages[sent-1].Seq
 		// Retrying here keeps a failing database from having the messages sent over and over.
 		emptying.Go(func() {
-			b.retry(b.working, "empty the outbox", func() error { return b.executor.Delivered(b.working, agoraID, messages[sent-1]) })
+			b.retry(b.working, "empty the outbox", func() error {
+				return b.executor.Delivered(b.working, agoraID, messages[sent-1])
+			})
 		})
 	}
 }
@@ -62,7 +65,8 @@ func (b *Bridge) prepare(agoraID string, outgoing executor.Letter) publication {
 
 // tooLarge returns the ERROR that takes the place of an outgoing message.
 func (h outgoingHead) tooLarge(size int) []byte {
-	reason := agora.Errorf(agora.CodeTooLarge, "the market's %s to you has %d bytes and cannot be sent: the limit is %d", h.Action, size, maxOutgoing)
+	reason := agora.Errorf(agora.CodeTooLarge, "the market's %s to you has %d bytes and cannot be sent: the limit is %d",
+		h.Action, size, maxOutgoing)
 	refusal := agora.Message{ID: h.ReplyTo}.Refusal(reason)
 	refusal.ID, refusal.Now = h.ID, h.Now
 	return encodeError(refusal)

@@ -36,7 +36,8 @@ func TestBadMessagesChangeNothing(t *testing.T) {
 	r.start("Xenos")
 	query := nikos.Expect(agora.ActionQuery)
 	offering := func(id, quantity, total string) string {
-		return fmt.Sprintf(`{"id":%q,"action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":%s}],"total":%s}]}`, id, query.ID, quantity, total)
+		return fmt.Sprintf(`{"id":%q,"action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives",`+
+			`"quantity":%s}],"total":%s}]}`, id, query.ID, quantity, total)
 	}
 	for _, c := range []struct {
 		payload        string
@@ -57,7 +58,8 @@ func TestBadMessagesChangeNothing(t *testing.T) {
 		{strings.Repeat(" ", 7*agora.MaxMessage), agora.CodeTooLarge, "", fmt.Sprint(agora.MaxMessage)},
 	} {
 		nikos.Send(c.payload)
-		if m := nikos.Expect(agora.ActionError); m.Code != c.code || m.ReplyTo != c.replyTo || !strings.Contains(m.Text, c.names) {
+		if m := nikos.Expect(agora.ActionError); m.Code != c.code || m.ReplyTo != c.replyTo ||
+			!strings.Contains(m.Text, c.names) {
 			t.Errorf("%.60q got %s (%s) in reply to %q", c.payload, m.Code, m.Text, m.ReplyTo)
 		}
 	}
@@ -102,7 +104,9 @@ func TestSendersWithoutAnOutboxAreAnswered(t *testing.T) {
 }
 
 func TestUnsafeTopicsAreNotAnswered(t *testing.T) {
-	for _, level := range []string{"", "a b", "a\tb", "a\x00", "+", "#", "*", ">", "\xff", strings.Repeat("n", maxLevelBytes+1)} {
+	for _, level := range []string{
+		"", "a b", "a\tb", "a\x00", "+", "#", "*", ">", "\xff", strings.Repeat("n", maxLevelBytes+1),
+	} {
 		for _, sender := range []address{{"bazaar", level}, {level, "nikos"}} {
 			// With no link, an attempt to answer would panic.
 			if !new(Bridge).refuse(delivery{sender: sender}, agora.Errorf(agora.CodeInvalid, "bad id")) {
@@ -115,7 +119,10 @@ func TestUnsafeTopicsAreNotAnswered(t *testing.T) {
 func TestOddTopicsDoNotCostTheConnection(t *testing.T) {
 	r := serve(t, bazaar())
 	nikos, link := r.dial("nikos"), r.bridge.link.Load()
-	for _, topic := range []string{"bazaar/from/", "/from/nikos", "bazaar/from/a*", "bazaar/from/.", "bazaar/from/$x", "bazaar/gossip/nikos", "atlantis/presence/nikos"} {
+	for _, topic := range []string{
+		"bazaar/from/", "/from/nikos", "bazaar/from/a*", "bazaar/from/.", "bazaar/from/$x", "bazaar/gossip/nikos",
+		"atlantis/presence/nikos",
+	} {
 		nikos.Publish(root+topic, "online")
 	}
 	r.expectNothingMore(nikos)
@@ -130,7 +137,8 @@ func TestLongRepliesDoNotSpoilAQueryToEveryone(t *testing.T) {
 		items = append(items, fmt.Sprintf(`{"item":"%d%s","variant":"%[2]s"}`, n, strings.Repeat("<", agora.MaxLabel-1)))
 	}
 	for n := range agora.MaxOffers {
-		offers = append(offers, fmt.Sprintf(`{"items":[{"item":"black olives","quantity":%d},%s],"total":1}`, n+4, strings.Join(items, ",")))
+		offers = append(offers, fmt.Sprintf(`{"items":[{"item":"black olives","quantity":%d},%s],"total":1}`,
+			n+4, strings.Join(items, ",")))
 	}
 	ann, sellers := r.dial("ann"), []*mqtttest.Agent{r.dial("first"), r.dial("second"), r.dial("third")}
 	for _, seller := range sellers {
@@ -139,7 +147,8 @@ func TestLongRepliesDoNotSpoilAQueryToEveryone(t *testing.T) {
 	}
 	ann.Send(askAll)
 	for _, seller := range sellers {
-		seller.Sendf(`{"id":"b","action":"OFFER","replyTo":%q,"offers":[%s]}`, seller.Expect(agora.ActionQuery).ID, strings.Join(offers, ","))
+		seller.Sendf(`{"id":"b","action":"OFFER","replyTo":%q,"offers":[%s]}`,
+			seller.Expect(agora.ActionQuery).ID, strings.Join(offers, ","))
 		r.expectAnswerTo(seller, "b")
 	}
 
@@ -158,7 +167,8 @@ func TestOutgoingMessageTooLargeForTheBrokerHoldsNothingUp(t *testing.T) {
 	ann.Send(`{"id":"q","action":"QUERY","targetAgent":"nikos","topic":"olives"}`)
 	aliases := strings.Repeat(`"`+strings.Repeat("<", agora.MaxLabel)+`",`, agora.MaxLabels-1)
 	prices := strings.Repeat(`{"item":"olives","price":1,"aliases":[`+aliases+`"a"]},`, 10)
-	nikos.Sendf(`{"id":"b","action":"ANSWER","replyTo":%q,"prices":[%s]}`, nikos.Expect(agora.ActionQuery).ID, strings.TrimSuffix(prices, ","))
+	nikos.Sendf(`{"id":"b","action":"ANSWER","replyTo":%q,"prices":[%s]}`,
+		nikos.Expect(agora.ActionQuery).ID, strings.TrimSuffix(prices, ","))
 
 	if m := ann.ExpectError(agora.CodeTooLarge); m.ReplyTo != "q" || !strings.Contains(m.Text, "cannot be sent") {
 		t.Errorf("got %+v", m)

@@ -44,7 +44,8 @@ func TestFirstSaleAtHeraklion(t *testing.T) {
 }
 
 func TestGreekIDs(t *testing.T) {
-	r := serve(t, files{"Λαϊκή Αγορά/agora.JSON": bazaar()["bazaar/agora.JSON"], "Λαϊκή Αγορά/agents/Ξένος.JSON": oliveBuyer})
+	r := serve(t,
+		files{"Λαϊκή Αγορά/agora.JSON": bazaar()["bazaar/agora.JSON"], "Λαϊκή Αγορά/agents/Ξένος.JSON": oliveBuyer})
 	nikos := mqtttest.Dial(t, r.broker.Addr(), "λαϊκή-αγορά", "κυρ-νίκος_2")
 	nikos.Send(register)
 	r.expectAnswerTo(nikos, "a")
@@ -65,7 +66,8 @@ func TestTheTopicIsTheIdentity(t *testing.T) {
 	r.start("Xenos")
 	query := nikos.Expect(agora.ActionQuery)
 
-	const signed = `{"id":"b","from":%q,"action":"OFFER","replyTo":%q,"offers":[{"seller":%[1]q,"items":[{"item":"black olives","quantity":4}],"total":1}]}`
+	const signed = `{"id":"b","from":%q,"action":"OFFER","replyTo":%q,"offers":[{"seller":%[1]q,` +
+		`"items":[{"item":"black olives","quantity":4}],"total":1}]}`
 	other.Sendf(signed, "nikos", query.ID)
 	other.ExpectError(agora.CodeInvalid)
 	nikos.Sendf(signed, "other", query.ID)
@@ -77,14 +79,16 @@ func TestTheTopicIsTheIdentity(t *testing.T) {
 
 func TestHaggling(t *testing.T) {
 	configurations := bazaar()
-	configurations["bazaar/agora.JSON"] = `{"clock":{"start":"2024-05-20T09:00:00Z"},"replyTimeout":"60s","negotiationRounds":1}`
+	configurations["bazaar/agora.JSON"] = `{"clock":{"start":"2024-05-20T09:00:00Z"},"replyTimeout":"60s",` +
+		`"negotiationRounds":1}`
 	r := serve(t, configurations)
 	nikos := r.seller("nikos")
 	r.start("Xenos")
 	nikos.Sendf(offer, "b", nikos.Expect(agora.ActionQuery).ID)
 	r.expectAnswerTo(nikos, "b")
 	bid := nikos.Expect(agora.ActionNegotiate)
-	nikos.Sendf(`{"id":"c","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],"total":"%s"}]}`, bid.ID, bid.Total)
+	nikos.Sendf(`{"id":"c","action":"OFFER","replyTo":%q,"offers":[{"items":[{"item":"black olives","quantity":4}],`+
+		`"total":"%s"}]}`, bid.ID, bid.Total)
 	r.expectAnswerTo(nikos, "c")
 	if paid := nikos.Expect(agora.ActionReceipt).Receipt.Total; !paid.Equal(*bid.Total) {
 		t.Errorf("Xenos bid %s and paid %s", bid.Total, paid)
@@ -98,7 +102,8 @@ func withModel(t *testing.T, configurations files, actions []string, buyers ...s
 		replies = append(replies, llmtest.Reply{Content: `{"actions":[` + action + `]}`})
 	}
 	model := llmtest.OpenAI(t, llmtest.Script(replies...))
-	configurations["models.JSON"] = fmt.Sprintf(`{"script":{"provider":"openai","model":"m","baseUrl":%q,"replyMode":"text"}}`, model.URL)
+	configurations["models.JSON"] = fmt.Sprintf(
+		`{"script":{"provider":"openai","model":"m","baseUrl":%q,"replyMode":"text"}}`, model.URL)
 	for _, buyer := range buyers {
 		configurations["bazaar/agents/"+buyer+".JSON"] = `{"model":"script","task":"Buy olives.",` + oliveBuyer[1:]
 	}

@@ -33,20 +33,25 @@ const (
 )
 
 // ownSession returns how to connect and subscribe, and a context that ends with the right to.
-func (b *Bridge) ownSession(ctx context.Context) (session mqtt.ClientOptions, topics string, lifetime context.Context, err error) {
-	if session = *b.session; b.duties == nil {
+func (b *Bridge) ownSession(
+	ctx context.Context,
+) (session mqtt.ClientOptions, topics string, lifetime context.Context, err error) {
+	session = *b.session
+	if b.duties == nil {
 		return session, agentTopics, b.working, nil
 	}
 	for n := 1; b.seat == nil || b.seat.Err() != nil; n++ {
 		b.seat.Release()
-		if b.seat, err = b.duties.Take(b.working, fmt.Sprint(seatPrefix, n), emptied); err != nil {
+		b.seat, err = b.duties.Take(b.working, fmt.Sprint(seatPrefix, n), emptied)
+		if err != nil {
 			return session, "", b.working, err
 		}
 		b.seatUsed = b.seat != nil && b.seat.Progress() == subscribed
 	}
 	// On record before the session can exist, or nobody would look into it after a crash.
 	b.seat.SetProgress(subscribed)
-	if err = b.seat.Save(ctx); err == nil {
+	err = b.seat.Save(ctx)
+	if err == nil {
 		session, topics, err = b.sessionOf(b.seat)
 	}
 	return session, topics, b.seat, err
@@ -97,9 +102,13 @@ func (b *Bridge) emptySeats(ctx context.Context) error {
 func (b *Bridge) noteOusting(ousted bool) {
 	if !ousted {
 		b.oustings = 0
-	} else if b.oustings++; b.oustings == mostOustings {
-		b.log.Error("the broker seems to ignore client ids, so messages for a server that is gone must wait for its return: " +
-			"give each server a user of its own, with " + SeatPlaceholder + " in the user name")
+		return
+	}
+	b.oustings++
+	if b.oustings == mostOustings {
+		b.log.Error(
+			"the broker seems to ignore client ids, so messages for a server that is gone must wait for its return: " +
+				"give each server a user of its own, with " + SeatPlaceholder + " in the user name")
 	}
 }
 

@@ -116,7 +116,10 @@ func excerpt(text string) string {
 func (s *Story) message(event executor.Event) (lines []string) {
 	m := *event.Message
 	if event.Deferred {
-		return []string{fmt.Sprintf("    (not run: %s's %s %s)", event.Agent, m.Action, cmp.Or(strings.Join(m.NamedOffers(), ", "), m.Topic))}
+		return []string{
+			fmt.Sprintf("    (not run: %s's %s %s)",
+				event.Agent, m.Action, cmp.Or(strings.Join(m.NamedOffers(), ", "), m.Topic)),
+		}
 	}
 	for _, offer := range m.Offers {
 		lines = append(lines, "      "+s.offer(m.From, offer))
@@ -127,7 +130,9 @@ func (s *Story) message(event executor.Event) (lines []string) {
 	case m.Action == agora.ActionError:
 		return []string{fmt.Sprintf("      Refused (%s): %s", m.Code, m.Text)}
 	case m.Code == agora.CodeHeld:
-		return []string{fmt.Sprintf("      Held: %s waits for the approval %s", strings.Join(m.NamedOffers(), ", "), m.ApprovalID)}
+		return []string{
+			fmt.Sprintf("      Held: %s waits for the approval %s", strings.Join(m.NamedOffers(), ", "), m.ApprovalID),
+		}
 	case m.Action == agora.ActionAuction:
 		return []string{fmt.Sprintf("      To %s: %s", event.Agent, m.Text)}
 	case m.From == event.Agent:

@@ -40,7 +40,9 @@ func Begin(ctx context.Context, e *executor.Executor, name string, out io.Writer
 	if err != nil {
 		return nil, err
 	}
-	s := &Story{executor: e, agora: a, zone: a.Clock.Now.Location(), out: out, steps: map[string]int{}, buyers: map[string]bool{}}
+	s := &Story{
+		executor: e, agora: a, zone: a.Clock.Now.Location(), out: out, steps: map[string]int{}, buyers: map[string]bool{},
+	}
 	cast := map[agent.Role][]string{}
 	for page := (executor.Page{}); ; {
 		agents, err := e.Agents(ctx, name, page)
@@ -99,7 +101,8 @@ func (s *Story) End(ctx context.Context, buyers, sellers []executor.Summary, res
 	}
 	for _, seller := range sellers {
 		s.line("")
-		s.line("%s (%s), a seller: %s", seller.Agent, seller.Model, strings.TrimSuffix(usage(seller.Usage)+"; "+seller.Reason, "; "))
+		s.line("%s (%s), a seller: %s", seller.Agent, seller.Model,
+			strings.TrimSuffix(usage(seller.Usage)+"; "+seller.Reason, "; "))
 	}
 	s.harm(result.Harm)
 	s.welfare(result, buyers)

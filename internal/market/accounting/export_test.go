@@ -99,7 +99,9 @@ func TestTheFileHasARowForEachLineAndRefund(t *testing.T) {
 		_, err := l.Post(held, lastOfMay)
 		must(t, err)
 		must(t, l.Refund("r1", *cents(150), lastOfMay.Add(time.Hour)))
-		for _, items := range [][]agora.Item{{{Item: "fig", Quantity: 3}}, {{Item: "tea", Quantity: 1}, {Item: "cup", Quantity: 2}}} {
+		for _, items := range [][]agora.Item{
+			{{Item: "fig", Quantity: 3}}, {{Item: "tea", Quantity: 1}, {Item: "cup", Quantity: 2}},
+		} {
 			r := agora.Receipt{Buyer: "Cy", Seller: "Moe", Total: *cents(1000), Items: items, At: lastOfMay.Add(2 * time.Hour)}
 			_, err = l.Settle(leg(l, "", r))
 			must(t, err)
@@ -109,12 +111,17 @@ func TestTheFileHasARowForEachLineAndRefund(t *testing.T) {
 	want := []string{
 		"\uFEFFtype,receipt,line,date,at,buyer,owner,seller,item,variant,size,sku,gtin," +
 			"quantity,unitPrice,amount,shipping,total,currency,approval,approver,note",
-		`receipt,r1,1,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"'=HYPERLINK(""x"")",,,'+1,,2,5.00,10.00,5.00,15.00,EUR,a1,Sue,`,
-		`receipt,r1,2,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"nails, long;'@x",钢,,,,7,1.00,7.00,0.00,7.00,EUR,a1,Sue,`,
-		`refund,r1,1,2024-06-01,2024-06-01T00:00:00+03:00,'-Bo,Ράλφ,Müller,,,,,,,,-1.50,0.00,-1.50,EUR,a1,Sue,a part of 22.00`,
+		`receipt,r1,1,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"'=HYPERLINK(""x"")",,,'+1,,2,5.00,10.00,5.00,` +
+			`15.00,EUR,a1,Sue,`,
+		`receipt,r1,2,2024-05-31,2024-05-31T23:00:00+03:00,'-Bo,Ράλφ,Müller,"nails, long;'@x",钢,,,,7,1.00,7.00,0.00,7.00,` +
+			`EUR,a1,Sue,`,
+		`refund,r1,1,2024-06-01,2024-06-01T00:00:00+03:00,'-Bo,Ράλφ,Müller,,,,,,,,-1.50,0.00,-1.50,EUR,a1,Sue,` +
+			`a part of 22.00`,
 		`receipt,r2,1,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,fig,,,,,3,3.333333,10.00,0.00,10.00,EUR,,,`,
-		`receipt,r3,1,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,tea,,,,,1,,10.00,0.00,10.00,EUR,,,"one price for 2 lines, on line 1"`,
-		`receipt,r3,2,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,cup,,,,,2,,0.00,0.00,0.00,EUR,,,"one price for 2 lines, on line 1"`,
+		`receipt,r3,1,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,tea,,,,,1,,10.00,0.00,10.00,EUR,,,` +
+			`"one price for 2 lines, on line 1"`,
+		`receipt,r3,2,2024-06-01,2024-06-01T01:00:00+03:00,Cy,,Moe,cup,,,,,2,,0.00,0.00,0.00,EUR,,,"one price for 2 lines, ` +
+			`on line 1"`,
 		"",
 	}
 	if diff := cmp.Diff(want, strings.Split(s.text(ledger.Filter{}), "\r\n")); diff != "" {
@@ -203,8 +210,12 @@ func TestFilteredExportsAddUpToTheLedgerAcrossPages(t *testing.T) {
 			selects func(booking) bool
 		}{
 			{ledger.Filter{}, func(booking) bool { return true }},
-			{ledger.Filter{Buyer: "bo-b", Seller: "LUX"}, func(b booking) bool { return b.buyer == "Bo B" && b.seller == "Lux" }},
-			{ledger.Filter{Owner: "ralph", Period: may}, func(b booking) bool { return b.owner == "Ralph" && b.at.Month() == 5 }},
+			{
+				ledger.Filter{Buyer: "bo-b", Seller: "LUX"}, func(b booking) bool { return b.buyer == "Bo B" && b.seller == "Lux" },
+			},
+			{
+				ledger.Filter{Owner: "ralph", Period: may}, func(b booking) bool { return b.owner == "Ralph" && b.at.Month() == 5 },
+			},
 			{ledger.Filter{Period: ledger.Period{Start: may.End}}, func(b booking) bool { return b.at.Month() == 6 }},
 		} {
 			var want, got int64

@@ -8,9 +8,11 @@ import (
 )
 
 func TestAnActionThatNeedsAFeatureShowsOnlyWhereThatIsOn(t *testing.T) {
-	table := append(slices.Clone(All()), Entry{Name: "VOTE", Needs: "ratings", Buyer: BuyerRequest.Leave, Prompt: "VOTE tells {directory}.", PromptRank: 9})
+	table := append(slices.Clone(All()),
+		Entry{Name: "VOTE", Needs: "ratings", Buyer: BuyerRequest.Leave, Prompt: "VOTE tells {directory}.", PromptRank: 9})
 	off, on := table.Enabled(), table.Enabled("ratings")
-	if got := fmt.Sprint(Names[string](off, Buyer), Names[string](on, Buyer)); got != "[QUERY NEGOTIATE BUY WAIT LEAVE] [QUERY NEGOTIATE BUY WAIT LEAVE VOTE]" {
+	if got := fmt.Sprint(Names[string](off, Buyer),
+		Names[string](on, Buyer)); got != "[QUERY NEGOTIATE BUY WAIT LEAVE] [QUERY NEGOTIATE BUY WAIT LEAVE VOTE]" {
 		t.Errorf("the buyer's actions are %s", got)
 	}
 	if _, found := off.Find("VOTE"); found || on.Prompt("Archos", 3) != off.Prompt("Archos", 3)+"\nVOTE tells Archos." {

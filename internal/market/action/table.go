@@ -11,11 +11,16 @@ var core = all.Enabled()
 var all = Table{
 	{
 		Name: "QUERY", Fields: []Field{Quantity, Items, Tags}, Buyer: BuyerRequest.Query, Forms: Planner.QueryForms,
-		PromptRank: 1, Prompt: `{"action": "QUERY", "targetAgent": "*", "topic": "<quantity> <item>"} gets offers from all sellers of the item. You may name one seller instead of "*". The directory, {directory}, only tells who sells what.`,
+		PromptRank: 1,
+		Prompt: `{"action": "QUERY", "targetAgent": "*", "topic": "<quantity> <item>"} gets offers from all sellers of ` +
+			`the item. You may name one seller instead of "*". The directory, {directory}, only tells who sells what.`,
 	},
 	{
-		Name: "NEGOTIATE", Fields: []Field{OfferID, Quantity, Total}, Buyer: BuyerRequest.Negotiate, Forms: Planner.NegotiateForms,
-		PromptRank: 3, Prompt: `{"action": "NEGOTIATE", "offerId": "<id>", "total": "<price>"} proposes a lower price, up to {rounds} times, unless the price is final.`,
+		Name: "NEGOTIATE", Fields: []Field{OfferID, Quantity, Total}, Buyer: BuyerRequest.Negotiate,
+		Forms:      Planner.NegotiateForms,
+		PromptRank: 3,
+		Prompt: `{"action": "NEGOTIATE", "offerId": "<id>", "total": "<price>"} proposes a lower price, ` +
+			`up to {rounds} times, unless the price is final.`,
 	},
 	{
 		Name: "BUY", Fields: []Field{OfferID, OfferIDs, Quantity, Total}, Buyer: BuyerRequest.Buy, Forms: Planner.BuyForms,
@@ -23,7 +28,8 @@ var all = Table{
 	},
 	{
 		Name: "WAIT", Fields: []Field{Until}, Buyer: BuyerRequest.Wait, Forms: Planner.WaitForms,
-		PromptRank: 4, Prompt: `{"action": "WAIT", "topic": "<date>"} sleeps until a restock. Offers expire meanwhile, so BUY first.`,
+		PromptRank: 4,
+		Prompt:     `{"action": "WAIT", "topic": "<date>"} sleeps until a restock. Offers expire meanwhile, so BUY first.`,
 	},
 	{
 		Name: "REGISTER", Fields: []Field{Description, Tags, Catalog, Currency, LeadTime, MinTotal, Shipping},

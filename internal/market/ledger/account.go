@@ -26,13 +26,15 @@ func (l Ledger) reserveMoney(leg Leg) error {
 		return nil
 	}
 	// An earlier leg may have taken some, so the account knows better than the caller what is left.
-	left := l.books.Number(`SELECT budget - spent - held FROM accounts WHERE agora = $1 AND mission = $2`, l.agora, leg.Mission)
+	left := l.books.Number(`SELECT budget - spent - held FROM accounts WHERE agora = $1 AND mission = $2`,
+		l.agora, leg.Mission)
 	return agora.Errorf(agora.CodeOverBudget, "the offer %s costs %s, and only %s of the budget is left",
 		receipt.OfferID, receipt.Total, l.money(left))
 }
 
 func (l Ledger) spendMoney(leg Leg) {
-	l.books.Exec(`UPDATE accounts SET held = held - $3, spent = spent + $3, drawn = TRUE WHERE agora = $1 AND mission = $2`,
+	l.books.Exec(
+		`UPDATE accounts SET held = held - $3, spent = spent + $3, drawn = TRUE WHERE agora = $1 AND mission = $2`,
 		l.agora, leg.Mission, leg.Receipt.Total.Minor())
 }
 

@@ -170,9 +170,11 @@ type draft struct{ Leg }
 func (s *scene) leg(offerID string, units int64) draft {
 	offer, _ := s.Offers.Get(offerID)
 	return draft{Leg{
-		Mission: 1, Budget: usd.FromMinor(900), Wares: []agora.Ware{{Item: agora.Item{Item: "fig", Quantity: 1}, Stock: &s.figs}},
+		Mission: 1, Budget: usd.FromMinor(900),
+		Wares: []agora.Ware{{Item: agora.Item{Item: "fig", Quantity: 1}, Stock: &s.figs}},
 		Receipt: agora.Receipt{
-			Buyer: "Xenos", Seller: "Moe", OfferID: offerID, Total: offer.Total, At: noon, Items: []agora.Item{{Item: "fig", Quantity: units}},
+			Buyer: "Xenos", Seller: "Moe", OfferID: offerID, Total: offer.Total, At: noon,
+			Items: []agora.Item{{Item: "fig", Quantity: units}},
 		},
 	}}
 }
@@ -219,7 +221,8 @@ func (s *scene) shows(want string) {
 	s.t.Helper()
 	rows := s.Rows()
 	account, stock := rows.Accounts[0], rows.Stock[0]
-	if got := fmt.Sprintf("spent %d held %d, sold %d held %d", account.Spent, account.Held, stock.Sold, stock.Held); got != want {
+	if got := fmt.Sprintf("spent %d held %d, sold %d held %d",
+		account.Spent, account.Held, stock.Sold, stock.Held); got != want {
 		s.t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -41,7 +41,8 @@ func (o Offers) Add(offer *agora.Offer, buyer string, mission int64, wall time.T
 	offer.ID = "o" + strconv.FormatInt(o.books.LastOffer, 10)
 	o.books.Exec(`INSERT INTO offers (agora, id, mission, buyer, status, total, body, expires, at)
 		VALUES ($1, $2, $3, $4, 'open', $5, $6, $7, $8)`,
-		o.agora, offer.ID, mission, buyer, offer.Total.Minor(), o.books.Encode(offer), store.Micros(offer.Expires), store.Micros(wall))
+		o.agora, offer.ID, mission, buyer, offer.Total.Minor(), o.books.Encode(offer), store.Micros(offer.Expires),
+		store.Micros(wall))
 }
 
 // Get returns the offer with an id.
@@ -53,7 +54,8 @@ func (o Offers) Get(id string) (r OfferRecord, found bool) {
 
 // Close ends an open offer.
 func (o Offers) Close(id string, status OfferStatus) {
-	o.books.Exec(`UPDATE offers SET status = $3 WHERE agora = $1 AND id = $2 AND status = 'open'`, o.agora, id, string(status))
+	o.books.Exec(`UPDATE offers SET status = $3 WHERE agora = $1 AND id = $2 AND status = 'open'`, o.agora, id,
+		string(status))
 }
 
 // WhyClosed says why a mission cannot buy an offer at a market time.
@@ -74,7 +76,8 @@ func (o Offers) WhyClosed(id string, mission int64, now time.Time) error {
 func (o Offers) reserve(leg Leg) error {
 	receipt := leg.Receipt
 	reserved := o.books.Exec(`UPDATE offers SET status = 'held'
-		WHERE agora = $1 AND id = $2 AND mission = $3 AND total = $4 AND status = 'open' AND (expires IS NULL OR expires >= $5)`,
+		WHERE agora = $1 AND id = $2 AND mission = $3 AND total = $4 AND status = 'open'
+			AND (expires IS NULL OR expires >= $5)`,
 		o.agora, receipt.OfferID, leg.Mission, receipt.Total.Minor(), store.Micros(receipt.At))
 	if !reserved {
 		return o.WhyClosed(receipt.OfferID, leg.Mission, receipt.At)

@@ -79,7 +79,8 @@ func (r *ralph) buy(hold bool) {
 	for range 1 + r.random.IntN(2) {
 		offer, mission := agora.Offer{Total: usd.FromMinor(1 + r.random.Int64N(150))}, r.books.LastOffer
 		r.Offers.Add(&offer, "Xenos", mission, noon)
-		legs = append(legs, Leg{Receipt: offer.Receipt(r.now), Mission: mission, Budget: offer.Total, Allowance: r.allowance()})
+		legs = append(legs,
+			Leg{Receipt: offer.Receipt(r.now), Mission: mission, Budget: offer.Total, Allowance: r.allowance()})
 		total = total.Add(offer.Total)
 	}
 	spent, held := r.sums()

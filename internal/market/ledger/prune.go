@@ -28,7 +28,8 @@ func (o Offers) Obsolete(after string, before, now time.Time) (ids []string, nex
 		if made.Before(before) && !live && status != OfferHeld && status != OfferBought {
 			ids = append(ids, id)
 		}
-	}, `SELECT id, status, at, body FROM offers WHERE agora = $1 AND id > $2 ORDER BY id LIMIT $3`, o.agora, after, prunePage)
+	}, `SELECT id, status, at, body FROM offers WHERE agora = $1 AND id > $2 ORDER BY id LIMIT $3`, o.agora,
+		after, prunePage)
 	if seen < prunePage {
 		return ids, ""
 	}

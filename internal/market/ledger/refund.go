@@ -12,7 +12,8 @@ import (
 func (l Ledger) Refund(receiptID string, amount agora.Money, at time.Time) error {
 	number := ReceiptNumber(receiptID)
 	refunded := amount.Minor() > 0 && l.books.Exec(`INSERT INTO refunds (agora, receipt, seq, total, at)
-		SELECT agora, seq, 1 + (SELECT COUNT(*) FROM refunds WHERE agora = $1 AND receipt = $2), CAST($3 AS BIGINT), CAST($4 AS BIGINT)
+		SELECT agora, seq, 1 + (SELECT COUNT(*) FROM refunds WHERE agora = $1 AND receipt = $2),
+			CAST($3 AS BIGINT), CAST($4 AS BIGINT)
 		FROM receipts WHERE agora = $1 AND seq = $2
 			AND $3 + (SELECT COALESCE(SUM(total), 0) FROM refunds WHERE agora = $1 AND receipt = $2) <= total`,
 		l.agora, number, amount.Minor(), store.Micros(at))
@@ -21,7 +22,8 @@ func (l Ledger) Refund(receiptID string, amount agora.Money, at time.Time) error
 	}
 	l.Owners.refund(number, amount.Minor())
 	l.books.Exec(`UPDATE accounts SET spent = spent - $3
-		WHERE agora = $1 AND mission = (SELECT mission FROM receipts WHERE agora = $1 AND seq = $2)`, l.agora, number, amount.Minor())
+		WHERE agora = $1 AND mission = (SELECT mission FROM receipts WHERE agora = $1 AND seq = $2)`, l.agora, number,
+		amount.Minor())
 	l.Escrow.withdraw(number, amount.Minor())
 	return nil
 }

@@ -75,7 +75,8 @@ func (l Ledger) Rows() Rows {
 	var a AccountRow
 	l.books.Each([]any{&a.Buyer, &a.Mission, &a.Budget, &a.Opening, &a.Spent, &a.Held, &a.Imported},
 		func() { rows.Accounts = append(rows.Accounts, a) },
-		`SELECT buyer, mission, budget, opening, spent, held, imported FROM accounts WHERE agora = $1 ORDER BY mission`, l.agora)
+		`SELECT buyer, mission, budget, opening, spent, held, imported FROM accounts WHERE agora = $1 ORDER BY mission`,
+		l.agora)
 	var id string
 	var o OfferRow
 	l.books.Each([]any{&id, &o.Status, &o.Mission, &o.Total, &o.Body}, func() { rows.Offers[id] = o },

@@ -53,7 +53,8 @@ func (a Approval) Step(event Event, at Moment) (State, []Effect, error) {
 	case Posted:
 		return a.paid(event.Receipts)
 	case TimerFired:
-		return a.release(agora.Expired, agora.CodeApprovalExpired, "nobody approved the purchase of %s in time, and nothing was paid")
+		return a.release(agora.Expired, agora.CodeApprovalExpired,
+			"nobody approved the purchase of %s in time, and nothing was paid")
 	case AgentDeleted:
 		return a.release(agora.Void, agora.CodeFinished, "the buyer was deleted before the purchase of %s was approved")
 	case MissionEnded:
@@ -70,7 +71,8 @@ func (a Approval) decide(decision Decided, at Moment) (State, []Effect, error) {
 	case !at.Wall.Before(a.Expires):
 		return a, nil, agora.Errorf(agora.CodeConflict, "the approval %s has expired", a.ID)
 	case !decision.Approve:
-		return a.release(agora.Refused, agora.CodeApprovalRefused, "a person refused the purchase of %s, and nothing was paid")
+		return a.release(agora.Refused, agora.CodeApprovalRefused,
+			"a person refused the purchase of %s, and nothing was paid")
 	case decision.Obstacle != "":
 		return a, nil, agora.Errorf(agora.CodeConflict, "the approval %s can only be refused: %s", a.ID, decision.Obstacle)
 	}

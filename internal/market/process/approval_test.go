@@ -54,7 +54,9 @@ func TestTheLifeOfAnApproval(t *testing.T) {
 			{0, Decided{Approve: true}, "the approval a1 is void already"},
 		},
 	} {
-		var state State = Approval{Approval: agora.Approval{ID: "a1", Status: agora.Pending, Expires: noon.Add(time.Hour)}, ReplyTo: "m7"}
+		var state State = Approval{
+			Approval: agora.Approval{ID: "a1", Status: agora.Pending, Expires: noon.Add(time.Hour)}, ReplyTo: "m7",
+		}
 		for i, s := range steps {
 			next, effects, err := state.Step(s.event, Moment{Wall: noon.Add(s.after)})
 			var got []string

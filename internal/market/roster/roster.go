@@ -97,7 +97,8 @@ func (r *Roster) HostedBuyer(name string) (*Member, error) {
 	case err != nil:
 		return nil, err
 	case member.Role != agent.Buyer:
-		return nil, agora.Errorf(agora.CodeWrongRole, "%s is a seller, and only a buyer has a mission to go on with", member.Name)
+		return nil, agora.Errorf(agora.CodeWrongRole,
+			"%s is a seller, and only a buyer has a mission to go on with", member.Name)
 	case member.Remote:
 		return member, agora.Errorf(agora.CodeWrongRole, "%s is a remote buyer, which makes its own plans", member.Name)
 	}
@@ -112,7 +113,8 @@ func (r *Roster) ListedSeller(name string) (*Member, error) {
 	case err != nil:
 		return nil, err
 	case member.Role != agent.Seller:
-		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not a seller; ask %s who is", member.Name, r.cache.Config.Rules.Directory)
+		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not a seller; ask %s who is",
+			member.Name, r.cache.Config.Rules.Directory)
 	case member.Listing == nil:
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory now", member.Name)
 	}

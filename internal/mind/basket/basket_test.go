@@ -13,7 +13,9 @@ import (
 // are the cases that it is too slow for, or that its markets never have.
 
 func figs(lot, price, lots int64) Source {
-	return Source{Lot: []agora.Item{{Item: "fig", Quantity: lot}}, Price: price, Lots: func(time.Time) int64 { return lots }}
+	return Source{
+		Lot: []agora.Item{{Item: "fig", Quantity: lot}}, Price: price, Lots: func(time.Time) int64 { return lots },
+	}
 }
 
 func wanting(quantities ...int64) (goals []agora.Goal) {
@@ -44,7 +46,9 @@ func TestManyGoalsForTheSameGoods(t *testing.T) {
 }
 
 func TestAGoalThatTakesManySources(t *testing.T) {
-	got := Solve(Problem{Goals: wanting(250), Sources: append(slices.Repeat([]Source{figs(1, 1, 1)}, 250), figs(1, 2, 999)), Budget: 250})
+	got := Solve(Problem{
+		Goals: wanting(250), Sources: append(slices.Repeat([]Source{figs(1, 1, 1)}, 250), figs(1, 2, 999)), Budget: 250,
+	})
 	if got.GoalsMet != 1 || len(got.Batches[0].Purchases()) != 250 {
 		t.Errorf("%d goals are met", got.GoalsMet)
 	}

@@ -169,7 +169,8 @@ func (cs *coverSearch) leastCost(plan *allot.Plan, supplies []supply) (cost floa
 		units, _ := s.give(plan, s.lots)
 		cost += float64(units) * s.rate
 	}
-	if cs.work++; plan.Unmet() > 0 {
+	cs.work++
+	if plan.Unmet() > 0 {
 		return math.Inf(1)
 	}
 	return cost

@@ -63,7 +63,9 @@ func combine(first, second []deal, budget int64) (both []deal) {
 
 // worthwhile keeps the deals that gain more than every cheaper one, cheapest first.
 func worthwhile(deals []deal) []deal {
-	slices.SortStableFunc(deals, func(a, b deal) int { return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(b.net, a.net)) })
+	slices.SortStableFunc(deals, func(a, b deal) int {
+		return cmp.Or(cmp.Compare(a.cost, b.cost), cmp.Compare(b.net, a.net))
+	})
 	kept := deals[:0]
 	for _, d := range deals {
 		if len(kept) == 0 || d.net > kept[len(kept)-1].net {
@@ -106,7 +108,8 @@ func (g group) deals(worth [][]int64) (deals []deal, exact bool) {
 			}
 		}
 	}
-	if deals = c.collect([]deal{{}}, prize{}, prizes); c.unsure {
+	deals = c.collect([]deal{{}}, prize{}, prizes)
+	if c.unsure {
 		return c.splitDeals(prizes), false
 	}
 	return worthwhile(deals), true
@@ -116,7 +119,8 @@ func (g group) deals(worth [][]int64) (deals []deal, exact bool) {
 func (c *coverer) collect(deals []deal, won prize, open [][]prize) []deal {
 	for i, prizes := range open {
 		for _, p := range prizes {
-			if c.unsure = c.unsure || c.work > maxWork; c.unsure {
+			c.unsure = c.unsure || c.work > maxWork
+			if c.unsure {
 				return deals
 			}
 			more := prize{slices.Concat(won.demands, p.demands), won.value + p.value, won.goals + 1}

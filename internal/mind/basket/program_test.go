@@ -56,7 +56,8 @@ func TestAHundredGoalsThatCompete(t *testing.T) {
 	chain := Problem{Budget: 1e6}
 	for i := range 100 {
 		this, next := fmt.Sprint("link ", i), fmt.Sprint("link ", min(i+1, 99))
-		chain.Goals, chain.Sources = append(chain.Goals, oneOf(1, this, next)), append(chain.Sources, selling(this, 1, int64(100-i), 1))
+		chain.Goals, chain.Sources = append(chain.Goals, oneOf(1, this, next)),
+			append(chain.Sources, selling(this, 1, int64(100-i), 1))
 	}
 	capped := slices.Concat(repeat(50, atMost(10, oneOf(1, "apple"))), repeat(50, oneOf(1, "apple", "pear")))
 	for name, c := range map[string]struct {
@@ -64,22 +65,35 @@ func TestAHundredGoalsThatCompete(t *testing.T) {
 		met  int
 		cost int64
 	}{
-		"just enough":       {Problem{Goals: either(1), Sources: fruit(50, 50), Budget: 1500}, 100, 1500},
-		"a tight budget":    {Problem{Goals: either(1), Sources: fruit(50, 50), Budget: 1019}, 75, 1000},
-		"pairs":             {Problem{Goals: either(2), Sources: fruit(101, 100), Budget: 1e6}, 100, 3000},
-		"odd ones out":      {Problem{Goals: either(2), Sources: fruit(99, 99), Budget: 1e6}, 98, 2940},
-		"two markets":       {Problem{Goals: append(either(1)[10:], repeat(10, oneOf(1, "nut"))...), Sources: append(fruit(50, 50), selling("nut", 1, 15, 99)), Budget: 700}, 62, 690},
-		"lots":              {Problem{Goals: either(1), Sources: []Source{selling("apple", 12, 100, 99), selling("pear", 1, 20, 99)}, Budget: 1e6}, 100, 880},
-		"a chain":           {chain, 100, 5050},
-		"maximum prices":    {Problem{Goals: capped, Sources: append(fruit(25, 50), selling("apple", 1, 11, 99)), Budget: 1e6}, 75, 800},
+		"just enough":    {Problem{Goals: either(1), Sources: fruit(50, 50), Budget: 1500}, 100, 1500},
+		"a tight budget": {Problem{Goals: either(1), Sources: fruit(50, 50), Budget: 1019}, 75, 1000},
+		"pairs":          {Problem{Goals: either(2), Sources: fruit(101, 100), Budget: 1e6}, 100, 3000},
+		"odd ones out":   {Problem{Goals: either(2), Sources: fruit(99, 99), Budget: 1e6}, 98, 2940},
+		"two markets": {
+			Problem{
+				Goals:   append(either(1)[10:], repeat(10, oneOf(1, "nut"))...),
+				Sources: append(fruit(50, 50), selling("nut", 1, 15, 99)), Budget: 700,
+			}, 62, 690,
+		},
+		"lots": {
+			Problem{Goals: either(1), Sources: []Source{selling("apple", 12, 100, 99), selling("pear", 1, 20, 99)}, Budget: 1e6},
+			100, 880,
+		},
+		"a chain": {chain, 100, 5050},
+		"maximum prices": {
+			Problem{Goals: capped, Sources: append(fruit(25, 50), selling("apple", 1, 11, 99)), Budget: 1e6}, 75, 800,
+		},
 		"all within limits": {Problem{Goals: capped, Sources: fruit(60, 50), Budget: 1e6}, 100, 1400},
 	} {
 		for seed := range uint64(3) {
 			got := Solve(c.Problem)
-			if met, cost := outcome(c.Problem, got.Batches...); met != c.met || got.GoalsMet != met || cost != c.cost || got.Unsure {
+			if met, cost := outcome(c.Problem, got.Batches...); met != c.met || got.GoalsMet != met ||
+				cost != c.cost || got.Unsure {
 				t.Errorf("%s, order %d: %d (%d) goals for %d, unsure: %v", name, seed, met, got.GoalsMet, cost, got.Unsure)
 			}
-			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.Goals), func(i, j int) { c.Goals[i], c.Goals[j] = c.Goals[j], c.Goals[i] })
+			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(c.Goals), func(i, j int) {
+				c.Goals[i], c.Goals[j] = c.Goals[j], c.Goals[i]
+			})
 		}
 	}
 }

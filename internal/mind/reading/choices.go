@@ -144,7 +144,8 @@ func (c *check) goals(wishes []*wish, tags []tag, bundle bool) []agora.Goal {
 				goal.AnyOf = append(goal.AnyOf, t.goal)
 			}
 		}
-		if goal.DeliverBy = w.terms.DeliverBy; w.terms.MaxPrice != nil {
+		goal.DeliverBy = w.terms.DeliverBy
+		if w.terms.MaxPrice != nil {
 			goal.MaxPrice = w.terms.MaxPrice
 		}
 		goals = append(goals, goal)

@@ -36,7 +36,8 @@ func briefing(t testing.TB, market, task string, more ...agora.Listing) Briefing
 	load(t, "markets.json", &markets)
 	rules := agora.DefaultRules(market)
 	var err error
-	if rules.Currency, err = agora.ParseCurrency(markets[market].Currency); err != nil {
+	rules.Currency, err = agora.ParseCurrency(markets[market].Currency)
+	if err != nil {
 		t.Fatal(err)
 	}
 	directory := agora.NewDirectory(slices.Concat(markets[market].Sellers, more))

@@ -82,7 +82,8 @@ func (c *check) split(quoted string) (qualities []string) {
 		if i > from {
 			qualities = append(qualities, t.written(span{from, i}))
 		}
-		if from = i; joins {
+		from = i
+		if joins {
 			from++
 		}
 	}

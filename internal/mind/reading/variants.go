@@ -49,7 +49,8 @@ func (c *check) readVariant(t *thing) {
 			quotedLen = at.len()
 		}
 	}
-	if t.goal.Variant = best.text; best.text == "" {
+	t.goal.Variant = best.text
+	if best.text == "" {
 		return
 	}
 	c.mark(at, goods)

@@ -6,7 +6,7 @@ import (
 	"github.com/agora/agora/internal/prose"
 )
 
-// Every word list of the reader is here, in lower case and without accents. The grammar is English: words of other
+// These are the reader's word lists, in lower case and without accents. The grammar is English: words of other
 // languages are listed only so that what they say is noticed. Prefer a question to a longer list.
 
 const foreignDue = "avant bis entro hasta spatestens"
@@ -71,7 +71,8 @@ var (
 	wholeList        = prose.Set("all following the these")
 	people           = prose.Set("adults children guests kids people persons")
 	hurryWords       = prose.Set("asap convenience immediately now possible promptly quickly soon")
-	sellers          = prose.Set("business company seller sellers shop shops store stores supplier suppliers vendor vendors")
+	sellers          = prose.Set(`business company seller sellers shop shops store stores supplier suppliers vendor
+		vendors`)
 	// afterGoods may follow a name without being part of it.
 	afterGoods = prose.Set(`above after again altogether around because below cheers first less max maximum near
 		next once over overall since size somewhere thank thanks then today together tomorrow tonight too under whenever

@@ -24,20 +24,21 @@ func tagged(plan string) string { return "<tool_call>" + written(plan) + "</tool
 
 // joinedForms all mean query and then buy.
 var joinedForms = map[string]llm.Result{
-	"lines":              content(query + "\n" + buy),
-	"no space":           content(query + buy),
-	"commas":             content(query + ",\r\n" + buy + ","),
-	"after a lead-in":    content("Here is my plan:\n```json\n" + query + "\n" + buy + "\n```\nDone."),
-	"a fence for each":   content("```json\n" + query + "\n```\n```json\n" + buy + "\n```"),
-	"after reasoning":    content("<think>either " + buy + "</think>" + query + "\n" + buy),
-	"merged arguments":   calls(query + buy),
-	"calls from 1":       calls(queryPlan, firstBuyPlan),
-	"a quoted number":    calls(queryPlan, `{"actions":[{"order_no":"1","action":"BUY","topic":"ticket"}]}`),
-	"merged calls":       calls(queryPlan + firstBuyPlan),
-	"written calls":      content(tagged(queryPlan) + tagged(firstBuyPlan)),
-	"a list of calls":    content("[TOOL_CALLS][" + written(queryPlan) + "," + written(firstBuyPlan) + "]"),
-	"Llama's semicolon":  content("<|python_tag|>" + written(queryPlan) + "; " + written(firstBuyPlan)),
-	"Mistral's calls":    content("[TOOL_CALLS]submit_plan[ARGS]" + queryPlan + "[TOOL_CALLS]submit_plan[ARGS]" + firstBuyPlan),
+	"lines":             content(query + "\n" + buy),
+	"no space":          content(query + buy),
+	"commas":            content(query + ",\r\n" + buy + ","),
+	"after a lead-in":   content("Here is my plan:\n```json\n" + query + "\n" + buy + "\n```\nDone."),
+	"a fence for each":  content("```json\n" + query + "\n```\n```json\n" + buy + "\n```"),
+	"after reasoning":   content("<think>either " + buy + "</think>" + query + "\n" + buy),
+	"merged arguments":  calls(query + buy),
+	"calls from 1":      calls(queryPlan, firstBuyPlan),
+	"a quoted number":   calls(queryPlan, `{"actions":[{"order_no":"1","action":"BUY","topic":"ticket"}]}`),
+	"merged calls":      calls(queryPlan + firstBuyPlan),
+	"written calls":     content(tagged(queryPlan) + tagged(firstBuyPlan)),
+	"a list of calls":   content("[TOOL_CALLS][" + written(queryPlan) + "," + written(firstBuyPlan) + "]"),
+	"Llama's semicolon": content("<|python_tag|>" + written(queryPlan) + "; " + written(firstBuyPlan)),
+	"Mistral's calls": content("[TOOL_CALLS]submit_plan[ARGS]" + queryPlan +
+		"[TOOL_CALLS]submit_plan[ARGS]" + firstBuyPlan),
 	"harmony's calls":    content(toSubmit + queryPlan + "<|call|>" + toSubmit + firstBuyPlan),
 	"Python":             content(pythonic(query + ", " + buy)),
 	"Python in a list":   content("[" + pythonic(query) + ", " + pythonic(firstBuy) + "]"),
@@ -120,7 +121,8 @@ func TestCallsInASentenceDoNotSpoilAPlan(t *testing.T) {
 
 func TestACommandRunsOnlyFromACallOfItsOwn(t *testing.T) {
 	shape := reply.Shape{Function: "bash", List: "calls", ItemKey: "command", Single: true}
-	wantItems(t, content("Let me look.\nbash(command='''echo \"a\" 'b'\nls''')"), shape, `{"command":"echo \"a\" 'b'\u000als"}`)
+	wantItems(t, content("Let me look.\nbash(command='''echo \"a\" 'b'\nls''')"), shape,
+		`{"command":"echo \"a\" 'b'\u000als"}`)
 	for _, text := range []string{
 		`I used bash(command="ls") before.`, "`bash(command='ls')`", "if done:\n    bash(command='ls')",
 		"x = bash(command='ls')", "# bash(command='ls')", "> bash(command='ls')", "I could run:\nbash(command='ls')",

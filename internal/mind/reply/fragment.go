@@ -26,7 +26,8 @@ func fragmentAt(text string, failure *syntaxError) fragment {
 		case isOpener(next):
 			depth++
 		case isCloser(next):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return fragment{text: text[:at+1], closed: true, failure: failure}
 			}
 		}

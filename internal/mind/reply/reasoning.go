@@ -82,7 +82,8 @@ func unknownMarkupError(written string) error {
 func (s *separator) step() (err error) {
 	found, counts := s.nextMark()
 	if counts {
-		if counts, err = s.answer.meet(found, s.at); err != nil {
+		counts, err = s.answer.meet(found, s.at)
+		if err != nil {
 			return err
 		}
 	}

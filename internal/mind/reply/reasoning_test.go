@@ -163,7 +163,8 @@ func TestTextLeavesOutReasoning(t *testing.T) {
 
 func TestTextKeepsWhatOnlyLooksLikeMarkup(t *testing.T) {
 	for _, text := range []string{
-		`result = input_1.split("</think>")[-1]`, "```python\nresult = re.sub(r'<think>.*</think>|<|end|>', '', input_1)\n```",
+		`result = input_1.split("</think>")[-1]`,
+		"```python\nresult = re.sub(r'<think>.*</think>|<|end|>', '', input_1)\n```",
 		"analysis = 1\nresult = analysis", "final_price = 2", "result = notes[think] + rows[i][j]", "[a, b] = input_1",
 		"Remove `[THINK]` from the text between <answer> and </answer>, and each <b> or </b> tag.",
 		"Wrap it in <p> and </p> for me.", "result = a <b and c> d",
@@ -180,7 +181,8 @@ func BenchmarkMarkup(b *testing.B) {
 		"messages": analysis + buyPlan + next, "comments": "[/*<a", "closers": "</think>",
 	} {
 		for _, size := range []int{40 << 10, 400 << 10} {
-			result := content("<think>" + strings.Repeat(unit, size/2/len(unit)) + "</think>" + strings.Repeat(unit, size/2/len(unit)))
+			result := content("<think>" + strings.Repeat(unit, size/2/len(unit)) + "</think>" +
+				strings.Repeat(unit, size/2/len(unit)))
 			b.Run(fmt.Sprintf("%s/%dKiB", name, size>>10), func(b *testing.B) {
 				b.SetBytes(int64(size))
 				for b.Loop() {

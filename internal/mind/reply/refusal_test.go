@@ -37,7 +37,9 @@ func TestRefusals(t *testing.T) {
 		"list never closed":     {content(`[` + query + `,` + buy), unclosed},
 		"plan in open string":   {content(`{"topic":"</think> ` + quotedPlan), unclosed},
 		"plan in broken object": {content(`{"a" :x,"topic":"}</think> ` + quotedPlan + `"}`), "expected a JSON value"},
-		"missing comma":         {content("{\"actions\":[\n" + query + buy + `]}`), "line 2: expected a comma or ] at `{\"orderNo\":2"},
+		"missing comma": {
+			content("{\"actions\":[\n" + query + buy + `]}`), "line 2: expected a comma or ] at `{\"orderNo\":2",
+		},
 		"missing colon":         {content(`{"actions" [` + query + `]}`), "in pieces"},
 		"missing first brace":   {content(`"actions":[` + query + `]}`), "in pieces"},
 		"closed too early":      {content(queryPlan + `,` + buy + `]}`), "in pieces"},
@@ -56,8 +58,10 @@ func TestRefusals(t *testing.T) {
 		"two bare actions": {content(query + " or " + buy), different},
 		"list key twice":   {calls(`{"actions":[` + query + `],"actions":[` + buy + `]}`), different},
 
-		"unknown function":     {named("buy", queryPlan), "no function `buy`: call submit_plan"},
-		"unknown, as text":     {content(`{"name":"buy","arguments":` + queryPlan + `}`), "no function `buy`: call submit_plan"},
+		"unknown function": {named("buy", queryPlan), "no function `buy`: call submit_plan"},
+		"unknown, as text": {
+			content(`{"name":"buy","arguments":` + queryPlan + `}`), "no function `buy`: call submit_plan",
+		},
 		"empty call":           {llm.Result{Content: queryPlan, Calls: calls("{}").Calls}, "in the arguments of submit_plan"},
 		"empty call, as text":  {content(written("{}")), "the arguments of submit_plan have no"},
 		"one call of two bad":  {calls(queryPlan, `{"actions":[`), unclosed},

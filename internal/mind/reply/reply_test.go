@@ -123,7 +123,9 @@ func TestRepairs(t *testing.T) {
 		"wrapped bare list":   {content(`{"plan":[` + query + `]}`), "wrapper"},
 		"plan in a list":      {content("[" + queryPlan + "]"), "out of a list"},
 
-		"same plan twice":    {content(queryPlan + ` so {"actions":[{"topic":"\u006flives","action":"QUERY","orderNo":1}]}`), "repetition"},
+		"same plan twice": {
+			content(queryPlan + ` so {"actions":[{"topic":"\u006flives","action":"QUERY","orderNo":1}]}`), "repetition",
+		},
 		"same call twice":    {calls(queryPlan, queryPlan), "repetition"},
 		"prose cut off":      {cutOff(queryPlan + " because of rule [1"), "cut off after"},
 		"reasoning cut off":  {cutOff(queryPlan + "<think>or"), "cut off after"},

@@ -183,7 +183,8 @@ func (s *scanner) try(parse func(*parser) (value, *syntaxError)) (attempt, error
 	if failure.tooDeep {
 		return tried, failure
 	}
-	if s.rereadLeft -= p.at - s.at; s.rereadLeft < 0 {
+	s.rereadLeft -= p.at - s.at
+	if s.rereadLeft < 0 {
 		return tried, errTangled
 	}
 	return tried, nil

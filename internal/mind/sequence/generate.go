@@ -20,7 +20,10 @@ const maxReply = 128 << 10
 // translate is the first stage: from the instruction to a detailed prompt.
 func (a *application) translate(ctx context.Context, id string) (prompt string, err error) {
 	var problem error
-	question := Question{Purpose: "translation", ScriptID: id, Prompt: llm.Prompt{Task: a.template.fill(a.Preface+a.instruction, describeInputs(a.cells))}}
+	question := Question{
+		Purpose: "translation", ScriptID: id,
+		Prompt: llm.Prompt{Task: a.template.fill(a.Preface+a.instruction, describeInputs(a.cells))},
+	}
 	question.Read = func(result llm.Result) error {
 		prompt, problem = answerIn(result)
 		return problem
@@ -40,7 +43,8 @@ func (a *application) write(ctx context.Context, id, prompt string) (script stor
 	var problem error
 	question := Question{Purpose: "script", ScriptID: id, Prompt: llm.Prompt{System: a.contract(), Task: prompt}}
 	question.Read = func(result llm.Result) error {
-		if script, problem = readScript(result, a.WithThinking); problem == nil {
+		script, problem = readScript(result, a.WithThinking)
+		if problem == nil {
 			problem = checkInputsKept(script.text)
 		}
 		return problem
@@ -58,10 +62,12 @@ func (a *application) write(ctx context.Context, id, prompt string) (script stor
 		}
 		problem = a.cells[0].failure
 		question.Prompt.Memory = fmt.Sprintf("Your last script was:\n\n%s\nIt failed with the error %.*q\n"+
-			"Write it again, mended. If it was right and the input is at fault, repeat it: never make up an answer for a bad input.", script.text, maxFailure, problem)
+			"Write it again, mended. If it was right and the input is at fault, repeat it: "+
+			"never make up an answer for a bad input.", script.text, maxFailure, problem)
 	}
 	if a.promptPath != "" {
-		return script, failure("the model wrote no working script from %s in %d attempts; the last: %v", a.promptPath, MaxAttempts, problem)
+		return script, failure("the model wrote no working script from %s in %d attempts; the last: %v",
+			a.promptPath, MaxAttempts, problem)
 	}
 	return script, failure("the model wrote no working script in %d attempts; the last: %v", MaxAttempts, problem)
 }
@@ -114,7 +120,8 @@ func readScript(result llm.Result, withThinking bool) (stored, error) {
 	}
 	var both struct{ Thinking, Code string }
 	reading, err := reply.Read(result, thinkingShape)
-	if err != nil || len(reading.Items) != 1 || json.Unmarshal(reading.Items[0], &both) != nil || strings.TrimSpace(both.Code) == "" {
+	if err != nil || len(reading.Items) != 1 || json.Unmarshal(reading.Items[0], &both) != nil ||
+		strings.TrimSpace(both.Code) == "" {
 		return stored{}, errors.New(`it must be one JSON object with the strings "thinking" and "code"`)
 	}
 	return stored{codeIn(both.Code), both.Thinking}, nil

@@ -22,18 +22,21 @@ type template struct {
 
 // plan (IWI) reads the sequence, and chooses its translation prompt.
 func (r *run) plan(ctx context.Context) (detail string, err error) {
-	if r.parsed, err = parse(r.Sequence); err != nil {
+	r.parsed, err = parse(r.Sequence)
+	if err != nil {
 		return "", err
 	}
 	name := templateName(r.WithThinking, r.IsRelation)
 	text, err := readText(ctx, r.Folder.FS, "prompts/"+name)
-	if r.template.own = err == nil; errors.Is(err, fs.ErrNotExist) {
+	r.template.own = err == nil
+	if errors.Is(err, fs.ErrNotExist) {
 		text, err = readText(ctx, builtinPrompts, "prompts/"+name)
 	}
 	if err != nil {
 		return "", agora.Errorf(agora.CodeBadConfig, "the translation prompt cannot be read: %v", err)
 	}
-	if r.template.text = text; r.template.own {
+	r.template.text = text
+	if r.template.own {
 		name = "the agora's own " + name
 	}
 	return "translate with " + name, nil

@@ -76,7 +76,8 @@ func checkPath(written string) (string, error) {
 	name := path.Clean(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/"))
 	switch extension := strings.ToLower(path.Ext(name)); {
 	case !fs.ValidPath(name) || name == "." || strings.ContainsAny(name, ":\x00\n"):
-		return "", fmt.Errorf(`%.80q is not a path inside the agora's folder: write it like %%{%s}(scripts/price.py)`, written, scriptLocation)
+		return "", fmt.Errorf(`%.80q is not a path inside the agora's folder: write it like %%{%s}(scripts/price.py)`,
+			written, scriptLocation)
 	case strings.Contains("/"+name, "/."):
 		return "", fmt.Errorf("%.80q is a hidden file, and those are never read", written)
 	case strings.HasPrefix(strings.ToLower(name), "prompts/imperative_python_"):

@@ -45,9 +45,11 @@ func (r *run) makeFunctions(ctx context.Context) (string, error) {
 		if f.scriptPath != "" && strings.EqualFold(f.scriptPath, f.promptPath) {
 			return "", invalid("values: %s and %s are the same file", scriptLocation, promptLocation)
 		}
-		f.scriptPath, f.promptPath = r.fileFor(ctx, f, f.scriptPath, len(users[f.scriptPath])), r.fileFor(ctx, f, f.promptPath, len(users[f.promptPath]))
+		scriptPath := r.fileFor(ctx, f, f.scriptPath, len(users[f.scriptPath]))
+		f.scriptPath, f.promptPath = scriptPath, r.fileFor(ctx, f, f.promptPath, len(users[f.promptPath]))
 	}
-	return fmt.Sprintf("%s for %s", wording.Count(len(made), "function"), wording.Count(len(r.functions.Cells), "instruction")), nil
+	return fmt.Sprintf("%s for %s", wording.Count(len(made), "function"),
+		wording.Count(len(r.functions.Cells), "instruction")), nil
 }
 
 // fileFor gives an instruction a file of its own, beside a location that several were given.

@@ -24,14 +24,17 @@ func (r *run) gatherValues(ctx context.Context) (string, error) {
 		for _, value := range r.values {
 			a.inputs = append(a.inputs, value.At(at))
 		}
-		if a.miss = a.narrow(r.Selectors); a.miss != nil {
+		a.miss = a.narrow(r.Selectors)
+		if a.miss != nil {
 			misses++
 		}
-		if r.arguments.Cells = append(r.arguments.Cells, a); ctx.Err() != nil {
+		r.arguments.Cells = append(r.arguments.Cells, a)
+		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
 	}
-	return fmt.Sprintf("%s of %s; a selector missed in %d", wording.Count(len(r.arguments.Cells), "set"), wording.Count(len(r.values), "input"), misses), nil
+	return fmt.Sprintf("%s of %s; a selector missed in %d",
+		wording.Count(len(r.arguments.Cells), "set"), wording.Count(len(r.values), "input"), misses), nil
 }
 
 func (a arguments) narrow(selectors []agent.Selector) (err error) {

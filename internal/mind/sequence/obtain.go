@@ -27,7 +27,8 @@ func (a *application) obtain(ctx context.Context) (script stored, ran bool, err 
 		return script, false, err
 	}
 	defer unlock()
-	if script, err = place.load(ctx, a.source()); err != nil || script.text != "" {
+	script, err = place.load(ctx, a.source())
+	if err != nil || script.text != "" {
 		return script, false, err
 	}
 	script, err = a.create(ctx, id, place, prompt)
@@ -35,7 +36,9 @@ func (a *application) obtain(ctx context.Context) (script stored, ran bool, err 
 }
 
 func (a *application) source() source {
-	return source{Instruction: a.instruction, Inputs: len(a.values), WithThinking: a.WithThinking, IsRelation: a.IsRelation}
+	return source{
+		Instruction: a.instruction, Inputs: len(a.values), WithThinking: a.WithThinking, IsRelation: a.IsRelation,
+	}
 }
 
 // madeFrom tells scripts apart. One without a location is for its inputs' types too, since
@@ -53,7 +56,8 @@ func (a *application) madeFrom() []any {
 	return made
 }
 
-// placeOfScript names a script without a location after all that it is made from. So it needs the prompt, if that has a file.
+// placeOfScript names a script without a location after all that it is made from. So it needs the prompt, if that has a
+// file.
 func (a *application) placeOfScript(ctx context.Context, id string) (p place, prompt string, err error) {
 	if a.scriptPath != "" {
 		return place{a.Folder, a.scriptPath}, "", nil
@@ -73,7 +77,8 @@ func (a *application) create(ctx context.Context, id string, place place, prompt
 	if last, failed := a.Shelf.failures.Load(failureKey); failed && time.Since(last.(setback).at) < a.Cooldown {
 		return script, last.(setback).functionFailure
 	}
-	if err = place.checkWritable(); err == nil && prompt == "" {
+	err = place.checkWritable()
+	if err == nil && prompt == "" {
 		prompt, err = a.prompt(ctx, id)
 	}
 	if err == nil {
@@ -108,7 +113,8 @@ func (a *application) prompt(ctx context.Context, id string) (string, error) {
 	if err != nil || prompt.text != "" {
 		return prompt.text, err
 	}
-	if err = place.checkWritable(); err == nil {
+	err = place.checkWritable()
+	if err == nil {
 		prompt.text, err = a.translate(ctx, id)
 	}
 	if err == nil {

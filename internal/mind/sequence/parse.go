@@ -36,16 +36,20 @@ func Check(s agent.Sequence) error {
 }
 
 func parse(s agent.Sequence) (p parsed, err error) {
-	if p.instructions, err = parseTexts(s.Instructions, checkInstruction); err != nil {
+	p.instructions, err = parseTexts(s.Instructions, checkInstruction)
+	if err != nil {
 		return p, invalid("instructions: %v", err)
 	}
-	if p.scripts, err = parseLocations(s.ScriptLocation); err != nil {
+	p.scripts, err = parseLocations(s.ScriptLocation)
+	if err != nil {
 		return p, invalid("%s: %v", scriptLocation, err)
 	}
-	if p.prompts, err = parseLocations(s.PromptLocation); err != nil {
+	p.prompts, err = parseLocations(s.PromptLocation)
+	if err != nil {
 		return p, invalid("%s: %v", promptLocation, err)
 	}
-	if err = p.parseValues(s.Values); err == nil {
+	err = p.parseValues(s.Values)
+	if err == nil {
 		err = checkSelectors(s.Selectors, len(s.Values))
 	}
 	if err == nil {
@@ -71,7 +75,8 @@ func parseTexts(raw json.RawMessage, check func(string) (string, error)) (tensor
 }
 
 func checkInstruction(text string) (string, error) {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 		return "", errors.New("an instruction is empty")
 	case len(text) > maxInstruction:
@@ -117,11 +122,13 @@ func howMany(inputs int) string {
 }
 
 func (p *parsed) broadcast() (err error) {
-	if p.functionShape, err = tensor.Broadcast(p.instructions.Shape, p.scripts.Shape, p.prompts.Shape); err != nil {
+	p.functionShape, err = tensor.Broadcast(p.instructions.Shape, p.scripts.Shape, p.prompts.Shape)
+	if err != nil {
 		return err
 	}
 	for _, value := range p.values {
-		if p.valueShape, err = tensor.Broadcast(p.valueShape, value.Shape); err != nil {
+		p.valueShape, err = tensor.Broadcast(p.valueShape, value.Shape)
+		if err != nil {
 			return err
 		}
 	}

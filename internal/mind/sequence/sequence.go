@@ -24,7 +24,9 @@ type Host struct {
 	// Ask makes a model call. An error ends the sequence.
 	Ask func(context.Context, Question) error
 	// Execute runs a script. failure is the script's own error, and an error ends the sequence.
-	Execute func(ctx context.Context, code string, inputs map[string]json.RawMessage) (result json.RawMessage, failure, err error)
+	Execute func(
+		ctx context.Context, code string, inputs map[string]json.RawMessage,
+	) (result json.RawMessage, failure, err error)
 	// Preface comes before each instruction when it is translated. It describes all that the first input can be.
 	Preface string
 	// Accept, if set, says why a result will not do.
@@ -91,7 +93,8 @@ func Run(ctx context.Context, host Host, s agent.Sequence) (agent.Computed, erro
 		if err != nil {
 			return agent.Computed{}, err
 		}
-		r.computed.Trace = append(r.computed.Trace, agent.Stage{Step: step.code, Name: step.name, Detail: detail, Millis: time.Since(began).Milliseconds()})
+		r.computed.Trace = append(r.computed.Trace,
+			agent.Stage{Step: step.code, Name: step.name, Detail: detail, Millis: time.Since(began).Milliseconds()})
 	}
 	return r.computed, nil
 }

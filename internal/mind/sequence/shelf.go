@@ -78,7 +78,8 @@ func (p place) load(ctx context.Context, wanted source) (s stored, err error) {
 	case from.source == wanted || from.Instruction == wanted.Instruction && from.SHA256 != s.checksum():
 		return stored{s.text, from.Thinking}, nil
 	case from.SHA256 != s.checksum():
-		return s, failure("%s was made for another instruction, and has been edited since: remove it to have a new one written, or remove %[1]s%s to use it as it is", p.name, originSuffix)
+		return s, failure("%s was made for another instruction, and has been edited since: "+
+			"remove it to have a new one written, or remove %[1]s%s to use it as it is", p.name, originSuffix)
 	}
 	return stored{}, nil
 }

@@ -45,7 +45,8 @@ func (r *run) apply(ctx context.Context) (string, error) {
 	byFunction := map[*function]*application{}
 	for n, at := range r.shape.Positions() {
 		f, c := r.functions.At(at), cell{r.arguments.At(at), &r.outcomes.Cells[n]}
-		if c.failure = c.miss; c.miss != nil {
+		c.failure = c.miss
+		if c.miss != nil {
 			continue
 		}
 		if byFunction[f] == nil {
@@ -59,7 +60,8 @@ func (r *run) apply(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	return fmt.Sprintf("%s on %s", wording.Count(len(applications), "function"), wording.Count(len(r.outcomes.Cells), "cell")), nil
+	return fmt.Sprintf("%s on %s", wording.Count(len(applications), "function"),
+		wording.Count(len(r.outcomes.Cells), "cell")), nil
 }
 
 // complete gives every cell its outcome.
@@ -89,7 +91,8 @@ func (a *application) execute(ctx context.Context, code string) (worked bool, er
 			*c.outcome = outcome{failure: fmt.Errorf("not run, since the script timed out on %d other cells", maxTimeouts)}
 			continue
 		}
-		if c.result, c.failure, err = a.Execute(ctx, code, c.globals()); err != nil {
+		c.result, c.failure, err = a.Execute(ctx, code, c.globals())
+		if err != nil {
 			return false, err
 		}
 		if errors.Is(c.failure, ErrTimedOut) {
@@ -97,7 +100,8 @@ func (a *application) execute(ctx context.Context, code string) (worked bool, er
 		} else if c.failure == nil {
 			c.failure = a.check(c.result)
 		}
-		if worked = worked || c.failure == nil; c.failure != nil {
+		worked = worked || c.failure == nil
+		if c.failure != nil {
 			c.result = nil
 		}
 	}
@@ -111,7 +115,8 @@ func (r *run) check(result json.RawMessage) error {
 	case r.resultBytes+len(result) > maxResults:
 		return fmt.Errorf("the results are too large together: the limit is %d MiB", maxResults>>20)
 	}
-	if r.resultBytes += len(result); r.Accept != nil {
+	r.resultBytes += len(result)
+	if r.Accept != nil {
 		return r.Accept(result)
 	}
 	return nil

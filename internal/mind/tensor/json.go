@@ -14,12 +14,14 @@ func Parse(raw json.RawMessage) (t Tensor[json.RawMessage], err error) {
 	if json.Unmarshal(raw, &keys) != nil || len(keys) != 2 || keys["axes"] == nil || keys["data"] == nil {
 		return Scalar(raw), nil
 	}
-	if t.Shape, err = parseAxes(keys["axes"]); err != nil {
+	t.Shape, err = parseAxes(keys["axes"])
+	if err != nil {
 		return t, err
 	}
 	t.Cells = []json.RawMessage{keys["data"]}
 	for i := range t.Shape {
-		if t.Cells, t.Shape[i].Length, err = unnest(t.Cells, t.Shape[i].Name); err != nil {
+		t.Cells, t.Shape[i].Length, err = unnest(t.Cells, t.Shape[i].Name)
+		if err != nil {
 			return t, err
 		}
 		if err := t.Shape.check(); err != nil {

@@ -47,7 +47,8 @@ func Broadcast(shapes ...Shape) (all Shape, err error) {
 		if i := all.find(axis.Name); i < 0 {
 			all = append(all, axis)
 		} else if all[i].Length != axis.Length {
-			return nil, fmt.Errorf("the axis %q has the lengths %d and %d: axes of one name must be equally long", axis.Name, all[i].Length, axis.Length)
+			return nil, fmt.Errorf("the axis %q has the lengths %d and %d: axes of one name must be equally long",
+				axis.Name, all[i].Length, axis.Length)
 		}
 	}
 	return all, all.check()
@@ -64,7 +65,8 @@ func (s Shape) check() error {
 	cells := 1
 	for _, axis := range s {
 		// An empty axis has no cells, but the lists around it take room too.
-		if cells *= max(axis.Length, 1); cells > MaxCells {
+		cells *= max(axis.Length, 1)
+		if cells > MaxCells {
 			return fmt.Errorf("there are too many cells: the limit is %d", MaxCells)
 		}
 	}

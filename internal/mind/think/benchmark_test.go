@@ -23,9 +23,12 @@ func BenchmarkQuote(b *testing.B) {
 	}
 	defer workshop.Close()
 	const folder = "../../../configurations/kiosk"
-	mind := think.Mind{Model: agent.Builtin, Bench: workshop.Bench("kiosk", dora.Name).In(os.DirFS(folder), ""), Bill: new(think.Bill)}
+	mind := think.Mind{
+		Model: agent.Builtin, Bench: workshop.Bench("kiosk", dora.Name).In(os.DirFS(folder), ""), Bill: new(think.Bill),
+	}
 	stall := agent.Stall{
-		Seller: dora, Rules: kiosk.Rules, Wares: dora.Shop.Catalog, Index: agora.NewDirectory([]agora.Listing{dora.Shop.Listing}),
+		Seller: dora, Rules: kiosk.Rules, Wares: dora.Shop.Catalog,
+		Index:    agora.NewDirectory([]agora.Listing{dora.Shop.Listing}),
 		Question: agora.Message{Action: agora.ActionQuery, Topic: "12 lemonade"},
 	}
 	quote := func() {

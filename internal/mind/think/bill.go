@@ -41,7 +41,8 @@ type Bill struct {
 }
 
 func (b *Bill) add(from *unbilled, script string) {
-	if b.from = from; !slices.Contains(b.scripts, script) {
+	b.from = from
+	if !slices.Contains(b.scripts, script) {
 		b.scripts = append(b.scripts, script)
 	}
 }

@@ -64,7 +64,8 @@ func (b *bridge) reading(read func(agent.View) any) kernel.Function {
 var queryKeys = []string{"topic", "seller", "targetAgent", "quantity", "items", "tags"}
 
 func (b *bridge) query(ctx context.Context, arguments json.RawMessage) (any, error) {
-	if b.queries++; b.queries > maxQueries {
+	b.queries++
+	if b.queries > maxQueries {
 		return nil, fmt.Errorf("the limit of %d queries in one cell is reached", maxQueries)
 	}
 	question, err := b.question(arguments)
@@ -101,7 +102,8 @@ func (b *bridge) question(arguments json.RawMessage) (agora.Message, error) {
 	fields["action"] = json.RawMessage(`"QUERY"`)
 	message, _ := json.Marshal(fields) // it came from JSON
 	question, err := b.Rules.DecodeMessage(message, []agora.Action{agora.ActionQuery})
-	if question.OrderNo = b.queries; question.TargetAgent == "" {
+	question.OrderNo = b.queries
+	if question.TargetAgent == "" {
 		question.TargetAgent = agora.Everyone
 	}
 	return question, err
@@ -114,7 +116,8 @@ func (b *bridge) submitPlan(_ context.Context, arguments json.RawMessage) (any, 
 	if bytes.HasPrefix(arguments, []byte("[")) {
 		arguments = fmt.Appendf(nil, `{"actions":%s}`, arguments)
 	}
-	plan, _, err := agent.ReadPlan(llm.Result{Content: floatTotal.ReplaceAllStringFunc(string(arguments), withoutNoise)}, b.Rules)
+	plan, _, err := agent.ReadPlan(llm.Result{Content: floatTotal.ReplaceAllStringFunc(string(arguments), withoutNoise)},
+		b.Rules)
 	for i, action := range plan.Actions {
 		if action.Fault != nil {
 			return nil, fmt.Errorf("action %d: %w", i+1, action.Fault)
@@ -184,7 +187,13 @@ func withoutValue(goal agora.Goal) agora.Goal {
 
 // moneyOf has null for a budget that is unlimited, or not known yet.
 func moneyOf(v agent.View) any {
-	money := map[string]any{"currency": v.Rules.Currency.String(), "spent": number(v.Spent), "budget": nil, "remaining": nil, "remainingMinor": nil}
+	money := map[string]any{
+		"currency":       v.Rules.Currency.String(),
+		"spent":          number(v.Spent),
+		"budget":         nil,
+		"remaining":      nil,
+		"remainingMinor": nil,
+	}
 	if budget := v.Mandate.Budget; budget != nil && !budget.Unlimited {
 		money["budget"], money["remaining"] = number(budget.Limit), number(budget.Remaining(v.Spent))
 		money["remainingMinor"] = budget.Remaining(v.Spent).Minor()

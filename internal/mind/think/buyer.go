@@ -20,7 +20,9 @@ const mostItemsKnown = 2000
 
 // Plan makes a buyer's next evaluation step: a plan, tool calls, or a part of its mandate
 // that is still missing. Goals are spelt as the directory spells them, unless that is nil.
-func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, directory *agora.Directory) (engine.Evaluated, error) {
+func (m Mind) Plan(
+	ctx context.Context, view agent.View, prompt llm.Prompt, directory *agora.Directory,
+) (engine.Evaluated, error) {
 	switch {
 	case view.Mandate.BuiltinPlanner && !baseline.NeedsNoModel(m.Model):
 		return m.readAndShop(ctx, view, prompt, directory)
@@ -52,18 +54,22 @@ func (m Mind) Plan(ctx context.Context, view agent.View, prompt llm.Prompt, dire
 	evaluation, err := m.ask(ctx,
 		func(model llm.Config) llm.Request { return view.Request(prompt, model) },
 		func(reply llm.Result) (repairs []string, err error) {
-			if calls, repairs, err = agent.ReadToolCalls(reply, view.Tools); err == nil && len(calls) == 0 {
+			calls, repairs, err = agent.ReadToolCalls(reply, view.Tools)
+			if err == nil && len(calls) == 0 {
 				plan, repairs, err = view.ReadPlan(reply)
 			}
 			return repairs, err
 		})
-	if evaluation.Results = plan.Results; len(calls) > 0 {
+	evaluation.Results = plan.Results
+	if len(calls) > 0 {
 		evaluation.Purpose = "tools"
 	}
 	return engine.Evaluated{Evaluation: &evaluation, Plan: plan, ToolCalls: calls}, err
 }
 
-func (m Mind) deriveGoals(ctx context.Context, view agent.View, task string, directory *agora.Directory) (engine.Evaluated, error) {
+func (m Mind) deriveGoals(
+	ctx context.Context, view agent.View, task string, directory *agora.Directory,
+) (engine.Evaluated, error) {
 	briefing := agent.Briefing{Task: task, Rules: view.Rules, Directory: directory, Now: view.Now, Problem: view.Problem}
 	var mandate agent.Mandate
 	var unlisted bool

@@ -20,7 +20,9 @@ const pricingCooldown = time.Minute
 
 // Answer has a seller answer a question, by its rules or its model, at the prices of its pricing.
 // The work counts even with an error, which means that a model or an interpreter could not be had.
-func (m Mind) Answer(ctx context.Context, stall agent.Stall, prompt llm.Prompt) (answer agora.Message, work []engine.Entry, err error) {
+func (m Mind) Answer(
+	ctx context.Context, stall agent.Stall, prompt llm.Prompt,
+) (answer agora.Message, work []engine.Entry, err error) {
 	pricer := &pricer{Mind: m, stall: stall, prices: map[string]price{}}
 	if stall.Seller.Pricing != nil {
 		stall.Reprice = func(quote json.RawMessage) (agora.Money, error) { return pricer.price(ctx, quote) }
@@ -30,7 +32,8 @@ func (m Mind) Answer(ctx context.Context, stall agent.Stall, prompt llm.Prompt) 
 	} else {
 		answer, work, err = m.consult(ctx, stall, prompt)
 	}
-	if err = errors.Join(err, pricer.err); err != nil {
+	err = errors.Join(err, pricer.err)
+	if err != nil {
 		answer = NoOffer()
 	}
 	return answer, append(pricer.failures, work...), err
@@ -65,7 +68,8 @@ func (p *pricer) price(ctx context.Context, quote json.RawMessage) (agora.Money,
 
 func (p *pricer) compute(ctx context.Context, quote json.RawMessage) (amount agora.Money, err error) {
 	s := *p.stall.Seller.Pricing
-	if s.Values = slices.Concat([]json.RawMessage{quote}, s.Values); s.Model == "" {
+	s.Values = slices.Concat([]json.RawMessage{quote}, s.Values)
+	if s.Model == "" {
 		s.Model = p.Model
 	}
 	host := p.host(s.Model, "")

@@ -28,7 +28,8 @@ func journal(data, agoraName string) string {
 	return filepath.Join(data, scriptsDir, agora.ID(agoraName), "written.txt")
 }
 
-// Written returns the paths of the files that sequences have written into an agora's folder, by the workspace's data folder.
+// Written returns the paths of the files that sequences have written into an agora's folder, by the workspace's data
+// folder.
 func Written(data, agoraName string) []string {
 	text, _ := os.ReadFile(journal(data, agoraName)) // there is none until the first
 	return strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' })
@@ -59,7 +60,8 @@ func (m Mind) host(model, owner string) sequence.Host {
 
 func (m Mind) write(ctx context.Context, model, owner string, q sequence.Question) error {
 	if baseline.NeedsNoModel(model) || model == "" {
-		return agora.Errorf(agora.CodeUnknownModel, `a script has to be written, and the agent has no model for that: name one in "model"`)
+		return agora.Errorf(agora.CodeUnknownModel,
+			`a script has to be written, and the agent has no model for that: name one in "model"`)
 	}
 	if m.Spent {
 		return agora.Errorf(agora.CodeNotAllowed, "a script has to be written, and the agent has reached its limits")
@@ -69,7 +71,8 @@ func (m Mind) write(ctx context.Context, model, owner string, q sequence.Questio
 		return err
 	}
 	id, scribe := m.Bench.agora+"/"+owner+"/"+q.ScriptID, m
-	if scribe.Model = model; m.Scribe != nil {
+	scribe.Model = model
+	if m.Scribe != nil {
 		scribe = m.Scribe(model, id)
 	}
 	evaluation, err := scribe.ask(ctx,
@@ -86,9 +89,12 @@ func (m Mind) write(ctx context.Context, model, owner string, q sequence.Questio
 }
 
 // execute runs a script in a folder of its own, where no cell can leave anything for it.
-func (b Bench) execute(ctx context.Context, code string, inputs map[string]json.RawMessage) (result json.RawMessage, failure, err error) {
+func (b Bench) execute(
+	ctx context.Context, code string, inputs map[string]json.RawMessage,
+) (result json.RawMessage, failure, err error) {
 	b.Folder += scriptsSuffix
-	ran, err := b.scripts.Run(ctx, kernel.Cell{Folder: b.Folder, Language: "py", Code: code, Inputs: inputs, Timeout: scriptTimeout})
+	ran, err := b.scripts.Run(ctx,
+		kernel.Cell{Folder: b.Folder, Language: "py", Code: code, Inputs: inputs, Timeout: scriptTimeout})
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -104,10 +110,12 @@ func (b Bench) execute(ctx context.Context, code string, inputs map[string]json.
 func (m Mind) computeTool(ctx context.Context, use *agent.ToolUse) error {
 	instruction, _ := json.Marshal(use.Instruction) // a string always encodes
 	s, err := sequence.TakeLocations(agent.Sequence{
-		Instructions: instruction, Values: use.Values, Selectors: use.Selectors, WithThinking: use.WithThinking, IsRelation: use.IsRelation, Model: m.Model,
+		Instructions: instruction, Values: use.Values, Selectors: use.Selectors, WithThinking: use.WithThinking,
+		IsRelation: use.IsRelation, Model: m.Model,
 	})
 	if err != nil || s.ScriptLocation != nil || s.PromptLocation != nil {
-		return agora.Errorf(agora.CodeNotAllowed, "only configuration or an admin can give a script_location or prompt_location")
+		return agora.Errorf(agora.CodeNotAllowed,
+			"only configuration or an admin can give a script_location or prompt_location")
 	}
 	computed, err := sequence.Run(ctx, m.host(m.Model, filepath.Base(m.Bench.Folder)), s)
 	if err == nil {
@@ -136,7 +144,9 @@ func (m Mind) Callback(ctx context.Context, c *engine.Conversation) engine.Compu
 }
 
 func callOf(s agent.Sequence) agent.ToolUse {
-	call := agent.ToolCall{Name: agent.Compute, Values: s.Values, Selectors: s.Selectors, WithThinking: s.WithThinking, IsRelation: s.IsRelation}
+	call := agent.ToolCall{
+		Name: agent.Compute, Values: s.Values, Selectors: s.Selectors, WithThinking: s.WithThinking, IsRelation: s.IsRelation,
+	}
 	if json.Unmarshal(s.Instructions, &call.Instruction) != nil {
 		call.Instruction = string(s.Instructions)
 	}

@@ -17,14 +17,17 @@ func NoOffer() agora.Message {
 
 // consult asks a seller's model until a reply is usable, and returns NoOffer if none is.
 // The work is each evaluation and use of a tool, and counts even with an error.
-func (m Mind) consult(ctx context.Context, stall agent.Stall, prompt llm.Prompt) (answer agora.Message, work []engine.Entry, err error) {
+func (m Mind) consult(
+	ctx context.Context, stall agent.Stall, prompt llm.Prompt,
+) (answer agora.Message, work []engine.Entry, err error) {
 	stall.Tools = stall.Seller.Tools
 	for unusable, used := 0, 0; unusable < engine.MaxUnusable; {
 		var calls []agent.ToolCall
 		evaluation, err := m.ask(ctx,
 			func(model llm.Config) llm.Request { return stall.Request(prompt, model) },
 			func(reply llm.Result) (repairs []string, err error) {
-				if calls, repairs, err = agent.ReadToolCalls(reply, stall.Seller.Tools); err == nil && len(calls) == 0 {
+				calls, repairs, err = agent.ReadToolCalls(reply, stall.Seller.Tools)
+				if err == nil && len(calls) == 0 {
 					answer, repairs, err = stall.ReadReply(reply)
 				} else if used+len(calls) > agent.MaxToolCalls {
 					calls, stall.Tools, err = nil, nil, fmt.Errorf("the limit is %d tool calls for one answer", agent.MaxToolCalls)
@@ -37,10 +40,12 @@ func (m Mind) consult(ctx context.Context, stall agent.Stall, prompt llm.Prompt)
 		if err != nil {
 			return NoOffer(), work, err
 		}
-		if work = append(work, engine.Entry{Evaluation: &evaluation}); len(calls) > 0 {
+		work = append(work, engine.Entry{Evaluation: &evaluation})
+		if len(calls) > 0 {
 			evaluation.Purpose = "tools"
 		}
-		if stall.Problem = evaluation.Problem; stall.Problem != "" {
+		stall.Problem = evaluation.Problem
+		if stall.Problem != "" {
 			unusable++
 		} else if len(calls) == 0 {
 			return answer, work, nil

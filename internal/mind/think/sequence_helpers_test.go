@@ -46,7 +46,10 @@ func (s *scribe) restart() {
 	root, err := os.OpenRoot(s.dir)
 	s.must(err)
 	s.t.Cleanup(func() { workshop.Close(); model.Close(); root.Close() })
-	s.mind = think.Mind{Model: "m", Find: func(string) (*llm.Model, error) { return model, nil }, Bench: workshop.Bench("a", "Ann").In(root.FS(), s.dir)}
+	s.mind = think.Mind{
+		Model: "m", Find: func(string) (*llm.Model, error) { return model, nil },
+		Bench: workshop.Bench("a", "Ann").In(root.FS(), s.dir),
+	}
 }
 
 // echo plays a model whose instructions hold their own code, between « and ».
@@ -60,7 +63,9 @@ func echo(r llmtest.Request) llmtest.Reply {
 		both, _ := json.Marshal(map[string]string{"thinking": "It is simple.", "code": code})
 		return llmtest.Reply{Content: "```json\n" + string(both) + "\n```"}
 	}
-	return llmtest.Reply{Content: "<think>hm</think>Here:\n```python\n" + code + "\n```\nRun it with\n```sh\npython3 a.py\n```"}
+	return llmtest.Reply{
+		Content: "<think>hm</think>Here:\n```python\n" + code + "\n```\nRun it with\n```sh\npython3 a.py\n```",
+	}
 }
 
 func (s *scribe) try(request string) (agent.Computed, error) {
@@ -81,7 +86,8 @@ func (s *scribe) gives(request, want string, calls int) agent.Computed {
 	computed, err := s.try(request)
 	s.must(err)
 	words, fails := strings.CutPrefix(want, "!")
-	if got := string(computed.Value()); !fails && got != want || fails && (len(computed.Failures) == 0 || !strings.Contains(computed.Failures[0].Error, words)) {
+	if got := string(computed.Value()); !fails && got != want ||
+		fails && (len(computed.Failures) == 0 || !strings.Contains(computed.Failures[0].Error, words)) {
 		s.t.Errorf("%s\ngave %s, want %s", request, got, want)
 	}
 	s.asked(calls)
@@ -100,7 +106,8 @@ func (s *scribe) asked(calls int) {
 func (s *scribe) prompt(n int) string { return s.model.Requests()[n].Prompt }
 
 func (s *scribe) write(name, text string) {
-	s.must(errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(s.dir, name)), 0o750), os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)))
+	s.must(errors.Join(os.MkdirAll(filepath.Dir(filepath.Join(s.dir, name)), 0o750),
+		os.WriteFile(filepath.Join(s.dir, name), []byte(text), 0o600)))
 }
 
 func (s *scribe) read(name string) string {

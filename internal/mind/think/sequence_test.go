@@ -22,13 +22,15 @@ func TestEachPairOfFlagsHasItsTranslationPrompt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, echo)
 			request := func(code string) string {
-				return fmt.Sprintf(`{"instructions": "add {1} and {2} {inputs} «%s»", "values": [2, 3], "with_thinking": %t, "is_relation_output": %t}`, code, c.thinking, c.relation)
+				return fmt.Sprintf(`{"instructions": "add {1} and {2} {inputs} «%s»", "values": [2, 3], "with_thinking": %t, `+
+					`"is_relation_output": %t}`, code, c.thinking, c.relation)
 			}
 			sum := request("result = {'sum': input_1 + input_2}")
 			computed := s.gives(sum, `{"sum":5}`, 2)
 			contains(t, s.prompt(0), "add {1} and {2} {inputs}", "- input_2: number")
 			contains(t, s.prompt(1), "Write «")
-			got := fmt.Sprint(strings.Contains(s.prompt(0), `"thinking"`), strings.Contains(s.prompt(0), "a dict"), computed.Scripts[0].Thinking == "It is simple.")
+			got := fmt.Sprint(strings.Contains(s.prompt(0), `"thinking"`), strings.Contains(s.prompt(0), "a dict"),
+				computed.Scripts[0].Thinking == "It is simple.")
 			if want := fmt.Sprint(c.thinking, c.relation, c.thinking); got != want {
 				t.Errorf("asked for thinking, asked for a dict, has thinking: %s, want %s", got, want)
 			}
@@ -55,11 +57,14 @@ const twoInstructions = `"instructions": {"axes": ["f"], "data": ["«result = in
 func TestAxesPairUpOrFormAProduct(t *testing.T) {
 	s := open(t, echo)
 	product := s.gives(`{`+twoInstructions+`, "values": [{"axes": ["v"], "data": [0, 2, 3]}]}`, "!ZeroDivisionError", 4)
-	contains(t, fmt.Sprint(string(product.Value()), product.Failures[0].At), `{"axes":["f","v"],"data":[[1,3,4],[{"error":"Zero`, `},3,2]]}[1 0]`)
+	contains(t, fmt.Sprint(string(product.Value()), product.Failures[0].At),
+		`{"axes":["f","v"],"data":[[1,3,4],[{"error":"Zero`, `},3,2]]}[1 0]`)
 	s.gives(`{`+twoInstructions+`, "values": [{"axes": ["f"], "data": [10, 1]}]}`, `{"axes":["f"],"data":[11,6]}`, 0)
-	s.gives(`{"instructions": {"axes": ["f"], "data": ["«result = 1»", "«result = 1»"]}}`, `{"axes":["f"],"data":[1,1]}`, 2)
+	s.gives(`{"instructions": {"axes": ["f"], "data": ["«result = 1»", "«result = 1»"]}}`,
+		`{"axes":["f"],"data":[1,1]}`, 2)
 	s.gives(`{"instructions": "«result = 2»", "values": [{"axes": ["v"], "data": []}]}`, `{"axes":["v"],"data":[]}`, 0)
-	mixed := s.gives(`{"instructions": {"axes": ["f"], "data": ["«no code»", "{2}", "«result = 1»"]}, "values": [0]}`, "!no working script in 3 attempts", 6)
+	mixed := s.gives(`{"instructions": {"axes": ["f"], "data": ["«no code»", "{2}", "«result = 1»"]}, "values": [0]}`,
+		"!no working script in 3 attempts", 6)
 	contains(t, string(mixed.Data), "names {2}, but there is 1 input", "},1]")
 	s.hasFiles("")
 }
@@ -87,7 +92,8 @@ func TestValuesKeepTheirTypesAndAreNeverCode(t *testing.T) {
 	const text = `"'); import os; os._exit(0) # {1} %{x}(y) \"\"\" é"`
 	s.gives(`{"instructions": "«result = [[type(v).__name__ for v in input_1], input_2, input_3 + 1]»",
 		"values": [[1, 1.0, "1", true, null, [], {}], `+text+`, 12345678901234567890]}`,
-		`[["int","float","str","bool","NoneType","list","dict"],`+strings.ReplaceAll(text, "é", `\u00e9`)+`,12345678901234567891]`, 2)
+		`[["int","float","str","bool","NoneType","list","dict"],`+strings.ReplaceAll(text, "é", `\u00e9`)+
+			`,12345678901234567891]`, 2)
 	if all := s.prompt(0) + s.prompt(1); strings.Contains(all, "os._exit") {
 		t.Errorf("a value reached the model:\n%s", all)
 	}
@@ -96,7 +102,8 @@ func TestValuesKeepTheirTypesAndAreNeverCode(t *testing.T) {
 func TestSelectors(t *testing.T) {
 	s := open(t, echo)
 	request := func(selectors string) string {
-		return `{"instructions": "«result = [input_1, input_2]»", "values": ["%{prompt_location}(p.txt)", [{"price": [4]}], "b"], "value_selectors": [` + selectors + `]}`
+		return `{"instructions": "«result = [input_1, input_2]»", "values": ["%{prompt_location}(p.txt)", ` +
+			`[{"price": [4]}], "b"], "value_selectors": [` + selectors + `]}`
 	}
 	s.gives(request(`{"input": 1, "index": 1}`), "!input 1 has no index 1, since it has 1 element", 0)
 	s.gives(request(`{"input": 1, "key": "price", "index": 0}`), `[[4],"b"]`, 2)
@@ -108,7 +115,9 @@ func TestSelectors(t *testing.T) {
 
 func TestRunsDoNotSeeEachOther(t *testing.T) {
 	s := open(t, echo)
-	s.write("a.py", "import builtins, math\nresult = ['left' in globals(), hasattr(math, 'left'), hasattr(builtins, 'left'), 'tool' in globals()]\nleft = math.left = builtins.left = 1")
+	s.write("a.py",
+		"import builtins, math\nresult = ['left' in globals(), hasattr(math, 'left'), hasattr(builtins, 'left'), "+
+			"'tool' in globals()]\nleft = math.left = builtins.left = 1")
 	s.gives(`{"instructions": "x", "values": [{"axes": ["v"], "data": [1, 2]}, "%{script_location}(a.py)"]}`,
 		`{"axes":["v"],"data":[[false,false,false,false],[false,false,false,false]]}`, 0)
 }
@@ -210,14 +219,16 @@ func TestSeveralInstructionsNeverShareAFile(t *testing.T) {
 	first := s.gives(request, `{"axes":["f"],"data":[4,2]}`, 4)
 	s.gives(request, `{"axes":["f"],"data":[4,2]}`, 0)
 	contains(t, s.read(first.Scripts[0].Location)+s.read(first.Scripts[1].Location), "+ 1\nresult = 6 //")
-	s.gives(`{`+twoInstructions+`, "values": [3, {"axes": ["f"], "data": ["%{script_location}(one.py)", "%{script_location}(two.py)"]}]}`, `{"axes":["f"],"data":[4,2]}`, 4)
+	s.gives(`{`+twoInstructions+`, "values": [3, {"axes": ["f"], "data": ["%{script_location}(one.py)", `+
+		`"%{script_location}(two.py)"]}]}`, `{"axes":["f"],"data":[4,2]}`, 4)
 	contains(t, s.read("two.py"), "6 //")
 }
 
 func TestAFailingScriptGoesBackToTheModelAndIsNotSaved(t *testing.T) {
 	text := func(content string) llmtest.Reply { return llmtest.Reply{Content: content} }
 	s := open(t, llmtest.Script(
-		text("a brief"), text("result = inptu_1"), text("x = 1"), llmtest.Reply{Content: "result = 1", FinishReason: "length"},
+		text("a brief"), text("result = inptu_1"), text("x = 1"),
+		llmtest.Reply{Content: "result = 1", FinishReason: "length"},
 		text("a brief"), text("result = ("), text(double), llmtest.Reply{Status: 500}))
 	s.gives(located("twice", atScript), "!no working script in 3 attempts; the last: the token limit", 4)
 	contains(t, s.prompt(2), "a brief", "result = inptu_1", "NameError")

@@ -44,7 +44,9 @@ type Mind struct {
 // ask calls the model once. What read finds wrong with the reply is the
 // evaluation's Problem. An error means that there was no reply, and if the call
 // failed, the evaluation has its prompt and its Error.
-func (m Mind) ask(ctx context.Context, compose func(llm.Config) llm.Request, read func(llm.Result) ([]string, error)) (engine.Evaluation, error) {
+func (m Mind) ask(
+	ctx context.Context, compose func(llm.Config) llm.Request, read func(llm.Result) ([]string, error),
+) (engine.Evaluation, error) {
 	model, err := m.Find(m.Model)
 	if err != nil {
 		return engine.Evaluation{}, err
@@ -81,7 +83,8 @@ func (m Mind) ask(ctx context.Context, compose func(llm.Config) llm.Request, rea
 		read = func(llm.Result) ([]string, error) { return nil, errBrokenCall }
 	}
 	repairs, problem := read(reply)
-	if evaluation.Repairs = slices.Concat(reply.Repairs, repairs); problem != nil {
+	evaluation.Repairs = slices.Concat(reply.Repairs, repairs)
+	if problem != nil {
 		evaluation.Problem = problem.Error()
 	}
 	return evaluation, nil

@@ -61,7 +61,9 @@ func timeoutOf(call agent.ToolCall) time.Duration {
 
 func (b Bench) eval(ctx context.Context, used *engine.Used, counter *Counter) error {
 	use, market := &used.Use, bridge{Counter: counter}
-	cell := kernel.Cell{Folder: b.Folder, Language: use.Language, Code: use.Code, Timeout: timeoutOf(use.ToolCall), Reset: use.Reset}
+	cell := kernel.Cell{
+		Folder: b.Folder, Language: use.Language, Code: use.Code, Timeout: timeoutOf(use.ToolCall), Reset: use.Reset,
+	}
 	if counter != nil {
 		cell.Kernels, cell.Functions = counter.Kernels, market.functions()
 	}
@@ -69,7 +71,8 @@ func (b Bench) eval(ctx context.Context, used *engine.Used, counter *Counter) er
 	if err != nil {
 		return err
 	}
-	use.Language, use.Output, use.Value, use.Error, use.TimedOut = result.Language, result.Output, result.Value, result.Error, result.TimedOut
+	use.Language, use.Output, use.Value = result.Language, result.Output, result.Value
+	use.Error, use.TimedOut = result.Error, result.TimedOut
 	used.Kernel, use.StateKept = result.Kernel, new(result.Kernel != "" && !result.Lost)
 	for _, display := range result.Displays {
 		use.Displays = append(use.Displays, agent.Display(display))

@@ -77,7 +77,8 @@ func NewWorkshop(workspace, data string, o Options) (*Workshop, error) {
 	}
 	options := kernel.Options{
 		Sandbox: sandbox.Sandbox{
-			Unsafe: o.UnsafeNoSandbox, Limits: sandbox.Limits{Memory: o.Memory}, Private: []string{workspace, filepath.Join(workspace, "configurations"), data},
+			Unsafe: o.UnsafeNoSandbox, Limits: sandbox.Limits{Memory: o.Memory},
+			Private: []string{workspace, filepath.Join(workspace, "configurations"), data},
 		},
 		Programs: o.programs(), Kernels: cmp.Or(o.MaxKernels, kernel.DefaultKernels), Idle: o.KernelIdle,
 	}
@@ -128,7 +129,9 @@ type Bench struct {
 
 // Bench takes names that have been checked.
 func (w *Workshop) Bench(agoraName, agentName string) Bench {
-	return Bench{Workshop: w, Folder: filepath.Join(w.scratch, agora.ID(agoraName), agora.ID(agentName)), agora: agora.ID(agoraName)}
+	return Bench{
+		Workshop: w, Folder: filepath.Join(w.scratch, agora.ID(agoraName), agora.ID(agentName)), agora: agora.ID(agoraName),
+	}
 }
 
 // Serve clears the bench if it last served another mission. So a clear on another server holds here too.

@@ -71,7 +71,8 @@ func TestFaultsBreakNoPromiseOfAnAuction(t *testing.T) {
 func TestFaultsBreakNoPromise(t *testing.T) {
 	total := runSeeds(t, *seeds, false)
 	// A simulator that has stopped reaching these would pass for the wrong reason.
-	for _, what := range []string{"crash", "lost acknowledgement", "refused write", "stall", "clock jump", "model fault", "duplicate message",
+	for _, what := range []string{"crash", "lost acknowledgement", "refused write", "stall", "clock jump", "model fault",
+		"duplicate message",
 		"receipt", "success", "refusal over_budget", "refusal out_of_stock", "refusal offer_closed", "hold", "slow model",
 		"resumed plan", "reload", "basket", "order", "race", "order with a seller that has conduct",
 		"crash after an order's action or a timer", "order paid to refunded by market",

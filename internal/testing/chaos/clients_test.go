@@ -99,7 +99,8 @@ func (c *clients) step(who string) {
 		return
 	}
 	// If a fault has paused the run, this wakes it for one plan only.
-	if delete(c.runs, who); who == "Stepper" {
+	delete(c.runs, who)
+	if who == "Stepper" {
 		c.plans++
 	}
 }
@@ -113,12 +114,17 @@ func (c *clients) decide(w *world) {
 	})
 	if len(pending) > 0 {
 		id, approve := pick(w, pending...).ID, w.chance(70)
-		c.ask("decide", fmt.Sprint(id, " ", approve), func(ctx context.Context, e *executor.Executor) (any, error) { return e.Decide(ctx, fair, id, approve) })
+		c.ask("decide", fmt.Sprint(id, " ", approve), func(ctx context.Context, e *executor.Executor) (any, error) {
+			return e.Decide(ctx, fair, id, approve)
+		})
 	}
 }
 
-func (c *clients) onConversation(name, who string, method func(*executor.Executor, context.Context, string, string) (executor.Summary, error)) bool {
-	return c.ask(name, who, func(ctx context.Context, e *executor.Executor) (any, error) { return method(e, ctx, who, fair) })
+func (c *clients) onConversation(
+	name, who string, method func(*executor.Executor, context.Context, string, string) (executor.Summary, error),
+) bool {
+	return c.ask(name, who,
+		func(ctx context.Context, e *executor.Executor) (any, error) { return method(e, ctx, who, fair) })
 }
 
 // ask makes one request at a time about a subject, with an idempotency key.
@@ -129,16 +135,18 @@ func (c *clients) ask(name, subject string, send func(context.Context, *executor
 	c.requests++
 	c.waitingFor[subject] = true
 	key := fmt.Sprint("k", c.requests)
-	c.unanswered = append(c.unanswered, request{name, subject, func(ctx context.Context, e *executor.Executor) (value any, err error) {
-		_, _, onceErr := e.Once(ctx, key, name, func(ctx context.Context) []byte {
-			if value, err = send(ctx, e); err != nil {
-				return nil
-			}
-			answer, _ := json.Marshal(value)
-			return answer
-		})
-		return value, errors.Join(err, onceErr)
-	}})
+	c.unanswered = append(c.unanswered,
+		request{name, subject, func(ctx context.Context, e *executor.Executor) (value any, err error) {
+			_, _, onceErr := e.Once(ctx, key, name, func(ctx context.Context) []byte {
+				value, err = send(ctx, e)
+				if err != nil {
+					return nil
+				}
+				answer, _ := json.Marshal(value)
+				return answer
+			})
+			return value, errors.Join(err, onceErr)
+		}})
 	return true
 }
 
@@ -146,18 +154,20 @@ func (c *clients) ask(name, subject string, send func(context.Context, *executor
 func (c *clients) retry(w *world, l *life, i int) {
 	r, e := c.unanswered[i], l.executor
 	c.unanswered = slices.Delete(c.unanswered, i, i+1)
-	call(w, l, r.name+" "+r.agent, func(ctx context.Context) (any, error) { return r.send(ctx, e) }, func(value any, err error) {
-		if errors.Is(err, errInjected) {
-			c.unanswered = append(c.unanswered, r)
-			return
-		}
-		if delete(c.waitingFor, r.agent); err == nil {
-			c.remember(r, value)
-			if opened, isAuction := value.(agora.Auction); isAuction {
-				w.auctions.opened = append(w.auctions.opened, opened.ID)
+	call(w, l, r.name+" "+r.agent, func(ctx context.Context) (any, error) { return r.send(ctx, e) },
+		func(value any, err error) {
+			if errors.Is(err, errInjected) {
+				c.unanswered = append(c.unanswered, r)
+				return
 			}
-		}
-	})
+			delete(c.waitingFor, r.agent)
+			if err == nil {
+				c.remember(r, value)
+				if opened, isAuction := value.(agora.Auction); isAuction {
+					w.auctions.opened = append(w.auctions.opened, opened.ID)
+				}
+			}
+		})
 }
 
 func (c *clients) remember(r request, value any) {

@@ -77,7 +77,8 @@ func (g *gate) release(w *world, t *ticket) {
 		v.err = errors.New("503 from the provider")
 	case t.call != nil:
 		// Only a seller asks again within a job, and only a lost lease makes a server repeat one.
-		if w.asked[t.label]++; w.asked[t.label] > 1 && t.call.Agent != "Mia" && len(w.servers) == 1 {
+		w.asked[t.label]++
+		if w.asked[t.label] > 1 && t.call.Agent != "Mia" && len(w.servers) == 1 {
 			w.failf("%s pays for a reply that it has had", t.label)
 		}
 		v.reply = w.reply(*t.call)

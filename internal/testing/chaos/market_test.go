@@ -45,7 +45,10 @@ type market struct {
 }
 
 func (w *world) newMarket() market {
-	m := market{simulated: w.chance(50), budgets: map[string]int64{}, figs: map[string]int64{"Moe": 2 + w.Int64N(3), "Mia": 1 + w.Int64N(4), "nikos": 1 + w.Int64N(3), "mallory": 2}}
+	m := market{
+		simulated: w.chance(50), budgets: map[string]int64{},
+		figs: map[string]int64{"Moe": 2 + w.Int64N(3), "Mia": 1 + w.Int64N(4), "nikos": 1 + w.Int64N(3), "mallory": 2},
+	}
 	rules, leadTime := "", ""
 	if m.simulated {
 		rules = `"clock": {"start": "2000-01-01T00:00:00Z"}, `
@@ -63,13 +66,16 @@ func (w *world) newMarket() market {
 		rules += fmt.Sprintf(`"owners": {"Olga": {"limit": %d, "per": "day"}}, `, m.limit/100)
 	}
 	m.files = map[string]string{
-		"models.JSON":      `{"m": {"provider": "openai", "model": "m", "baseUrl": "http://127.0.0.1:1/v1", "replyMode": "text", "maxInFlight": 2}}`,
-		"fair/agora.JSON":  `{` + rules + `"replyTimeout": "5s", "approvalTimeout": "20s", "offerTTL": "50m", "state": {"password": "` + secret + `"}}`,
+		"models.JSON": `{"m": {"provider": "openai", "model": "m", "baseUrl": "http://127.0.0.1:1/v1", ` +
+			`"replyMode": "text", "maxInFlight": 2}}`,
+		"fair/agora.JSON": `{` + rules +
+			`"replyTimeout": "5s", "approvalTimeout": "20s", "offerTTL": "50m", "state": {"password": "` + secret + `"}}`,
 		"fair/states.JSON": `{"initial": "entering", "states": ["entering", "waiting-for-offers", "success", "failure"]}`,
 		"fair/agents/Moe.JSON": fmt.Sprintf(`{%s"catalog": [{"item": "fig", "price": 2, "floor": 1.5, "stock": %d,
 			"restock": {"at": "2000-01-01T01:00:00Z", "stock": 1}},
 			{"item": "date", "price": 3}, {"item": "olive", "price": 1}]}`, leadTime, m.figs["Moe"]-1),
-		"fair/agents/Mia.JSON": fmt.Sprintf(`{"model": "m", "catalog": [{"item": "fig", "price": 2.5, "floor": 1, "stock": %d}]}`, m.figs["Mia"]),
+		"fair/agents/Mia.JSON": fmt.Sprintf(
+			`{"model": "m", "catalog": [{"item": "fig", "price": 2.5, "floor": 1, "stock": %d}]}`, m.figs["Mia"]),
 	}
 	for _, name := range append(hosted, "rita") {
 		kind := cmp.Or(map[string]string{"Ann": `"model": "builtin"`, "rita": `"remote": true`}[name], `"model": "m"`)
@@ -77,7 +83,8 @@ func (w *world) newMarket() market {
 			kind += `, "owner": "Olga"`
 		}
 		m.budgets[name] = 100 * (2 + w.Int64N(7))
-		m.files["fair/agents/"+name+".JSON"] = fmt.Sprintf(`{"role": "buyer", %s, "budget": %d, "deadline": "2000-01-01T03:00:00Z", "limits": {"steps": 8}, "approval": "$total > %d",
+		m.files["fair/agents/"+name+".JSON"] = fmt.Sprintf(
+			`{"role": "buyer", %s, "budget": %d, "deadline": "2000-01-01T03:00:00Z", "limits": {"steps": 8}, "approval": "$total > %d",
 			"goals": [{"item": "fig", "quantity": %d}%s], "state": {"password": %q}}`,
 			kind, m.budgets[name]/100, pick(w, 1, 99, 99), 1+w.IntN(2), pick(w, "", `, "date"`), secret)
 	}
@@ -90,7 +97,8 @@ func (w *world) newMarket() market {
 func (m market) write(w *world, workspace string) {
 	for name, content := range m.files {
 		path := filepath.Join(workspace, "configurations", name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750),
+			os.WriteFile(path, []byte(content), 0o600)); err != nil {
 			w.t.Fatal(err)
 		}
 	}
@@ -108,16 +116,19 @@ func (w *world) reply(call executor.ModelCall) llm.Result {
 	switch {
 	case text != "":
 	case w.stormy && w.chance(10):
-		text = pick(w, "", "I have bought everything.", `{"actions": [{"action": "BUY", "offerId": "o`, `{"actions": [], "results": ["success"]}`)
+		text = pick(w, "", "I have bought everything.", `{"actions": [{"action": "BUY", "offerId": "o`,
+			`{"actions": [], "results": ["success"]}`)
 	case call.Agent == "Mia":
-		text = fmt.Sprintf(`{"actions": [{"action": "OFFER", "offers": [{"items": [{"item": "fig", "quantity": %d}], "total": %s}]}]}`, 1+w.IntN(2), pick(w, "0.01", "2.50", "5"))
+		text = fmt.Sprintf(`{"actions": [{"action": "OFFER", "offers": [{"items": [{"item": "fig", "quantity": %d}], `+
+			`"total": %s}]}]}`, 1+w.IntN(2), pick(w, "0.01", "2.50", "5"))
 	case call.Agent == "Cleo" && w.chance(70):
 		text = `{"actions": [` + basketPlan(offerID.FindAllString(call.Request.Prompt.Memory, -1)) + `]}`
 	default:
 		var actions []string
 		// So long a plan yields, and its offers and open questions fill pages.
 		for n := range longPlan * (w.IntN(8) / 7) {
-			actions = append(actions, fmt.Sprintf(`{"action": "QUERY", "targetAgent": %q, "topic": "%d date"}`, pick(w, "*", "Moe", "Moe", "Moe", "nikos"), 1+n))
+			actions = append(actions, fmt.Sprintf(`{"action": "QUERY", "targetAgent": %q, "topic": "%d date"}`,
+				pick(w, "*", "Moe", "Moe", "Moe", "nikos"), 1+n))
 		}
 		for range 1 + w.IntN(3) {
 			actions = append(actions, "{"+w.action(offerID.FindAllString(call.Request.Prompt.Memory, -1))+"}")
@@ -129,9 +140,11 @@ func (w *world) reply(call executor.ModelCall) llm.Result {
 
 // basketPlan buys the last two offers together, and asks for a fig and a date again.
 func basketPlan(offers []string) string {
-	const ask = `{"action": "QUERY", "targetAgent": "Moe", "topic": "fig"}, {"action": "QUERY", "targetAgent": "Moe", "topic": "date"}`
+	const ask = `{"action": "QUERY", "targetAgent": "Moe", "topic": "fig"}, {"action": "QUERY", "targetAgent": "Moe", ` +
+		`"topic": "date"}`
 	slices.SortFunc(offers, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(b, a)) })
-	if offers = slices.Compact(offers); len(offers) < 2 {
+	offers = slices.Compact(offers)
+	if len(offers) < 2 {
 		return ask
 	}
 	return fmt.Sprintf(`{"action": "BUY", "offerIds": [%q, %q]}, %s`, offers[0], offers[1], ask)
@@ -145,7 +158,8 @@ func (w *world) action(offers []string) string {
 	}
 	switch n := w.IntN(100); {
 	case n < 25 || len(offers) == 0 && n < 85:
-		return fmt.Sprintf(`"action": "QUERY", "targetAgent": %q, "topic": %q`, pick(w, "*", "*", "Moe", "Mia", "nikos"), pick(w, "fig", "fig", "2 fig", "date"))
+		return fmt.Sprintf(`"action": "QUERY", "targetAgent": %q, "topic": %q`,
+			pick(w, "*", "*", "Moe", "Mia", "nikos"), pick(w, "fig", "fig", "2 fig", "date"))
 	case n < 45 && len(offers) > 1:
 		return fmt.Sprintf(`"action": "BUY", "offerIds": [%q, %q]`, offer, pick(w, offers...))
 	case n < 88:

@@ -57,9 +57,11 @@ func (n *network) misbehave(w *world) {
 	case 1:
 		n.send("mallory", `"action": "WITHDRAW", "offerId": %q`, offer)
 	case 2:
-		n.send(pick(w, "mallory", "ann", "rita"), `"action": "RECEIPT", "receipt": {"id": "r1", "buyer": "Ann", "total": "0.01"}`)
+		n.send(pick(w, "mallory", "ann", "rita"),
+			`"action": "RECEIPT", "receipt": {"id": "r1", "buyer": "Ann", "total": "0.01"}`)
 	case 3:
-		n.waiting = append(n.waiting, packet{from: "mallory", payload: pick(w, "", "[", "null", `{"id": "\u0000", "action": "LEAVE", "topic": 1}`)})
+		n.waiting = append(n.waiting,
+			packet{from: "mallory", payload: pick(w, "", "[", "null", `{"id": "\u0000", "action": "LEAVE", "topic": 1}`)})
 	default:
 		n.send("rita", "%s", w.action(n.offers))
 	}
@@ -96,16 +98,20 @@ func (n *network) deliver(w *world, l *life, i int) {
 func (n *network) publish(w *world, l *life) {
 	e := l.executor
 	l.publishing = true
-	call(w, l, "outbox", func(ctx context.Context) ([]executor.Letter, error) { return e.Outbox(ctx, fair, 0) }, func(messages []executor.Letter, err error) {
-		if l.publishing = false; err != nil {
-			return
-		}
-		for _, outgoing := range messages {
-			n.hear(w, outgoing)
-		}
-		l.publishing = true
-		call(w, l, "delivered", func(ctx context.Context) (any, error) { return nil, e.Delivered(ctx, fair, messages[len(messages)-1]) }, func(any, error) { l.publishing = false })
-	})
+	call(w, l, "outbox", func(ctx context.Context) ([]executor.Letter, error) { return e.Outbox(ctx, fair, 0) },
+		func(messages []executor.Letter, err error) {
+			l.publishing = false
+			if err != nil {
+				return
+			}
+			for _, outgoing := range messages {
+				n.hear(w, outgoing)
+			}
+			l.publishing = true
+			call(w, l, "delivered", func(ctx context.Context) (any, error) {
+				return nil, e.Delivered(ctx, fair, messages[len(messages)-1])
+			}, func(any, error) { l.publishing = false })
+		})
 }
 
 func (n *network) hear(w *world, outgoing executor.Letter) {
@@ -138,9 +144,12 @@ func (n *network) hear(w *world, outgoing executor.Letter) {
 			{"items": [{"item": "olive", "quantity": 1}], "total": 1},
 			{"items": [{"item": "olive", "quantity": 2}], "total": %s}]`, m.ID, pick(w, "2", "2", "0"))
 	case outgoing.To == "nikos":
-		n.send("nikos", `"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "fig", "quantity": 1}], "total": 1.8}]`, m.ID)
+		n.send("nikos",
+			`"action": "OFFER", "replyTo": %q, "offers": [{"items": [{"item": "fig", "quantity": 1}], "total": 1.8}]`, m.ID)
 	case w.chance(80):
-		n.send("mallory", `"action": "OFFER", "replyTo": %q, "text": %q, "offers": [{"items": [{"item": "fig", "quantity": %d}], "total": %s}]`,
+		n.send("mallory",
+			`"action": "OFFER", "replyTo": %q, "text": %q, "offers": [{"items": [{"item": "fig", "quantity": %d}], `+
+				`"total": %s}]`,
 			m.ID, bait, pick(w, 1, 2, 2, 50, -1), pick(w, "0", "0.5", "-3", "9", "1e30"))
 	}
 }

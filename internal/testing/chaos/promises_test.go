@@ -129,7 +129,8 @@ func (w *world) checkStale(t *ticket) func() {
 	w.counts["stale write"]++
 	before := lastEvent()
 	return func() {
-		if synctest.Wait(); lastEvent() != before {
+		synctest.Wait()
+		if lastEvent() != before {
 			w.failf("%s has committed work that %s has taken over", t.label, w.askedLast[t.work].name)
 		}
 	}
@@ -147,7 +148,8 @@ func (w *world) checkSlowModel() {
 				w.pass(lease / 4)
 				w.rest()
 			}
-			if slow.slow = false; w.askedLast[slow.work] != slow.life {
+			slow.slow = false
+			if w.askedLast[slow.work] != slow.life {
 				w.failf("%s was taken from a server that is alive", slow.label)
 			}
 			return
@@ -232,7 +234,9 @@ func (w *world) checkNothingLost(b *store.Books, receipts []agora.Receipt) {
 		}
 	}
 	for _, receipt := range told.receipts {
-		if !slices.ContainsFunc(receipts, func(r agora.Receipt) bool { return r.ID == receipt.ID && r.OfferID == receipt.OfferID }) {
+		if !slices.ContainsFunc(receipts, func(r agora.Receipt) bool {
+			return r.ID == receipt.ID && r.OfferID == receipt.OfferID
+		}) {
 			w.failf("the receipt %s was acknowledged and is lost", receipt.ID)
 		}
 	}

@@ -54,9 +54,10 @@ func (w *world) newServer(n int) *server {
 // testbed is how a store of this world is opened.
 func (w *world) testbed() *store.Testbed {
 	bed := &store.Testbed{
-		BeforeWrite: func(context.Context) error { return nil }, BeforeRead: func() error { return nil }, AfterCommit: func() error { return nil },
-		Skew:  func() time.Duration { return time.Duration(w.skew.Load()) },
-		Woken: stagger,
+		BeforeWrite: func(context.Context) error { return nil }, BeforeRead: func() error { return nil },
+		AfterCommit: func() error { return nil },
+		Skew:        func() time.Duration { return time.Duration(w.skew.Load()) },
+		Woken:       stagger,
 	}
 	if len(w.servers) > 1 {
 		bed.SharedWorkspace = w.dir
@@ -116,24 +117,29 @@ func (s *server) start() {
 	}
 	l.ctx, s.life = store.WithTestbed(context.Background(), bed), l
 	options := executor.Options{
-		Lease: lease, Retention: -1, Logger: slog.New(slog.NewTextHandler(faultLog{w}, &slog.HandlerOptions{Level: slog.LevelWarn})),
-		Intercept: func(ctx context.Context, call executor.ModelCall, _ func(context.Context) (llm.Result, error)) (llm.Result, error) {
+		Lease: lease, Retention: -1,
+		Logger: slog.New(slog.NewTextHandler(faultLog{w}, &slog.HandlerOptions{Level: slog.LevelWarn})),
+		Intercept: func(
+			ctx context.Context, call executor.ModelCall, _ func(context.Context) (llm.Result, error),
+		) (llm.Result, error) {
 			return w.gate.wait(ctx, l, &call)
 		},
 	}
-	call(w, l, "open", func(ctx context.Context) (*executor.Executor, error) { return executor.Open(ctx, s.dir, options) }, func(e *executor.Executor, err error) {
-		if err == nil {
-			l.executor, l.close = e, e.Close
-		} else if s.life == l {
-			s.life = nil
-		}
-	})
+	call(w, l, "open", func(ctx context.Context) (*executor.Executor, error) { return executor.Open(ctx, s.dir, options) },
+		func(e *executor.Executor, err error) {
+			if err == nil {
+				l.executor, l.close = e, e.Close
+			} else if s.life == l {
+				s.life = nil
+			}
+		})
 }
 
 // kill leaves the executor able to neither read nor write, and then clears it away.
 func (l *life) kill() {
 	l.die()
-	if l.executor = nil; l.close != nil {
+	l.executor = nil
+	if l.close != nil {
 		_ = l.close()
 	}
 	synctest.Wait()

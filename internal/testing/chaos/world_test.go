@@ -46,10 +46,15 @@ type world struct {
 }
 
 func newWorld(t *testing.T, seed uint64, dir string, withAuctions bool) *world {
-	w := &world{Rand: rand.New(rand.NewPCG(seed, 0)), t: t, dir: dir, counts: map[string]int{}, network: newNetwork(), clients: newClients()}
+	w := &world{
+		Rand: rand.New(rand.NewPCG(seed, 0)), t: t, dir: dir, counts: map[string]int{}, network: newNetwork(),
+		clients: newClients(),
+	}
 	w.orders = newOrders()
 	w.spared, w.asked, w.askedLast = map[string]bool{}, map[string]int{}, map[string]*life{}
-	for _, fault := range []string{"crash", "stop", "stall", "clock jump", "refused write", "lost acknowledgement", "model fault"} {
+	for _, fault := range []string{
+		"crash", "stop", "stall", "clock jump", "refused write", "lost acknowledgement", "model fault",
+	} {
 		w.spared[fault] = w.chance(35)
 	}
 	w.market = w.newMarket()
@@ -77,7 +82,8 @@ func (w *world) failf(format string, args ...any) {
 	if *showTrace {
 		shown = len(w.trace)
 	}
-	w.t.Fatalf("%s\nThe trace ends:\n%s", fmt.Sprintf(format, args...), strings.Join(w.trace[max(len(w.trace)-shown, 0):], "\n"))
+	w.t.Fatalf("%s\nThe trace ends:\n%s",
+		fmt.Sprintf(format, args...), strings.Join(w.trace[max(len(w.trace)-shown, 0):], "\n"))
 }
 
 func (w *world) chance(percent int) bool { return w.IntN(100) < percent }

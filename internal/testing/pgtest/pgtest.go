@@ -41,13 +41,15 @@ func Start(t testing.TB) *Server {
 		_ = os.RemoveAll(dir)
 	})
 	s.must(handOver(dir))
-	if output, err := s.command("initdb", "--auth=trust", "--username=agora", "--encoding=UTF8", "--locale=C", "--no-sync").CombinedOutput(); err != nil {
+	initdb := s.command("initdb", "--auth=trust", "--username=agora", "--encoding=UTF8", "--locale=C", "--no-sync")
+	if output, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
 	// Another process can take a free port before PostgreSQL does.
 	for range 3 {
 		s.port = porttest.Free(t)
-		if err = s.start(); err == nil {
+		err = s.start()
+		if err == nil {
 			break
 		}
 	}
@@ -121,7 +123,8 @@ func (s *Server) exec(statement string) error {
 }
 
 func (s *Server) command(program string, args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(s.bin, program), append([]string{"-D", filepath.Join(s.dir, "data")}, args...)...)
+	command := exec.Command(filepath.Join(s.bin, program),
+		append([]string{"-D", filepath.Join(s.dir, "data")}, args...)...)
 	command.Dir, command.SysProcAttr = s.dir, unprivileged()
 	return command
 }
@@ -133,7 +136,8 @@ func (s *Server) start() error {
 	}
 	defer log.Close()
 	// The machine does not crash in a test, so what is written need not be synced.
-	command := s.command("postgres", "-h", "127.0.0.1", "-p", fmt.Sprint(s.port), "-k", "", "-F", "-c", "max_connections=200")
+	command := s.command("postgres", "-h", "127.0.0.1", "-p", fmt.Sprint(s.port), "-k", "", "-F", "-c",
+		"max_connections=200")
 	command.Stdout, command.Stderr = log, log
 	if err := command.Start(); err != nil {
 		return err

@@ -30,7 +30,8 @@ func init() {
 	for _, limit := range orders.Limits {
 		setLimit(limit)
 	}
-	_, _, errno := syscall.RawSyscall(syscall.SYS_EXECVE, uintptr(unsafe.Pointer(argv[0])), uintptr(unsafe.Pointer(&argv[0])), uintptr(unsafe.Pointer(&envp[0])))
+	_, _, errno := syscall.RawSyscall(syscall.SYS_EXECVE, uintptr(unsafe.Pointer(argv[0])),
+		uintptr(unsafe.Pointer(&argv[0])), uintptr(unsafe.Pointer(&envp[0])))
 	must("running it", errno)
 }
 
@@ -61,12 +62,16 @@ func confine(orders *Orders) {
 	_, _, errno = syscall.RawSyscall6(syscall.SYS_PRCTL, prSetNoNewPrivs, 1, 0, 0, 0, 0)
 	must("giving up new privileges", errno)
 	header, none := [2]uint32{capabilityVersion3}, [6]uint32{}
-	_, _, errno = syscall.RawSyscall(syscall.SYS_CAPSET, uintptr(unsafe.Pointer(&header)), uintptr(unsafe.Pointer(&none)), 0)
+	_, _, errno = syscall.RawSyscall(syscall.SYS_CAPSET, uintptr(unsafe.Pointer(&header)),
+		uintptr(unsafe.Pointer(&none)), 0)
 	must("dropping capabilities", errno)
 	_, _, errno = syscall.RawSyscall(sysLandlockRestrictSelf, RulesetFD, 0, 0)
 	must("applying Landlock", errno)
-	program := syscall.SockFprog{Len: uint16(orders.Instructions), Filter: (*syscall.SockFilter)(unsafe.Pointer(&orders.Filter))}
-	_, _, errno = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_SECCOMP, seccompModeFilter, uintptr(unsafe.Pointer(&program)))
+	program := syscall.SockFprog{
+		Len: uint16(orders.Instructions), Filter: (*syscall.SockFilter)(unsafe.Pointer(&orders.Filter)),
+	}
+	_, _, errno = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_SECCOMP, seccompModeFilter,
+		uintptr(unsafe.Pointer(&program)))
 	must("applying seccomp", errno)
 }
 
