@@ -69,6 +69,8 @@ type Move struct {
 type Check struct {
 	Condition string `json:"condition"`
 	Holds     bool   `json:"holds"`
+	// Unless says that it is one of a transition's Unless, which allows the move if it does not hold.
+	Unless bool `json:"unless,omitempty"`
 	// Values are the variables that the condition read, as they were then. Long ones are left out.
 	Values map[string]any `json:"values,omitempty"`
 }

@@ -129,8 +129,9 @@ func (s *step) allows(t Transition, move *Move) (bool, error) {
 		if err != nil {
 			return false, fmt.Errorf("the condition %q of the trigger %q failed: %w", condition, t.Trigger, err)
 		}
-		move.Checks = append(move.Checks, Check{condition, holds, watched.read})
-		if holds != (i < len(t.Conditions)) {
+		check := Check{Condition: condition, Holds: holds, Unless: i >= len(t.Conditions), Values: watched.read}
+		move.Checks = append(move.Checks, check)
+		if check.Holds == check.Unless {
 			return false, nil
 		}
 	}

@@ -46,7 +46,7 @@ type Agent struct {
 	Escrow  *agora.Money `json:"escrow,omitempty"`
 	// Reputation is a seller's, and is left out where those are.
 	Reputation *agora.Reputation `json:"reputation,omitempty"`
-	// MoreWares counts the lines after the first 1,000, which Catalog leaves out. [Executor.Catalog] lists them all.
+	// MoreWares counts the lines that Catalog, which has up to 1,000, leaves out. [Executor.Catalog] lists them all.
 	MoreWares int `json:"moreWares,omitempty"`
 	// Warnings name the goals that no seller lists, with the nearest listed names. Only the answer to a PUT has them.
 	Warnings []string `json:"warnings,omitempty"`
@@ -57,9 +57,16 @@ type Ware struct {
 	agora.Ware
 	// Price is a hosted seller's, for one lot. It may have more decimals than the currency.
 	Price *agora.Money `json:"price,omitempty"`
+	// PricePer is set for a lot of several units, and for a ware with a size. Both prices are in the seller's currency.
+	PricePer *PricePer `json:"pricePer,omitempty"`
 }
 
 func describe(t *exchange.Turn, m *roster.Member) Agent {
+	return describeShowing(t, m, allLines(m), agora.MaxWares)
+}
+
+// describeShowing gives a seller up to a number of some of its lines.
+func describeShowing(t *exchange.Turn, m *roster.Member, lines selection, most int) Agent {
 	a := Agent{
 		Name: m.Name, ID: agora.ID(m.Name), Role: m.Role, Model: m.Model, Remote: m.Remote, Source: string(m.Source),
 		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
@@ -82,8 +89,8 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 	if m.Listing != nil {
 		a.Terms = t.Rules.WithRate(m.Listing.Terms)
 		a.Listed, a.Description, a.Tags = true, m.Listing.Description, m.Listing.Tags
-		a.Catalog = catalog(t, m, 0, agora.MaxWares)
-		a.MoreWares = len(m.Listing.Catalog) - len(a.Catalog)
+		a.Catalog = catalog(t, m, lines, 0, most)
+		a.MoreWares = lines.count - len(a.Catalog)
 	}
 	return a
 }

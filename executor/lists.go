@@ -102,16 +102,3 @@ func (e *Executor) Conversations(ctx context.Context, agoraName string, page Pag
 		return summaries
 	})
 }
-
-// Agents lists an agora's agents, by id.
-func (e *Executor) Agents(ctx context.Context, agoraName string, page Page) (List[Agent], error) {
-	cursor := func(a Agent) string { return a.ID }
-	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (agents []Agent) {
-		for _, member := range visibleMembers(ctx, t) {
-			if len(agents) < count && agora.ID(member.Name) > page.After {
-				agents = append(agents, describe(t, member).asSeenBy(ctx))
-			}
-		}
-		return agents
-	})
-}

@@ -4,6 +4,7 @@ import { denial } from "./api/client";
 import { AgoraPages } from "./pages/agora";
 import { Home } from "./pages/home";
 import { NotFound } from "./pages/not-found";
+import { Outage } from "./pages/outage";
 import { SignIn } from "./pages/sign-in";
 import { TopBar } from "./pages/top-bar";
 import { Reference } from "./reference/reference";
@@ -27,6 +28,7 @@ export function App(): VNode {
         Skip to the content
       </button>
       <TopBar market={market} />
+      <Outage market={market} />
       <main ref={main} tabIndex={-1}>
         {denial.value ? <SignIn /> : admitted ? <Page market={market} /> : <Pending fault={sessionFault.value} />}
       </main>

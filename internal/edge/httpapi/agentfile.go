@@ -36,9 +36,18 @@ func (a schemaAdopter) adopt(name string, schema map[string]any) string {
 	if a.components[name] == nil {
 		// huma.Schema has no field for many keywords, but writes its extensions as they are.
 		a.components[name] = &huma.Schema{Extensions: schema}
+		describeByErrorMessage(schema)
 		a.rewrite(schema)
 	}
 	return componentsPrefix + name
+}
+
+// describeByErrorMessage keeps what an editor would say of a wrong value, where nothing else says what a right one is.
+func describeByErrorMessage(schema map[string]any) {
+	message, hasMessage := schema["errorMessage"].(string)
+	if hasMessage && schema["description"] == nil {
+		schema["description"] = capitalized(strings.TrimPrefix(message, "Expected "))
+	}
 }
 
 func (a schemaAdopter) rewrite(node any) {

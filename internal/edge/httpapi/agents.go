@@ -18,9 +18,22 @@ type putAgentRequest struct {
 	RawBody []byte
 }
 
+// Searching is the query of a list of agents or wares.
+type Searching struct {
+	Search string `query:"search" maxLength:"200" doc:"Finds what the directory would, and names that hold each word."`
+}
+
+type agentsRequest struct {
+	InAgora
+	Paging
+	Searching
+	Wares int `query:"wares" minimum:"0" maximum:"1000" default:"1000" doc:"The most lines of each catalog."`
+}
+
 type catalogRequest struct {
 	OfAgent
 	Paging
+	Searching
 }
 
 type putAgentResponse struct {
@@ -32,7 +45,8 @@ func (s *server) addAgents() {
 	tags := []string{"agents"}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: agoraPath + "/agents", OperationID: "listAgents", Tags: tags, Summary: "List the agents, by id",
-	}, listing(s.executor.Agents))
+		Description: "If a search finds any of a seller's wares, its catalog has only those.",
+	}, s.listAgents)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: agentPath, OperationID: "getAgent", Tags: tags, Summary: "Get an agent, without its prompts and floors",
 	}, ofAgent(s.executor.Agent))
@@ -51,8 +65,13 @@ func (s *server) addAgents() {
 	}, s.deleteAgent)
 }
 
-func (s *server) listCatalog(ctx context.Context, in *catalogRequest) (*body[executor.List[executor.Ware]], error) {
-	return reply(s.executor.Catalog(ctx, in.Agent, in.Agora, in.page()))
+func (s *server) listAgents(ctx context.Context, in *agentsRequest) (*body[executor.List[executor.Agent]], error) {
+	filter := executor.AgentFilter{Search: in.Search, Wares: in.Wares}
+	return reply(s.executor.FindAgents(ctx, in.Agora, filter, in.page()))
+}
+
+func (s *server) listCatalog(ctx context.Context, in *catalogRequest) (*body[executor.Wares], error) {
+	return reply(s.executor.FindWares(ctx, in.Agent, in.Agora, in.Search, in.page()))
 }
 
 func (s *server) putAgent(ctx context.Context, in *putAgentRequest) (*putAgentResponse, error) {

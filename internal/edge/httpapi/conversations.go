@@ -23,7 +23,7 @@ type runResponse struct {
 
 type triggerRequest struct {
 	OfAgent
-	Name string `path:"name" doc:"A trigger of the state flow, other than planned, replied and ended."`
+	Name string `path:"name" doc:"A trigger of the state flow, other than planned, replied and ended." example:"wake"`
 }
 
 func (s *server) addConversations() {

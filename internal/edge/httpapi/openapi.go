@@ -48,17 +48,18 @@ func responses[T any](s *server, descriptions map[string]string) map[string]*hum
 // addOpenAPI completes the document, and so comes after all other routes.
 func (s *server) addOpenAPI() {
 	document := s.api.OpenAPI()
-	for _, path := range document.Paths {
-		for _, op := range []*huma.Operation{path.Get, path.Post, path.Put, path.Delete} {
-			if op != nil {
-				s.describeResponses(op)
-				describeSecurity(op)
-			}
-		}
-	}
 	// Had huma seen this schema earlier, it would refuse a file with comments.
 	describeAgentFile(document.Paths[agentPath].Put.RequestBody, document.Components.Schemas.Map())
 	describeAuctionTerms(document.Paths[auctionsPath].Post.RequestBody, document.Components.Schemas.Map())
+	for _, path := range document.Paths {
+		for _, op := range []*huma.Operation{path.Get, path.Post, path.Put, path.Patch, path.Delete} {
+			if op != nil {
+				s.describeResponses(op)
+				describeSecurity(op)
+				describeExample(op)
+			}
+		}
+	}
 	correctSchemas(document.Components.Schemas.Map())
 
 	s.router.Get(openAPIPath, func(w http.ResponseWriter, _ *http.Request) {

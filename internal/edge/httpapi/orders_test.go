@@ -39,5 +39,6 @@ func TestOrdersAreListedAndTheirDisputesSettledOnce(t *testing.T) {
 	s.get(orders+"/r1").is(200, `"by":"operator"`, `"text":"sour"`, `"refundable":"1.50"`, `"receipt":{"id":"r1"`)
 	s.get(heraklion).is(200, `"hasOrders":true`)
 	s.get(heraklion+"/agents/Moe").is(200, `"balance":"1.50"`, `"escrow":"2.00"`)
+	s.get(heraklion+"/agents/Moe/activity").is(200, `"sales":2,"turnover":"3.50","refunded":"0.50"`)
 	s.follow(heraklion + "/events").skipTo(s.lastEvent(heraklion))
 }

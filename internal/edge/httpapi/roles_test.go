@@ -61,6 +61,8 @@ var admitted = map[string]string{
 	"getConversation": "open viewer owner",
 	"listEntries":     "open viewer owner",
 
+	"getSellerActivity": "open viewer owner",
+
 	"callConversation":  "open owner",
 	"runConversation":   "open owner",
 	"pauseConversation": "open owner",

@@ -75,6 +75,8 @@ func schemaName(t reflect.Type, hint string) string {
 	switch t {
 	case reflect.TypeFor[executor.Ware]():
 		return "PricedWare"
+	case reflect.TypeFor[executor.Wares]():
+		return "WareList"
 	case reflect.TypeFor[executor.File]():
 		return "Conversation"
 	case reflect.TypeFor[executor.List[executor.Sale]]():

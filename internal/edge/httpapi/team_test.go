@@ -200,7 +200,7 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 		for _, path := range []string{
 			"/receipts?owner=Mona", "/receipts?buyer=Marten", "/receipts?format=csv", "/receipts?format=csv&owner=mona",
 			"/approvals?status=all&owner=Mona", "/approvals?buyer=Mynah", "/orders?buyer=Marten", "/agents/Grocer",
-			"/orders?owner=Mona",
+			"/orders?owner=Mona", "/agents/Grocer/activity", "/agents?search=m",
 		} {
 			ralph.get(path).is(200).lacks(notRalphs)
 		}

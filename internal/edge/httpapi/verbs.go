@@ -31,7 +31,7 @@ var operations = map[access.Verb][]string{
 	},
 	access.ReadTask:         {"readTask"},
 	access.Inspect:          {"getMetrics", "getScore"},
-	access.ReadAgent:        {"getAgent", "listCatalog"},
+	access.ReadAgent:        {"getAgent", "listCatalog", "getSellerActivity"},
 	access.ReadConversation: {"getConversation", "listEntries"},
 	access.Control: {
 		"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals",

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -8,6 +9,11 @@ import (
 
 	"github.com/agora/agora/executor"
 )
+
+type activityRequest struct {
+	InAgora
+	After int64 `query:"after" minimum:"0" doc:"The lastEvent of an earlier answer, whose prices are then left out."`
+}
 
 type entriesRequest struct {
 	OfAgent
@@ -23,6 +29,11 @@ func (s *server) addWatching() {
 			"Agents whose conversations are set aside are named in damaged. Follow the events after lastEvent to continue it.",
 	}, s.getActivity)
 	route(s, huma.Operation{
+		Method: http.MethodGet, Path: agentPath + "/activity", OperationID: "getSellerActivity",
+		Tags: []string{"agents"}, Summary: "Get a seller's turnover, and its recent sales and prices",
+		Description: "It is the seller's part of the agora's activity, with its last 100 receipts however old they are.",
+	}, s.getSellerActivity)
+	route(s, huma.Operation{
 		Method: http.MethodPost, Path: agoraPath + "/run", OperationID: "runAgora", Tags: []string{"agoras"}, Summary: "Run all hosted buyers to the end",
 		Description: "They start at the same market time, and go on in the background. A buyer with a configuration error or a damaged conversation is left out.",
 	}, s.runAgora)
@@ -34,8 +45,13 @@ func (s *server) addWatching() {
 	}, s.listEntries)
 }
 
-func (s *server) getActivity(ctx context.Context, in *InAgora) (*body[executor.Activity], error) {
-	return reply(s.executor.Activity(ctx, in.Agora))
+func (s *server) getActivity(ctx context.Context, in *activityRequest) (*body[executor.Activity], error) {
+	return reply(s.executor.FindActivity(ctx, in.Agora, executor.ActivityFilter{PricesAfter: in.After}))
+}
+
+func (s *server) getSellerActivity(ctx context.Context, in *OfAgent) (*body[executor.Activity], error) {
+	// The router takes "//" for an empty name, which must not stand for all sellers.
+	return reply(s.executor.FindActivity(ctx, in.Agora, executor.ActivityFilter{Seller: cmp.Or(in.Agent, " ")}))
 }
 
 func (s *server) runAgora(ctx context.Context, in *InAgora) (*noContent, error) {

@@ -46,26 +46,3 @@ func (r Receipts) Of(mission int64) []agora.Receipt {
 	const query = `SELECT body FROM receipts WHERE agora = $1 AND mission = $2 ORDER BY seq`
 	return store.Bodies[agora.Receipt](r.books.Tx, query, r.agora, mission)
 }
-
-// Newest returns a [store.Batch] of up to limit receipts, newest first.
-func (r Receipts) Newest(limit int) []agora.Receipt {
-	const query = `SELECT body FROM receipts WHERE agora = $1 ORDER BY seq DESC`
-	return store.Batch[agora.Receipt](r.books.Tx, limit, query, r.agora)
-}
-
-// Turnover returns the number of receipts and their sum less refunds, in the books' currency.
-func (r Receipts) Turnover() (sales int64, total agora.Money) {
-	sales, paid := r.sum(` FROM receipts WHERE agora = $1`, r.agora)
-	_, refunded := r.sum(` FROM refunds WHERE agora = $1`, r.agora)
-	return sales, paid.Sub(refunded)
-}
-
-// sum counts some rows, and adds up their totals.
-func (r Receipts) sum(rows string, args ...any) (count int64, total agora.Money) {
-	// Either database's sum is 64 bits here, so the billions of minor units and the rest are summed apart.
-	var billions, rest int64
-	r.books.One([]any{&count, &billions, &rest}, `SELECT COUNT(*),
-		CAST(COALESCE(SUM(total / 1000000000), 0) AS BIGINT), CAST(COALESCE(SUM(total % 1000000000), 0) AS BIGINT)
-		`+rows, args...)
-	return count, sumOf(r.books, billions, rest)
-}

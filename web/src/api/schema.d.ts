@@ -173,7 +173,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the agents, by id */
+        /**
+         * List the agents, by id
+         * @description If a search finds any of a seller's wares, its catalog has only those.
+         */
         get: operations["listAgents"];
         put?: never;
         post?: never;
@@ -203,6 +206,26 @@ export interface paths {
          * @description Its conversation is paused and kept.
          */
         delete: operations["deleteAgent"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a seller's turnover, and its recent sales and prices
+         * @description It is the seller's part of the agora's activity, with its last 100 receipts however old they are.
+         */
+        get: operations["getSellerActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1081,6 +1104,8 @@ export interface components {
             lastEvent: number;
             prices: components["schemas"]["Price"][];
             receipts: components["schemas"]["Receipt"][];
+            /** @example 19.50 */
+            refunded?: string;
             /** Format: int64 */
             sales: number;
             /** @example 19.50 */
@@ -1122,6 +1147,7 @@ export interface components {
             shipping?: components["schemas"]["Shipping"];
             source: string;
             tags?: string[];
+            transferred?: boolean;
             warnings?: string[];
         };
         /**
@@ -1242,10 +1268,15 @@ export interface components {
             /** @description What its model may use. */
             tools?: components["schemas"]["AgentFileTool"] | (components["schemas"]["AgentFileTool"][] | null);
         };
+        /** @description An amount such as 20 or "2.50$", or an expression. */
         AgentFileAmount: number | string | null;
+        /** @description A key that only a buyer can have. */
         AgentFileBuyersKey: null;
+        /** @description A whole number. */
         AgentFileCount: number | string | null;
+        /** @description A duration such as "5s", "90m", "2d" or a number of seconds. */
         AgentFileDuration: number | string | null;
+        /** @description What a buyer is to get: an item's name for one unit of it, or an object with item, sku, gtin, anyOf or allOf. */
         AgentFileGoal: components["schemas"]["AgentFileLabel"] | ({
             /** @description All of these goals, from one seller on one receipt. */
             allOf?: components["schemas"]["AgentFileGoal"][] | null;
@@ -1300,6 +1331,7 @@ export interface components {
             quantity?: components["schemas"]["AgentFileRuledOut"];
             variant?: components["schemas"]["AgentFileRuledOut"];
         });
+        /** @description 8, 12, 13 or 14 digits. */
         AgentFileGtin: string | number | null;
         AgentFileInstruction: (string | null) | ({
             /** @description A file in the agora's folder, such as "prompts/buyer.md". It is read at each step. */
@@ -1323,14 +1355,21 @@ export interface components {
             text?: components["schemas"]["AgentFileRuledOut"];
             url: string;
         });
+        /** @description A line of text. */
         AgentFileLabel: string;
         AgentFileLabels: components["schemas"]["AgentFileLabel"][] | null;
+        /** @description A lead time such as "2d" or "36h". */
         AgentFileLeadTime: string | number | null;
+        /** @description A mass, volume or length such as "500 g", "0.75 l" or "3 in". */
         AgentFileMeasure: string | null;
+        /** @description An amount such as 20 or "2.50$". */
         AgentFileMoney: number | string | null;
+        /** @description A name of letters, digits, spaces, - and _. */
         AgentFileName: string;
+        /** @description A number such as 0.5. */
         AgentFileNumber: number | string | null;
         AgentFileOptionalLabel: string | null;
+        /** @description A whole number from 1. */
         AgentFilePositiveCount: number | string | null;
         AgentFilePriceList: {
             /**
@@ -1354,9 +1393,11 @@ export interface components {
             /** @description The sheet to read, if a workbook has several price lists. */
             sheet?: string | null;
         };
+        /** @description A line of a catalog that has a price. */
         AgentFilePriced: {
             price: unknown;
         };
+        /** @description A line of a catalog that has a price or a cost. */
         AgentFilePricedOrCosted: unknown;
         AgentFilePricing: {
             /** @description The rule, such as "10% off from ten cans". */
@@ -1379,8 +1420,11 @@ export interface components {
             /** @description The units that it adds. */
             stock: components["schemas"]["AgentFileCount"];
         };
+        /** @description A sentence. */
         AgentFileRule: string | Record<string, never>;
+        /** @description This key does not go with the others here. */
         AgentFileRuledOut: null;
+        /** @description A key that only a seller can have. */
         AgentFileSellersKey: null;
         AgentFileSku: string | number | null;
         AgentFileTier: {
@@ -1389,8 +1433,10 @@ export interface components {
             /** @description For one lot. */
             price: components["schemas"]["AgentFileMoney"];
         };
+        /** @description A time such as "2024-05-25", "25.05.2024" or "2024-05-25T18:00:00Z". */
         AgentFileTime: string | null;
         AgentFileTool: string | ("eval" | "bash" | "compute") | unknown;
+        /** @description Any values, by name. A name cannot start with app:, user: or temp:. */
         AgentFileVariables: Record<string, never> | null;
         AgentFileWare: {
             /** @description Other names of the item. */
@@ -1665,6 +1711,7 @@ export interface components {
         Check: {
             condition: string;
             holds: boolean;
+            unless?: boolean;
             values?: {
                 [key: string]: unknown;
             };
@@ -2302,6 +2349,11 @@ export interface components {
             /** @example 19.50 */
             total: string;
         };
+        PricePer: {
+            /** @example 19.50 */
+            price: string;
+            unit: string;
+        };
         PricedWare: {
             aliases?: string[];
             gtin?: string;
@@ -2311,6 +2363,7 @@ export interface components {
             minOrder?: number;
             /** @example 19.50 */
             price?: string;
+            pricePer?: components["schemas"]["PricePer"];
             /** Format: int64 */
             quantity: number;
             restock?: components["schemas"]["Restock"][];
@@ -2807,6 +2860,8 @@ export interface components {
         WareList: {
             items: components["schemas"]["PricedWare"][];
             next: string | null;
+            /** Format: int64 */
+            total: number;
         };
         Webhook: {
             /** @description Its receiver has answered 410. A retry or a successful test enables it. */
@@ -3134,7 +3189,10 @@ export interface operations {
     };
     getActivity: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description The lastEvent of an earlier answer, whose prices are then left out. */
+                after?: number;
+            };
             header?: never;
             path: {
                 /** @description The agora's name or id. */
@@ -3171,6 +3229,10 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
+                /** @description Finds what the directory would, and names that hold each word. */
+                search?: string;
+                /** @description The most lines of each catalog. */
+                wares?: number;
             };
             header?: never;
             path: {
@@ -3250,6 +3312,18 @@ export interface operations {
         /** @description An agent file. One with url, file, tools, pricing among its keys needs an admin's token. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "role": "buyer",
+                 *       "budget": 5,
+                 *       "goals": [
+                 *         {
+                 *           "item": "black olives",
+                 *           "quantity": 4
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["AgentFile"];
             };
         };
@@ -3315,6 +3389,40 @@ export interface operations {
             };
         };
     };
+    getSellerActivity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listCatalog: {
         parameters: {
             query?: {
@@ -3322,6 +3430,8 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
+                /** @description Finds what the directory would, and names that hold each word. */
+                search?: string;
             };
             header?: never;
             path: {
@@ -3371,6 +3481,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "language": "py",
+                 *       "code": "2 + 3"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CellRequest"];
             };
         };
@@ -3453,6 +3569,13 @@ export interface operations {
         /** @description A JSON-RPC message. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "jsonrpc": "2.0",
+                 *       "id": 1,
+                 *       "method": "tools/list"
+                 *     }
+                 */
                 "application/json": Record<string, never>;
             };
         };
@@ -3463,6 +3586,13 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    /**
+                     * @example {
+                     *       "jsonrpc": "2.0",
+                     *       "id": 1,
+                     *       "method": "tools/list"
+                     *     }
+                     */
                     "application/json": Record<string, never>;
                 };
             };
@@ -3499,6 +3629,18 @@ export interface operations {
         /** @description One message, as fromBuyer or fromSeller in message.schema.json describes it. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "id": "1",
+                 *       "action": "REGISTER",
+                 *       "catalog": [
+                 *         {
+                 *           "item": "feta",
+                 *           "stock": 7
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": Record<string, never>;
             };
         };
@@ -3611,6 +3753,16 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "local",
+                 *       "instructions": "{1} times {2}",
+                 *       "values": [
+                 *         6,
+                 *         7
+                 *       ]
+                 *     }
+                 */
                 "application/json": components["schemas"]["SequenceRequest"];
             };
         };
@@ -3656,6 +3808,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "command": "echo hello"
+                 *     }
+                 */
                 "application/json": components["schemas"]["CommandRequest"];
             };
         };
@@ -3846,6 +4003,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "approve": true,
+                 *       "comment": "We need these."
+                 *     }
+                 */
                 "application/json": components["schemas"]["Decision"];
             };
         };
@@ -3927,6 +4090,15 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "id": "olives",
+                 *       "kind": "first-price",
+                 *       "seller": "Moe",
+                 *       "item": "black olives",
+                 *       "quantity": 4
+                 *     }
+                 */
                 "application/json": components["schemas"]["AuctionTerms"];
             };
         };
@@ -4193,6 +4365,11 @@ export interface operations {
         /** @description What is left out stays as it was read. */
         requestBody?: {
             content: {
+                /**
+                 * @example {
+                 *       "budget": 20
+                 *     }
+                 */
                 "application/json": {
                     budget?: components["schemas"]["AgentFileMoney"];
                     /** @example 2024-05-25 */
@@ -4500,6 +4677,11 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "refund": "1.00"
+                 *     }
+                 */
                 "application/json": components["schemas"]["Resolution"];
             };
         };
@@ -4614,6 +4796,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "local",
+                 *       "task": "Get 4 black olives for at most 3$."
+                 *     }
+                 */
                 "application/json": components["schemas"]["TaskToRead"];
             };
         };
@@ -5039,6 +5227,12 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "local",
+                 *       "task": "Name one kind of olive."
+                 *     }
+                 */
                 "application/json": components["schemas"]["EvaluationRequest"];
             };
         };
@@ -5109,6 +5303,14 @@ export interface operations {
         };
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "value": "$price * 3",
+                 *       "variables": {
+                 *         "price": 0.1
+                 *       }
+                 *     }
+                 */
                 "application/json": components["schemas"]["ExpressionRequest"];
             };
         };

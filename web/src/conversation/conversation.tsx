@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { PendingApprovals } from "../approvals/pending";
 import { Presence } from "../market/sellers";
 import { SellerFigures } from "../orders/reputation";
 import type { Market } from "../state/market";
-import { ConversationRecord } from "../state/record";
-import { link } from "../state/route";
+import { ConversationRecord, type Story } from "../state/record";
+import { link, param, setParams } from "../state/route";
 import { keyOf, type Snapshot } from "../state/snapshot";
 import { Avatar, Pending } from "../ui/basics";
 import { useTitle } from "../ui/hooks";
@@ -21,6 +21,7 @@ export function Conversation({ market, view, name }: { market: Market; view: Sna
   useEffect(() => record.watch(), [record]);
   const [agent, story] = [view.agents.get(keyOf(name)), record.story.value ?? undefined];
   const shownName = agent?.name ?? story?.summary.agent ?? name;
+  useEntryOf(record.story.value);
   useTitle(shownName, view.agora.title);
   if (record.story.value === undefined) return <Pending fault={record.fault.value} />;
   if (!agent && !story) return <Pending fault={`${view.agora.title} has no agent named ${name}.`} />;
@@ -67,4 +68,15 @@ export function Conversation({ market, view, name }: { market: Market; view: Sna
       {!buys && <Shop view={view} name={shownName} agent={agent} story={story} />}
     </div>
   );
+}
+
+/** The number of an entry in the address means nothing once its mission is gone, whoever has cleared it. */
+function useEntryOf(story: Story | null | undefined): void {
+  const mission = story === null ? null : story?.summary.mission;
+  const last = useRef(mission);
+  useEffect(() => {
+    const gone = mission === null || (last.current !== undefined && last.current !== mission);
+    if (gone && param("entry")) setParams({ entry: "" });
+    last.current = mission;
+  }, [mission]);
 }

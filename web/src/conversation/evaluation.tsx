@@ -18,10 +18,13 @@ export function Evaluation({ entry, setting, open, toggle }: EvaluationProps): V
       <button type="button" aria-expanded={open} onClick={toggle}>
         <ChevronRight />
         <strong>{setting.heading}</strong>
+        {entry.error && <Badge tone="bad">call failed</Badge>}
+        {entry.warning && <Badge tone="warn">prompt cut</Badge>}
         {entry.problem && <Badge tone="bad">unusable reply</Badge>}
         <span class="muted">{usageOf(entry)}</span>
         <span class="hint">Prompt and reply</span>
       </button>
+      {entry.error && <p class="notice bad cause">{entry.error}</p>}
       {open && <Inspection entry={entry} setting={setting} />}
     </div>
   );
@@ -38,6 +41,7 @@ function Inspection({ entry, setting }: { entry: Entry; setting: Setting }): VNo
   return (
     <div class="inspection">
       {entry.problem && <p class="notice bad">{entry.problem}</p>}
+      {entry.warning && <p class="notice warn cause">{entry.warning}</p>}
       {entry.model === "builtin" && (
         <p class="muted small">A built-in agent follows rules. This is what a model in its place would have been asked.</p>
       )}

@@ -48,13 +48,13 @@ const purposes: Record<string, string> = {
 /** Names the evaluations that it is given in turn. A step lasts until a reply, or a cell that it called, hands in a plan. */
 function headings(): (entry: Entry) => string | undefined {
   let [step, planned] = [0, true];
-  return ({ prompt, purpose, problem, tool, deferred }) => {
+  return ({ prompt, purpose, problem, error, tool, deferred }) => {
     // A computation into a variable is the flow's, and no part of a step.
     if (tool && !deferred && !tool.into && step) planned = tool.planned ?? false;
     if (!prompt) return undefined;
     if (purpose && purpose !== "tools") return purposes[purpose] ?? purpose;
     const heading = planned ? `Step ${++step}` : `Step ${step}, continued`;
-    planned = !problem;
+    planned = !problem && !error;
     return heading;
   };
 }

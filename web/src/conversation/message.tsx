@@ -31,7 +31,7 @@ export function MessageRow({ message, speaker, asker, deferred }: MessageProps):
       <div>
         <span class="parties">
           <strong>{speaker}</strong>
-          {to && <ArrowRight aria-label="to" />}
+          {to && <ArrowRight role="img" aria-label="to" />}
           {to}
         </span>{" "}
         <Badge tone={deferred ? "plain" : tones[action]}>{refusal ? "refused" : action.toLowerCase()}</Badge>{" "}

@@ -22,18 +22,23 @@ export function MoveText({ move: { trigger, source, dest, ignored } }: { move: M
   );
 }
 
-/** The conditions that had a say, each with the values that it read. */
+/** The conditions that had a say, each with whether it allowed the move, and the values that it read. */
 export function Checks({ checks = [] }: { checks?: Check[] }): VNode {
   return (
     <>
-      {checks.map((check, i) => (
-        <span class={check.holds ? "condition holds" : "condition"} key={i}>
-          {check.holds ? <CheckIcon aria-label="true" /> : <X aria-label="false" />}
-          <span>
-            <code>{check.condition}</code> <small>{valuesOf(check)}</small>
+      {checks.map((check, i) => {
+        const allows = check.holds !== Boolean(check.unless);
+        return (
+          <span class={allows ? "condition holds" : "condition"} key={i}>
+            {allows ? <CheckIcon role="img" aria-label="allows" /> : <X role="img" aria-label="blocks" />}
+            <span>
+              {check.unless && "unless "}
+              <code>{check.condition}</code>{" "}
+              <small>{[check.unless && `is ${check.holds}`, valuesOf(check)].filter(Boolean).join(": ")}</small>
+            </span>
           </span>
-        </span>
-      ))}
+        );
+      })}
     </>
   );
 }

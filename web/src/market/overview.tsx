@@ -6,14 +6,14 @@ import { mayAdminister, mayControl, session } from "../state/session";
 import type { Snapshot } from "../state/snapshot";
 import { Stat } from "../ui/basics";
 import { Command } from "../ui/command";
-import { count, useFormats } from "../ui/format";
+import { useFormats } from "../ui/format";
 import { useMarketTime, useTitle } from "../ui/hooks";
 import type { Standing } from "../ui/progress";
 import { type Buyer, Buyers, buyersOf } from "./buyers";
 import { Invitation } from "./invitation";
 import { Prices } from "./prices";
 import { Sellers } from "./sellers";
-import { Trades } from "./trades";
+import { Trades, turnoverNote } from "./trades";
 
 const resetQuestion = {
   title: "Reset this agora?",
@@ -55,9 +55,9 @@ export function Overview({ view }: { view: Snapshot }): VNode {
       <div class="columns">
         <div>
           <Buyers agora={agora.id} buyers={buyers} />
-          <Prices prices={view.prices} />
+          <Prices prices={view.prices} begun={view.summaries.size > 0} />
         </div>
-        <Trades agora={agora.id} title="Trades" trades={view.receipts} />
+        <Trades agora={agora.id} title="Trades" activity={view} />
       </div>
       <Sellers view={view} />
     </div>
@@ -82,7 +82,7 @@ function Figures({ view, buyers }: { view: Snapshot; buyers: Buyer[] }): VNode {
       <Stat label="Buyers who succeeded" note={others.join(", ") || (buyers.length ? "All done" : "")}>
         {tally("Success").toLocaleString()} <small>of {buyers.length.toLocaleString()}</small>
       </Stat>
-      <Stat label={session.value?.owner ? "Spent in all" : "Turnover"} note={count(view.sales, "trade")}>
+      <Stat label={session.value?.owner ? "Spent in all" : "Turnover"} note={turnoverNote(view, formats)}>
         {formats.money(view.turnover)}
       </Stat>
       <Stat

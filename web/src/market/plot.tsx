@@ -2,7 +2,8 @@ import { type ScaleContinuousNumeric, scaleLinear, scaleLog } from "d3-scale";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Price } from "../api/types";
-import { count, itemsText, useFormats } from "../ui/format";
+import { count, type Formats, itemsText, useFormats } from "../ui/format";
+import { timeMarks } from "./time-axis";
 
 export interface Point extends Price {
   value: number;
@@ -15,7 +16,10 @@ type Scale = ScaleContinuousNumeric<number, number>;
 
 const height = 250;
 const margin = { top: 14, right: 20, bottom: 30, left: 72 };
-const timeLabelWidth = 96;
+const rowHeight = 14;
+/** How far from a point a pointer may be, and still mean it. */
+const reach = 40;
+const steps: Record<string, number> = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -10, PageUp: 10 };
 
 /**
  * Points are spaced evenly in their order, and a rule marks where market time moves on.
@@ -28,18 +32,47 @@ export function Plot({ points }: { points: Point[] }): VNode {
   const x = scaleLinear([-0.5, points.length - 0.5], [margin.left, width - margin.right]);
   const { y, ticks } = priceAxis(points.map((point) => point.value));
   const radius = points.length > 80 ? 3 : 5;
-  const nearest = (event: PointerEvent): void =>
-    setPointed(Math.round(x.invert(event.clientX - (frame.current?.getBoundingClientRect().left ?? 0))));
-  const detail = points[pointed ?? -1];
-  const paid = points.filter((point) => point.paid).length;
+  const times = points.map((point) => point.at);
+  const marks = timeMarks(times, (index) => x(index - 0.5), width, formats);
+  const rows = Math.max(0, ...marks.map(({ label }) => label?.row ?? 0));
+
+  const onPointer = ({ clientX, clientY }: PointerEvent): void => {
+    const { left = 0, top = 0 } = frame.current?.getBoundingClientRect() ?? {};
+    const distances = points.map(({ value }, i) => Math.hypot(left + x(i) - clientX, top + y(value) - clientY));
+    const least = Math.min(...distances);
+    setPointed(least <= reach ? distances.indexOf(least) : undefined);
+  };
+  const last = points.length - 1;
+  const index = Math.min(pointed ?? last, last);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const target = { Home: 0, End: last }[event.key] ?? index + (steps[event.key] ?? Number.NaN);
+    if (event.key === "Escape") setPointed(undefined);
+    if (Number.isNaN(target) || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    setPointed(Math.min(Math.max(target, 0), last));
+  };
+  const [current, paid] = [points[index], points.filter((point) => point.paid).length];
   return (
-    <div class="plot" ref={frame} onPointerMove={nearest} onPointerDown={nearest} onPointerLeave={() => setPointed(undefined)}>
-      <svg
-        width={width}
-        height={height}
-        role="img"
-        aria-label={`${count(points.length - paid, "offer")} and ${count(paid, "payment")} over time`}
-      >
+    // As a slider, it has each point read out as the arrow keys reach it.
+    <div
+      class="plot"
+      ref={frame}
+      role="slider"
+      tabIndex={0}
+      aria-label={`${count(points.length - paid, "offer")} and ${count(paid, "payment")} over time`}
+      aria-valuemin={1}
+      aria-valuemax={points.length}
+      aria-valuenow={index + 1}
+      aria-valuetext={current && wordsFor(current, formats).join(": ")}
+      onPointerMove={onPointer}
+      onPointerDown={onPointer}
+      // A finger leaves as soon as it is lifted.
+      onPointerLeave={({ pointerType }) => pointerType === "mouse" && setPointed(undefined)}
+      onFocus={({ currentTarget }) => currentTarget.matches(":focus-visible") && setPointed(index)}
+      onBlur={() => setPointed(undefined)}
+      onKeyDown={onKeyDown}
+    >
+      <svg width={width} height={height + rows * rowHeight} aria-hidden="true">
         {ticks.map((tick) => (
           <g key={tick} transform={`translate(0 ${y(tick)})`}>
             <line x1={margin.left} x2={width - margin.right} />
@@ -48,15 +81,20 @@ export function Plot({ points }: { points: Point[] }): VNode {
             </text>
           </g>
         ))}
-        {timeMarks(
-          points.map((point) => formats.moment(point.at)),
-          x,
-        ).map(({ label, left }) => (
-          <g key={left} transform={`translate(${left} 0)`}>
-            <line class="rule" y1={margin.top} y2={height - margin.bottom + 6} />
-            <text x={Math.min(6, width - left - timeLabelWidth)} y={height - 10}>
-              {label}
-            </text>
+        {marks.map(({ left, label }) => (
+          <g key={left}>
+            <line
+              class="rule"
+              x1={left}
+              x2={left}
+              y1={margin.top}
+              y2={height - margin.bottom + 6 + (label?.row ?? 0) * rowHeight}
+            />
+            {label && (
+              <text class="moment" x={label.start} y={height - 10 + label.row * rowHeight}>
+                {label.text}
+              </text>
+            )}
           </g>
         ))}
         {deals(points).map((deal, i) => (
@@ -76,22 +114,27 @@ export function Plot({ points }: { points: Point[] }): VNode {
           />
         ))}
       </svg>
-      {detail && <Tip point={detail} left={Math.max(0, Math.min(x(pointed ?? 0) - 120, width - 248))} top={y(detail.value)} />}
+      {current && pointed !== undefined && (
+        <Tip point={current} left={Math.max(0, Math.min(x(index) - 120, width - 248))} top={y(current.value)} />
+      )}
     </div>
   );
 }
 
+function wordsFor({ paid, buyer, seller, total, items, at }: Point, formats: Formats): [deal: string, details: string] {
+  const amount = formats.money(total);
+  return [
+    paid ? `${buyer} paid ${seller} ${amount}` : `${seller} asked ${amount} of ${buyer}`,
+    `${itemsText(items)} · ${formats.moment(at)}`,
+  ];
+}
+
 function Tip({ point, left, top }: { point: Point; left: number; top: number }): VNode {
-  const formats = useFormats();
-  const total = formats.money(point.total);
+  const [deal, details] = wordsFor(point, useFormats());
   return (
     <div class="tip" style={{ left: `${left}px`, top: `${top + 14}px` }}>
-      <strong>
-        {point.paid ? `${point.buyer} paid ${point.seller} ${total}` : `${point.seller} asked ${total} of ${point.buyer}`}
-      </strong>
-      <small>
-        {itemsText(point.items)} · {formats.moment(point.at)}
-      </small>
+      <strong>{deal}</strong>
+      <small>{details}</small>
     </div>
   );
 }
@@ -111,18 +154,6 @@ function priceAxis(values: number[]): { y: Scale; ticks: number[] } {
   const y = scaleLog([low / 1.6, high * 1.6], range);
   const leading = high / low > 200 ? /^1e/ : /^[13]e/;
   return { y, ticks: y.ticks(10).filter((tick) => leading.test(Number(tick.toPrecision(3)).toExponential())) };
-}
-
-/** Where the time changes, as far as there is room to say so. */
-function timeMarks(labels: string[], x: Scale): { label: string; left: number }[] {
-  const marks: { label: string; left: number }[] = [];
-  const end = x(labels.length - 0.5);
-  labels.forEach((label, i) => {
-    const left = x(i - 0.5);
-    const room = Math.min(left, end - timeLabelWidth) - (marks.at(-1)?.left ?? -Infinity);
-    if (label !== labels[i - 1] && room >= timeLabelWidth) marks.push({ label, left });
-  });
-  return marks;
 }
 
 /** One buyer's offers from one seller for the same goods, up to their payment. */

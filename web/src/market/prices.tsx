@@ -13,12 +13,14 @@ function goodsOf({ items }: Price): string {
   return items.map(wareName).join(" + ");
 }
 
-/** A bundle counts as one unit. */
-function unitPrice({ items, total }: Price): number {
-  return Number(total) / (items.length === 1 ? (items[0]?.quantity ?? 1) : 1);
+/** A bundle counts as one unit. A single line has its price without shipping, where it states one. */
+function unitPrice({ items: [first, ...others], total }: Price): number {
+  if (!first || others.length) return Number(total);
+  return first.unitPrice ? Number(first.unitPrice) : Number(total) / first.quantity;
 }
 
-export function Prices({ prices }: { prices: Price[] }): VNode {
+/** Once trade has begun, there may have been offers before those that the server still tells of. */
+export function Prices({ prices, begun }: { prices: Price[]; begun: boolean }): VNode {
   const byGoods = Map.groupBy(prices, goodsOf);
   const chosen = byGoods.has(param("item")) ? param("item") : "";
   const recent = (byGoods.get(chosen) ?? prices).slice(-mostPoints);
@@ -71,7 +73,7 @@ export function Prices({ prices }: { prices: Price[] }): VNode {
           </ul>
         </>
       ) : (
-        <Empty icon={ChartScatter} title="No prices yet">
+        <Empty icon={ChartScatter} title={begun ? "No recent prices" : "No prices yet"}>
           Offers and payments are plotted once a buyer asks.
         </Empty>
       )}

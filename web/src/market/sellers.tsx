@@ -1,41 +1,54 @@
 import { Store } from "lucide-preact";
 import type { VNode } from "preact";
-import type { Agent, Ware } from "../api/types";
+import type { Agent } from "../api/types";
 import { SellerRecord } from "../orders/reputation";
+import { touchesAgents } from "../state/market";
+import { useResource } from "../state/resource";
 import { agentLink, param } from "../state/route";
-import type { Snapshot } from "../state/snapshot";
-import { Avatar, Badge, Card, Empty } from "../ui/basics";
-import { oneWay, useFormats, wareName } from "../ui/format";
-import { matches, pageOf, Search } from "../ui/paging";
+import { keyOf, linesOf, loadAgents, type Snapshot } from "../state/snapshot";
+import { Avatar, Badge, Card, Empty, Pending } from "../ui/basics";
+import { pageOf, Search } from "../ui/paging";
+import { Wares } from "./wares";
 
 const pageSize = 12;
-const waresShown = 5;
+
+function sellersAmong(agents: Map<string, Agent>): Agent[] {
+  return [...agents.values()].filter((agent) => agent.role === "seller");
+}
 
 export function Sellers({ view }: { view: Snapshot }): VNode {
-  const [sellers, sought] = [[...view.agents.values()].filter((agent) => agent.role === "seller"), param("seller")];
-  const found = sellers.filter(
-    ({ name, catalog }) => matches(name, sought) || catalog?.some((ware) => matches(wareName(ware), sought)),
+  const [agora, sellers, sought] = [view.agora.id, sellersAmong(view.agents), param("seller").trim()];
+  const search = useResource(
+    async (signal) => (sought ? sellersAmong(await loadAgents(agora, signal, sought)) : undefined),
+    [agora, sought],
+    { refreshOn: (event) => Boolean(sought) && touchesAgents(event), keepPrevious: true },
   );
-  const { shown, pager } = pageOf(found, pageSize, "sellers");
-  const search = <Search label="Find a seller or an item" name="seller" pageName="sellers" />;
+  // Until the first answer to a search, all stay where they are.
+  const { shown, pager } = pageOf((sought ? search.value : undefined) ?? sellers, pageSize, "sellers");
+  const hidesSome = sellers.length > pageSize || sellers.some((seller) => seller.moreWares);
+  const field = <Search label="Find a seller or an item" name="seller" pageName="sellers" />;
   return (
-    <Card title="Sellers" tools={(sellers.length > pageSize || sought) && search}>
-      {shown.length ? (
-        <ul class="stalls">
-          {shown.map((seller) => (
-            <Stall key={seller.id} agora={view.agora.id} seller={seller} />
-          ))}
+    <Card title="Sellers" tools={(hidesSome || param("seller")) && field}>
+      {search.fault ? (
+        <Pending fault={search.fault} />
+      ) : shown.length ? (
+        <ul class="stalls" aria-busy={Boolean(sought) && (search.stale || !search.value)}>
+          {shown.map((seller) => {
+            const isNarrowed = linesOf(seller) < linesOf(view.agents.get(keyOf(seller.name)) ?? seller);
+            return <Stall key={seller.id} agora={agora} seller={seller} sought={isNarrowed ? sought : ""} />;
+          })}
         </ul>
       ) : (
         <Empty icon={Store} title={sellers.length ? "No seller matches" : "No sellers yet"} />
       )}
-      {pager}
+      {!search.fault && pager}
     </Card>
   );
 }
 
-function Stall({ agora, seller }: { agora: string; seller: Agent }): VNode {
-  const wares = seller.catalog ?? [];
+/** With something sought, its catalog has only the wares that were found. */
+function Stall({ agora, seller, sought }: { agora: string; seller: Agent; sought: string }): VNode {
+  const rest = agentLink(agora, seller.name) + (sought && `?${new URLSearchParams({ ware: sought })}`);
   return (
     <li>
       <header>
@@ -48,10 +61,10 @@ function Stall({ agora, seller }: { agora: string; seller: Agent }): VNode {
       {seller.description && <p class="muted small clamp">{seller.description}</p>}
       {seller.fault && <p class="notice bad cause">{seller.fault}</p>}
       <SellerRecord seller={seller} />
-      <Catalog wares={wares.slice(0, waresShown)} />
-      {wares.length > waresShown && (
-        <a class="small" href={agentLink(agora, seller.name)}>
-          {wares.length - waresShown + (seller.moreWares ?? 0)} more
+      <Wares seller={seller} wares={seller.catalog ?? []} sought={sought} />
+      {seller.moreWares && (
+        <a class="small more" href={rest}>
+          {seller.moreWares.toLocaleString()} more{sought && " found"}
         </a>
       )}
     </li>
@@ -63,36 +76,4 @@ export function Presence({ seller }: { seller: Agent }): VNode {
   if (!seller.listed) return <Badge tone="warn">Not listed</Badge>;
   if (!seller.remote) return <Badge>Hosted</Badge>;
   return seller.online ? <Badge tone="good">Online</Badge> : <Badge>Remote</Badge>;
-}
-
-export function Catalog({ wares }: { wares: Ware[] }): VNode {
-  const formats = useFormats();
-  return (
-    <ul class="wares">
-      {wares.map((ware, i) => (
-        <li key={i}>
-          <span>
-            {ware.quantity > 1 && `${ware.quantity} × `}
-            {oneWay(ware.item)}
-            <small>
-              {ware.variant && `${oneWay(ware.variant)} · `}
-              <Stock ware={ware} />
-            </small>
-          </span>
-          <span class="amount">{ware.price && formats.money(ware.price)}</span>
-        </li>
-      ))}
-    </ul>
-  );
-}
-
-function Stock({ ware: { stock, restock } }: { ware: Ware }): VNode {
-  const [formats, next] = [useFormats(), restock?.[0]];
-  if (stock === undefined) return <span>unlimited</span>;
-  return (
-    <span class={stock ? "" : "sold-out"}>
-      {stock ? `${stock.toLocaleString()} in stock` : "sold out"}
-      {next && `, more on ${formats.moment(next.at)}`}
-    </span>
-  );
 }

@@ -1,28 +1,34 @@
 import { ReceiptText } from "lucide-preact";
 import type { VNode } from "preact";
-import type { Receipt } from "../api/types";
+import type { Activity } from "../api/types";
 import { OrderLink } from "../orders/link";
 import { agentLink } from "../state/route";
 import { Card, Empty } from "../ui/basics";
-import { itemsText, useFormats } from "../ui/format";
+import { count, type Formats, itemsText, useFormats } from "../ui/format";
 
 const shown = 30;
 
-export function Trades({
-  agora,
-  title,
-  trades,
-}: {
+interface TradesProps {
   agora: string;
   title: string;
-  trades: (Omit<Receipt, "id"> & { id?: string })[];
-}): VNode {
-  const formats = useFormats();
+  activity: Pick<Activity, "sales" | "receipts">;
+  /** Said of all trades, if there are any. */
+  summary?: string;
+}
+
+/** What a turnover is made of. */
+export function turnoverNote({ sales, refunded }: Pick<Activity, "sales" | "refunded">, formats: Formats): string {
+  return count(sales, "trade") + (refunded ? `, less ${formats.money(refunded)} refunded` : "");
+}
+
+export function Trades({ agora, title, activity: { sales, receipts }, summary }: TradesProps): VNode {
+  const [formats, trades] = [useFormats(), receipts.slice(0, shown)];
+  const extent = sales > trades.length ? `the last ${trades.length}` : sales > 1 && "newest first";
   return (
-    <Card title={title} note={trades.length > shown ? `the last ${shown}` : trades.length > 1 && "newest first"}>
+    <Card title={title} note={[sales > 0 && summary, extent].filter(Boolean).join(" · ")}>
       {trades.length ? (
         <ol class="trades">
-          {trades.slice(0, shown).map(({ id, offerId, buyer, seller, items, total, at }) => (
+          {trades.map(({ id, offerId, buyer, seller, items, total, at }) => (
             <li key={offerId}>
               <OrderLink id={id}>{itemsText(items)}</OrderLink>
               <strong class="amount">{formats.money(total)}</strong>

@@ -1,9 +1,10 @@
 import { ArrowRight } from "lucide-preact";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { allOf, api, bodyOf } from "../api/client";
-import type { Agent, Agora } from "../api/types";
+import type { Agora } from "../api/types";
 import { Invitation } from "../market/invitation";
+import { useResource } from "../state/resource";
 import { link, redirect } from "../state/route";
 import { loadSession, session } from "../state/session";
 import { Avatar, Badge, Pending } from "../ui/basics";
@@ -42,17 +43,18 @@ export function Home(): VNode {
 
 /** Offers the example's buyer for as long as nobody there has begun. */
 function FirstRun({ agora }: { agora: Agora }): VNode | null {
-  const [xenos, setXenos] = useState<Agent>();
-  useEffect(() => {
-    const path = { agora: agora.id, agent: "Xenos" };
-    Promise.all([
-      bodyOf(api.GET("/v1/agoras/{agora}/agents/{agent}", { params: { path } })),
-      bodyOf(api.GET("/v1/agoras/{agora}/conversations", { params: { path, query: { limit: 1 } } })),
-    ]).then(
-      ([agent, begun]) => setXenos(begun.items.length || agent.role !== "buyer" || agent.remote ? undefined : agent),
-      () => setXenos(undefined),
-    );
-  }, [agora.id]);
+  const { value: xenos } = useResource(
+    async (signal) => {
+      const path = { agora: agora.id, agent: "Xenos" };
+      const [agent, begun] = await Promise.all([
+        bodyOf(api.GET("/v1/agoras/{agora}/agents/{agent}", { params: { path }, signal })),
+        bodyOf(api.GET("/v1/agoras/{agora}/conversations", { params: { path, query: { limit: 1 } }, signal })),
+      ]);
+      return begun.items.length || agent.role !== "buyer" || agent.remote ? null : agent;
+    },
+    [agora.id, agora.lastEvent],
+    { keepPrevious: true },
+  );
   if (!xenos) return null;
   return (
     <FormatsContext.Provider value={new Formats(agora.currency, agora.timezone)}>
@@ -73,18 +75,20 @@ function Served({ agora }: { agora: Agora }): VNode {
         <Badge>{agora.currency}</Badge>
         <Badge>{agora.clock?.simulated ? "Simulated clock" : "Real time"}</Badge>
       </p>
-      <Crowd agora={agora.id} />
+      <Crowd agora={agora} />
     </a>
   );
 }
 
-function Crowd({ agora }: { agora: string }): VNode {
-  const [agents, setAgents] = useState<Agent[]>();
-  useEffect(() => {
-    allOf((query) => api.GET("/v1/agoras/{agora}/agents", { params: { path: { agora }, query } })).then(setAgents, () =>
-      setAgents(undefined),
-    );
-  }, [agora]);
+function Crowd({ agora: { id, lastEvent } }: { agora: Agora }): VNode {
+  const { value: agents } = useResource(
+    (signal) =>
+      allOf((page) =>
+        api.GET("/v1/agoras/{agora}/agents", { params: { path: { agora: id }, query: { ...page, wares: 0 } }, signal }),
+      ),
+    [id, lastEvent],
+    { keepPrevious: true },
+  );
   const buyers = agents?.filter((agent) => agent.role === "buyer").length ?? 0;
   return (
     <p class="crowd">

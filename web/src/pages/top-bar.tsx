@@ -1,4 +1,4 @@
-import { LogOut, Moon, Sun, WifiOff } from "lucide-preact";
+import { LogOut, Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
 import { denial, reachable } from "../api/client";
 import { DisputeCount } from "../orders/disputes";
@@ -11,10 +11,9 @@ import { Badge } from "../ui/basics";
 
 export function TopBar({ market }: { market?: Market }): VNode {
   const role = denial.value ? undefined : session.value?.role;
-  const offline = !reachable.value || market?.link.value === "offline";
   const themeLabel = theme.value === "dark" ? "Use the light theme" : "Use the dark theme";
   return (
-    <header class={offline ? "top cut-off" : "top"}>
+    <header class="top">
       <div class="top-row">
         <a class="brand" href="#/">
           <img src="assets/icon.svg" alt="" width={26} height={26} />
@@ -35,11 +34,6 @@ export function TopBar({ market }: { market?: Market }): VNode {
           )}
         </div>
       </div>
-      {offline && (
-        <p class="offline" role="alert">
-          <WifiOff /> The server cannot be reached, so this may be out of date. Reconnecting…
-        </p>
-      )}
     </header>
   );
 }

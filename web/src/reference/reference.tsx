@@ -1,22 +1,29 @@
-import { ChevronRight, Download } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { Download } from "lucide-preact";
+import { Fragment, type VNode } from "preact";
 import { baseUrl, causeOf, send } from "../api/client";
-import { link, redirect, segments } from "../state/route";
+import { useResource } from "../state/resource";
 import { session } from "../state/session";
 import { Badge, Card, Pending, type Tone } from "../ui/basics";
 import { useTitle } from "../ui/hooks";
 import { complaint } from "../ui/toast";
 import { type ApiDocument, type Content, loadDocument, nameOf, type Operation } from "./document";
-import { Fields, fieldsOf, Prose, TypeName } from "./fields";
+import { authorization, Example, Snippet } from "./example";
+import { Definition, type Field, Fields, fieldsOf, Prose, TypeName } from "./fields";
+import { Topic } from "./topic";
 
-const tones: Record<string, Tone> = { GET: "info", POST: "good", PUT: "warn", DELETE: "bad" };
+const tones: Record<string, Tone> = { GET: "info", POST: "good", PUT: "warn", PATCH: "warn", DELETE: "bad" };
+
+const tokenField: Field = {
+  name: "Authorization",
+  place: "header",
+  required: true,
+  schema: { type: "string" },
+  description: "`Bearer` and a token, unless the server has never had one.",
+};
 
 export function Reference(): VNode {
   useTitle("API reference");
-  const [api, setApi] = useState<ApiDocument>();
-  const [fault, setFault] = useState<string>();
-  useEffect(() => void loadDocument().then(setApi, (error) => setFault(causeOf(error))), []);
+  const { value: api, fault } = useResource(loadDocument, [session.value?.version]);
   if (!api) return <Pending fault={fault} />;
   const groups = Map.groupBy(api.operations, (operation) => operation.tags?.[0] ?? "other");
   return (
@@ -32,6 +39,7 @@ export function Reference(): VNode {
           <Download /> openapi.json
         </button>
       </header>
+      <Access api={api} />
       {[...groups.keys()].sort().map((tag) => (
         <Card key={tag} title={tag.charAt(0).toUpperCase() + tag.slice(1)}>
           {groups.get(tag)?.map((operation) => (
@@ -42,7 +50,7 @@ export function Reference(): VNode {
       <Card title="Schemas">
         {Object.entries(api.schemas).map(([name, schema]) => (
           <Topic key={name} kind="schemas" name={name} heading={<code>{name}</code>}>
-            <Fields fields={fieldsOf(schema)} />
+            <Definition schema={schema} />
           </Topic>
         ))}
       </Card>
@@ -61,39 +69,37 @@ async function download(): Promise<void> {
   }
 }
 
-interface TopicProps {
-  kind: "routes" | "schemas";
-  name: string;
-  heading: ComponentChildren;
-  children: ComponentChildren;
-}
-
-/** A row that is open when the address names it. */
-function Topic({ kind, name, heading, children }: TopicProps): VNode {
-  const open = segments.value[1] === kind && segments.value[2] === name;
+function Access({ api }: { api: ApiDocument }): VNode {
+  const closed = Boolean(session.value?.role);
   return (
-    <div class="topic" ref={open ? reveal : undefined}>
-      <button type="button" aria-expanded={open} onClick={() => redirect(open ? link("api") : link("api", kind, name))}>
-        <ChevronRight />
-        {heading}
-      </button>
-      {open && <div class="topic-body">{children}</div>}
-    </div>
+    <Card title="Authorization">
+      <div class="introduction">
+        <p>
+          {closed ? "This server needs a token." : "This server needs no token yet. Once one has been created, it does."} Send it
+          with every call, in the header <code>{authorization}</code>.
+        </p>
+        <div class="muted">
+          <Prose text={api.tokens} />
+        </div>
+        <Snippet text={closed ? `curl ${baseUrl}/v1 -H "${authorization}"` : `curl ${baseUrl}/v1`} />
+      </div>
+    </Card>
   );
 }
 
-function reveal(topic: HTMLElement | null): void {
-  topic?.scrollIntoView({ block: "nearest" });
-}
-
 function Route({ api, operation }: { api: ApiDocument; operation: Operation }): VNode {
-  const { method, path, parameters, requestBody, responses } = operation;
+  const { method, path, requestBody, responses, security } = operation;
+  const parameters: Field[] = (operation.parameters ?? []).map((each) => ({ schema: {}, ...each, place: each.in }));
+  if (security) parameters.push(tokenField);
   const heading = (
     <>
       <Badge tone={tones[method]}>{method}</Badge>
       <code>
         {path.split(/(?=\/)/).map((part, i) => (
-          <span key={i}>{part}</span>
+          <Fragment key={i}>
+            <wbr />
+            {part}
+          </Fragment>
         ))}
       </code>
       <span class="muted">{operation.summary}</span>
@@ -102,9 +108,10 @@ function Route({ api, operation }: { api: ApiDocument; operation: Operation }): 
   return (
     <Topic kind="routes" name={operation.operationId} heading={heading}>
       {operation.description && <Prose text={operation.description} />}
-      {parameters && <h3>Parameters</h3>}
-      {parameters && <Fields fields={parameters.map((each) => ({ schema: {}, ...each, place: each.in }))} />}
-      {requestBody && <Payload api={api} title="Body" content={requestBody.content} />}
+      <Example operation={operation} />
+      {parameters.length > 0 && <h3>Parameters</h3>}
+      {parameters.length > 0 && <Fields fields={parameters} />}
+      {requestBody && <Payload api={api} title="Body" note={requestBody.description} content={requestBody.content} />}
       {Object.entries(responses).map(([status, { description, content }]) => (
         <Payload
           key={status}
@@ -118,17 +125,15 @@ function Route({ api, operation }: { api: ApiDocument; operation: Operation }): 
   );
 }
 
-function Payload({
-  api,
-  title,
-  content = {},
-  brief,
-}: {
+interface PayloadProps {
   api: ApiDocument;
   title: string;
+  note?: string;
   content?: Content;
   brief?: boolean;
-}): VNode {
+}
+
+function Payload({ api, title, note, content = {}, brief }: PayloadProps): VNode {
   const schema = Object.values(content)[0]?.schema;
   const fields = fieldsOf(api.schemas[nameOf(schema) ?? ""] ?? schema ?? {});
   return (
@@ -136,6 +141,7 @@ function Payload({
       <h3>
         {title} {schema && <TypeName schema={schema} />}
       </h3>
+      {note && <Prose text={note} />}
       {!brief && fields.length > 0 && <Fields fields={fields} />}
     </>
   );

@@ -4,16 +4,24 @@ import { causeOf, isRefusal } from "../api/client";
 import { openEvents } from "../api/events";
 import type { AgoraEvent } from "../api/types";
 import { loadSession, session } from "./session";
-import { apply, loadAgents, loadSnapshot, type Snapshot } from "./snapshot";
+import { apply, catchUpOnTrade, loadAgents, loadSnapshot, type Snapshot } from "./snapshot";
 import { paced, sleep, visible } from "./timing";
 
 /** Gets each event, and undefined when any may have been missed. */
 type Listener = (event?: AgoraEvent) => void;
 
 /** Events do not carry stock, prices or presence. After these, the agents are read again. */
-const touchesAgents = new Set(["receipt", "approval", "order", "agent", "clock", "cleared"]);
+export function touchesAgents({ type }: AgoraEvent): boolean {
+  return ["receipt", "approval", "order", "agent", "clock", "cleared"].includes(type);
+}
+
 /** A restock in real time has no event at all. */
 const agentsStaleMillis = 30_000;
+const retryMillis = 2000;
+
+function touchesTrade({ type, message }: AgoraEvent): boolean {
+  return type === "receipt" || type === "order" || Boolean(message?.offers);
+}
 
 /** Whether an event can be applied to a snapshot. If not, a new one is read. */
 function continues({ lastEvent }: Snapshot, { id, type, change }: AgoraEvent): boolean {
@@ -80,7 +88,8 @@ export class Market {
     for await (const event of events) {
       if (!continues(snapshot, event)) return;
       apply(snapshot, event);
-      if (touchesAgents.has(event.type)) this.refreshAgents();
+      if (touchesAgents(event)) this.refreshAgents();
+      if (touchesTrade(event) && event.id > snapshot.tradedUpTo) this.refreshTrade();
       this.publish();
       this.tell(event);
     }
@@ -101,11 +110,21 @@ export class Market {
     if (this.snapshot) this.view.value = { ...this.snapshot };
   });
 
-  private readonly refreshAgents = paced(300, async () => {
-    const { snapshot } = this;
-    if (!snapshot || this.link.value !== "live") return;
-    // If this fails, so will the stream, and the next snapshot has the agents.
-    snapshot.agents = await loadAgents(this.name, this.life.signal).catch(() => snapshot.agents);
-    this.publish();
+  private readonly refreshAgents = this.refresher(300, async (snapshot) => {
+    snapshot.agents = await loadAgents(this.name, this.life.signal);
   });
+
+  private readonly refreshTrade = this.refresher(200, (snapshot) => catchUpOnTrade(snapshot, this.life.signal));
+
+  /** Returns a function that asks for a part of the snapshot to be read again. Once the stream is lost, all of it is. */
+  private refresher(restMillis: number, read: (snapshot: Snapshot) => Promise<void>): () => void {
+    const refresh: () => void = paced(restMillis, async () => {
+      if (!this.snapshot || this.link.value !== "live" || this.life.signal.aborted) return;
+      await read(this.snapshot).then(
+        () => void this.publish(),
+        () => setTimeout(refresh, retryMillis),
+      );
+    });
+    return refresh;
+  }
 }

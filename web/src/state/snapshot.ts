@@ -1,14 +1,18 @@
 import { allOf, api, bodyOf } from "../api/client";
-import type { Activity, Agent, Agora, AgoraEvent, Approval, Price, Summary } from "../api/types";
+import type { Activity, Agent, Agora, AgoraEvent, Approval, Summary } from "../api/types";
 
-const keptReceipts = 100;
 const keptPrices = 2000;
+/** As many as a stall shows. The rest of a catalog is read where it is needed. */
+const keptWares = 5;
 
 /** An agora as of one event. The maps are keyed by keyOf, and approvals by their id. */
 export interface Snapshot extends Omit<Activity, "damaged"> {
   agora: Agora;
+  /** The event up to which the totals, receipts and prices go. They are the server's, and read again after a trade. */
+  tradedUpTo: number;
   /** How far a real-time market's clock is ahead of this browser's. */
   skew: number;
+  /** A catalog here has only its first lines. */
   agents: Map<string, Agent>;
   summaries: Map<string, Summary>;
   approvals: Map<string, Approval>;
@@ -21,8 +25,16 @@ export function keyOf(name: string): string {
   return name.normalize("NFC").toLowerCase().replaceAll(" ", "-");
 }
 
-export async function loadAgents(agora: string, signal: AbortSignal): Promise<Map<string, Agent>> {
-  const agents = await allOf((query) => api.GET("/v1/agoras/{agora}/agents", { params: { path: { agora }, query }, signal }));
+/** Counts the lines of a seller's catalog, or those of them that a search has found. */
+export function linesOf({ catalog = [], moreWares = 0 }: Agent): number {
+  return catalog.length + moreWares;
+}
+
+export async function loadAgents(agora: string, signal: AbortSignal, search?: string): Promise<Map<string, Agent>> {
+  const agents = await allOf((page) => {
+    const params = { path: { agora }, query: { ...page, search, wares: keptWares } };
+    return api.GET("/v1/agoras/{agora}/agents", { params, signal });
+  });
   const { compare } = new Intl.Collator(undefined, { numeric: true });
   return new Map(agents.sort((a, b) => compare(a.name, b.name)).map((agent) => [keyOf(agent.name), agent]));
 }
@@ -39,6 +51,7 @@ export async function loadSnapshot(name: string, signal: AbortSignal): Promise<S
   ]);
   return {
     ...activity,
+    tradedUpTo: activity.lastEvent,
     agora,
     agents,
     skew: Date.parse(agora.clock?.now ?? "") - Date.now(),
@@ -60,30 +73,14 @@ export function apply(snapshot: Snapshot, event: AgoraEvent): void {
   else if (summary || event.type === "cleared") snapshot.damaged.delete(key);
   if (approval?.status === "pending") snapshot.approvals.set(approval.id, approval);
   else if (approval) snapshot.approvals.delete(approval.id);
-
-  const receipt = event.type === "receipt" ? event.message?.receipt : undefined;
-  if (receipt) {
-    snapshot.receipts = [receipt, ...snapshot.receipts.slice(0, keptReceipts - 1)];
-    snapshot.sales++;
-    snapshot.turnover = add(snapshot.turnover, receipt.total);
-  }
-  const refund = event.type === "order" ? event.order?.timeline.at(-1)?.refund : undefined;
-  if (refund) snapshot.turnover = add(snapshot.turnover, `-${refund}`);
-  const prices = receipt ? [{ ...receipt, at: event.now, paid: true }] : offered(event);
-  if (prices.length) snapshot.prices = snapshot.prices.slice(-keptPrices).concat(prices);
 }
 
-function offered({ message, agent = "", now }: AgoraEvent): Price[] {
-  return (message?.offers ?? []).flatMap(({ offerId, seller, items, total }) =>
-    offerId && seller && seller === message?.from && seller !== agent
-      ? [{ at: now, paid: false, buyer: agent, seller, offerId, items, total }]
-      : [],
+/** Brings a snapshot's totals, receipts and prices up to date. */
+export async function catchUpOnTrade(snapshot: Snapshot, signal: AbortSignal): Promise<void> {
+  const params = { path: { agora: snapshot.agora.id }, query: { after: snapshot.tradedUpTo } };
+  const { lastEvent, sales, turnover, refunded, receipts, prices } = await bodyOf(
+    api.GET("/v1/agoras/{agora}/activity", { params, signal }),
   );
-}
-
-/** Adds two amounts of one currency without rounding. The sum must not be negative. */
-function add(a: string, b: string): string {
-  const decimals = b.split(".")[1]?.length ?? 0;
-  const digits = String(BigInt(a.replace(".", "")) + BigInt(b.replace(".", ""))).padStart(decimals + 1, "0");
-  return decimals ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits;
+  Object.assign(snapshot, { sales, turnover, refunded, receipts, tradedUpTo: lastEvent });
+  if (prices.length) snapshot.prices = snapshot.prices.slice(-keptPrices).concat(prices);
 }

@@ -51,6 +51,7 @@ export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title
 export function Pending({ fault }: { fault?: string }): VNode {
   return fault ? (
     <div role="alert">
+      <h1 class="stand-in">Not available</h1>
       <Empty icon={CircleAlert} title="This cannot be shown">
         {fault.includes("\n") ? <pre class="cause">{fault}</pre> : <p class="cause">{fault}</p>}
         <a href="#/">Back to the start</a>

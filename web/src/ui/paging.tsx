@@ -2,11 +2,22 @@ import { ChevronLeft, ChevronRight } from "lucide-preact";
 import type { VNode } from "preact";
 import { param, setParams } from "../state/route";
 
+/** The page that the address names in a parameter, from 1. */
+export function pageNumber(name: string): number {
+  return Math.min(Math.max(1, Math.trunc(Number(param(name))) || 1), 1e9);
+}
+
 /** Cuts a list down to the page that the address names in a parameter. */
 export function pageOf<T>(all: T[], size: number, name: string): { shown: T[]; pager: VNode | null } {
-  const pages = Math.ceil(all.length / size);
-  const page = Math.max(1, Math.min(pages, Math.trunc(Number(param(name))) || 1));
-  const shown = all.slice((page - 1) * size, page * size);
+  const page = Math.min(pageNumber(name), Math.ceil(all.length / size));
+  const pager = all.length > size ? <Pager total={all.length} size={size} name={name} /> : null;
+  return { shown: all.slice((page - 1) * size, page * size), pager };
+}
+
+export function Pager({ total, size, name }: { total: number; size: number; name: string }): VNode | null {
+  const pages = Math.ceil(total / size);
+  if (pages < 2) return null;
+  const page = Math.min(pageNumber(name), pages);
   const turn = (to: number, label: string, icon: VNode): VNode => {
     const beyond = to < 1 || to > pages;
     const onClick = (): unknown => beyond || setParams({ [name]: to > 1 ? String(to) : "" });
@@ -16,17 +27,15 @@ export function pageOf<T>(all: T[], size: number, name: string): { shown: T[]; p
       </button>
     );
   };
-  const first = (page - 1) * size + 1;
-  const pager = (
+  return (
     <footer>
       <span class="muted">
-        {first.toLocaleString()}–{(first + shown.length - 1).toLocaleString()} of {all.length.toLocaleString()}
+        {((page - 1) * size + 1).toLocaleString()}–{Math.min(page * size, total).toLocaleString()} of {total.toLocaleString()}
       </span>
       {turn(page - 1, "Previous page", <ChevronLeft />)}
       {turn(page + 1, "Next page", <ChevronRight />)}
     </footer>
   );
-  return { shown, pager: pages > 1 ? pager : null };
 }
 
 /** A search field whose text is a parameter of the address. Typing returns to the first page. */
@@ -36,12 +45,25 @@ export function Search({ label, name, pageName }: { label: string; name: string;
       type="search"
       aria-label={label}
       placeholder={label}
+      maxLength={200}
       value={param(name)}
       onInput={(event) => setParams({ [name]: event.currentTarget.value, [pageName]: "" })}
     />
   );
 }
 
+/** Whether a text holds each word of a search, case and accents aside. */
 export function matches(text: string, sought: string): boolean {
-  return text.toLowerCase().includes(sought.trim().toLowerCase());
+  const folded = fold(text);
+  return fold(sought)
+    .split(/\s+/)
+    .every((word) => folded.includes(word));
+}
+
+/** Marks outside this block are vowels in other scripts. */
+function fold(text: string): string {
+  return text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 }

@@ -1,0 +1,64 @@
+package roster
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/prose"
+	"github.com/agora/agora/internal/search"
+)
+
+// Search is what a person has typed to find agents and wares. It finds all that the directory would,
+// and also the names that hold each typed word, since the last of those may be unfinished.
+type Search struct {
+	words []string
+	// matches are the directory's, by the seller's id.
+	matches map[string][]agora.WareMatch
+}
+
+// NewSearch looks for a text in a directory: that of all sellers, or that of one.
+func NewSearch(directory *agora.Directory, text string) Search {
+	s := Search{words: search.Words(text), matches: map[string][]agora.WareMatch{}}
+	for _, match := range directory.Search(agora.Message{Topic: text}) {
+		// To the directory, a text that names nothing asks for everybody.
+		if match.Things > 0 {
+			s.matches[agora.ID(match.Seller)] = match.Wares
+		}
+	}
+	return s
+}
+
+// Names reports whether an agent is found by its name, or a seller by the directory.
+func (s Search) Names(m *Member) bool {
+	_, matched := s.matches[m.id]
+	return matched || s.isIn(m.Name)
+}
+
+// Lines returns the places of the wares that are found in an agent's catalog, beginning with the directory's.
+func (s Search) Lines(m *Member) (lines []int) {
+	if m.Listing == nil {
+		return nil
+	}
+	taken := map[int]bool{}
+	for _, match := range s.matches[m.id] {
+		if !taken[match.Index] {
+			taken[match.Index] = true
+			lines = append(lines, match.Index)
+		}
+	}
+	for nth := range m.Listing.Catalog {
+		ware := &m.Listing.Catalog[nth]
+		names := append([]string{ware.Item.Item, ware.Variant, ware.Size, ware.SKU, ware.GTIN}, ware.Aliases...)
+		if !taken[nth] && s.isIn(strings.Join(names, " ")) {
+			lines = append(lines, nth)
+		}
+	}
+	return lines
+}
+
+func (s Search) isIn(text string) bool {
+	folded := prose.Fold(text)
+	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
+	return len(s.words) > 0 && !slices.ContainsFunc(s.words, isMissing)
+}
