@@ -65,6 +65,28 @@ func TestALinkToAnExpiredApprovalSaysSo(t *testing.T) {
 	p.shows("main", "There is no approval a7")
 }
 
+func TestAPurchaseFromASellerInDisgraceCanOnlyBeRefused(t *testing.T) {
+	s := serveTeam(t, `{}`)
+	s.buy("Printer", "Rogue", "1 ruler")
+	s.buy("Desks", "Rogue", "1 ruler")
+	p := s.open(office + "/approvals/a1")
+	p.shows(".verdicts [aria-disabled=false]", "Approve")
+	s.send("Desks", `"action": "REJECT", "orderId": "r1", "text": "That is no ruler."`)
+	p.shows(".review", "can only be refused, since the reputation of Rogue has fallen")
+	p.shows(".verdicts [aria-disabled=true]", "Approve")
+	p.look("approval-obstacle")
+	p.visit(office + "/orders/r1")
+	p.shows("main", "Not as ordered", "$2.00 went back to Desks")
+	p.look("order-refunded")
+
+	// The focus stays in the content when somebody else decides.
+	p.visit(office + "/approvals")
+	p.until(`(e => (e?.focus(), e))(document.querySelector(".approval .primary"))`)
+	_, err := s.Decide(t.Context(), "office", "a1", false)
+	must(t, err)
+	p.until(`!document.querySelector(".approval") && document.activeElement.matches("main")`)
+}
+
 func TestTheInboxKeepsTheFocusAndAHistory(t *testing.T) {
 	s := serveTeam(t, `{}`)
 	admin := s.token(access.Admin)

@@ -26,7 +26,7 @@ func TestAnAdminSettlesDisputes(t *testing.T) {
 	p.press("Sign out")
 	p.signInWith(admin)
 
-	p.shows(".stats", "$72.00 in escrow", "Next deadlineMay 27", "Refunded then, unless settled")
+	p.shows(".stats", "$72.00 in escrow", "May 27", "Refunded then, unless settled")
 	p.shows("[aria-label=Ordered]", "1 × $60.00", "Shipping$12.00")
 	p.shows("[aria-label=Delivered]", "As ordered", "1 × toner")
 	p.shows("nav .count", "3")
@@ -91,7 +91,7 @@ func TestReceiptsLeadToOrdersAndSellersShowTheirRecord(t *testing.T) {
 	p.counts(".records li", 2)
 
 	p.visit(office + "/agents/Desks")
-	p.shows(".timeline", "1 × toner from Acme: completed")
+	p.shows(".timeline", "1 × toner from Acme Order r2")
 	p.look("buyer-with-escrow")
 	p.press("Order r1")
 	p.shows(".stats", "Accepted then, unless rejected")

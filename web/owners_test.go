@@ -42,7 +42,7 @@ func TestAnOwnerSeesItsSpendingAndExportsIt(t *testing.T) {
 	s.buy("Desks", "Acme", "1 toner")
 	p := s.open("")
 	p.signInWith(ralph)
-	p.shows(".stats", "Spent this month$72.00 of $900.00", "Held$0.00", "Left$828.00", "RenewsJun 1")
+	p.shows(".stats", "Spent this month$72.00 of $900.00", "Held$0.00", "Left$828.00", "Jun 1")
 	p.counts(".buyers tbody tr", 2)
 
 	s.buy("Chairs", "Acme", "1 desk chair")

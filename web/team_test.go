@@ -29,10 +29,11 @@ func serveTeam(t *testing.T, settings string) *team {
 		"office/agents/Acme.JSON": `{"description": "Furniture and supplies.", "shipping": {"fee": 12}, "catalog": [
 			{"item": "desk chair", "price": 180}, {"item": "toner", "price": 60}]}`,
 		"office/agents/Corner.JSON":  `{"catalog": [{"item": "pencil", "price": 1}]}`,
+		"office/agents/Rogue.JSON":   `{"conduct": {"wrongGoods": 1}, "catalog": [{"item": "ruler", "price": 2}]}`,
 		"office/agents/Slow.JSON":    `{"leadTime": "3d", "catalog": [{"item": "stapler", "price": 9}]}`,
 		"office/agents/Chairs.JSON":  buyer("Ralph", `"approval": "$total > 100", "goals": ["desk chair"]`),
 		"office/agents/Desks.JSON":   buyer("Ralph", `"goals": ["toner"]`),
-		"office/agents/Printer.JSON": buyer("Mona", `"approval": true, "goals": ["toner"]`),
+		"office/agents/Printer.JSON": buyer("Mona", `"approval": true, "minReputation": 0.4, "goals": ["toner"]`),
 		"annex/agora.JSON":           `{}`,
 	}).Set("office/agora.JSON", settings)
 	return &team{site: serve(t, w.Dir)}

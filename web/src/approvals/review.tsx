@@ -53,11 +53,11 @@ export function ApprovalReview({ view, id }: { view: Snapshot; id: string }): VN
         </div>
       </header>
       {!pending && <Ending approval={value} focused={pressed !== undefined} />}
+      {pending && value.obstacle && <p class="notice warn">This purchase can only be refused, since {value.obstacle}.</p>}
       <section class="card" aria-label="The purchase">
         <Purchase view={view} approval={value} />
         <Facts view={view} approval={value} />
       </section>
-      {pending && value.obstacle && <p class="notice warn">This purchase can only be refused, since {value.obstacle}.</p>}
       {pending && mayControl.value && <Decision approval={value} action={action} decide={decide} />}
       {pending && !mayControl.value && <p class="notice plain">A viewer's token cannot decide this.</p>}
       {!pending && others > 0 && (

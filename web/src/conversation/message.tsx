@@ -65,7 +65,7 @@ function gistOf(
     const shipping = Number(receipt.shipping) > 0 ? `, with ${formats.money(receipt.shipping ?? "")} for shipping` : "";
     return `${receipt.buyer} paid ${receipt.seller} ${formats.money(receipt.total)} for ${itemsText(receipt.items)}${shipping} (${receipt.id})`;
   }
-  if (order) return `${itemsText(order.items)} from ${order.seller}: ${order.status}`;
+  if (order) return `${itemsText(order.items)} from ${order.seller}`;
   if (catalog) return catalog.map((ware) => ware.item).join(", ");
   const goods = items?.length
     ? itemsText(items)
