@@ -26,7 +26,7 @@ export function OrderLink({ id, children = id }: { id?: string; children?: Compo
 export function ToOrder({ id }: { id?: string }): VNode | null {
   const address = useOrderAddress(id);
   return address ? (
-    <a class="to-order small" href={address}>
+    <a class="order-link small" href={address}>
       Order {id}
     </a>
   ) : null;

@@ -51,7 +51,11 @@ export function SellerFigures({ agora, seller }: { agora: string; seller: Agent 
   if (!reputation) return null;
   const { score, orders, completed, onTime, refunded, stars } = reputation;
   const outcomes = `${onTime.toLocaleString()} on time, ${refunded.toLocaleString()} refunded`;
-  const itsOrders = <a href={`${link("agoras", agora, "orders")}?${new URLSearchParams({ seller: name })}`}>See all</a>;
+  const itsOrders = (
+    <a class="order-link" href={`${link("agoras", agora, "orders")}?${new URLSearchParams({ seller: name })}`}>
+      See all
+    </a>
+  );
   return (
     <dl class="card stats">
       <Stat label="Reputation" note={orders ? `From ${count(orders, "closed order")}` : "That of a new seller"}>

@@ -1,5 +1,6 @@
 import { LogOut, Moon, Sun } from "lucide-preact";
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { denial, reachable } from "../api/client";
 import { DisputeCount } from "../orders/disputes";
 import { usesOwners } from "../owners/spending";
@@ -45,8 +46,14 @@ function Tabs({ market }: { market?: Market }): VNode {
   const waiting = market?.view.value?.approvals.size ?? 0;
   const described = market?.view.value?.agora ?? list.find(({ id }) => id === agora);
   const current = (is: unknown): "page" | undefined => (is ? "page" : undefined);
+  const nav = useRef<HTMLElement>(null);
+  // On a phone the tabs scroll sideways. This shows the current one, and unlike scrollIntoView leaves the page alone.
+  useLayoutEffect(() => {
+    const tab = nav.current?.querySelector<HTMLElement>("[aria-current]");
+    if (tab) nav.current?.scrollTo(tab.offsetLeft - (nav.current.clientWidth - tab.offsetWidth) / 2, 0);
+  }, [section, page, Boolean(market?.view.value)]);
   return (
-    <nav aria-label="Views">
+    <nav ref={nav} aria-label="Views">
       {list.length !== 1 && (
         <a href="#/" aria-current={current(!section)}>
           Agoras
