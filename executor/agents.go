@@ -117,6 +117,13 @@ func (e *Executor) Agent(ctx context.Context, agentName, agoraName string) (a Ag
 // file of its name. The content is trusted like a file's: it can make the server
 // fetch a URL or read a file, so the caller must vet what others send.
 func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, file []byte) (a Agent, added bool, err error) {
+	return e.putAgent(ctx, agentName, agoraName, file, func(*exchange.Turn, []byte) error { return nil })
+}
+
+// putAgent lets allow refuse the file, as it is to be stored, in the transaction that stores it.
+func (e *Executor) putAgent(
+	ctx context.Context, agentName, agoraName string, file []byte, allow func(*exchange.Turn, []byte) error,
+) (a Agent, added bool, err error) {
 	m, err := e.marketOf(agentName, agoraName)
 	if err != nil {
 		return a, false, err
@@ -143,6 +150,9 @@ func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, fi
 			if err := checkOwnersPut(t, who, agora.ID(owner)); err != nil {
 				return err
 			}
+		}
+		if err := allow(t, file); err != nil {
+			return err
 		}
 		if added, err = t.Agents.Put(prepared, file); err != nil {
 			return err

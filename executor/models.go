@@ -3,6 +3,9 @@ package executor
 import (
 	"context"
 	"maps"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -53,6 +56,18 @@ func openModels(workspace *config.Workspace, options Options, counts *metrics.Me
 // ModelNames returns what an agent file's model may be, "builtin" first.
 func (e *Executor) ModelNames() []string {
 	return append([]string{agent.Builtin}, e.evaluator.Models.Names()...)
+}
+
+// ModelsWithoutKey returns the models whose API key is missing from the environment, so that any call would fail.
+func (e *Executor) ModelsWithoutKey() []string {
+	return slices.DeleteFunc(e.evaluator.Models.Names(), func(name string) bool {
+		model, err := e.evaluator.Models.Find(name)
+		if err != nil {
+			return true
+		}
+		variable := model.Config().APIKeyEnv
+		return variable == "" || strings.TrimSpace(os.Getenv(variable)) != ""
+	})
 }
 
 // Evaluate sends one prompt to a configured model, outside any conversation.

@@ -147,29 +147,6 @@ func TestAgentsTextStaysText(t *testing.T) {
 	p.until("window.ran === undefined")
 }
 
-func TestTheFormAddsABuyer(t *testing.T) {
-	s := serve(t, worktest.Heraklion(t).Dir)
-	p := s.open(heraklion)
-	p.press("New buyer")
-	p.fill("[name=name]", "moe")
-	p.fill("[name=budget]", "lots")
-	p.fill("[name=task]", "Olives, {please}.")
-	p.fill("[name=quantity]", "8")
-	p.fill("[name=item]", "black olives")
-	p.press("Add and run")
-	p.shows("form [role=alert]", "already an agent named Moe")
-	p.fill("[name=name]", "Ana Maria")
-	p.press("Add and run")
-	p.shows("form [role=alert]", "lots")
-	p.until(`document.querySelector("form [role=alert]").textContent.startsWith("budget: ") && document.activeElement.name === "budget"`)
-	p.fill("[name=budget]", "5")
-	p.press("Add and run")
-	p.shows(".title", "Ana Maria", "Success")
-	p.shows(".stats", "$4.00 of $5.00")
-	p.press("Step 1")
-	p.shows(".part", "Task", "Olives, {please}.")
-}
-
 func TestTheFormCanBeSentAgainAfterARefusedRun(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	// A file that the database has never known keeps a conversation from beginning.

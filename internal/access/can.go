@@ -21,7 +21,7 @@ const (
 	Decide Verb = "decide"
 	// ManageWebhooks lists, tests and retries webhooks. Whatever serves it must narrow them by [OwnerIn].
 	ManageWebhooks Verb = "manage webhooks"
-	// ReadTask has a model read a task into goals. It changes nothing, but the operator pays for the call.
+	// ReadTask has a model read a task into goals, or checks typed ones. It changes nothing, but a call costs money.
 	ReadTask Verb = "read a task"
 	// Inspect reads what is about all buyers at once, such as scores, metrics and the broker's event feed.
 	Inspect Verb = "inspect"
@@ -30,7 +30,7 @@ const (
 	ReadAgent Verb = "read an agent"
 	// ReadConversation reads an agent's conversation.
 	ReadConversation Verb = "read a conversation"
-	// Control steps, runs or pauses a buyer, or fires its triggers.
+	// Control steps, runs or pauses a buyer, fires its triggers, or reads its settings.
 	Control Verb = "control a buyer"
 	// Put adds or replaces an agent.
 	Put Verb = "put an agent"

@@ -46,6 +46,10 @@ var examples = map[string]example{
 	"putAgent": {
 		agent: exampleNew, body: `{"role": "buyer", "budget": 5, "goals": [{"item": "black olives", "quantity": 4}]}`,
 	},
+	"saveSettings":  {agent: exampleNew, body: `{"budget": "6,50", "approvalLimit": "5"}`, needs: needsPut},
+	"checkSettings": {body: `{"budget": "6,50", "goals": [{"item": "olives"}]}`},
+	"listOffers":    {needs: needsBegun},
+
 	"deleteAgent":       {agent: exampleNew, needs: needsPut},
 	"deleteOverride":    {agent: exampleNew, needs: needsPut},
 	"listCatalog":       {agent: exampleSeller},

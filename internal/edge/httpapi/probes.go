@@ -20,6 +20,8 @@ type index struct {
 	Owner   string   `json:"owner,omitempty" doc:"The name of the owner whose token it is."`
 	Caller  string   `json:"caller,omitempty" doc:"What an approval's decidedBy calls the caller."`
 	Models  []string `json:"models" doc:"The names that an agent's model can have."`
+
+	ModelsWithoutKey []string `json:"modelsWithoutKey,omitempty" doc:"Those models whose API key the server lacks."`
 }
 
 type health struct {
@@ -48,6 +50,7 @@ func (s *server) index(ctx context.Context, _ *struct{}) (*body[index], error) {
 	return reply(index{
 		Name: "Agora", Version: s.Version, OpenAPI: openAPIPath, Agoras: agorasPath,
 		Role: string(who.Role), Agora: who.Agora, Owner: who.Owner, Caller: who.Name(), Models: s.executor.ModelNames(),
+		ModelsWithoutKey: s.executor.ModelsWithoutKey(),
 	}, nil)
 }
 

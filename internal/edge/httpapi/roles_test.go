@@ -63,6 +63,11 @@ var admitted = map[string]string{
 
 	"getSellerActivity": "open viewer owner",
 
+	"listOffers":    "open viewer owner",
+	"getSettings":   "open owner",
+	"saveSettings":  "open owner",
+	"checkSettings": "open owner rival",
+
 	"callConversation":  "open owner",
 	"runConversation":   "open owner",
 	"pauseConversation": "open owner",

@@ -80,6 +80,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addAgents()
 	s.addTokens()
 	s.addReadings()
+	s.addSettings()
 	s.addMailboxes()
 	s.addMCP()
 	s.addReload()

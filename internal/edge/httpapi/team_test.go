@@ -189,7 +189,7 @@ func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 			}
 			for _, agent := range []string{"Mynah", "Marten", "Stray"} {
 				got := try(agent, "Mona", id)
-				if op.OperationID == "putAgent" {
+				if op.OperationID == "putAgent" || op.OperationID == "saveSettings" {
 					got.refuses(403, agora.CodeNotAllowed, "is not free")
 				} else if want := try("Zebu", "Zoe", id[:1]+"99"); got.status != want.status || got.body != want.body {
 					t.Errorf("%s: got %d %s, and for what does not exist %d %s",

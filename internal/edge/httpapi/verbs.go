@@ -29,14 +29,14 @@ var operations = map[access.Verb][]string{
 	access.ManageWebhooks: {
 		"listWebhooks", "listWebhookDeliveries", "retryWebhook", "retryWebhookDelivery", "testWebhook",
 	},
-	access.ReadTask:         {"readTask"},
+	access.ReadTask:         {"readTask", "checkSettings"},
 	access.Inspect:          {"getMetrics", "getScore"},
 	access.ReadAgent:        {"getAgent", "listCatalog", "getSellerActivity"},
-	access.ReadConversation: {"getConversation", "listEntries"},
+	access.ReadConversation: {"getConversation", "listEntries", "listOffers"},
 	access.Control: {
-		"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals",
+		"callConversation", "runConversation", "pauseConversation", "fireTrigger", "confirmGoals", "getSettings",
 	},
-	access.Put:        {"putAgent"},
+	access.Put:        {"putAgent", "saveSettings"},
 	access.Remove:     {"deleteAgent", "clearConversation", "revokeAgentTokens"},
 	access.Act:        {"sendMessage", "readInbox", "speakMCP"},
 	access.IssueToken: {"createAgentToken"},

@@ -43,6 +43,13 @@ func (s *server) addWatching() {
 		Description: "The cursor is the number of entries to leave out, so a reader can ask for what is new. " +
 			"It must begin again when the summary's mission changes. The first page has the flow that the conversation follows.",
 	}, s.listEntries)
+	route(s, huma.Operation{
+		Method: http.MethodGet, Path: conversationPath + "/offers", OperationID: "listOffers",
+		Tags:    []string{"conversations"},
+		Summary: "List the offers made to a buyer, with their status and the goals that they serve",
+		Description: "The newest 1,000, and all that are paid or held. " +
+			"No event tells of an expiry, so ask again when an open offer's time has passed.",
+	}, ofAgent(s.executor.Offers))
 }
 
 func (s *server) getActivity(ctx context.Context, in *activityRequest) (*body[executor.Activity], error) {

@@ -40,6 +40,12 @@ func (r *Roster) Overridden(id string) bool {
 	return stored
 }
 
+// PutFile returns the file that was put for the agent with an id, or nil.
+func (r *Roster) PutFile(id string) []byte {
+	record, _ := r.books.Agents.Get(id)
+	return record.File
+}
+
 // WasDeleted reports whether the agent with an id was deleted over REST.
 func (r *Roster) WasDeleted(id string) bool {
 	record, stored := r.books.Agents.Get(id)

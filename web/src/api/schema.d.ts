@@ -388,6 +388,27 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/agoras/{agora}/agents/{agent}/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a buyer's task, model, budget, deadline, approval limit and goals */
+        get: operations["getSettings"];
+        /**
+         * Change some settings of a buyer, or add one
+         * @description What is left out stays, as do the other keys of the buyer's file, and what is empty is removed. A deadline that has passed is refused. A conversation that has begun keeps its own goals and limits.
+         */
+        put: operations["saveSettings"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/agoras/{agora}/agents/{agent}/shell": {
         parameters: {
             query?: never;
@@ -593,6 +614,26 @@ export interface paths {
          * @description For a buyer with confirmGoals whose summary says unconfirmed. Any other is a 409.
          */
         post: operations["confirmGoals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/conversations/{agent}/offers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the offers made to a buyer, with their status and the goals that they serve
+         * @description The newest 1,000, and all that are paid or held. No event tells of an expiry, so ask again when an open offer's time has passed.
+         */
+        get: operations["listOffers"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -855,6 +896,26 @@ export interface paths {
         get: operations["getScore"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/settings-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check a buyer's settings, and store nothing
+         * @description Answers with what was read, the problems by field, and listed names and variants for the goals.
+         */
+        post: operations["checkSettings"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1669,6 +1730,27 @@ export interface components {
             /** @description The item's variant. */
             variant?: components["schemas"]["AgentFileOptionalLabel"];
         };
+        BuyerSettings: {
+            approval?: string;
+            /** @example 19.50 */
+            approvalLimit?: string;
+            /**
+             * @example 20.00
+             * @example unlimited
+             */
+            budget?: string;
+            /** Format: date-time */
+            deadline?: string;
+            goals?: components["schemas"]["Goal"][];
+            hasFile: boolean;
+            model?: string;
+            name: string;
+            otherKeys?: string[];
+            overridden: boolean;
+            removed?: boolean;
+            task?: string;
+            taskElsewhere?: boolean;
+        };
         Call: {
             arguments: string;
             name: string;
@@ -1952,6 +2034,10 @@ export interface components {
             at: number[];
             error: string;
         };
+        FieldProblem: {
+            field: string;
+            message: string;
+        };
         FlowSpec: {
             initial: string;
             states: components["schemas"]["State"][];
@@ -1975,6 +2061,11 @@ export interface components {
             /** @example 19.50 */
             value?: string;
             variant?: string;
+        };
+        GoalAdvice: {
+            field: string;
+            suggestions?: components["schemas"]["Goal"][];
+            unlisted?: string;
         };
         GoalStatus: {
             allOf?: components["schemas"]["Goal"][];
@@ -2014,6 +2105,8 @@ export interface components {
             caller?: string;
             /** @description The names that an agent's model can have. */
             models: string[];
+            /** @description Those models whose API key the server lacks. */
+            modelsWithoutKey?: string[];
             name: string;
             /** @description The path of this document. */
             openapi: string;
@@ -2213,6 +2306,12 @@ export interface components {
             shipping?: string;
             /** @example 19.50 */
             total: string;
+        };
+        OfferReport: {
+            goals: components["schemas"]["GoalStatus"][];
+            offers: components["schemas"]["ReportedOffer"][];
+            /** Format: int64 */
+            omitted?: number;
         };
         Order: {
             buyer: string;
@@ -2474,6 +2573,37 @@ export interface components {
             /** @description A refusal is an ERROR. A seller's ANSWER has no reply. */
             replies: components["schemas"]["Message"][];
         };
+        ReportedOffer: {
+            auctionId?: string;
+            currency?: string;
+            /** Format: date-time */
+            deliveryAt?: string;
+            /** Format: date-time */
+            expires?: string;
+            final?: boolean;
+            /** @example 19.50 */
+            firstTotal?: string;
+            goals: number[];
+            items: components["schemas"]["Item"][];
+            offerId?: string;
+            /** @enum {string} */
+            order?: "paid" | "delivered" | "disputed" | "completed" | "cancelled" | "refunded";
+            receiptId?: string;
+            reputation?: components["schemas"]["Reputation"];
+            /** Format: int64 */
+            round?: number;
+            seller?: string;
+            sellerTags?: string[];
+            sellerTerms?: components["schemas"]["Terms"];
+            /** @example 19.50 */
+            shipping?: string;
+            /** @enum {string} */
+            status: "open" | "held" | "paid" | "refunded" | "superseded" | "withdrawn" | "released" | "expired" | "unused";
+            successor?: string;
+            tiers?: number[];
+            /** @example 19.50 */
+            total: string;
+        };
         Reputation: {
             /** Format: int64 */
             completed: number;
@@ -2598,6 +2728,42 @@ export interface components {
         ServerReload: {
             fault?: string;
             name: string;
+        };
+        Settings: {
+            approval?: string;
+            /** @example 19.50 */
+            approvalLimit?: string;
+            /**
+             * @example 20.00
+             * @example unlimited
+             */
+            budget?: string;
+            /** Format: date-time */
+            deadline?: string;
+            goals?: components["schemas"]["Goal"][];
+            model?: string;
+            otherKeys?: string[];
+            task?: string;
+            taskElsewhere?: boolean;
+        };
+        SettingsChanges: {
+            /** @description A purchase above this total waits for a person. */
+            approvalLimit?: string;
+            /** @example 20,50 */
+            budget?: string;
+            /** @example 2024-05-25 */
+            deadline?: string;
+            /** @description As in an agent file. */
+            goals?: {
+                [key: string]: unknown;
+            }[];
+            model?: string;
+            task?: string;
+        };
+        SettingsCheck: {
+            advice: components["schemas"]["GoalAdvice"][];
+            problems: components["schemas"]["FieldProblem"][];
+            read: components["schemas"]["Settings"];
         };
         Shipping: {
             /** @example 19.50 */
@@ -2743,6 +2909,15 @@ export interface components {
              * @example Get 3 cans of red bull for at most 8$.
              */
             task: string;
+        };
+        Terms: {
+            currency?: string;
+            leadTime?: string;
+            /** @example 19.50 */
+            minTotal?: string;
+            /** @example 19.50 */
+            rate?: string;
+            shipping?: components["schemas"]["Shipping"];
         };
         Tier: {
             /** Format: int64 */
@@ -3791,6 +3966,87 @@ export interface operations {
             };
         };
     };
+    getSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuyerSettings"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    saveSettings: {
+        parameters: {
+            query?: {
+                /** @description Add a buyer. A name that is taken is refused, unless by an earlier try of this request. */
+                new?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "budget": "6,50",
+                 *       "approvalLimit": "5"
+                 *     }
+                 */
+                "application/json": components["schemas"]["SettingsChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     runCommand: {
         parameters: {
             query?: never;
@@ -4403,6 +4659,40 @@ export interface operations {
             };
         };
     };
+    listOffers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OfferReport"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     pauseConversation: {
         parameters: {
             query?: never;
@@ -4979,6 +5269,59 @@ export interface operations {
             /** @description A refusal or a server error */
             default: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    checkSettings: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "budget": "6,50",
+                 *       "goals": [
+                 *         {
+                 *           "item": "olives"
+                 *         }
+                 *       ]
+                 *     }
+                 */
+                "application/json": components["schemas"]["SettingsChanges"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SettingsCheck"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
                     [name: string]: unknown;
                 };
                 content: {

@@ -1,7 +1,9 @@
-import { Eraser, Pause, Play, StepForward, Zap } from "lucide-preact";
+import { Eraser, Pause, Pencil, Play, StepForward, Zap } from "lucide-preact";
 import type { VNode } from "preact";
 import { commands } from "../api/commands";
 import type { Agent, Flow, Summary } from "../api/types";
+import { link } from "../state/route";
+import { mayControl } from "../state/session";
 import { Command } from "../ui/command";
 
 const engineTriggers = ["planned", "replied", "ended"];
@@ -19,6 +21,8 @@ interface ControlsProps {
 export function Controls({ agora, name, agent, summary, flow, clearable, damaged }: ControlsProps): VNode {
   const over = !agent || summary?.status === "finished";
   const paused = summary?.status === "paused";
+  // Until its goals are confirmed, a call would change nothing.
+  const stuck = over || (summary?.unconfirmed && !paused);
   // A remote buyer makes its own plans. A call only ends its pause.
   const driven = !agent?.remote || paused;
   const question = {
@@ -41,10 +45,15 @@ export function Controls({ agora, name, agent, summary, flow, clearable, damaged
             act={() => commands.fire(agora, name, trigger)}
           />
         ))}
+      {agent && mayControl.value && (
+        <a class="button" href={link("agoras", agora, "agents", name, "edit")}>
+          <Pencil /> Edit
+        </a>
+      )}
       {clear}
       <Command label="Pause" icon={Pause} disabled={over || paused || !summary} act={() => commands.pause(agora, name)} />
       {!agent?.remote && (
-        <Command label="Step" icon={StepForward} hint="Make one plan" disabled={over} act={() => commands.step(agora, name)} />
+        <Command label="Step" icon={StepForward} hint="Make one plan" disabled={stuck} act={() => commands.step(agora, name)} />
       )}
       {driven && (
         <Command
@@ -52,7 +61,7 @@ export function Controls({ agora, name, agent, summary, flow, clearable, damaged
           icon={Play}
           look="primary"
           hint="Go on to the end"
-          disabled={over}
+          disabled={stuck}
           act={() => commands.run(agora, name)}
         />
       )}

@@ -4,6 +4,7 @@ import type { Message } from "../api/types";
 import { ToOrder } from "../orders/link";
 import { Avatar, Badge, type Tone, tabIndexOf } from "../ui/basics";
 import { type Formats, itemsText, oneWay, useFormats } from "../ui/format";
+import { CostParts } from "./cost";
 
 const tones: Record<string, Tone> = { OFFER: "info", NEGOTIATE: "warn", BUY: "good", RECEIPT: "good", ERROR: "bad" };
 
@@ -42,11 +43,13 @@ export function MessageRow({ message, speaker, asker, deferred }: MessageProps):
             <bdi>{message.text}</bdi> {code && <code>{code}</code>}
           </span>
         )}
+        {message.receipt && <CostParts of={message.receipt} />}
         {offers && (
           <div class="offers">
             {offers.map((offer, i) => (
               <div class="offer" key={i} title={offer.expires && `Good until ${formats.moment(offer.expires)}`}>
                 <strong>{formats.money(offer.total)}</strong> {itemsText(offer.items)} <code>{offer.offerId}</code>
+                <CostParts of={offer} />
               </div>
             ))}
           </div>

@@ -1,30 +1,49 @@
 import { Circle, CircleCheck, Tag } from "lucide-preact";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Agent, Goal, Item, Offer } from "../api/types";
-import type { Story } from "../state/record";
-import { Badge, Card } from "../ui/basics";
-import { goalText, itemsText, useFormats } from "../ui/format";
+import type { ReportedOffer } from "../api/buyers";
+import type { Goal } from "../api/types";
+import { Badge, Card, type Tone } from "../ui/basics";
+import { count, goalText, itemsText, useFormats } from "../ui/format";
+import { hasParts } from "../ui/landed-cost";
+import { CostParts } from "./cost";
+import type { Offered } from "./offer-report";
 
 const firstShown = 6;
+const moreShown = 60;
 
-/** A seller's last offer for some goods. */
-interface Deal {
-  offer: Offer;
-  /** The total that the haggling began with. */
-  opening: string;
-  paid: boolean;
-}
+/** In the order in which offers are shown. */
+const statuses: Record<ReportedOffer["status"], [label: string, tone: Tone]> = {
+  paid: ["Paid", "good"],
+  held: ["Awaits approval", "warn"],
+  open: ["Open", "info"],
+  refunded: ["Refunded", "bad"],
+  released: ["Not approved", "bad"],
+  unused: ["Not taken", "plain"],
+  withdrawn: ["Withdrawn", "plain"],
+  expired: ["Expired", "plain"],
+  superseded: ["Superseded", "plain"],
+};
+const ranks = Object.keys(statuses);
 
-/** Sets the offers side by side, under the goal that they are for. */
-export function Offers({ agent, story }: { agent?: Agent; story?: Story }): VNode | null {
-  const deals = useMemo(() => (story ? dealsOf(story) : []), [story]);
-  const goals: (Goal & { met?: boolean })[] = story?.summary.goals ?? agent?.goals ?? [];
-  if (!goals.length && !deals.length) return null;
-  const byGoal = Map.groupBy(deals, ({ offer }) => goalOf(offer, goals));
-  const others = byGoal.get(undefined);
+/** Sets the offers side by side, under the goals that the server says they serve. */
+export function Offers({
+  goals: known = [],
+  offered,
+  begun,
+}: {
+  goals?: Goal[];
+  offered: Offered;
+  begun: boolean;
+}): VNode | null {
+  const { value: report, fault } = offered;
+  const goals: (Goal & { met?: boolean })[] = report?.goals ?? known;
+  const offers = useMemo(() => lastOffers(report?.offers ?? []), [report]);
+  if (!goals.length && !offers.length) return null;
+  const others = offers.filter((offer) => !offer.goals.length);
+  const none = report || !begun ? "No offer" : (fault ?? "Loading…");
   return (
-    <Card title="Goals and offers">
+    <Card title="Goals and offers" note={report?.omitted ? `Without the oldest ${count(report.omitted, "offer")}` : undefined}>
       <ul class="goals">
         {goals.map((goal, i) => (
           <li key={i}>
@@ -32,15 +51,15 @@ export function Offers({ agent, story }: { agent?: Agent; story?: Story }): VNod
               {goal.met ? <CircleCheck class="good" aria-label="Met" /> : <Circle class="muted" aria-label="Open" />}
               {goalText(goal)}
             </h3>
-            <Deals deals={byGoal.get(goal) ?? []} />
+            <OfferCards offers={offers.filter((offer) => offer.goals.includes(i))} none={none} />
           </li>
         ))}
-        {others && (
+        {others.length > 0 && (
           <li>
             <h3>
               <Tag class="muted" /> Other offers
             </h3>
-            <Deals deals={others} />
+            <OfferCards offers={others} none={none} />
           </li>
         )}
       </ul>
@@ -48,65 +67,56 @@ export function Offers({ agent, story }: { agent?: Agent; story?: Story }): VNod
   );
 }
 
-function Deals({ deals }: { deals: Deal[] }): VNode {
-  const [all, setAll] = useState(false);
-  if (!deals.length) return <p class="muted small">No offer</p>;
+/** Leaves out those that a seller has followed with another. Among equals, the cheapest come first. */
+function lastOffers(offers: ReportedOffer[]): ReportedOffer[] {
+  return offers
+    .filter(({ successor }) => !successor)
+    .sort((a, b) => ranks.indexOf(a.status) - ranks.indexOf(b.status) || Number(a.total) - Number(b.total));
+}
+
+function OfferCards({ offers, none }: { offers: ReportedOffer[]; none: string }): VNode {
+  const [shown, setShown] = useState(firstShown);
+  if (!offers.length) return <p class="muted small">{none}</p>;
   return (
     <div class="offers">
-      {deals.slice(0, all ? undefined : firstShown).map((deal) => (
-        <OfferCard key={deal.offer.offerId} {...deal} />
+      {offers.slice(0, shown).map((offer) => (
+        <OfferCard key={`${offer.offerId} ${offer.seller} ${offer.total}`} offer={offer} />
       ))}
-      {!all && deals.length > firstShown && (
-        <button type="button" class="button quiet" onClick={() => setAll(true)}>
-          {deals.length - firstShown} more
+      {offers.length > firstShown && (
+        <button
+          type="button"
+          class="button quiet"
+          onClick={() => setShown(offers.length > shown ? shown + moreShown : firstShown)}
+        >
+          {offers.length > shown ? `${(offers.length - shown).toLocaleString()} more` : "Fewer"}
         </button>
       )}
     </div>
   );
 }
 
-function OfferCard({ offer, opening, paid }: Deal): VNode {
+function OfferCard({ offer }: { offer: ReportedOffer }): VNode {
   const formats = useFormats();
+  const { status, order, items, expires, firstTotal, deliveryAt } = offer;
+  const inEscrow = status === "paid" && order && order !== "completed";
+  const [label, tone]: [string, Tone] = inEscrow ? [order === "disputed" ? "Disputed" : "In escrow", "warn"] : statuses[status];
+  const notes = [
+    offer.goals.length > 1 && items.length > 1 && `For ${count(offer.goals.length, "goal")}`,
+    status === "open" && expires && `Good until ${formats.moment(expires)}`,
+    status === "paid" && deliveryAt && `Delivery by ${formats.moment(deliveryAt)}`,
+  ].filter(Boolean);
   return (
-    <div class={paid ? "offer paid" : "offer"}>
+    <div class={`offer ${status}`}>
       <p>
         <strong>{formats.money(offer.total)}</strong>
-        {opening !== offer.total && <s title="The first offer">{formats.money(opening)}</s>}
-        {paid && <Badge tone="good">Paid</Badge>}
+        {firstTotal && <s title="The first offer">{formats.money(firstTotal)}</s>}
+        <Badge tone={tone}>{label}</Badge>
       </p>
       <small>
-        <b>{offer.seller}</b> · {itemsText(offer.items)}
+        <b>{offer.seller}</b> · {items.length > 2 && hasParts(offer) ? count(items.length, "line") : itemsText(items)}
       </small>
+      {notes.length > 0 && <small>{notes.join(" · ")}</small>}
+      <CostParts of={offer} />
     </div>
   );
-}
-
-/** Those paid come first, and then the cheapest. */
-function dealsOf({ entries, summary }: Story): Deal[] {
-  const bought = new Set(summary.receipts.map((receipt) => receipt.offerId));
-  const [closed, open]: [Deal[], Map<string, Deal>] = [[], new Map()];
-  for (const offer of entries.flatMap(({ message }) => message?.offers?.filter((each) => each.seller === message.from) ?? [])) {
-    const key = JSON.stringify([offer.seller, itemsText(offer.items)]);
-    const deal = { offer, opening: open.get(key)?.opening ?? offer.total, paid: bought.has(offer.offerId ?? "") };
-    open.delete(key);
-    if (deal.paid) closed.push(deal);
-    else open.set(key, deal);
-  }
-  return [...closed, ...[...open.values()].sort((a, b) => Number(a.offer.total) - Number(b.offer.total))];
-}
-
-/** Only sorts offers for the eye. Whether a goal is met is the server's word. */
-function goalOf(offer: Offer, goals: Goal[]): Goal | undefined {
-  const offered = offer.items.flatMap(namesOf);
-  const fitting = (fits: (a: string, b: string) => boolean): Goal | undefined =>
-    goals.find((goal) => wantedBy(goal).some((wanted) => offered.some((name) => fits(name, wanted))));
-  return fitting((a, b) => a === b) ?? fitting((a, b) => a.includes(b) || b.includes(a));
-}
-
-function namesOf({ item, sku, gtin, aliases = [] }: Item): string[] {
-  return [item, sku, gtin, ...aliases].flatMap((name) => (name ? [name.toLowerCase()] : []));
-}
-
-function wantedBy(goal: Goal): string[] {
-  return (goal.anyOf ?? goal.allOf)?.flatMap(wantedBy) ?? [(goal.item || goal.sku || goal.gtin || "").toLowerCase()];
 }

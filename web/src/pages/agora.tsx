@@ -14,6 +14,7 @@ import { session } from "../state/session";
 import { keyOf, type Snapshot } from "../state/snapshot";
 import { Pending } from "../ui/basics";
 import { Formats, FormatsContext } from "../ui/format";
+import { EditBuyer } from "./edit-buyer";
 import { NewBuyer } from "./new-buyer";
 import { NotFound } from "./not-found";
 
@@ -35,6 +36,7 @@ function pageFor(market: Market, view: Snapshot): VNode {
   if (page === "orders") return agent ? <OrderPage key={agent} view={view} id={agent} /> : <Orders view={view} />;
   if (page === "owners") return <OwnerPages view={view} name={agent} />;
   if (page === "new-buyer") return <NewBuyer view={view} />;
+  if (page === "agents" && agent && segments.value[4] === "edit") return <EditBuyer key={agent} view={view} name={agent} />;
   if (page === "agents" && agent) return <Conversation key={agent} market={market} view={view} name={agent} />;
   return <NotFound />;
 }

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Item } from "../api/types";
-import { useFormats, wareName } from "./format";
+import { count, useFormats, wareName } from "./format";
 
 /** An offer, a receipt or an order. Its amounts are in the agora's currency. */
 export interface Cost {
@@ -40,8 +40,10 @@ export function LandedCost({ cost, conversion }: { cost: Cost; conversion?: Conv
               <th scope="row">
                 <bdi>{wareName(item)}</bdi>{" "}
                 <small>
-                  {item.quantity.toLocaleString()} × {item.unitPrice && formats.money(item.unitPrice)}
-                  {tiers?.[i] ? `, the price from ${tiers[i].toLocaleString()} units` : ""}
+                  {item.unitPrice
+                    ? `${item.quantity.toLocaleString()} × ${formats.money(item.unitPrice)}`
+                    : count(item.quantity, "unit")}
+                  {tiers?.[i] ? `, in the tier from ${tiers[i].toLocaleString()} units` : ""}
                 </small>
               </th>
               <td class="amount">{item.total && formats.money(item.total)}</td>
