@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // CopyTo writes models.JSON and the named agoras, or all, into dir's
@@ -29,13 +31,23 @@ func (files Files) AddTo(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, name := range missing {
-		if err := createFile(filepath.Join(dir, name), files[name]); err != nil {
-			for _, written := range missing[:i] {
-				err = errors.Join(err, os.Remove(filepath.Join(dir, written)))
-			}
-			return nil, err
+	var created []string
+	for _, name := range missing {
+		path := filepath.Join(dir, name)
+		err = createFile(path, files[name])
+		if err != nil {
+			break
 		}
+		created = append(created, path)
+	}
+	if err == nil {
+		err = syncFiles(created)
+	}
+	if err != nil {
+		for _, path := range created {
+			err = errors.Join(err, os.Remove(path))
+		}
+		return nil, err
 	}
 	return missing, nil
 }
@@ -91,16 +103,37 @@ func existingSpelling(file string) string {
 }
 
 func createFile(name string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
+	const flags, mode = os.O_WRONLY | os.O_CREATE | os.O_EXCL, 0o644
+	file, err := os.OpenFile(name, flags, mode)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+			return err
+		}
+		file, err = os.OpenFile(name, flags, mode)
 	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return errors.Join(err, os.Remove(name))
 	}
 	return nil
+}
+
+// syncFiles syncs many at once, so that they share the disk's flushes. One by one, a thousand take seconds.
+func syncFiles(names []string) error {
+	var syncing errgroup.Group
+	syncing.SetLimit(32)
+	for _, name := range names {
+		syncing.Go(func() error {
+			file, err := os.OpenFile(name, os.O_WRONLY, 0)
+			if err != nil {
+				return err
+			}
+			return errors.Join(file.Sync(), file.Close())
+		})
+	}
+	return syncing.Wait()
 }
