@@ -3,6 +3,7 @@ package agent
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/market/action"
@@ -18,20 +19,36 @@ const (
 
 var shortText = anyText.with("maxLength", maxConstrainedText)
 
+// planFields says which optional fields a plan's actions have.
+type planFields struct{ details, tags, auctions bool }
+
+// openPlans holds the schema for each planFields that has been needed.
+var openPlans sync.Map
+
 // openPlan is the same at every step, so that providers' caches keep hitting.
 func (a *appraisal) openPlan() schema {
-	item := itemSchema(anyText)
+	fields := planFields{details: a.Rules.Detailed, tags: len(a.words.tags) > 0, auctions: a.bidsNow()}
+	plan, known := openPlans.Load(fields)
+	if !known {
+		plan = fields.plan()
+		openPlans.Store(fields, plan)
+	}
+	return plan.(schema)
+}
+
+func (f planFields) plan() schema {
+	item, actions := itemSchema(anyText), action.Core()
 	var more []property
-	if a.Rules.Detailed {
+	if f.details {
 		item, more = detailedItem, append(more, anyBasket)
 	}
-	if len(a.words.tags) > 0 {
+	if f.tags {
 		more = append(more, anyTags)
 	}
-	if a.bidsNow() {
-		more = append(more, anyAuction)
+	if f.auctions {
+		actions, more = withBidding, append(more, anyAuction)
 	}
-	return planOf(action.Names[agora.Action](a.actionTable(), action.Buyer), item, more...)
+	return planOf(action.Names[agora.Action](actions, action.Buyer), item, more...)
 }
 
 var (

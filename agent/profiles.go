@@ -26,7 +26,9 @@ type profiles map[string]*profile
 func (a *appraisal) profiles() profiles {
 	sellers := profiles{}
 	for _, offer := range a.Offers {
-		sellers[offer.Seller] = &profile{prices: map[string]agora.Quote{}}
+		if sellers[offer.Seller] == nil {
+			sellers[offer.Seller] = &profile{prices: map[string]agora.Quote{}}
+		}
 	}
 	for i := range a.Talk {
 		line := &a.Talk[i]
@@ -44,7 +46,10 @@ func (a *appraisal) profiles() profiles {
 			}
 		}
 	}
-	for _, seller := range sellers {
+	for name, seller := range sellers {
+		if len(seller.tags)+len(seller.prices) == 0 && seller.terms == (agora.Terms{}) {
+			delete(sellers, name) // there is nothing to say of it
+		}
 		if len(seller.tags) > mostTagsShown {
 			seller.tags = a.wantedFirst(seller.tags)
 		}

@@ -74,7 +74,10 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 // withDefaults puts the buyer's name behind the rules, so that all buyers' prompts have those as a prefix to cache.
 func (a *appraisal) withDefaults(prompt llm.Prompt, mode llm.ReplyMode) llm.Prompt {
 	introduction := fmt.Sprintf("You are %s, an agent who shops for a person.", a.Name)
-	rules := paragraphs(buyerRules(a.Rules, a.actionTable()), ifDetailed(a.Rules, buyerDetails), a.words.rules())
+	var rules string
+	if prompt.Agora == "" {
+		rules = paragraphs(buyerRules(a.Rules, a.actionTable()), ifDetailed(a.Rules, buyerDetails), a.words.rules())
+	}
 	manual := toolManual(a.Tools, Buyer, mode)
 	if prompt.System == "" && prompt.Agora == "" {
 		prompt.System, prompt.Agora = "You do a person's shopping.", paragraphs(rules, manual, introduction)

@@ -12,23 +12,23 @@ import (
 // standingWithin lets the notes on the goals give way if there is no room, and then what is said of the sellers.
 func (a *appraisal) standingWithin(room int, prospects []*prospect) string {
 	sellers := a.profiles()
-	standing := a.outlook(prospects).standing(sellers)
-	if llm.EstimateTokens(standing) > room && len(prospects) > 0 {
-		standing = a.outlook(nil).standing(sellers)
+	offers := a.openOfferList(sellers)
+	standing := a.outlook(prospects).standing(offers)
+	if len(prospects) > 0 && llm.EstimateTokens(standing) > room {
+		standing = a.outlook(nil).standing(offers)
 	}
-	if llm.EstimateTokens(standing) > room {
-		standing = a.outlook(nil).standing(nil)
+	if len(sellers) > 0 && llm.EstimateTokens(standing) > room {
+		standing = a.outlook(nil).standing(a.openOfferList(nil))
 	}
 	return standing
 }
 
 // standing writes where the mission stands: time, money, open offers and goals.
 // A model reads it anew at every step, so each word costs time.
-func (o *outlook) standing(sellers profiles) string {
+func (o *outlook) standing(offers string) string {
 	money := o.timeAndMoney() + o.ownerLimit.note(o.Rules.Zone)
 	money = paragraphs(describePeriod(o.Period, "your goals and your money"), money)
-	return paragraphs(money, o.purchases(), o.failedSellers(), o.openOfferList(sellers), o.auctionList(),
-		o.goals(), o.request())
+	return paragraphs(money, o.purchases(), o.failedSellers(), offers, o.auctionList(), o.goals(), o.request())
 }
 
 func (v View) timeAndMoney() string {
@@ -72,11 +72,11 @@ func (o *outlook) goals() string {
 	return paragraphs(list("Goals met:", "", met), list("Goals still open:", "All of your goals are met.", open))
 }
 
-func (o *outlook) openOfferList(sellers profiles) string {
-	var entries []string
-	for _, offer := range o.Offers {
-		entry := offer.ID + ": " + quoteItems(offer.Items) + " from " + offer.Seller + " for " + offer.Total.String()
-		entries = append(entries, entry+o.remarks(offer)+sellers.beside(offer, o.Rules))
+func (a *appraisal) openOfferList(sellers profiles) string {
+	entries := make([]string, len(a.Offers))
+	for i, offer := range a.Offers {
+		entries[i] = offer.ID + ": " + quoteItems(offer.Items) + " from " + offer.Seller + " for " + offer.Total.String() +
+			a.remarks(offer) + sellers.beside(offer, a.Rules)
 	}
 	return list("Open offers:", "There are no open offers.", entries)
 }

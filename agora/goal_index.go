@@ -16,6 +16,8 @@ type goalIndex struct {
 	goals  []Goal
 	needs  []Need
 	byName map[string][]*wantedItem // by nameKey
+	// keys holds the nameKey of each name in the goals, which is how most goods are spelt too.
+	keys map[string]string
 }
 
 // wantedItem is the needs that ask for the same thing in the same words.
@@ -25,19 +27,16 @@ type wantedItem struct {
 }
 
 func newGoalIndex(goals []Goal) *goalIndex {
-	x := &goalIndex{goals: goals, byName: map[string][]*wantedItem{}}
+	x := &goalIndex{goals: goals, byName: map[string][]*wantedItem{}, keys: map[string]string{}}
 	x.Ways = make([][]tally.Way, len(goals))
-	keys := map[string]string{}
 	for g, goal := range goals {
 		ceilings, numbers := goal.ceilings(), map[*Money]int{}
 		for w, way := range goal.Ways() {
 			numbered := tally.Way{Together: way.Together}
 			for _, need := range way.Needs {
 				name := cmp.Or(need.Item.Item, need.SKU, need.GTIN)
-				if _, known := keys[name]; !known {
-					keys[name] = nameKey(name)
-				}
-				x.file(need, keys[name], len(x.Needs))
+				x.keys[name] = x.keyOf(name)
+				x.file(need, x.keys[name], len(x.Needs))
 				numbered.Needs = append(numbered.Needs, len(x.Needs))
 				x.Needs = append(x.Needs, tally.Need{
 					WayAt: tally.WayAt{Goal: g, Way: w}, Units: need.Quantity, Amount: measure.Of(need.Amount),
@@ -60,6 +59,13 @@ func newGoalIndex(goals []Goal) *goalIndex {
 // nameKey is the same for names and codes that may be equal.
 func nameKey(name string) string { return cmp.Or(gtin.Key(name), prose.NameKey(name)) }
 
+func (x *goalIndex) keyOf(name string) string {
+	if key, known := x.keys[name]; known {
+		return key
+	}
+	return nameKey(name)
+}
+
 func (n Need) wording() [6]string {
 	return [6]string{n.Item.Item, n.Variant, n.SKU, n.GTIN, n.Size, n.Amount}
 }
@@ -79,7 +85,7 @@ func (x *goalIndex) takers(item Item, sellerTags []string) (needs []int) {
 		if name == "" {
 			continue
 		}
-		for _, w := range x.byName[nameKey(name)] {
+		for _, w := range x.byName[x.keyOf(name)] {
 			if w.Takes(item, sellerTags) {
 				needs = append(needs, w.positions...)
 			}

@@ -104,7 +104,22 @@ const (
 	classKana
 )
 
+// asciiClasses spares most characters the look into Unicode's tables.
+var asciiClasses = func() (classes [utf8.RuneSelf]runeClass) {
+	for r := range classes {
+		classes[r] = unicodeClassOf(rune(r))
+	}
+	return classes
+}()
+
 func classOf(r rune) runeClass {
+	if r < utf8.RuneSelf {
+		return asciiClasses[r]
+	}
+	return unicodeClassOf(r)
+}
+
+func unicodeClassOf(r rune) runeClass {
 	switch {
 	case unicode.IsSpace(r) || r == utf8.RuneError:
 		return classSpace

@@ -10,9 +10,12 @@ import (
 
 // Serves reports whether any part of an offer would bring an open goal closer.
 func (t *Tally) Serves(offer Purchase) bool {
+	if _, isPlain := t.plainNeed(offer); isPlain {
+		return true
+	}
 	h := t.holdings(&t.work, offer)
 	first := len(h.units) - len(offer.Lines)
-	// The usual case needs no sharing out: goods for a goal that nothing was bought for.
+	// Goods for a goal that nothing was bought for need no sharing out.
 	for _, line := range offer.Lines {
 		for _, need := range line.Needs {
 			at := h.Needs[need].WayAt
@@ -109,7 +112,13 @@ func (h *holdings) gains(at WayAt, met []claim, before []int64) bool {
 // Excess returns a line of an offer that the goals could do without, or with fewer units. spare holds, for each line,
 // the least surplus that is too much.
 func (t *Tally) Excess(offer Purchase, spare []int64) (line int, found bool) {
-	u := t.usage(offer)
+	if needed, isPlain := t.plainNeed(offer); isPlain && spare[0] > 0 {
+		return 0, offer.Lines[0].Units-spare[0] >= needed
+	}
+	return t.usage(offer).excess(offer, spare)
+}
+
+func (u usage) excess(offer Purchase, spare []int64) (line int, found bool) {
 	// Lines that meet no goal yet must each advance a goal of their own, or the same way.
 	goals := allot.New(slices.Repeat([]int64{1}, len(u.Ways)))
 	var taken []WayAt
@@ -133,7 +142,13 @@ func (t *Tally) Excess(offer Purchase, spare []int64) (line int, found bool) {
 
 // Needed returns how many units of an offer's line are of use, given its other lines.
 func (t *Tally) Needed(offer Purchase, line int) int64 {
-	u := t.usage(offer)
+	if needed, isPlain := t.plainNeed(offer); isPlain {
+		return min(needed, offer.Lines[0].Units)
+	}
+	return t.usage(offer).needed(offer, line)
+}
+
+func (u usage) needed(offer Purchase, line int) int64 {
 	return int64(sort.Search(int(offer.Lines[line].Units), func(units int) bool {
 		meets, ways := u.above(line, int64(units)*u.portions[u.first+line])
 		return !meets && len(ways) == 0

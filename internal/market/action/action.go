@@ -179,5 +179,6 @@ func (t Table) Prompt(directory string, rounds int) string {
 	for i, e := range taught {
 		lines[i] = e.Prompt
 	}
-	return strings.NewReplacer("{directory}", directory, "{rounds}", strconv.Itoa(rounds)).Replace(strings.Join(lines, "\n"))
+	text := strings.ReplaceAll(strings.Join(lines, "\n"), "{rounds}", strconv.Itoa(rounds))
+	return strings.ReplaceAll(text, "{directory}", directory)
 }

@@ -72,6 +72,9 @@ func encodeItems(items []value) []json.RawMessage {
 
 // distinct keeps the first of each fingerprint, in a new slice.
 func distinct[T any](all []T, fingerprint func(T) string) (kept []T) {
+	if len(all) < 2 {
+		return slices.Clone(all)
+	}
 	seen := map[string]bool{}
 	for _, one := range all {
 		if mark := fingerprint(one); !seen[mark] {
