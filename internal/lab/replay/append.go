@@ -5,51 +5,65 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 )
+
+// longestGathering is how long a line waits for those of other calls under way, since a sync costs more than a step.
+const longestGathering = 10 * time.Millisecond
 
 // batch is lines that share one sync.
 type batch struct {
 	lines []line
 	sizes []int
 	data  []byte
-	err   error
+	// complete has a value once no call is under way that could add a line.
+	complete chan struct{}
+	// written is closed once err is set.
+	written chan struct{}
+	err     error
 }
 
-// add has a line on disk before the market can act on it.
+// add has a line on disk before the market can act on it. The first to join a batch writes it.
 func (t *Tape) add(l line) error {
 	data, err := json.Marshal(l)
 	if err != nil {
 		return err
 	}
-	b := t.join(l, append(data, '\n'))
-	t.writing.Lock()
-	defer t.writing.Unlock()
-	if t.detach(b) {
-		b.err = t.write(b)
+	b, first := t.join(l, append(data, '\n'))
+	if first {
+		t.flush(b)
 	}
+	<-b.written
 	return b.err
 }
 
-func (t *Tape) join(l line, data []byte) *batch {
+func (t *Tape) join(l line, data []byte) (b *batch, first bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.waiting == nil {
-		t.waiting = new(batch)
+	first = t.waiting == nil
+	if first {
+		t.waiting = &batch{complete: make(chan struct{}, 1), written: make(chan struct{})}
 	}
-	b := t.waiting
+	b = t.waiting
 	b.lines, b.sizes, b.data = append(b.lines, l), append(b.sizes, len(data)), append(b.data, data...)
-	return b
+	if t.underWay.Load() == 0 && len(b.complete) == 0 {
+		b.complete <- struct{}{}
+	}
+	return b, first
 }
 
-// detach closes a batch to more lines, and returns false if another caller has written it.
-func (t *Tape) detach(b *batch) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.waiting != b {
-		return false
+func (t *Tape) flush(b *batch) {
+	select {
+	case <-b.complete:
+	case <-time.After(longestGathering):
 	}
+	t.writing.Lock()
+	defer t.writing.Unlock()
+	t.mu.Lock()
 	t.waiting = nil
-	return true
+	t.mu.Unlock()
+	b.err = t.write(b)
+	close(b.written)
 }
 
 func (t *Tape) write(b *batch) error {

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/mind/think"
@@ -54,6 +55,8 @@ type Tape struct {
 	path string
 	// writing is held by the one caller that writes a batch.
 	writing sync.Mutex
+	// underWay counts the calls that wait for their model.
+	underWay atomic.Int64
 
 	mu     sync.Mutex
 	size   int64 // of the whole lines
@@ -161,7 +164,7 @@ func (t *Tape) Record(ctx context.Context, call executor.ModelCall, next func(co
 	if earlier.Reply != nil && earlier.Request == l.Request {
 		return *earlier.Reply, nil
 	}
-	reply, err := next(ctx)
+	reply, err := t.call(ctx, next)
 	switch {
 	case err == nil:
 		l.Reply = &reply
@@ -171,6 +174,12 @@ func (t *Tape) Record(ctx context.Context, call executor.ModelCall, next func(co
 		l.Fault = err.Error()
 	}
 	return reply, errors.Join(err, t.add(l))
+}
+
+func (t *Tape) call(ctx context.Context, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+	t.underWay.Add(1)
+	defer t.underWay.Add(-1)
+	return next(ctx)
 }
 
 // Play is an executor.Interceptor that calls no model. It replies even if the

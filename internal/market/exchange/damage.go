@@ -24,7 +24,11 @@ func (p *Panic) Error() string { return fmt.Sprint("internal error: ", p.Cause) 
 // would be tried again for ever, its error becomes the conversation's *store.Damage.
 func Blame(c *engine.Conversation, work func() error) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		switch cause := recover().(type) {
+		case nil:
+		case *Panic: // it has come from another goroutine
+			err = cause
+		default:
 			err = &Panic{cause, debug.Stack()}
 		}
 		if _, known := errors.AsType[*store.Damage](err); err != nil && !known {

@@ -10,6 +10,8 @@ import (
 const (
 	// besideCalls is how many steps may be before or after their model call. It keeps the database's writer fed.
 	besideCalls = 192
+	// besideRoundCalls is the same in lockstep, where a step gives up its place before it waits for the writer.
+	besideRoundCalls = 32
 	// turnLength is how long a buyer goes on without queueing again. With a quick model that is
 	// several steps, which share the cost of loading its state and writing its file.
 	turnLength = time.Second
@@ -22,12 +24,16 @@ type admission struct {
 	// free is below zero when a buyer in mid-turn has come back to a full house.
 	free    int
 	waiting linked.List // of chan struct{}
-	began   map[string]time.Time
+	// began holds the start of each buyer's turn. It is nil if a turn is one step.
+	began map[string]time.Time
 }
 
 func newAdmission(calls int) *admission {
 	return &admission{free: calls + besideCalls, began: map[string]time.Time{}}
 }
+
+// newRoundAdmission is for lockstep, where all buyers take one step before any takes the next.
+func newRoundAdmission(calls int) *admission { return &admission{free: calls + besideRoundCalls} }
 
 // enter waits for a place for one step.
 func (a *admission) enter(ctx context.Context, buyer string) (leave func(), err error) {
@@ -43,7 +49,9 @@ func (a *admission) enter(ctx context.Context, buyer string) (leave func(), err 
 	if err := a.queue(ctx); err != nil {
 		return nil, err
 	}
-	a.began[buyer] = time.Now()
+	if a.began != nil {
+		a.began[buyer] = time.Now()
+	}
 	return a.leave, nil
 }
 

@@ -3,6 +3,7 @@ package evaluator
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -20,34 +21,55 @@ type buyerJob struct {
 }
 
 func (j buyerJob) run(ctx context.Context) error {
-	c := j.Buyer
-	if c.Computing != nil {
+	switch c := j.Buyer; {
+	case c.Computing != nil:
 		return j.compute(ctx)
+	case len(c.ToolCalls) > 0:
+		return j.useTool(ctx)
 	}
-	if len(c.ToolCalls) == 0 {
-		leave, err := j.Models.all()[c.Model].admission.enter(ctx, c.Agora+"/"+c.Agent)
-		if err != nil {
-			return err
-		}
-		defer leave()
-	}
-	var brief exchange.Brief
-	err := j.Market.Read(ctx, func(t *exchange.Turn) (err error) {
-		brief, err = t.Views.Buyer(c)
-		return err
-	})
-	if err != nil && agora.CodeOf(err) == "" {
+	return j.evaluate(ctx)
+}
+
+func (j buyerJob) evaluate(ctx context.Context) error {
+	c := j.Buyer
+	leave, err := j.Models.admissionTo(c.Model).enter(ctx, c.Agora+"/"+c.Agent)
+	if err != nil {
 		return err
 	}
-	if err == nil && len(c.ToolCalls) > 0 {
-		return j.useTool(ctx, brief)
-	}
+	leave = sync.OnceFunc(leave)
+	defer leave()
 	var result engine.Evaluated
+	j.OnHelper(ctx, func() { result, err = j.decide(ctx) })
+	if err != nil {
+		return err
+	}
+	if j.InLockstep() {
+		// The round is committed only when those who wait for this place have had it too.
+		leave()
+	}
+	result.Attempt = c.Attempt
+	return j.bring(ctx, func() engine.Event { return result })
+}
+
+// decide returns an error only if the snapshot could not be read. Any other is part of the result.
+func (j buyerJob) decide(ctx context.Context) (result engine.Evaluated, _ error) {
+	brief, err := j.brief(ctx)
+	if err != nil && agora.CodeOf(err) == "" {
+		return result, err
+	}
 	if err == nil {
 		result, err = j.plan(ctx, brief)
 	}
-	result.Attempt, result.Fault = c.Attempt, err
-	return j.bring(ctx, func() engine.Event { return result })
+	result.Fault = err
+	return result, nil
+}
+
+func (j buyerJob) brief(ctx context.Context) (brief exchange.Brief, err error) {
+	err = j.Market.Read(ctx, func(t *exchange.Turn) (err error) {
+		brief, err = t.Views.Buyer(j.Buyer)
+		return err
+	})
+	return brief, err
 }
 
 // bring gives the engine the job's result, which is completed within the commit.
@@ -75,7 +97,14 @@ func (j buyerJob) plan(ctx context.Context, brief exchange.Brief) (engine.Evalua
 	return mind.Plan(ctx, brief.View, prompt, brief.Directory)
 }
 
-func (j buyerJob) useTool(ctx context.Context, brief exchange.Brief) error {
+func (j buyerJob) useTool(ctx context.Context) error {
+	brief, err := j.brief(ctx)
+	if agora.CodeOf(err) != "" {
+		return j.bring(ctx, func() engine.Event { return engine.Evaluated{Attempt: j.Buyer.Attempt, Fault: err} })
+	}
+	if err != nil {
+		return err
+	}
 	c, mind := j.Buyer, j.mind(brief.Model)
 	var used engine.Used
 	if call := c.ToolCalls[0]; slices.Contains(brief.View.Tools, call.Name) {

@@ -1,6 +1,7 @@
 package evaluator
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -29,7 +30,7 @@ type Call struct {
 type ModelOptions struct {
 	// Intercept, if set, stands between the caller and the real call, which is next.
 	Intercept func(ctx context.Context, call Call, next func(context.Context) (llm.Result, error)) (llm.Result, error)
-	// Lockstep turns admission off: a job that waited for it would keep a round from closing.
+	// Lockstep says that buyers take their steps in rounds.
 	Lockstep bool
 	Metrics  *metrics.Metrics
 	Logger   *slog.Logger
@@ -40,6 +41,8 @@ type Models struct {
 	options ModelOptions
 	// byName is replaced whole by Update.
 	byName atomic.Pointer[map[string]openModel]
+	// withoutModel admits the buyers that need none.
+	withoutModel *admission
 }
 
 type openModel struct {
@@ -51,6 +54,9 @@ type openModel struct {
 // OpenModels checks the configurations, and calls no model.
 func OpenModels(configs map[string]llm.Config, options ModelOptions) (*Models, error) {
 	ms := &Models{options: options}
+	if options.Lockstep {
+		ms.withoutModel = newRoundAdmission(0)
+	}
 	ms.byName.Store(&map[string]openModel{})
 	return ms, ms.Update(configs)
 }
@@ -68,9 +74,9 @@ func (ms *Models) Update(configs map[string]llm.Config) error {
 		if err != nil {
 			return agora.Errorf(agora.CodeBadConfig, "the model %s: %v", name, err)
 		}
-		opened := openModel{Model: model, given: config}
-		if !ms.options.Lockstep {
-			opened.admission = newAdmission(model.Config().MaxInFlight)
+		opened := openModel{Model: model, given: config, admission: newAdmission(model.Config().MaxInFlight)}
+		if ms.options.Lockstep {
+			opened.admission = newRoundAdmission(model.Config().MaxInFlight)
 		}
 		updated[name] = opened
 	}
@@ -84,6 +90,10 @@ func (ms *Models) Update(configs map[string]llm.Config) error {
 }
 
 func (ms *Models) all() map[string]openModel { return *ms.byName.Load() }
+
+func (ms *Models) admissionTo(name string) *admission {
+	return cmp.Or(ms.all()[name].admission, ms.withoutModel)
+}
 
 // Close ends the models' idle connections.
 func (ms *Models) Close() {

@@ -69,11 +69,13 @@ type Scheduler struct {
 	background context.Context
 	stop       context.CancelFunc
 	workers    workers
+	// tasks reaches the helpers that are idle.
+	tasks chan func()
 }
 
 // New returns a scheduler with no agoras. Its background work has the values of ctx, and does not end with it.
 func New(ctx context.Context, s *store.Store, runner Runner, options Options) *Scheduler {
-	scheduler := &Scheduler{options: options, store: s, runner: runner}
+	scheduler := &Scheduler{options: options, store: s, runner: runner, tasks: make(chan func())}
 	scheduler.markets.Store(&map[string]*Market{})
 	scheduler.background, scheduler.stop = context.WithCancel(context.WithoutCancel(ctx))
 	if s.Shared() {
