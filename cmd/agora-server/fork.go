@@ -107,23 +107,15 @@ func (c *forkCommand) fork(in *invocation) (*lab.Fork, error) {
 }
 
 func (c *forkCommand) playLive(in *invocation, run *simulation) (_ simulationResult, err error) {
-	workspace, _, err := run.find(in, run.Dir)
-	if err != nil {
+	if err := run.readOwnCopy(in); err != nil {
 		return simulationResult{}, err
 	}
-	if err := run.check(in, workspace); err != nil {
-		return simulationResult{}, err
-	}
-	progress, stopProgress := in.showSlowCalls()
-	defer stopProgress()
-	run.options.Logger, run.options.Tools, run.options.Intercept = in.log, c.Tools.options(), progress.Intercept
-	run.person = in.confirmer()
-	market, err := run.Open(in.ctx, run.options)
+	market, err := run.open(in, c.Tools)
 	if err != nil {
 		return simulationResult{}, err
 	}
 	defer func() { err = errors.Join(err, market.Close()) }()
-	return run.play(in.ctx, market)
+	return run.play(in.ctx, market.Market)
 }
 
 func (r forkResult) print(in *invocation) error {

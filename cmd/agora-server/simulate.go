@@ -39,21 +39,16 @@ func (c *simulateCommand) Run(in *invocation) (err error) {
 	if rules := run.config.Rules; rules.Escrow != nil && !rules.Simulated() {
 		in.note(`This agora has no "clock", so its buyers wait for their goods in real time, which can take days.`)
 	}
-	run.options.Logger, run.options.Tools = in.log, c.Tools.options()
-	run.person = in.confirmer()
-	progress, stopProgress := in.showSlowCalls()
-	defer stopProgress()
-	run.options.Intercept = progress.Intercept
-	market, err := run.Open(in.ctx, run.options)
+	market, err := run.open(in, c.Tools)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, market.Close()) }()
 	var result simulationResult
 	if c.JSON {
-		result, err = run.play(in.ctx, market)
+		result, err = run.play(in.ctx, market.Market)
 	} else {
-		result, err = run.tell(in.ctx, market, progress.Around(in.out))
+		result, err = run.tell(in.ctx, market.Market, market.progress.Around(in.out))
 	}
 	if in.ctx.Err() != nil && len(run.Outside) > 0 {
 		return errors.New("interrupted; the outside agents are stopped")

@@ -12,6 +12,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/edge/transcript"
 	"github.com/agora/agora/internal/lab"
 	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/internal/store"
@@ -84,14 +85,42 @@ func (c *simulateCommand) resume(in *invocation, run *simulation) (*simulation, 
 	}
 	run.Choice = lab.Choice(c.Flags).Over(run.Choice)
 	in.note("Resuming the run in %s.", run.Dir)
-	workspace, _, err := run.find(in, run.Dir)
-	if err != nil {
-		return nil, err
-	}
-	if err := run.check(in, workspace); err != nil {
+	if err := run.readOwnCopy(in); err != nil {
 		return nil, err
 	}
 	return run, c.Planner.checkUnchanged(run)
+}
+
+// readOwnCopy reads and checks the configurations in the run's folder.
+func (r *simulation) readOwnCopy(in *invocation) error {
+	workspace, _, err := r.find(in, r.Dir)
+	if err != nil {
+		return err
+	}
+	return r.check(in, workspace)
+}
+
+// liveMarket is a run's market that calls real models, and shows their slow calls.
+type liveMarket struct {
+	*lab.Market
+	progress     *transcript.Progress
+	stopProgress func()
+}
+
+func (r *simulation) open(in *invocation, tools toolFlags) (liveMarket, error) {
+	progress, stopProgress := in.showSlowCalls()
+	r.options.Logger, r.options.Tools, r.options.Intercept = in.log, tools.options(), progress.Intercept
+	r.person = in.confirmer()
+	market, err := r.Open(in.ctx, r.options)
+	if err != nil {
+		stopProgress()
+	}
+	return liveMarket{market, progress, stopProgress}, err
+}
+
+func (m liveMarket) Close() error {
+	defer m.stopProgress()
+	return m.Market.Close()
 }
 
 // begin returns the files of a new run.

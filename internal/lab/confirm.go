@@ -3,12 +3,10 @@ package lab
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
-	"github.com/agora/agora/internal/lab/replay"
 )
 
 // Confirmer shows a person the goals that were read for a buyer. If the person agrees, it calls confirm with any
@@ -32,26 +30,21 @@ func (m *Market) Confirm(ctx context.Context, ask Confirmer) (confirmed bool, er
 	return confirmed, err
 }
 
-// asRecorded confirms the goals that a person confirmed in the run in a folder.
-func asRecorded(dir, agoraName string) (Confirmer, error) {
-	recorded, err := replay.Conversations(dir, agoraName)
-	var buyers []executor.Summary
-	for _, c := range recorded {
-		buyers = append(buyers, c.Summary)
-	}
-	return func(buyer executor.Summary, confirm func([]byte) error) error {
-		i := slices.IndexFunc(buyers, func(s executor.Summary) bool { return s.Agent == buyer.Agent && s.Confirmed })
-		if i < 0 {
-			return nil
+// confirmAsRecorded is a Confirmer that confirms the goals which a person confirmed in the record.
+func (rec *record) confirmAsRecorded(buyer executor.Summary, confirm func([]byte) error) error {
+	for _, c := range rec.conversations {
+		if c.Agent != buyer.Agent || !c.Confirmed {
+			continue
 		}
 		corrections, err := json.Marshal(struct {
 			Goals    []agora.Goal `json:"goals"`
 			Budget   *agora.Money `json:"budget,omitempty"`
 			Deadline time.Time    `json:"deadline,omitzero"`
-		}{buyers[i].DerivedGoals, buyers[i].DerivedBudget, buyers[i].DerivedDeadline})
+		}{c.DerivedGoals, c.DerivedBudget, c.DerivedDeadline})
 		if err != nil {
 			return err
 		}
 		return confirm(corrections)
-	}, err
+	}
+	return nil
 }

@@ -140,7 +140,7 @@ func TestAForkThatCannotBeMadeLeavesNothing(t *testing.T) {
 	inside.Dir = filepath.Join(original.Dir, "deep", "fork")
 	for want, b := range map[string]Branch{
 		"none is left to play":       branch(t, 99),
-		"from 0":                     branch(t, -1),
+		"0 or more":                     branch(t, -1),
 		`unknown key "budgte"`:       branch(t, 1, "buyers.budgte=3"),
 		"removes nothing":            branch(t, 1, "buyers.budgte=null"),
 		"fits no agent":              branch(t, 1, "agents.Nobody.budget=3"),

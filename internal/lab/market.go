@@ -68,25 +68,36 @@ func (r *Run) open(ctx context.Context, options executor.Options, tape *replay.T
 	return &Market{Executor: e, run: r, tape: tape, stepper: stepper, log: options.Logger}, nil
 }
 
-// Play runs the buyers until nothing more happens unasked. What an interruption
-// left undone comes to rest before paused buyers go on, so that timing has no say
-// in which round they join.
+// Play runs the buyers until nothing more happens unasked. Paused buyers go on, in a new pass of the tape.
 func (m *Market) Play(ctx context.Context) error {
 	if m.stepper != nil {
 		return m.playWithOutsiders(ctx)
 	}
+	paused, err := m.finishPass(ctx)
+	if !paused || err != nil {
+		return err
+	}
+	if err := m.tape.BeginPass(); err != nil {
+		return err
+	}
+	_, err = m.RunAll(ctx, m.run.Agora)
+	return err
+}
+
+// finishPass runs the buyers, unless it finds that some are paused and wait for the next pass. What an interruption
+// left undone comes to rest first, so that timing has no say in which round those join.
+func (m *Market) finishPass(ctx context.Context) (paused bool, err error) {
 	summaries, err := m.await(ctx, func(s executor.Summary, _ executor.Clock) bool { return s.Status == engine.Running })
 	switch {
 	case err != nil:
+		return false, err
 	case len(summaries) > 0 && m.run.InExperiment:
-		return m.awaitLastPeriod(ctx)
+		return false, m.awaitLastPeriod(ctx)
 	case slices.ContainsFunc(summaries, func(s executor.Summary) bool { return s.Status == engine.Paused }):
-		err = m.tape.BeginPass()
+		return true, nil
 	}
-	if err == nil {
-		_, err = m.RunAll(ctx, m.run.Agora)
-	}
-	return err
+	_, err = m.RunAll(ctx, m.run.Agora)
+	return false, err
 }
 
 func (m *Market) playWithOutsiders(ctx context.Context) (err error) {

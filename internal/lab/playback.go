@@ -3,9 +3,7 @@ package lab
 import (
 	"context"
 	"errors"
-	"slices"
 
-	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/lab/outside"
@@ -91,17 +89,17 @@ func (p *playback) playStage(ctx context.Context, s setup, resumed bool) error {
 }
 
 // repeat does to a market what was done to that of the record.
-func (p *playback) repeat(ctx context.Context, m *Market, resumed bool) error {
+func (p *playback) repeat(ctx context.Context, m *Market, resumed bool) (err error) {
 	if m.stepper != nil {
 		return outside.Replay(ctx, p.Dir, m.stepper)
 	}
-	person, err := asRecorded(p.Dir, p.Agora)
-	if err != nil {
-		return err
-	}
 	var confirmed bool
 	if resumed {
-		if confirmed, err = finishPass(ctx, m, person); err != nil {
+		if _, err := m.finishPass(ctx); err != nil {
+			return err
+		}
+		confirmed, err = m.Confirm(ctx, p.confirmAsRecorded)
+		if err != nil {
 			return err
 		}
 	}
@@ -112,7 +110,8 @@ func (p *playback) repeat(ctx context.Context, m *Market, resumed bool) error {
 		if _, err := m.RunAll(ctx, p.Agora); err != nil {
 			return err
 		}
-		if confirmed, err = m.Confirm(ctx, person); err != nil {
+		confirmed, err = m.Confirm(ctx, p.confirmAsRecorded)
+		if err != nil {
 			return err
 		}
 	}
@@ -130,18 +129,4 @@ func (p *playback) beginPass() error {
 		return nil
 	}
 	return p.copy.BeginPassAt(pass)
-}
-
-// finishPass goes on with a pass that was halted, as Market.Play does: paused buyers wait for the next one.
-func finishPass(ctx context.Context, m *Market, person Confirmer) (confirmed bool, err error) {
-	summaries, err := m.await(ctx, goesOn)
-	if err != nil {
-		return false, err
-	}
-	if !slices.ContainsFunc(summaries, func(s executor.Summary) bool { return s.Status == engine.Paused }) {
-		if _, err := m.RunAll(ctx, m.run.Agora); err != nil {
-			return false, err
-		}
-	}
-	return m.Confirm(ctx, person)
 }
