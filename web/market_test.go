@@ -43,6 +43,10 @@ func TestTurnoverAndASellersSalesAreTheLedgers(t *testing.T) {
 	p.shows("main", "No recent prices", "No trades yet")
 }
 
+const labelsAreApart = `[...document.querySelectorAll(".plot .moment")].map(e => e.getBoundingClientRect())
+	.every((a, i, all) => a.right <= innerWidth &&
+		all.slice(0, i).every(b => a.left >= b.right || b.left >= a.right || a.top !== b.top))`
+
 func TestThePlotNamesThePointThatIsMeant(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	s.run("Xenos")
@@ -64,8 +68,7 @@ func TestThePlotNamesThePointThatIsMeant(t *testing.T) {
 	for _, day := range []string{"May 20", "May 22"} {
 		p.shows(".plot .moment", day)
 	}
-	p.until(`[...document.querySelectorAll(".plot .moment")].map(e => e.getBoundingClientRect()).every((a, i, all) =>
-		a.right <= innerWidth && all.slice(0, i).every(b => a.left >= b.right || b.left >= a.right || a.top !== b.top))`)
+	p.until(labelsAreApart)
 
 	p.pointAt(0, 0)
 	p.until(`(e => (e.focus(), e === document.activeElement))(document.querySelector(".plot"))`)
@@ -76,6 +79,26 @@ func TestThePlotNamesThePointThatIsMeant(t *testing.T) {
 	p.until(`document.activeElement.ariaValueText.startsWith("Olivia asked")`)
 	p.do(chromedp.KeyEvent(kb.Escape))
 	p.lacks(".tip")
+}
+
+func TestCrowdedDaysShareALabel(t *testing.T) {
+	files := worktest.Files{"souk/agora.JSON": `{"clock": {"start": "2025-03-01"}}`}
+	var goals []string
+	for day, herb := range strings.Fields("basil chervil dill fennel lovage mint oregano parsley rosemary sage thyme yarrow") {
+		goals = append(goals, `"`+herb+`"`)
+		files["souk/agents/"+herb+" man.JSON"] = fmt.Sprintf(
+			`{"catalog": [{"item": %q, "price": 1, "stock": 0, "restock": {"at": "2025-03-%d", "stock": 1}}]}`, herb, day+10)
+	}
+	files["souk/agents/Ann.JSON"] = `{"budget": 20, "deadline": "2025-04-01", "goals": [` + strings.Join(goals, ",") + `]}`
+	s := serve(t, worktest.New(t, files).Dir)
+	_, err := s.Run(t.Context(), "Ann", "souk")
+	must(t, err)
+	p := s.open("#/agoras/souk")
+	p.do(chromedp.EmulateViewport(phoneWidth, 800))
+	p.shows(".plot .moment", "–")
+	p.shows(".plot svg", "Mar 10", "Mar 21")
+	p.until(labelsAreApart)
+	p.look("days")
 }
 
 func TestASearchShowsTheWareThatFitsInALongCatalog(t *testing.T) {

@@ -120,7 +120,7 @@ func TestEveryPageNoticesAnOutageAndItsEnd(t *testing.T) {
 	p.lacks("p.offline")
 
 	p.visit(xenos)
-	p.shows(".connection", "Live")
+	p.shows(".title", "Xenos")
 	s.cut()
 	p.press("Step")
 	p.shows(".toast", "cannot be reached")

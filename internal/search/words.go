@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,6 +48,12 @@ func stems(words []string) []string {
 		terms[i] = stem(word)
 	}
 	return terms
+}
+
+// HasAll reports whether a text has each of some words, plurals aside.
+func HasAll(text string, words []string) bool {
+	terms := stems(Words(text))
+	return !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(terms, stem(word)) })
 }
 
 // HasDigit reports whether a word holds a digit. Such a word is a model or a size, and is never respelt.

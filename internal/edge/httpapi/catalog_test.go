@@ -46,6 +46,7 @@ func TestASellerWithALongPriceList(t *testing.T) {
 	}
 	equal(t, "the lines", len(lines), 2501)
 	equal(t, "the stock of the last", *lines[2500].Stock, 1)
+	get(nikos+"/catalog?search=grades&limit=1").is(200, `"total":2500`)
 	get(nikos+"/catalog?cursor=-1").refuses(422, agora.CodeInvalid, "cursor")
 	get(buyer+"/catalog").is(200, `"items":[]`)
 }

@@ -21,9 +21,9 @@ func apiConfig(version string) huma.Config {
 			Info: &huma.Info{Title: "Agora", Version: version, Description: "A marketplace where AI agents buy and sell."},
 			Components: &huma.Components{Schemas: newRegistry(), SecuritySchemes: map[string]*huma.SecurityScheme{bearerScheme: {
 				Type: "http", Scheme: "bearer",
-				Description: "From `agora-server token create`. A viewer's reads, and an admin's also writes. " +
-					"An owner's reaches that owner's buyers and the public side of sellers. " +
-					"An agent's reaches its own mailbox. A server on which no token has ever existed needs none.",
+				Description: "`agora-server token create` makes a token. A viewer's token reads, and an admin's also writes. " +
+					"An owner's reaches that owner's buyers and the public side of sellers, " +
+					"and an agent's reaches its own mailbox. A server on which no token has ever existed needs none.",
 			}}},
 		},
 		// The key "json" serves types that end in +json.

@@ -47,10 +47,13 @@ func (s Search) Lines(m *Member) (lines []int) {
 			lines = append(lines, match.Index)
 		}
 	}
+	// Where the directory has stopped at its limit, other forms of the words must be looked for here.
+	capped := len(lines) >= search.MostWares
 	for nth := range m.Listing.Catalog {
 		ware := &m.Listing.Catalog[nth]
 		names := append([]string{ware.Item.Item, ware.Variant, ware.Size, ware.SKU, ware.GTIN}, ware.Aliases...)
-		if !taken[nth] && s.isIn(strings.Join(names, " ")) {
+		text := strings.Join(names, " ")
+		if !taken[nth] && (s.isIn(text) || capped && search.HasAll(text, s.words)) {
 			lines = append(lines, nth)
 		}
 	}

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Price } from "../api/types";
 import { count, type Formats, itemsText, useFormats } from "../ui/format";
-import { timeMarks } from "./time-axis";
+import { letterWidth, timeMarks } from "./time-axis";
 
 export interface Point extends Price {
   value: number;
@@ -15,7 +15,7 @@ export interface Point extends Price {
 type Scale = ScaleContinuousNumeric<number, number>;
 
 const height = 250;
-const margin = { top: 14, right: 20, bottom: 30, left: 72 };
+const margin = { top: 14, right: 20, bottom: 30 };
 const rowHeight = 14;
 /** How far from a point a pointer may be, and still mean it. */
 const reach = 40;
@@ -29,8 +29,9 @@ export function Plot({ points }: { points: Point[] }): VNode {
   const formats = useFormats();
   const [frame, width] = useWidth();
   const [pointed, setPointed] = useState<number>();
-  const x = scaleLinear([-0.5, points.length - 0.5], [margin.left, width - margin.right]);
   const { y, ticks } = priceAxis(points.map((point) => point.value));
+  const axis = Math.max(72, ...ticks.map((tick) => formats.price(tick).length * letterWidth + 28));
+  const x = scaleLinear([-0.5, points.length - 0.5], [axis, width - margin.right]);
   const radius = points.length > 80 ? 3 : 5;
   const times = points.map((point) => point.at);
   const marks = timeMarks(times, (index) => x(index - 0.5), width, formats);
@@ -75,8 +76,8 @@ export function Plot({ points }: { points: Point[] }): VNode {
       <svg width={width} height={height + rows * rowHeight} aria-hidden="true">
         {ticks.map((tick) => (
           <g key={tick} transform={`translate(0 ${y(tick)})`}>
-            <line x1={margin.left} x2={width - margin.right} />
-            <text x={margin.left - 10} dy="0.32em" text-anchor="end">
+            <line x1={axis} x2={width - margin.right} />
+            <text x={axis - 10} dy="0.32em" text-anchor="end">
               {formats.price(tick)}
             </text>
           </g>

@@ -1,9 +1,10 @@
 import type { Formats } from "../ui/format";
 
-const letterWidth = 6.4;
+/** That of the plot's labels, on average. */
+export const letterWidth = 6.4;
 const gap = 6;
 
-/** A place where market time moves on. One without a label is a new day that there was no room to name. */
+/** A place where market time moves on. One without a label is a new day that the label before it covers. */
 export interface TimeMark {
   left: number;
   label?: { text: string; start: number; end: number; row: number };
@@ -17,8 +18,8 @@ interface Change {
 }
 
 /**
- * Marks the times of a plot's points, given where each begins. New days go first, on two rows and without their hour
- * if they must, since a point under the wrong day's label misleads. Other times get the room that is left.
+ * Marks the times of a plot's points, given where each begins. New days go first, since a point under the wrong
+ * day's label misleads. Other times get the room that is left.
  */
 export function timeMarks(times: string[], leftOf: (index: number) => number, width: number, formats: Formats): TimeMark[] {
   const [moments, days] = [times.map((at) => formats.moment(at)), times.map((at) => formats.day(at))];
@@ -27,24 +28,42 @@ export function timeMarks(times: string[], leftOf: (index: number) => number, wi
     return date || moments[i] !== moments[i - 1] ? [{ left: leftOf(i), moment: moments[i] ?? "", date }] : [];
   });
   const newDays = changes.filter(({ date }) => date);
-  const marks: TimeMark[] = [];
-  const place = (left: number, text: string, rows: number[]): TimeMark => {
-    const start = Math.min(left + gap, width - text.length * letterWidth);
-    const end = start + text.length * letterWidth;
-    const isFree = (row: number): boolean =>
-      marks.every(({ label }) => label?.row !== row || label.end + gap <= start || end + gap <= label.start);
-    const row = rows.find(isFree);
-    return { left, label: row === undefined ? undefined : { text, start, end, row } };
-  };
-
-  for (const { left, moment } of newDays) marks.push(place(left, moment, [0]));
-  if (marks.some(({ label }) => !label)) {
-    marks.length = 0;
-    for (const { left, date = "" } of newDays) marks.push(place(left, date, [0, 1]));
-  }
+  const marks = inFull(newDays, width) ?? byDate(newDays, width);
   for (const { left, moment } of changes.filter(({ date }) => !date)) {
-    const mark = place(left, moment, [0]);
+    const mark = place(marks, width, left, moment);
     if (mark.label) marks.push(mark);
   }
   return marks;
+}
+
+/** Labels each day with its hour too, if there is room for that. */
+function inFull(days: Change[], width: number): TimeMark[] | undefined {
+  const marks: TimeMark[] = [];
+  for (const { left, moment } of days) marks.push(place(marks, width, left, moment));
+  return marks.every(({ label }) => label) ? marks : undefined;
+}
+
+/** Labels days on two rows. One that finds no room joins those before it, as in "Mar 4 – Mar 7". */
+function byDate(days: Change[], width: number): TimeMark[] {
+  const marks: TimeMark[] = [];
+  days.forEach(({ date }, last) => {
+    for (let first = last; first >= 0; first = marks.findLastIndex(({ label }) => label)) {
+      const { left = 0, date: from } = days[first] ?? {};
+      marks.length = first;
+      marks.push(place(marks, width, left, first === last ? `${date}` : `${from} – ${date}`, [0, 1]));
+      if (marks[first]?.label) break;
+    }
+    marks.push(...days.slice(marks.length, last + 1).map(({ left }) => ({ left })));
+  });
+  return marks;
+}
+
+/** Gives a mark its label on the first of some rows where that is clear of the others. */
+function place(others: TimeMark[], width: number, left: number, text: string, rows = [0]): TimeMark {
+  const start = Math.min(left + gap, width - gap - text.length * letterWidth);
+  const end = start + text.length * letterWidth;
+  const row = rows.find((row) =>
+    others.every(({ label }) => label?.row !== row || label.end + gap <= start || end + gap <= label.start),
+  );
+  return { left, label: row === undefined ? undefined : { text, start, end, row } };
 }

@@ -4,6 +4,8 @@ import type { Agent, Ware } from "../api/types";
 import { Formats, oneWay, useFormats } from "../ui/format";
 import { matches } from "../ui/paging";
 
+const per: Record<string, string> = { unit: "each", l: "per litre", m: "per metre" };
+
 interface WaresProps {
   seller: Agent;
   wares: Ware[];
@@ -37,7 +39,7 @@ export function Wares({ seller, wares, sought = "", detailed }: WaresProps): VNo
             {ware.price && prices.money(ware.price)}
             {ware.pricePer && (
               <small>
-                {prices.money(ware.pricePer.price)} {ware.pricePer.unit === "unit" ? "each" : `per ${ware.pricePer.unit}`}
+                {prices.money(ware.pricePer.price)} {per[ware.pricePer.unit] ?? `per ${ware.pricePer.unit}`}
               </small>
             )}
             {(detailed ? ware.tiers : ware.tiers?.slice(-1))?.map(({ from, price }) => (

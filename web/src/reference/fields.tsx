@@ -86,16 +86,15 @@ function FormName({ form }: { form: Schema }): VNode {
 }
 
 function boundsOf({ minimum, maximum, maxLength, maxItems, default: preset, examples }: Schema): string {
-  return [
+  const bounds = [
     minimum !== undefined && `from ${minimum}`,
     maximum && `up to ${maximum}`,
     maxLength && `up to ${maxLength} characters`,
     maxItems && `up to ${maxItems} items`,
     preset !== undefined && `by default ${preset}`,
     examples?.length && `such as ${JSON.stringify(examples[0])}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ].filter(Boolean);
+  return bounds.length ? `(${bounds.join(", ")})` : "";
 }
 
 /** The only markup in the document is `code`. */

@@ -75,7 +75,7 @@ function Access({ api }: { api: ApiDocument }): VNode {
     <Card title="Authorization">
       <div class="introduction">
         <p>
-          {closed ? "This server needs a token." : "This server needs no token yet. Once one has been created, it does."} Send it
+          {closed ? "This server needs a token. Send it" : "This server needs no token yet. Once you have created one, send it"}{" "}
           with every call, in the header <code>{authorization}</code>.
         </p>
         <div class="muted">
