@@ -26,7 +26,7 @@ func TestAWebhooksLinkLeadsThroughSigningInToOnePurchase(t *testing.T) {
 
 	p.shows(".review", "Approve this purchase?", "Chairs (for Ralph) wants to pay Acme$372.00",
 		"2 × $180.00$360.00", "Shipping$12.00", "asks before paying more than $100",
-		"Budget of Chairs$628.00 left", "Limit of Ralph$528.00 left", "renews on Jun 1")
+		"Buyer's budget$628.00 left", "Owner's limit$528.00 left", "renews on Jun 1")
 	// Both buttons can be hit without scrolling.
 	p.until(`[...document.querySelectorAll(".verdicts button")].map(e => e.getBoundingClientRect())
 		.filter(box => box.height >= 48 && box.bottom <= innerHeight).length === 2`)
@@ -103,7 +103,8 @@ func TestTheInboxKeepsTheFocusAndAHistory(t *testing.T) {
 	s.send("Chairs", `"action": "BUY", "offerIds": ["o12", "o13"]`)
 	p := s.open(office + "/approvals/a12")
 	p.signInWith(admin)
-	p.shows(".review", "wants to pay Acme and Slow$210.00", "From Acme", "From Slow", "Delivery by May 23")
+	p.shows(".review", "wants to pay Acme and Slow$210.00", "From Acme", "From Slow", "Delivery by May 23",
+		"in the tier from 2 units")
 	p.look("approval-basket")
 
 	p.press("Approvals")

@@ -155,6 +155,17 @@ func TestAnAdminSeesEveryOwner(t *testing.T) {
 	p.counts(".buyers tbody tr", 1)
 }
 
+func TestALongNameFitsAPhone(t *testing.T) {
+	const name = "Jürgen Müller-Lüdenscheidt von der Heide und zu Berge"
+	s := serveTeam(t, `{}`)
+	token := s.tokenOf(name)
+	p := s.open(office + "/orders?owner=" + name)
+	p.do(chromedp.EmulateViewport(phoneWidth, 640))
+	p.signInWith(token)
+	p.shows("main", name, "No order matches")
+	p.until("document.documentElement.scrollWidth <= %s", fmt.Sprint(phoneWidth))
+}
+
 func TestAnAgoraWithoutOwnersOrEscrowShowsNeither(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	s.run("Xenos")

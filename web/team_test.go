@@ -28,9 +28,10 @@ func serveTeam(t *testing.T, settings string) *team {
 			"owners": {"Ralph": {"limit": 900, "per": "month"}, "Mona": {"limit": 100, "per": "week"}}}`,
 		"office/agents/Acme.JSON": `{"description": "Furniture and supplies.", "shipping": {"fee": 12}, "catalog": [
 			{"item": "desk chair", "price": 180}, {"item": "toner", "price": 60}]}`,
-		"office/agents/Corner.JSON":  `{"catalog": [{"item": "pencil", "price": 1}]}`,
-		"office/agents/Rogue.JSON":   `{"conduct": {"wrongGoods": 1}, "catalog": [{"item": "ruler", "price": 2}]}`,
-		"office/agents/Slow.JSON":    `{"leadTime": "3d", "catalog": [{"item": "stapler", "price": 9}]}`,
+		"office/agents/Corner.JSON": `{"catalog": [{"item": "pencil", "price": 1}]}`,
+		"office/agents/Rogue.JSON":  `{"conduct": {"wrongGoods": 1}, "catalog": [{"item": "ruler", "price": 2}]}`,
+		"office/agents/Slow.JSON": `{"leadTime": "3d", "catalog": [
+			{"item": "stapler", "price": 10, "tiers": [{"from": 2, "price": 9}]}]}`,
 		"office/agents/Chairs.JSON":  buyer("Ralph", `"approval": "$total > 100", "goals": ["desk chair"]`),
 		"office/agents/Desks.JSON":   buyer("Ralph", `"goals": ["toner"]`),
 		"office/agents/Printer.JSON": buyer("Mona", `"approval": true, "minReputation": 0.4, "goals": ["toner"]`),

@@ -1,20 +1,20 @@
 import { Check, X } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { api, bodyOf, isRefusal } from "../api/client";
+import { api, bodyOf } from "../api/client";
 import { commands } from "../api/commands";
 import type { ApprovalDetails, Offer } from "../api/types";
+import { Costs } from "../orders/costs";
 import { OrderLink } from "../orders/link";
-import { NotYours } from "../owners/not-yours";
+import { NotYours, nullIfUnknown } from "../owners/not-yours";
 import { useResource } from "../state/resource";
 import { agentLink, link } from "../state/route";
 import { mayControl } from "../state/session";
 import type { Snapshot } from "../state/snapshot";
 import { type Action, useAction } from "../ui/action";
 import { Pending } from "../ui/basics";
-import { itemsText, useFormats } from "../ui/format";
+import { useFormats } from "../ui/format";
 import { useMarketTime, useTitle } from "../ui/hooks";
-import { hasParts, LandedCost } from "../ui/landed-cost";
 import { Outcome } from "../ui/outcome";
 import { endingOf, Rule, SellerLinks, statuses, TimeLeft } from "./wording";
 
@@ -25,7 +25,9 @@ const bearsOnApproval = new Set(["approval", "receipt", "order", "clock"]);
 export function ApprovalReview({ view, id }: { view: Snapshot; id: string }): VNode {
   const agora = view.agora.id;
   useTitle(`Approval ${id}`, view.agora.title);
-  const { value, fault, refresh } = useResource((signal) => loadApproval(agora, id, signal), [agora, id], {
+  const load = (signal: AbortSignal): Promise<ApprovalDetails | null> =>
+    bodyOf(api.GET("/v1/agoras/{agora}/approvals/{id}", { params: { path: { agora, id } }, signal })).catch(nullIfUnknown);
+  const { value, fault, refresh } = useResource(load, [agora, id], {
     refreshOn: ({ type }) => bearsOnApproval.has(type),
   });
   const action = useAction();
@@ -69,16 +71,6 @@ export function ApprovalReview({ view, id }: { view: Snapshot; id: string }): VN
   );
 }
 
-/** Null stands for one that does not exist, or is another owner's. */
-async function loadApproval(agora: string, id: string, signal: AbortSignal): Promise<ApprovalDetails | null> {
-  try {
-    return await bodyOf(api.GET("/v1/agoras/{agora}/approvals/{id}", { params: { path: { agora, id } }, signal }));
-  } catch (error) {
-    if (isRefusal(error, "unknown_approval")) return null;
-    throw error;
-  }
-}
-
 function headingOf({ status }: ApprovalDetails, decidedHere: boolean): string {
   if (status === "pending") return "Approve this purchase?";
   if (status === "expired") return "This approval has expired";
@@ -113,19 +105,14 @@ function Purchase({ view, approval }: { view: Snapshot; approval: ApprovalDetail
         </p>
         <strong>{formats.money(total)}</strong>
       </div>
-      {offers.map((offer) => (
-        <div key={offer.offerId}>
-          {offers.length > 1 && <h2>From {offer.seller}</h2>}
-          {hasParts(offer) || offers.length > 1 ? <LandedCost cost={offer} /> : <p>{itemsText(offer.items)}</p>}
-        </div>
-      ))}
+      <Costs view={view} buyer={buyer} offers={offers} />
     </>
   );
 }
 
 function Facts({ view, approval }: { view: Snapshot; approval: ApprovalDetails }): VNode {
   const formats = useFormats();
-  const { buyer, remaining, ownerLimit, expires, receiptId } = approval;
+  const { remaining, ownerLimit, expires, receiptId } = approval;
   const receipts = approval.receiptIds ?? (receiptId ? [receiptId] : []);
   return (
     <dl class="particulars">
@@ -135,7 +122,7 @@ function Facts({ view, approval }: { view: Snapshot; approval: ApprovalDetails }
       </dd>
       {remaining && remaining !== "unlimited" && (
         <>
-          <dt>Budget of {buyer}</dt>
+          <dt>Buyer's budget</dt>
           <dd>
             <strong>{formats.money(remaining)}</strong> left after this
           </dd>
@@ -143,7 +130,7 @@ function Facts({ view, approval }: { view: Snapshot; approval: ApprovalDetails }
       )}
       {ownerLimit?.limit && ownerLimit.left && (
         <>
-          <dt>Limit of {ownerLimit.owner}</dt>
+          <dt>Owner's limit</dt>
           <dd>
             <strong>{formats.money(ownerLimit.left)}</strong> left after this
             <small>

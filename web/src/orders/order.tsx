@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
-import { api, bodyOf, isRefusal } from "../api/client";
+import { api, bodyOf } from "../api/client";
 import type { OrderDetails } from "../api/types";
-import { NotYours } from "../owners/not-yours";
+import { NotYours, nullIfUnknown } from "../owners/not-yours";
 import { useResource } from "../state/resource";
 import { agentLink, link } from "../state/route";
 import type { Snapshot } from "../state/snapshot";
 import { Badge, Card, Pending, Stat } from "../ui/basics";
 import { itemsText, useFormats } from "../ui/format";
 import { useMarketTime, useTitle } from "../ui/hooks";
-import { hasParts, LandedCost } from "../ui/landed-cost";
+import { Costs } from "./costs";
 import { Dispute } from "./dispute";
 import { StatusBadge } from "./status";
 import { OrderTimeline } from "./timeline";
@@ -16,7 +16,9 @@ import { OrderTimeline } from "./timeline";
 export function OrderPage({ view, id }: { view: Snapshot; id: string }): VNode {
   const agora = view.agora.id;
   useTitle(`Order ${id}`, view.agora.title);
-  const resource = useResource((signal) => loadOrder(agora, id, signal), [agora, id], {
+  const load = (signal: AbortSignal): Promise<OrderDetails | null> =>
+    bodyOf(api.GET("/v1/agoras/{agora}/orders/{id}", { params: { path: { agora, id } }, signal })).catch(nullIfUnknown);
+  const resource = useResource(load, [agora, id], {
     refreshOn: ({ order }) => order?.id === id.toLowerCase(),
   });
   const order = resource.value;
@@ -47,21 +49,11 @@ export function OrderPage({ view, id }: { view: Snapshot; id: string }): VNode {
           <OrderTimeline agora={agora} order={order} />
         </div>
         <div>
-          <Goods order={order} />
+          <Goods view={view} order={order} />
         </div>
       </div>
     </div>
   );
-}
-
-/** Null stands for one that does not exist, or is another owner's. */
-async function loadOrder(agora: string, id: string, signal: AbortSignal): Promise<OrderDetails | null> {
-  try {
-    return await bodyOf(api.GET("/v1/agoras/{agora}/orders/{id}", { params: { path: { agora, id } }, signal }));
-  } catch (error) {
-    if (isRefusal(error, "unknown_order")) return null;
-    throw error;
-  }
 }
 
 const ifNobodyActs: Partial<Record<OrderDetails["status"], string>> = {
@@ -99,14 +91,14 @@ function Figures({ view, order }: { view: Snapshot; order: OrderDetails }): VNod
   );
 }
 
-function Goods({ order }: { order: OrderDetails }): VNode {
+function Goods({ view, order }: { view: Snapshot; order: OrderDetails }): VNode {
   const { items, total, receipt, delivered, wrongGoods } = order;
-  const cost = { items, total, shipping: receipt?.shipping };
+  const cost = { items, total, shipping: receipt?.shipping, offerId: receipt?.offerId };
   const verdict = wrongGoods ? <Badge tone="bad">Not as ordered</Badge> : <Badge tone="good">As ordered</Badge>;
   return (
     <>
       <Card title="Ordered">
-        <div class="card-body">{hasParts(cost) ? <LandedCost cost={cost} /> : <p>{itemsText(items)}</p>}</div>
+        <Costs view={view} buyer={order.buyer} offers={[cost]} />
       </Card>
       {delivered && (
         <Card title="Delivered" note="as the seller states" tools={verdict}>

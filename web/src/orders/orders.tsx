@@ -76,7 +76,7 @@ function Filters(): VNode {
             <button
               key={party}
               type="button"
-              class="button"
+              class="button party-filter"
               title="Remove this filter"
               onClick={() => setParams({ [party]: "", page: "" })}
             >

@@ -1,6 +1,13 @@
 import { SearchX } from "lucide-preact";
 import type { VNode } from "preact";
+import { isRefusal } from "../api/client";
 import { session, signOut } from "../state/session";
+
+/** Catches the refusal of an approval or an order that does not exist, or is another owner's. */
+export function nullIfUnknown(error: unknown): null {
+  if (isRefusal(error) && error.status === 404) return null;
+  throw error;
+}
 
 interface NotYoursProps {
   kind: "agora" | "approval" | "order";

@@ -24,7 +24,11 @@ export function TopBar({ market }: { market?: Market }): VNode {
         <div class="tools">
           {market && <Connection market={market} />}
           {role === "viewer" && <Badge>Read only</Badge>}
-          {role === "owner" && <Badge>{session.value?.owner}</Badge>}
+          {role === "owner" && (
+            <span class="badge plain signed-in" title={`Signed in as ${session.value?.owner}`}>
+              {session.value?.owner}
+            </span>
+          )}
           <button type="button" class="button quiet square" aria-label={themeLabel} title={themeLabel} onClick={switchTheme}>
             {theme.value === "dark" ? <Sun /> : <Moon />}
           </button>
