@@ -1,8 +1,8 @@
 // Package pricelist reads a price list as a supplier sends it: CSV, TSV or XLSX, with
 // our own column names, mapped ones, or those of a Shopify product export.
 //
-// A file becomes a table of cells (text.go, workbook.go). The header is the first row that
-// names an item and a price (header.go). Each row below it becomes a line, whose values
+// A file becomes a table of cells (text.go, workbook.go, sheet.go). The header is the first
+// row that names an item and a price (header.go). Each row below it becomes a line, whose values
 // are written as an inline catalog would have them (rows.go, shopify.go). Whether a line
 // makes sense is for the caller to judge. No cell is ever evaluated.
 package pricelist

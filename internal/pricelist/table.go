@@ -41,6 +41,8 @@ const (
 	numberCell
 	// uncomputedCell is a formula whose result was not saved with it.
 	uncomputedCell
+	// sharedCell holds a place in the workbook's sharedTexts. No table has one.
+	sharedCell
 )
 
 type cell struct {

@@ -3,13 +3,23 @@ package pricelist
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
+	"encoding/xml"
 	"errors"
+	"iter"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/sync/errgroup"
 )
+
+// workbook is an XLSX file. excelize unpacks it, and reads its styles and its list of sheets.
+type workbook struct {
+	*excelize.File
+	texts func() (sharedTexts, error)
+}
 
 // openWorkbook reads the named sheet, or else the one visible sheet that has a header.
 func openWorkbook(data []byte, o Options) (*table, *header, *Remark) {
@@ -17,16 +27,20 @@ func openWorkbook(data []byte, o Options) (*table, *header, *Remark) {
 		return nil, nil, failure
 	}
 	// With equal limits nothing goes to temporary files, so there is nothing to close.
-	book, err := excelize.OpenReader(bytes.NewReader(data),
-		excelize.Options{RawCellValue: true, UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
+	file, err := excelize.OpenReader(bytes.NewReader(data),
+		excelize.Options{UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked})
 	if err != nil {
 		return nil, nil, damaged(err)
 	}
-	sheet, failure := chooseSheet(book, o)
+	book := &workbook{File: file}
+	book.texts = sync.OnceValues(func() (sharedTexts, error) {
+		return readSharedTexts(book.decoderOf(book.part("xl/sharedStrings.xml")))
+	})
+	sheet, failure := book.chooseSheet(o)
 	if failure != nil {
 		return nil, nil, failure
 	}
-	t, failure := readSheet(book, sheet)
+	t, failure := book.readSheet(sheet)
 	if failure != nil {
 		return nil, nil, failure
 	}
@@ -60,7 +74,7 @@ func damaged(err error) *Remark {
 	return remarkf(0, 0, "this is not an .xlsx workbook, or it is damaged (%v): save it again as .xlsx or CSV", err)
 }
 
-func chooseSheet(book *excelize.File, o Options) (string, *Remark) {
+func (book *workbook) chooseSheet(o Options) (string, *Remark) {
 	const mostSheets = 200
 	all := book.GetSheetList()
 	switch {
@@ -72,6 +86,8 @@ func chooseSheet(book *excelize.File, o Options) (string, *Remark) {
 			return "", remarkf(0, 0, "there is no sheet %s: the sheets are %s", quote(o.Sheet), quoteAll(all))
 		}
 		return all[i], nil
+	case len(all) == 1:
+		return all[0], nil
 	case len(all) > mostSheets:
 		return "", remarkf(0, 0, `there are %d sheets: name one with "sheet" or --sheet`, len(all))
 	}
@@ -79,7 +95,7 @@ func chooseSheet(book *excelize.File, o Options) (string, *Remark) {
 	likeliest, mostLabels := all[0], -1
 	for _, name := range all {
 		visible, _ := book.GetSheetVisible(name)
-		top, err := readTexts(book, name, headerWithin)
+		top, err := book.readTop(name)
 		if !visible || err != nil || len(top.rows) == 0 {
 			continue // a chart's sheet has no rows to read
 		}
@@ -99,39 +115,99 @@ func chooseSheet(book *excelize.File, o Options) (string, *Remark) {
 	return "", remarkf(0, 0, `the sheets %s each hold a price list: name one with "sheet" or --sheet`, quoteAll(priced))
 }
 
-func readSheet(book *excelize.File, sheet string) (*table, *Remark) {
-	var t *table
-	var l *layout
-	var both errgroup.Group
-	both.Go(func() (err error) {
-		l, err = readLayout(book, sheet)
-		return err
-	})
-	both.Go(func() (err error) {
-		t, err = readTexts(book, sheet, maxRows+1)
-		return err
-	})
-	if err := both.Wait(); err != nil {
+// readSheet returns all rows of a sheet that are not empty.
+func (book *workbook) readSheet(name string) (*table, *Remark) {
+	sheet, err := book.openSheet(name)
+	if err != nil {
 		return nil, damaged(err)
 	}
-	return t, l.applyTo(t)
+	// The shared texts are about as much XML again, so they are read meanwhile.
+	var reading sync.WaitGroup
+	reading.Go(func() { _, _ = book.texts() }) // tableOf gets the result
+	rows := slices.Collect(sheet.rows)
+	reading.Wait()
+	t, err := book.tableOf(name, slices.Values(rows), maxRows+1)
+	if err := cmp.Or(sheet.err, err); err != nil {
+		return nil, damaged(err)
+	}
+	return t, t.spreadMerged(sheet.merged)
 }
 
-// readTexts returns the stored values of up to a number of rows that are not empty.
-func readTexts(book *excelize.File, sheet string, most int) (*table, error) {
-	t := &table{sheet: sheet}
-	rows, err := book.Rows(sheet)
+// readTop returns the rows of a sheet in which its header may be.
+func (book *workbook) readTop(name string) (*table, error) {
+	sheet, err := book.openSheet(name)
 	if err != nil {
 		return nil, err
 	}
-	for number := 1; len(t.rows) < most && rows.Next(); number++ {
-		texts, err := rows.Columns(excelize.Options{RawCellValue: true})
-		if err != nil {
+	return book.tableOf(name, sheet.rows, headerWithin)
+}
+
+// tableOf keeps up to a number of a sheet's rows that are not empty.
+func (book *workbook) tableOf(sheet string, rows iter.Seq[row], most int) (*table, error) {
+	texts, err := book.texts()
+	if err != nil {
+		return nil, err
+	}
+	t := &table{sheet: sheet}
+	for r := range rows {
+		if err := texts.fillIn(r); err != nil {
 			return nil, err
 		}
-		if failure := t.add(row{number: number, texts: texts}); failure != nil {
+		if failure := t.add(r); failure != nil {
 			return nil, failure
 		}
+		if len(t.rows) == most {
+			break
+		}
 	}
-	return t, rows.Close()
+	return t, nil
+}
+
+func (book *workbook) openSheet(name string) (*sheetReader, error) {
+	source, err := book.sheetSource(name)
+	if err != nil {
+		return nil, err
+	}
+	return &sheetReader{decoder: book.decoderOf(source), formats: newFormats(book.File)}, nil
+}
+
+func (book *workbook) decoderOf(source []byte) *xml.Decoder {
+	decoder := xml.NewDecoder(bytes.NewReader(source))
+	decoder.CharsetReader = book.CharsetReader
+	return decoder
+}
+
+// part returns a file of the archive, or nil.
+func (book *workbook) part(name string) []byte {
+	stored, _ := book.Pkg.Load(name)
+	data, _ := stored.([]byte)
+	return data
+}
+
+// sheetSource returns a sheet's XML, which the workbook's relationships name.
+func (book *workbook) sheetSource(sheet string) ([]byte, error) {
+	var links struct {
+		All []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:"Target,attr"`
+		} `xml:"Relationship"`
+	}
+	if err := xml.Unmarshal(book.part("xl/_rels/workbook.xml.rels"), &links); err != nil {
+		return nil, err
+	}
+	for _, s := range book.WorkBook.Sheets.Sheet {
+		if s.Name != sheet {
+			continue
+		}
+		for _, link := range links.All {
+			name, absolute := strings.CutPrefix(strings.ReplaceAll(link.Target, `\`, "/"), "/")
+			if !absolute {
+				name = path.Join("xl", name)
+			}
+			if source := book.part(name); link.ID == s.ID && source != nil {
+				return source, nil
+			}
+		}
+	}
+	return nil, errors.New("a sheet is missing")
 }

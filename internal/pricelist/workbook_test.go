@@ -97,6 +97,27 @@ func TestAWorkbookGivesItsStoredValues(t *testing.T) {
 	expectRemarks(t, list.Notes, "row 7, column B…rounded to 3.333333")
 }
 
+func TestAWorkbooksTextsAreReadInEveryFormThatTheyAreSavedIn(t *testing.T) {
+	b := newBook(t, []any{"item", "price"}, []any{"fonts", 1}, []any{"spoken", 2}, []any{"escaped", 3})
+	shared := strings.NewReplacer(
+		"<t>fonts</t>", `<r><t xml:space="preserve">green </t></r> <r><rPr><b/></rPr><t>tea</t></r>`,
+		"<t>spoken</t>", `<t>茶</t><rPh sb="0" eb="1"><t>チャ</t></rPh><phoneticPr fontId="1"/>`,
+		"<t>escaped</t>", `<t>a_x000D_b_x005F_x0041_ &amp; _xD83C__xDF75_</t>`)
+	expectLines(t, Read(b.savedWith("sharedStrings.xml", shared.Replace), in("USD")),
+		"item=green tea|price=1", "item=茶|price=2", "item=a b_x0041_ & 🍵|price=3")
+
+	b = newBook(t, []any{"item", "price"})
+	const rows = `<row><c t="inlineStr"><is><r><t>r</t></r><r><t>um</t></r></is></c><c><v>4</v></c></row><row/>
+		<row r="9"><c r="A9" t="str"><f>LOWER("GIN")</f><v>gin</v></c> <c r="B9"><f>2+3</f> <v>5</v></c></row>`
+	list := Read(b.saved("</sheetData>", rows+"</sheetData>"), in("USD"))
+	expectLines(t, list, "item=rum|price=4", "item=gin|price=5")
+	if list.Lines[0].Row != 2 || list.Lines[1].Row != 9 {
+		t.Errorf("the rows are %d and %d", list.Lines[0].Row, list.Lines[1].Row)
+	}
+	lost := b.saved("</sheetData>", `<row><c t="s"><v>77</v></c><c><v>4</v></c></row></sheetData>`)
+	expectRemarks(t, Read(lost, in("USD")).Errors, "damaged…text is missing")
+}
+
 func TestWhatAWorkbookLeavesOpenIsRefused(t *testing.T) {
 	b := newBook(t, []any{"item", "price", "sku", "stock"},
 		[]any{"a", "1.235"}, []any{"b", 2}, []any{"c", 45413}, []any{"d", 2, 1.234567890123457e17},
