@@ -56,6 +56,19 @@ func (e *Executor) Events(ctx context.Context, agoraName string, after int64) (e
 	return events, err
 }
 
+// PastEvents is like Events, but does not wait. It returns none if there is none yet.
+func (e *Executor) PastEvents(ctx context.Context, agoraName string, after int64) (events []Event, err error) {
+	m, err := e.market(agoraName)
+	if err != nil {
+		return nil, err
+	}
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		events = eventsFor(ctx, t, after)
+		return nil
+	})
+	return events, err
+}
+
 // eventsAfter yields the events after the one with an id, and holds one batch at a time.
 func eventsAfter(ctx context.Context, t *exchange.Turn, after int64) iter.Seq[Event] {
 	return func(yield func(Event) bool) {

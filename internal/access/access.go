@@ -73,11 +73,11 @@ func Open(ctx context.Context, place store.Place, adminToken string) (*Keeper, e
 	if err := k.adopt(ctx, adminToken); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	changes, err := k.changes(ctx)
+	changes, err := k.Changes(ctx)
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	k.watchers = startWatchers(k.changes, changes)
+	k.watchers = startWatchers(k.Changes, changes)
 	return k, nil
 }
 
@@ -109,7 +109,7 @@ func (k *Keeper) Required(ctx context.Context) (bool, error) {
 	if k.required.Load() {
 		return true, nil
 	}
-	changes, err := k.changes(ctx)
+	changes, err := k.Changes(ctx)
 	if changes > 0 {
 		k.required.Store(true)
 	}
@@ -134,7 +134,9 @@ func (k *Keeper) Check(ctx context.Context, token string) (Identity, error) {
 	return describe(known).Identity, nil
 }
 
-func (k *Keeper) changes(ctx context.Context) (changes int64, err error) {
+// Changes returns a number that grows whenever a token is created or revoked, by any process.
+// While it stays the same, so does every answer of Required and Check.
+func (k *Keeper) Changes(ctx context.Context) (changes int64, err error) {
 	err = k.store.Read(ctx, func(tx *store.Tx) error {
 		changes = tx.TokenChanges()
 		return nil

@@ -1,11 +1,8 @@
 package httpapi
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
@@ -14,10 +11,7 @@ import (
 	"github.com/agora/agora/executor"
 )
 
-const (
-	eventStreamType = "text/event-stream"
-	keepAliveFrame  = ": keep-alive\n\n"
-)
+const eventStreamType = "text/event-stream"
 
 type eventsRequest struct {
 	InAgora
@@ -57,67 +51,9 @@ func (s *server) streamEvents(ctx context.Context, in *eventsRequest) (*huma.Str
 		if r.Method == http.MethodHead {
 			return
 		}
-		err := s.follow(ctx, w, a.ID, min(in.After, a.LastEvent))
+		err := s.follow(ctx, w, a, min(in.After, a.LastEvent))
 		if err != nil && ctx.Err() == nil && agora.CodeOf(err) != agora.CodeUnavailable {
 			s.Logger.Error("an event stream failed", "agora", a.Name, "error", err)
 		}
 	}}, nil
-}
-
-// follow sends events until the client has gone or lost its access, which is no error.
-func (s *server) follow(ctx context.Context, w http.ResponseWriter, agoraID string, after int64) error {
-	// Firefox hands a response to the page only once some of its body has come.
-	var frames bytes.Buffer
-	frames.WriteString(keepAliveFrame)
-	for s.push(w, &frames) == nil {
-		events, err := s.awaitEvents(ctx, agoraID, after)
-		// The check lets no event out between a revocation and the signal of it.
-		if err != nil || callerOf(ctx).recheck() != nil {
-			return err
-		}
-		if len(events) == 0 {
-			frames.WriteString(keepAliveFrame)
-		}
-		for _, event := range events {
-			if err := writeEvent(&frames, event); err != nil {
-				return err
-			}
-			after = event.ID
-		}
-	}
-	return nil
-}
-
-// awaitEvents returns none when it is time for a keep-alive.
-func (s *server) awaitEvents(ctx context.Context, agoraID string, after int64) ([]executor.Event, error) {
-	quiet, cancel := context.WithTimeout(ctx, s.keepAlive)
-	defer cancel()
-	events, err := s.executor.Events(quiet, agoraID, after)
-	if err != nil && quiet.Err() != nil {
-		return nil, ctx.Err()
-	}
-	return events, err
-}
-
-// writeEvent gives the event no name, so that EventSource.onmessage gets it.
-func writeEvent(frames *bytes.Buffer, event executor.Event) error {
-	fmt.Fprintf(frames, "id: %d\ndata: ", event.ID)
-	err := writeJSON(frames, event)
-	frames.WriteByte('\n')
-	return err
-}
-
-// push empties frames into the connection, and fails if the client stalls.
-func (s *server) push(w http.ResponseWriter, frames *bytes.Buffer) error {
-	// A writer without deadlines has no connection that could stall.
-	connection := http.NewResponseController(w)
-	_ = connection.SetWriteDeadline(time.Now().Add(s.stallTimeout))
-	if _, err := frames.WriteTo(w); err != nil {
-		return err
-	}
-	if err := connection.Flush(); err != nil {
-		return err
-	}
-	_ = connection.SetWriteDeadline(time.Time{})
-	return nil
 }

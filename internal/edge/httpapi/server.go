@@ -49,6 +49,7 @@ type server struct {
 	api       huma.API
 	// verbs holds the verb of each route, by method and path pattern.
 	verbs map[string]access.Verb
+	feeds feeds
 
 	bodyTimeout  time.Duration
 	keepAlive    time.Duration
@@ -63,6 +64,7 @@ func newServer(e *executor.Executor, o Options) *server {
 	o.Version, o.Logger = cmp.Or(o.Version, "dev"), cmp.Or(o.Logger, slog.Default())
 	s := &server{
 		Options: o, executor: e, mailboxes: mailbox.New(e, o.Limits), router: chi.NewRouter(),
+		feeds:       feeds{byAgora: map[string]*feed{}},
 		bodyTimeout: 30 * time.Second, keepAlive: 15 * time.Second, stallTimeout: 30 * time.Second,
 	}
 	s.router.Use(noSniff, s.recoverPanics, s.limitBodyTime)
