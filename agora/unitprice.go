@@ -2,6 +2,8 @@ package agora
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/shopspring/decimal"
 )
@@ -12,6 +14,29 @@ const PriceDecimals = 6
 // ParsePriceJSON reads the price of one lot from a JSON number or string. It is
 // [Currency.ParseJSON], but allows PriceDecimals decimals in every currency.
 func (c Currency) ParsePriceJSON(raw []byte) (Money, error) {
+	if price, plain := c.plainPrice(raw); plain {
+		return price, nil
+	}
+	return c.anyPrice(raw)
+}
+
+// plainPrice reads the usual price, such as 2.5 or "2.50", without the cost of decimal arithmetic. It reports
+// false for all but a few digits with at most two decimals, which the currency must have.
+func (c Currency) plainPrice(raw []byte) (Money, bool) {
+	const mostWhole, mostDecimals = 9, 2
+	if len(raw) > 2 && raw[0] == '"' && raw[len(raw)-1] == '"' {
+		raw = raw[1 : len(raw)-1]
+	}
+	whole, fraction, pointed := strings.Cut(string(raw), ".")
+	if whole == "" || len(whole) > mostWhole || pointed && fraction == "" ||
+		len(fraction) > min(mostDecimals, int(c.digits)) {
+		return Money{}, false
+	}
+	minor, err := strconv.ParseUint(whole+fraction+strings.Repeat("0", int(c.digits)-len(fraction)), 10, 63)
+	return c.FromMinor(int64(minor)), err == nil
+}
+
+func (c Currency) anyPrice(raw []byte) (Money, error) {
 	number, written, err := c.readJSON(raw, PriceDecimals)
 	if err != nil {
 		return Money{}, err

@@ -26,6 +26,29 @@ func TestAPriceHasUpToSixDecimals(t *testing.T) {
 	}
 }
 
+func TestAPlainPriceIsWhatTheFullReadingGives(t *testing.T) {
+	for _, code := range []string{"USD", "JPY", "KWD"} {
+		currency, plain := currencyOf(t, code), 0
+		for whole := range strings.SplitSeq("|0|00|07|1|120|999999999|9999999999|-1|+1|1_0| 1", "|") {
+			for _, rest := range []string{"", ".", ".0", ".5", ".05", ".50", ".600", ".-1", ".5.", "e2", ",5", `"`} {
+				for _, raw := range []string{whole + rest, `"` + whole + rest + `"`} {
+					got, ok := currency.plainPrice([]byte(raw))
+					if !ok {
+						continue
+					}
+					plain++
+					if want, err := currency.anyPrice([]byte(raw)); err != nil || got != want {
+						t.Errorf("%s %s = %#v; want %#v, %v", code, raw, got, want, err)
+					}
+				}
+			}
+		}
+		if plain == 0 {
+			t.Errorf("no price in %s is plain", code)
+		}
+	}
+}
+
 func TestBadPricesNameTheCause(t *testing.T) {
 	for written, want := range map[string]string{
 		`"1.600"`: "write 1600 for thousands, or 1.6000 for decimals", `"1,235"`: "write 1235 for thousands, or 1.2350 for",

@@ -86,3 +86,25 @@ func (e *Executor) Delivered(ctx context.Context, agoraName string, last Letter)
 	}
 	return m.Delivered(ctx, last.Seq)
 }
+
+// OnlineAgents returns, in order, the ids of the remote agents that [Agent.Online] shows as online.
+func (e *Executor) OnlineAgents(ctx context.Context, agoraName string) (ids []string, err error) {
+	m, err := e.market(agoraName)
+	if err != nil {
+		return nil, err
+	}
+	err = m.Read(ctx, func(t *exchange.Turn) error {
+		ids = nil
+		for _, member := range visibleMembers(ctx, t) {
+			if !member.Remote {
+				continue
+			}
+			id := agora.ID(member.Name)
+			if online, _ := t.Presence.Get(id); online {
+				ids = append(ids, id)
+			}
+		}
+		return nil
+	})
+	return ids, err
+}

@@ -134,6 +134,8 @@ func (c *serveCommand) open(in *invocation, checked serveSettings) (*executor.Ex
 	options.Logger, options.Tools, options.Seed = in.log, c.Tools.options(), c.Seed
 	options.Database, options.Lease, options.Retention = in.database, c.Lease, c.Retention
 	options.Metrics, options.Remote = checked.metrics, c.madeRemote
+	loading.Store(true)
+	defer loading.Store(false)
 	e, err := executor.Open(checked.webhooks.Attach(in.ctx), in.dir, options)
 	if err != nil {
 		return nil, err

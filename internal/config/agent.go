@@ -76,7 +76,7 @@ func (w *Workspace) readAgent(a *Agora, name string, root value) agentFile {
 	d := &agent.Definition{Name: name, Role: readRole(o)}
 	f := agentFile{object: o, agora: a, definition: d, priceList: new(PriceList), unpriced: new([]unpricedLine)}
 	d.Remote, _ = o.get("remote").flag()
-	f.madeRemote = !d.Remote && w.remote != nil && w.remote(name, a.Name)
+	f.madeRemote = !d.Remote && w.makesRemote(name, a.Name)
 	d.Remote = d.Remote || f.madeRemote
 	d.Model = w.readAgentModel(o.get("model"), d)
 	d.State, f.stateRead = readState(o.get("state"), reservedVariables(d.Role))

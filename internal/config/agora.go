@@ -1,12 +1,9 @@
 package config
 
 import (
-	"cmp"
 	"io/fs"
 	"path/filepath"
 	"slices"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -86,39 +83,4 @@ func (w *Workspace) readAgora(name string) *Agora {
 
 func isDetailed(who *agent.Definition) bool {
 	return who.Shop.Detailed() || slices.ContainsFunc(who.Mandate.Goals, agora.Goal.Detailed)
-}
-
-func (w *Workspace) readAgents(a *Agora, parent listing) (agents []agentFile) {
-	dir, _ := parent.find(agentsDir)
-	if dir == "" {
-		return nil
-	}
-	folder := list(a.Folder, dir, parent.path(dir), &a.Problems)
-	for _, file := range agentFileNames(folder) {
-		// macOS hands out decomposed file names.
-		name := norm.NFC.String(stem(file))
-		a.checkAgentName(name, folder.path(file), &a.Problems)
-		agents = append(agents, w.readAgent(a, name, folder.read(file)))
-	}
-	return agents
-}
-
-// agentFileNames returns the agents' files in the order of their ids.
-func agentFileNames(folder listing) (files []string) {
-	firstWithID := map[string]string{}
-	for _, name := range folder.names {
-		id := agora.ID(stem(name))
-		switch first, taken := firstWithID[id]; {
-		case isJSON(name) && taken:
-			folder.problems.add(folder.path(name), "%s has the same id, %q: remove or rename one of them", first, id)
-			files = append(files, name)
-		case isJSON(name):
-			firstWithID[id] = name
-			files = append(files, name)
-		case isOtherFormat(name):
-			folder.problems.add(folder.path(name), "this file is ignored: an agent's file must be JSON, with a name that ends in %s", extension)
-		}
-	}
-	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(agora.ID(stem(a)), agora.ID(stem(b))) })
-	return files
 }

@@ -46,8 +46,9 @@ func (f agentFile) readInlineCatalog(v value) {
 	}
 	var problems Problems
 	v.problems = &problems
-	catalog := f.newCatalog("on line", 0)
-	for _, entry := range v.list(agora.MaxWares) {
+	entries := v.list(agora.MaxWares)
+	catalog := f.newCatalog("on line", len(entries))
+	for _, entry := range entries {
 		if line, ok := entry.object(wareKeys...); ok {
 			catalog.add(line)
 		}
@@ -151,11 +152,13 @@ func (f agentFile) readPricing(line object, ware agora.Ware) (agent.Pricing, boo
 	price, priceOK := f.readAmount(line.get("price"), priceVariables)
 	floor, floorOK := f.readAmount(line.get("floor"), floorVariables)
 	pricing := agent.Pricing{Price: price.Amount, Cost: f.agora.readPrice(line.get("cost"))}
-	if !priceOK || !f.tryPricing(line.get("price"), pricing, ware) {
+	if !priceOK || price.fixed == nil && !f.tryPricing(line.get("price"), pricing, ware) {
 		return pricing, false
 	}
 	if floorOK {
-		pricing.Floor = &floor.Amount
+		pricing.Floor = new(floor.Amount)
+	}
+	if floorOK && floor.fixed == nil {
 		f.tryPricing(line.get("floor"), pricing, ware)
 	}
 	if floor.fixed != nil && price.fixed != nil && floor.fixed.Compare(*price.fixed) > 0 {

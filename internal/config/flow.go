@@ -80,7 +80,7 @@ func (f *flowFile) readStates(v value) {
 }
 
 func (f *flowFile) readState(v value) {
-	o := object{v, map[string]member{"name": {value: v}}}
+	o := object{v, []field{{name: "name", label: v.label, value: v.node}}}
 	if v.is(jsonfile.Object) {
 		o, _ = v.objectBeside(foreignStateKeys, stateKeys...)
 	}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -118,13 +119,18 @@ func (l listing) read(name string) value {
 
 // readLimited stops one byte past the limit, which is enough for parsing to refuse it.
 func readLimited(fsys fs.FS, name string, limit int64) ([]byte, error) {
-	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
+	info, err := fs.Stat(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() {
 		return nil, errSpecialFile
 	}
 	file, err := fsys.Open(name)
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, limit+1))
-	return data, errors.Join(err, file.Close())
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, limit+1))
+	return data.Bytes(), errors.Join(err, file.Close())
 }

@@ -14,53 +14,91 @@ type member struct {
 
 // members returns an object's members in order, but only the first with each key.
 func (v value) members() (members []member) {
+	for m := range v.distinctMembers {
+		members = append(members, member{m.Key.Text, v.child("", m.Key), v.child(m.Key.Text, m.Value)})
+	}
+	return members
+}
+
+// distinctMembers yields an object's members in order, and reports those whose key is repeated.
+func (v value) distinctMembers(yield func(jsonfile.Member) bool) {
 	if !v.expect(jsonfile.Object) {
-		return nil
+		return
 	}
 	firstLine := map[string]int{}
 	for _, m := range v.node.Members {
-		name, key := m.Key.Text, v.child("", m.Key)
+		name := m.Key.Text
 		if line, repeated := firstLine[name]; repeated {
-			key.fail("the key %s is repeated: it is first on line %d", quote(name), line)
+			v.child("", m.Key).fail("the key %s is repeated: it is first on line %d", quote(name), line)
 			continue
 		}
 		firstLine[name] = m.Key.Line
-		members = append(members, member{name, key, v.child(name, m.Value)})
+		if !yield(m) {
+			return
+		}
 	}
-	return members
 }
 
 // object is a value whose keys come from a fixed set.
 type object struct {
 	value
-	fields map[string]member
+	// fields are few, so a list is searched faster than a map is made. Each line of a catalog has its own.
+	fields []field
+}
+
+// field is a member of an object, under the known key that it stands for.
+type field struct {
+	// label is the key as messages show it.
+	name, label string
+	// key is nil for a value that was written without one.
+	key, value *jsonfile.Node
 }
 
 // object reports false if the value is no object. The result can be read either way.
 func (v value) object(known ...string) (object, bool) {
-	o := object{v, map[string]member{}}
-	for _, m := range v.members() {
-		if slices.Contains(known, m.name) {
-			o.fields[m.name] = m
-		} else {
-			m.key.fail("unknown key %s%s", quote(m.name), advise(m.name, known))
-			o.guess(m, known)
+	if !v.expect(jsonfile.Object) {
+		return object{value: v}, false
+	}
+	o := object{v, make([]field, 0, min(len(v.node.Members), len(known)))}
+	for m := range v.distinctMembers {
+		name := m.Key.Text
+		if slices.Contains(known, name) {
+			o.set(field{name, name, m.Key, m.Value})
+			continue
+		}
+		v.child("", m.Key).fail("unknown key %s%s", quote(name), advise(name, known))
+		// A misspelt key stands in for the right one, so that this is not also reported as missing.
+		if meant, ok := spell.Nearest(name, known); ok && o.index(meant) < 0 {
+			o.set(field{meant, name, m.Key, m.Value})
 		}
 	}
-	return o, v.is(jsonfile.Object)
+	return o, true
 }
 
-// guess lets a misspelt key stand in for the right one, so that it is not also
-// reported as missing.
-func (o object) guess(m member, known []string) {
-	meant, ok := spell.Nearest(m.name, known)
-	if _, taken := o.fields[meant]; ok && !taken {
-		m.key.misspelt, m.value.misspelt = true, true
-		o.fields[meant] = m
+// index returns the place of a key among the fields, or -1.
+func (o object) index(key string) int {
+	return slices.IndexFunc(o.fields, func(f field) bool { return f.name == key })
+}
+
+// set adds a field, or replaces the one with its name.
+func (o *object) set(f field) {
+	if at := o.index(f.name); at >= 0 {
+		o.fields[at] = f
+	} else {
+		o.fields = append(o.fields, f)
 	}
 }
 
-func (o object) get(key string) value { return o.fields[key].value }
+func (o object) get(key string) value {
+	at := o.index(key)
+	if at < 0 {
+		return value{}
+	}
+	f := o.fields[at]
+	v := o.child(f.label, f.value)
+	v.misspelt = f.key != nil && f.key.Text != key
+	return v
+}
 
 func (o object) has(key string) bool { return o.get(key).given() }
 
@@ -81,6 +119,8 @@ func (o object) present(keys ...string) []string {
 // refuse reports those of the keys that are given.
 func (o object) refuse(why string, keys ...string) {
 	for _, key := range o.present(keys...) {
-		o.fields[key].key.fail("%q is %s", key, why)
+		at := o.get(key)
+		at.node, at.label = o.fields[o.index(key)].key, ""
+		at.fail("%q is %s", key, why)
 	}
 }

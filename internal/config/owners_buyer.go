@@ -35,11 +35,10 @@ func OwnersBuyer(data []byte, name, owner string) ([]byte, error) {
 	if err := checkReach(o); err != nil {
 		return nil, err
 	}
-	given, stated := o.fields["owner"]
-	if !stated {
+	if o.index("owner") < 0 {
 		return withOwner(data, owner)
 	}
-	if written, _ := given.value.composed(); agora.ID(written) != agora.ID(owner) {
+	if written, _ := o.get("owner").composed(); agora.ID(written) != agora.ID(owner) {
 		return nil, agora.Errorf(agora.CodeNotAllowed,
 			`"owner": a buyer of yours stays yours, so write %q or leave the key out`, owner)
 	}

@@ -61,9 +61,6 @@ func (f agentFile) checkFormula(at value, formula agent.Amount, builtin []string
 // tryPricing quotes one lot at the start, so that a formula that is negative or
 // cannot be computed shows now and not in the first trade.
 func (f agentFile) tryPricing(at value, pricing agent.Pricing, ware agora.Ware) bool {
-	if !at.is(jsonfile.String) {
-		return true // a number that has been read as a price is one
-	}
 	start := f.agora.Rules.Start
 	if start.IsZero() {
 		start = time.Now()

@@ -121,7 +121,7 @@ type sheet struct {
 func (s sheet) readLines() {
 	catalog := s.newCatalog("in row", len(s.list.Lines))
 	var problems Problems
-	line := object{value{file: s.shown, problems: &problems}, map[string]member{}}
+	line := object{value: value{file: s.shown, problems: &problems}}
 	for _, row := range s.list.Lines {
 		problems = problems[:0]
 		line.fill(row)
@@ -146,7 +146,7 @@ var numberKeys = []string{"price", "floor", "quantity", "stock", "minOrder", "fr
 
 // fill makes the object a line of a price list, with rows and columns for positions.
 func (o *object) fill(line pricelist.Line) {
-	clear(o.fields)
+	o.fields = o.fields[:0]
 	node := func(kind jsonfile.Kind, column int) *jsonfile.Node {
 		return &jsonfile.Node{Position: jsonfile.Position{Line: line.Row, Column: column}, Kind: kind}
 	}
@@ -158,7 +158,7 @@ func (o *object) fill(line pricelist.Line) {
 		}
 		return n
 	}
-	set := func(key string, n *jsonfile.Node) { o.fields[key] = member{name: key, value: o.child(key, n)} }
+	set := func(key string, n *jsonfile.Node) { o.set(field{name: key, label: key, value: n}) }
 	addTo := func(key string, entry *jsonfile.Node) {
 		if !o.has(key) {
 			set(key, node(jsonfile.List, entry.Column))

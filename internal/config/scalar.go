@@ -113,7 +113,8 @@ var decimalNumber = regexp.MustCompile(`^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$`)
 // parseNumber gives an infinity for a number that is too large for a float.
 func parseNumber(written string) (float64, bool) {
 	number, _ := strconv.ParseFloat(written, 64)
-	return number, decimalNumber.MatchString(written)
+	isDigits := written != "" && strings.Trim(written, "0123456789") == ""
+	return number, isDigits || decimalNumber.MatchString(written)
 }
 
 func (v value) number() (float64, bool) {
@@ -139,7 +140,7 @@ func (v value) whole(least int64) (int64, bool) {
 		return 0, false
 	}
 	switch written := excerpt(strings.TrimSpace(v.node.Text)); {
-	case dottedThousands.MatchString(written):
+	case strings.Contains(written, ".") && dottedThousands.MatchString(written):
 		v.fail("%s is ambiguous: write it without the point", written)
 	case number != math.Trunc(number):
 		v.fail("%s is not a whole number", written)

@@ -18,8 +18,11 @@ func (a *Agora) checkScriptIsOwn(f agentFile) {
 		return
 	}
 	a.checkAgainstFlow(f.get("pricing"), *own)
+	if own.ScriptLocation == nil && own.PromptLocation == nil {
+		return
+	}
 	for _, other := range a.Agents {
-		if other.Pricing != nil && agora.ID(other.Name) != agora.ID(f.definition.Name) && clash(*own, *other.Pricing) {
+		if other.Pricing != nil && clash(*own, *other.Pricing) && agora.ID(other.Name) != agora.ID(f.definition.Name) {
 			f.get("pricing").fail("%s "+sharedLocation, other.Name)
 		}
 	}

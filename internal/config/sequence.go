@@ -58,7 +58,7 @@ func readSelector(v value) (s agent.Selector) {
 // readPricingRule takes a sentence alone as the instruction.
 func (w *Workspace) readPricingRule(f agentFile) *agent.Sequence {
 	v := f.get("pricing")
-	o := object{v, map[string]member{"instruction": {value: v}}}
+	o := object{v, []field{{name: "instruction", label: v.label, value: v.node}}}
 	switch {
 	case !v.given():
 		return nil

@@ -40,9 +40,9 @@ func transitionObject(v value) (object, bool) {
 		v.fail("a positional transition has the first %d to %d of %s", required, len(transitionKeys), positional)
 		return object{}, false
 	}
-	o := object{v, map[string]member{}}
+	o := object{value: v}
 	for i, node := range v.node.Items {
-		o.fields[transitionKeys[i]] = member{value: v.child(transitionKeys[i], node)}
+		o.set(field{name: transitionKeys[i], label: transitionKeys[i], value: node})
 	}
 	return o, true
 }

@@ -96,7 +96,7 @@ func (v value) list(limit int) []value {
 		v.fail("there are %d entries: the limit is %d", len(v.node.Items), limit)
 		return nil
 	}
-	var items []value
+	items := make([]value, 0, len(v.node.Items))
 	for _, node := range v.node.Items {
 		if item := v.child(v.label, node); item.given() {
 			items = append(items, item)

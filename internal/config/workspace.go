@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/configurations"
@@ -43,6 +44,8 @@ type Workspace struct {
 	dir           string // Source on disk, unless Embedded
 	modelOverride string
 	remote        func(agentName, agoraName string) bool
+	// askingRemote lets one goroutine at a time call remote, which is the user's code.
+	askingRemote sync.Mutex
 	// brokenModels names the invalid entries; allModelsBroken is for a file that cannot be read.
 	brokenModels    []string
 	allModelsBroken bool
@@ -119,6 +122,16 @@ func (w *Workspace) readAgoras(top listing) {
 			b.Problems.add(top.path(b.Name), clash, a.Name, agora.ID(a.Name))
 		}
 	}
+}
+
+// makesRemote reports whether an agent is to be remote whatever its file says.
+func (w *Workspace) makesRemote(agentName, agoraName string) bool {
+	if w.remote == nil {
+		return false
+	}
+	w.askingRemote.Lock()
+	defer w.askingRemote.Unlock()
+	return w.remote(agentName, agoraName)
 }
 
 func (w *Workspace) folderOf(name string) fs.FS {

@@ -22,7 +22,10 @@ func decode(data []byte) (string, error) {
 		return "", errorAt(firstPosition, "the file is in UTF-32: save it as UTF-8")
 	}
 	decoded, read, err := transform.Bytes(decoderOf(data), data)
-	text := lineEndings.Replace(strings.TrimLeft(string(decoded), byteOrderMark))
+	text := strings.TrimLeft(string(decoded), byteOrderMark)
+	if strings.Contains(text, "\r") {
+		text = lineEndings.Replace(text)
+	}
 	if err != nil {
 		s := scanner{rest: text, at: firstPosition}
 		s.advance(len(text))

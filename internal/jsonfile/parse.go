@@ -1,5 +1,7 @@
 package jsonfile
 
+import "strings"
+
 // Parse reads a document. Its error is an *Error, about the first thing in the
 // document that is not JSON.
 func Parse(data []byte) (*Node, error) {
@@ -43,13 +45,23 @@ func (p *parser) value() (*Node, error) {
 	case p.sees("["):
 		return p.container(List, "]", p.item)
 	case p.sees(`"`):
-		return p.text()
+		return p.textValue()
 	}
 	node, err := p.literal()
 	if err != nil && len(p.open) == 0 {
 		return nil, p.unexpected(notJSON)
 	}
 	return node, err
+}
+
+// textValue copies the text, so that one which is kept does not keep the whole document in memory.
+func (p *parser) textValue() (*Node, error) {
+	node, err := p.text()
+	if err != nil {
+		return nil, err
+	}
+	node.Text = strings.Clone(node.Text)
+	return node, nil
 }
 
 // skipToToken is for places where the document cannot end.

@@ -34,7 +34,10 @@ func (s *scanner) take(prefix string) bool {
 // skipBlank passes over white space and comments.
 func (s *scanner) skipBlank() error {
 	for {
-		s.advance(len(s.rest) - len(strings.TrimLeft(s.rest, " \t\n")))
+		s.advance(runLength(s.rest, func(r rune) bool { return r != ' ' && r != '\t' && r != '\n' }))
+		if !s.sees("/") {
+			return nil
+		}
 		start := s.at
 		switch {
 		case s.take("//"):
@@ -71,7 +74,12 @@ func (s *scanner) text() (*Node, error) {
 			s.advance(runLength(s.rest, func(r rune) bool { return r == '"' || r == '\\' || r < ' ' }))
 		}
 	}
-	return node, json.Unmarshal([]byte(source[:len(source)-len(s.rest)]), &node.Text)
+	quoted := source[:len(source)-len(s.rest)]
+	if strings.Contains(quoted, `\`) {
+		return node, json.Unmarshal([]byte(quoted), &node.Text)
+	}
+	node.Text = quoted[1 : len(quoted)-1]
+	return node, nil
 }
 
 func (s *scanner) takeEscape() bool {
@@ -88,7 +96,10 @@ func runLength(text string, ends func(rune) bool) int {
 	return len(text)
 }
 
-var number = regexp.MustCompile(`^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?$`)
+// isNumber takes a word without white space. A JSON value that starts as a number does is one.
+func isNumber(word string) bool {
+	return word != "" && strings.Contains("-0123456789", word[:1]) && json.Valid([]byte(word))
+}
 
 // literal reads a number, true, false or null.
 func (s *scanner) literal() (*Node, error) {
@@ -99,7 +110,7 @@ func (s *scanner) literal() (*Node, error) {
 		node.Kind = Null
 	case word == "true" || word == "false":
 		node.Kind = Bool
-	case number.MatchString(word):
+	case isNumber(word):
 		node.Kind = Number
 	default:
 		return nil, s.unexpected(badLiteral(word))

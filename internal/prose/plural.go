@@ -17,10 +17,10 @@ var IrregularPlurals = map[string]string{
 // NameKey returns a key that is equal for names that differ only in case, spacing or plurals.
 // Other names may share it too, so it only finds candidates.
 func NameKey(name string) string {
-	words := strings.Fields(name)
-	for i, word := range words {
+	words := make([]string, 0, 8) // on the stack
+	for word := range strings.FieldsSeq(name) {
 		root := withoutEnding(Lower(word))
-		words[i] = cmp.Or(irregularRoots[root], root)
+		words = append(words, cmp.Or(irregularRoots[root], root))
 	}
 	return strings.Join(words, " ")
 }

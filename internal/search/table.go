@@ -28,8 +28,12 @@ func (t *table) get(key string) []int32 {
 type tableBuilder struct {
 	ids   map[string]int32
 	keys  []string
-	pairs []struct{ key, value int32 }
+	// blocks hold the pairs that were added, and count says how many. One list would be copied each time it grew.
+	blocks [][]pair
+	count  int
 }
+
+type pair struct{ key, value int32 }
 
 func (b *tableBuilder) id(key string) int32 {
 	id, known := b.ids[key]
@@ -45,16 +49,25 @@ func (b *tableBuilder) id(key string) int32 {
 }
 
 func (b *tableBuilder) add(key, value int32) {
-	b.pairs = append(b.pairs, struct{ key, value int32 }{key, value})
+	const smallestBlock, largestBlock = 32, 1 << 14
+	last := len(b.blocks) - 1
+	if last < 0 || len(b.blocks[last]) == cap(b.blocks[last]) {
+		b.blocks = append(b.blocks, make([]pair, 0, min(max(b.count, smallestBlock), largestBlock)))
+		last++
+	}
+	b.blocks[last] = append(b.blocks[last], pair{key, value})
+	b.count++
 }
 
 // build sorts the pairs by counting.
 func (b *tableBuilder) build() table {
-	t := table{keys: slices.Clone(b.keys), starts: make([]int32, len(b.keys)+1), values: make([]int32, len(b.pairs))}
+	t := table{keys: slices.Clone(b.keys), starts: make([]int32, len(b.keys)+1), values: make([]int32, b.count)}
 	slices.Sort(t.keys)
 	next := make([]int32, len(b.keys)) // by id: first the length of the list, then where to write
-	for _, pair := range b.pairs {
-		next[pair.key]++
+	for _, block := range b.blocks {
+		for _, pair := range block {
+			next[pair.key]++
+		}
 	}
 	// The keys are copied into one string, so that they keep no whole text alive.
 	packed := strings.Join(t.keys, "")
@@ -64,9 +77,11 @@ func (b *tableBuilder) build() table {
 		next[id] = t.starts[i]
 		t.keys[i], packed = packed[:len(key)], packed[len(key):]
 	}
-	for _, pair := range b.pairs {
-		t.values[next[pair.key]] = pair.value
-		next[pair.key]++
+	for _, block := range b.blocks {
+		for _, pair := range block {
+			t.values[next[pair.key]] = pair.value
+			next[pair.key]++
+		}
 	}
 	return t
 }

@@ -11,18 +11,27 @@ import (
 // Words returns the lower-case words of a text, without accents. In a script
 // without spaces, a word ends only at punctuation, a digit or another script.
 func Words(text string) []string {
+	text = prose.Fold(text)
+	if strings.ContainsFunc(text, prose.IsUnspaced) {
+		text = spaceScripts(text)
+	}
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
+	})
+}
+
+// spaceScripts puts a space wherever a script without spaces begins or ends.
+func spaceScripts(text string) string {
 	var spaced strings.Builder
 	wasUnspaced := false
-	for _, r := range prose.Fold(text) {
+	for _, r := range text {
 		if unspaced := prose.IsUnspaced(r); unspaced != wasUnspaced && !unicode.IsMark(r) {
 			spaced.WriteByte(' ')
 			wasUnspaced = unspaced
 		}
 		spaced.WriteRune(r)
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r)
-	})
+	return spaced.String()
 }
 
 // stem gives a word and its plural the same term. Other words may share it

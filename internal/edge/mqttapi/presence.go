@@ -14,8 +14,8 @@ const (
 	redeliveryWindow = 30 * time.Second
 	// maxPresences bounds the senders that a link remembers meanwhile.
 	maxPresences = 1 << 16
-	// agentsAtOnce is the largest page of agents.
-	agentsAtOnce = 1000
+	// writesAtOnce bounds the goroutines of MarkAllOffline.
+	writesAtOnce = 1000
 )
 
 // MarkAllOffline takes every agent that is online for offline. It is for a server whose embedded broker
@@ -35,24 +35,17 @@ func MarkAllOffline(ctx context.Context, e *executor.Executor) error {
 }
 
 func markAgoraOffline(ctx context.Context, e *executor.Executor, agoraID string) error {
-	page := executor.Page{Limit: agentsAtOnce}
-	for {
-		agents, err := e.Agents(ctx, agoraID, page)
-		if err != nil {
-			return err
-		}
-		// Writes that wait together are committed together.
-		var writes errgroup.Group
-		for _, a := range agents.Items {
-			if a.Online != nil && *a.Online {
-				writes.Go(func() error { return e.SetPresence(ctx, a.ID, agoraID, false) })
-			}
-		}
-		if err := writes.Wait(); err != nil || agents.Next == nil {
-			return err
-		}
-		page.After = *agents.Next
+	online, err := e.OnlineAgents(ctx, agoraID)
+	if err != nil {
+		return err
 	}
+	// Writes that wait together are committed together.
+	var writes errgroup.Group
+	writes.SetLimit(writesAtOnce)
+	for _, id := range online {
+		writes.Go(func() error { return e.SetPresence(ctx, id, agoraID, false) })
+	}
+	return writes.Wait()
 }
 
 // overtaken reports whether a presence is the repeat of one that is older than the last. The embedded

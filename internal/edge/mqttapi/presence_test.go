@@ -33,7 +33,7 @@ func BenchmarkMarkAllOffline(b *testing.B) {
 func bringOnline(t testing.TB, e *executor.Executor, sellers int) {
 	t.Helper()
 	var writes errgroup.Group
-	writes.SetLimit(agentsAtOnce)
+	writes.SetLimit(writesAtOnce)
 	for n := range sellers {
 		id := fmt.Sprint("seller", n)
 		writes.Go(func() error { return e.Receive(t.Context(), id, "heraklion", []byte(register)) })
@@ -46,7 +46,7 @@ func bringOnline(t testing.TB, e *executor.Executor, sellers int) {
 
 func TestAllAreMarkedOfflineBeyondOnePage(t *testing.T) {
 	r := newMarket(t, nil)
-	bringOnline(t, r.executor, agentsAtOnce+1)
+	bringOnline(t, r.executor, writesAtOnce+1)
 	r.must(MarkAllOffline(t.Context(), r.executor))
 	for _, id := range []string{"seller0", "seller999"} {
 		a, err := r.executor.Agent(t.Context(), id, "heraklion")

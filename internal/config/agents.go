@@ -1,0 +1,87 @@
+package config
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/jsonfile"
+)
+
+// maxReaders is how many agents are read at once. Each may need hundreds of megabytes for its price list.
+const maxReaders = 4
+
+// readAgents reads an agora's folder of agents. Reading an agent does not change its agora, so several are read
+// side by side, each with its own list of problems. Those are joined in the order of the files.
+func (w *Workspace) readAgents(a *Agora, parent listing) []agentFile {
+	dir, _ := parent.find(agentsDir)
+	if dir == "" {
+		return nil
+	}
+	fsys, release := holdOpen(a.Folder)
+	defer release()
+	folder := list(fsys, dir, parent.path(dir), &a.Problems)
+	files := agentFileNames(folder)
+	agents, problems := make([]agentFile, len(files)), make([]Problems, len(files))
+	readers := min(runtime.GOMAXPROCS(0), maxReaders)
+	next := make(chan int, len(files))
+	for i := range files {
+		next <- i
+	}
+	close(next)
+	var reading sync.WaitGroup
+	for range readers {
+		reading.Go(func() {
+			for i := range next {
+				agents[i], problems[i] = w.readAgentFile(a, folder, files[i])
+			}
+		})
+	}
+	reading.Wait()
+	for i := range agents {
+		a.Problems = append(a.Problems, problems[i]...)
+		agents[i].problems = &a.Problems
+	}
+	return agents
+}
+
+func (w *Workspace) readAgentFile(a *Agora, folder listing, file string) (agentFile, Problems) {
+	var problems Problems
+	folder.problems = &problems
+	// macOS hands out decomposed file names.
+	name := norm.NFC.String(stem(file))
+	a.checkAgentName(name, folder.path(file), &problems)
+	read := w.readAgent(a, name, folder.read(file))
+	// The file is kept until all are read, for the checks that compare them. None of those looks at the
+	// catalog as it was written, which is many times as large as what was made of it.
+	if catalog := read.get("catalog"); catalog.is(jsonfile.List) {
+		catalog.node.Items = nil
+	}
+	return read, problems
+}
+
+// agentFileNames returns the agents' files in the order of their ids.
+func agentFileNames(folder listing) (files []string) {
+	firstWithID, ids := map[string]string{}, map[string]string{}
+	for _, name := range folder.names {
+		id := agora.ID(stem(name))
+		ids[name] = id
+		switch first, taken := firstWithID[id]; {
+		case isJSON(name) && taken:
+			folder.problems.add(folder.path(name), "%s has the same id, %q: remove or rename one of them", first, id)
+			files = append(files, name)
+		case isJSON(name):
+			firstWithID[id] = name
+			files = append(files, name)
+		case isOtherFormat(name):
+			folder.problems.add(folder.path(name),
+				"this file is ignored: an agent's file must be JSON, with a name that ends in %s", extension)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return cmp.Compare(ids[a], ids[b]) })
+	return files
+}
