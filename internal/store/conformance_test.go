@@ -52,9 +52,12 @@ func answersAreKeptInOrder(t *testing.T, place Place) {
 	s, texts := openAt(t, place), []string{"[]", "ελιές 🫒]", "a\x00'\\"}
 	commit(t, s, func(b *Books) {
 		b.Inbox.Add("nikos", "q", "digest", s.Now())
-		for _, text := range texts {
-			b.Inbox.AddAnswer("nikos", "q", agora.Message{Text: text})
-			b.Inbox.AddAnswer("nikos", "unknown", agora.Message{Text: text})
+		for _, text := range texts[:2] {
+			b.Outbox.Answer("nikos", agora.Message{ReplyTo: "q", Text: text})
+		}
+		for _, text := range texts[2:] {
+			b.Outbox.Answer("nikos", agora.Message{ReplyTo: "unknown", Text: text})
+			b.Outbox.Answer("nikos", agora.Message{ReplyTo: "q", Text: text})
 		}
 	})
 	look(t, s, func(b *Books) {

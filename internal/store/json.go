@@ -42,16 +42,21 @@ func (c jsonColumn) Scan(column any) error {
 
 // Encode returns a value as JSON.
 func (tx *Tx) Encode(value any) string {
-	buffer, release := borrowBuffer()
-	defer release()
-	tx.fail(json.NewEncoder(buffer).Encode(value))
-	return string(bytes.TrimSuffix(buffer.Bytes(), []byte("\n")))
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.buffer.Reset()
+	tx.fail(e.Encode(value))
+	return string(bytes.TrimSuffix(e.buffer.Bytes(), []byte("\n")))
 }
 
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func borrowBuffer() (buffer *bytes.Buffer, release func()) {
-	buffer = buffers.Get().(*bytes.Buffer)
-	buffer.Reset()
-	return buffer, func() { buffers.Put(buffer) }
+// encoder writes to its own buffer, which cannot fail, so it stays usable after an error.
+type encoder struct {
+	*json.Encoder
+	buffer bytes.Buffer
 }
+
+var encoders = sync.Pool{New: func() any {
+	e := new(encoder)
+	e.Encoder = json.NewEncoder(&e.buffer)
+	return e
+}}

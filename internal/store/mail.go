@@ -86,9 +86,8 @@ func (tx *Tx) writeReceived() {
 	}
 }
 
-// AddAnswer keeps an answer to an agent's message, for when that is repeated.
-func (t Inbox) AddAnswer(agent, id string, answer agora.Message) {
-	body := t.Encode(&answer)
+// addAnswer keeps the JSON of an answer to an agent's message, for when that is repeated.
+func (t Inbox) addAnswer(agent, id, body string) {
 	if row := t.deferred.received; row != nil && row.agora == t.agora && row.agent == agent && row.id == id {
 		answered := *row
 		if answered.answers != "" {

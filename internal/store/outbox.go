@@ -21,20 +21,29 @@ type Outbox struct{ table }
 const lastPublished = `(SELECT published FROM agoras WHERE id = $1)`
 
 // Add puts a message in an agent's mailbox.
-func (t Outbox) Add(to string, m agora.Message) { t.add(to, m, false) }
+func (t Outbox) Add(to string, m agora.Message) { t.add(to, m.Action, t.Encode(&m), false) }
+
+// Answer is like Add, and also keeps the message in the inbox, as an answer to the one that its ReplyTo names.
+func (t Outbox) Answer(to string, m agora.Message) {
+	body := t.Encode(&m)
+	if m.ReplyTo != "" {
+		t.books.Inbox.addAnswer(to, m.ReplyTo, body)
+	}
+	t.add(to, m.Action, body, false)
+}
 
 // Resend has a message published again. Its mailbox shows it only once.
-func (t Outbox) Resend(to string, m agora.Message) { t.add(to, m, true) }
+func (t Outbox) Resend(to string, m agora.Message) { t.add(to, m.Action, t.Encode(&m), true) }
 
-func (t Outbox) add(to string, m agora.Message, resent bool) {
+func (t Outbox) add(to string, action agora.Action, body string, resent bool) {
 	t.books.LastOutgoing++
 	// A receipt begins to age only once it is published.
 	var ageing time.Time
-	if m.Action != agora.ActionReceipt {
+	if action != agora.ActionReceipt {
 		ageing = t.store.Now()
 	}
 	t.Exec(`INSERT INTO outbox (agora, seq, agent, body, at, resent) VALUES ($1, $2, $3, $4, $5, $6)`,
-		t.agora, t.books.LastOutgoing, to, t.Encode(m), Micros(ageing), resent)
+		t.agora, t.books.LastOutgoing, to, body, Micros(ageing), resent)
 }
 
 // Park keeps the message that was last posted until its agent returns.

@@ -105,9 +105,19 @@ func (w *writer) commit(first *write) (batch []*write) {
 		w.memo.forget()
 	}
 	began := time.Now()
-	for next := first; next != nil; next = w.next(len(batch), began, control.err) {
-		batch = append(batch, next)
-		next.tx = Tx{store: w.store, session: control.session, depth: 1, writer: w, deferred: control.deferred}
+	// The first write needs no savepoint, which would copy each page that it changes. If it fails, the batch ends.
+	batch = []*write{first.join(&control)}
+	if !control.Failed() {
+		first.err = first.attempt()
+	}
+	if first.err != nil {
+		control.Exec("ROLLBACK")
+		release()
+		w.memo.forget()
+		return batch
+	}
+	for next := w.next(1, began, control.err); next != nil; next = w.next(len(batch), began, control.err) {
+		batch = append(batch, next.join(&control))
 		next.err = control.Savepoint(next.attempt)
 		// SQLite's rollback of a whole transaction shows here only as a missing savepoint.
 		if control.err != nil && errors.Is(next.err, ErrFailed) {
@@ -149,6 +159,12 @@ func (w *writer) next(taken int, began time.Time, failure error) *write {
 		return nil
 	}
 	return w.queue.pop()
+}
+
+// join gives a write its part of a batch's transaction.
+func (request *write) join(batch *Tx) *write {
+	request.tx = Tx{store: batch.store, session: batch.session, depth: 1, writer: batch.writer, deferred: batch.deferred}
+	return request
 }
 
 // attempt keeps a bug in one write from taking down the others.

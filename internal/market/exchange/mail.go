@@ -164,10 +164,9 @@ func (t Mail) receiveNew(in Incoming) (replies []agora.Message, err error) {
 
 // answer posts a reply to the message with an agent's own id, and keeps it for a repeat.
 func (t Mail) answer(agentID, ownID string, m agora.Message) {
-	if m.ReplyTo = ownID; ownID != "" {
-		t.books.Inbox.AddAnswer(agentID, ownID, m)
-	}
-	t.post(agentID, m)
+	m.ReplyTo = ownID
+	t.books.Outbox.Answer(agentID, m)
+	t.notePosted(agentID, m)
 }
 
 func acknowledge(format string, args ...any) *agora.Message {
@@ -241,11 +240,15 @@ func (m *Market) actionsOf(role action.Role) []agora.Action {
 	return action.Names[agora.Action](m.Actions, role)
 }
 
-// post puts a message in an agent's mailbox. A broker keeps it for an absent agent only if
-// that has a persistent session, so a receipt or an ORDER is also parked until its next sign of life.
+// post puts a message in an agent's mailbox.
 func (t Mail) post(to string, m agora.Message) {
-	id := agora.ID(to)
-	t.books.Outbox.Add(id, m)
+	t.books.Outbox.Add(agora.ID(to), m)
+	t.notePosted(agora.ID(to), m)
+}
+
+// notePosted follows each message into a mailbox. A broker keeps it for an absent agent only if that has
+// a persistent session, so a receipt or an ORDER is also parked until its next sign of life.
+func (t Mail) notePosted(id string, m agora.Message) {
 	t.Posted = append(t.Posted, id)
 	if m.Action != agora.ActionReceipt && m.Action != agora.ActionOrder {
 		return

@@ -88,9 +88,13 @@ var speaksOfLimit = regexp.MustCompile(`(?i)\b(?:at most|up to|no more than|max|
 
 // withoutMaxPrices keeps a model from giving a goal's maximum price away in a topic. A bid is its own to name.
 func (r *request) withoutMaxPrices(topic string) string {
+	goals := r.buyer.Mandate.Goals
+	if !hasMaxPrice(goals, func(agora.Money) bool { return true }) {
+		return topic
+	}
 	return r.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
 		tells := m.Marked && r.Message.Action != agora.ActionNegotiate || followsLimit(topic[:m.Start])
-		return tells && hasMaxPrice(r.buyer.Mandate.Goals, m.Amount)
+		return tells && hasMaxPrice(goals, m.Amount.Equal)
 	})
 }
 
@@ -100,10 +104,10 @@ func followsLimit(before string) bool {
 	return speaksOfLimit.MatchString(before[max(len(before)-reach-1, 0):])
 }
 
-func hasMaxPrice(goals []agora.Goal, amount agora.Money) bool {
+func hasMaxPrice(goals []agora.Goal, fits func(agora.Money) bool) bool {
 	return slices.ContainsFunc(goals, func(goal agora.Goal) bool {
-		own := goal.MaxPrice != nil && goal.MaxPrice.Equal(amount)
-		return own || hasMaxPrice(goal.AnyOf, amount) || hasMaxPrice(goal.AllOf, amount)
+		own := goal.MaxPrice != nil && fits(*goal.MaxPrice)
+		return own || hasMaxPrice(goal.AnyOf, fits) || hasMaxPrice(goal.AllOf, fits)
 	})
 }
 

@@ -40,7 +40,7 @@ func observe(c *engine.Conversation) observation { return observation{headlineOf
 
 // differsFrom looks at what a step can change without making an entry.
 func (o observation) differsFrom(c *engine.Conversation) bool {
-	was, is := []any{o.was.Position, o.was.Mandate, o.was.Values}, []any{c.Position, c.Mandate, c.Values}
+	was, is := []any{&o.was.Position, &o.was.Mandate, o.was.Values}, []any{&c.Position, &c.Mandate, c.Values}
 	if reflect.DeepEqual(was, is) {
 		return false
 	}

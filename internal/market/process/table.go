@@ -42,6 +42,10 @@ func (r Row) State() (State, error) {
 // Save stores a process's state, with its timers.
 func (t Table) Save(state State) {
 	h := state.Header()
+	body := t.books.Encode(state)
+	if h.Kind == KindAuction && t.saveBody(h, body) {
+		return
+	}
 	seller, status := orderColumns(state)
 	t.books.Exec(`INSERT INTO processes
 		(agora, kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller, order_status)
@@ -50,8 +54,16 @@ func (t Table) Save(state State) {
 		SET open = excluded.open, wake_at = excluded.wake_at, due_at = excluded.due_at, body = excluded.body,
 			order_status = excluded.order_status`,
 		t.agora, string(h.Kind), h.ID, h.Number, h.Agent, h.Mission, h.Open, store.Micros(h.Wake), store.Micros(h.Due),
-		t.books.Encode(state), seller, status)
+		body, seller, status)
 	t.indexApproval(state)
+}
+
+// saveBody stores an open process whose timers are as they were, as after most quotes, and reports whether that is so.
+// It spares the table's many indexes.
+func (t Table) saveBody(h Header, body string) bool {
+	return h.Open && t.books.Exec(`UPDATE processes SET body = $4 WHERE agora = $1 AND `+ofKind+` AND id = $3
+		AND open AND wake_at IS NOT DISTINCT FROM $5 AND due_at IS NOT DISTINCT FROM $6`,
+		t.agora, string(h.Kind), h.ID, body, store.Micros(h.Wake), store.Micros(h.Due))
 }
 
 // Abandon ends a process that cannot be read. Its body stays as it was found.
