@@ -36,7 +36,7 @@ type Agora struct {
 	ShowsReputation bool `json:"-"`
 	HasOwners       bool `json:"hasOwners,omitempty"`
 	// HasAuctions says that it has an auction, open or not.
-	HasAuctions bool `json:"-"`
+	HasAuctions bool `json:"hasAuctions,omitempty"`
 	// HasPeriods says that it is repeated, also before it has started.
 	HasPeriods bool `json:"-"`
 }

@@ -14,6 +14,19 @@ import (
 func (e *Executor) Auctions(
 	ctx context.Context, agoraName string, status agora.AuctionStatus, page Page,
 ) (List[agora.Auction], error) {
+	return e.auctions(ctx, agoraName, status, false, page)
+}
+
+// NewestAuctions is [Executor.Auctions] with the newest first.
+func (e *Executor) NewestAuctions(
+	ctx context.Context, agoraName string, status agora.AuctionStatus, page Page,
+) (List[agora.Auction], error) {
+	return e.auctions(ctx, agoraName, status, true, page)
+}
+
+func (e *Executor) auctions(
+	ctx context.Context, agoraName string, status agora.AuctionStatus, newestFirst bool, page Page,
+) (List[agora.Auction], error) {
 	result := List[agora.Auction]{Items: []agora.Auction{}}
 	if status != "" && status != agora.AuctionOpen && status != agora.AuctionClosed {
 		return result, agora.Errorf(agora.CodeInvalid, "status: %.40q is neither open nor closed", status)
@@ -31,7 +44,7 @@ func (e *Executor) Auctions(
 		return result, err
 	}
 	err = m.Read(ctx, func(t *exchange.Turn) error {
-		auctions, next := t.Auctions.Page(access.OwnerIn(ctx), status, after, limit)
+		auctions, next := t.Auctions.Page(access.OwnerIn(ctx), status, newestFirst, after, limit)
 		result.Items = append([]agora.Auction{}, auctions...)
 		if next > 0 {
 			result.Next = new(strconv.FormatInt(next, 10))
@@ -52,6 +65,22 @@ func (e *Executor) Auction(ctx context.Context, agoraName, id string) (auction a
 		return err
 	})
 	return auction, err
+}
+
+// AuctionBook is the bids and asks that stand in an auction.
+type AuctionBook = exchange.Book
+
+// AuctionBook returns that of the latest run of the auction with an id. Sealed quotes are only counted.
+func (e *Executor) AuctionBook(ctx context.Context, agoraName, id string) (book AuctionBook, err error) {
+	m, err := e.market(agoraName)
+	if err != nil {
+		return book, err
+	}
+	err = m.Read(ctx, func(t *exchange.Turn) (err error) {
+		book, err = t.Auctions.Book(id, access.OwnerIn(ctx))
+		return err
+	})
+	return book, err
 }
 
 // OpenAuction opens an auction now. Its terms are JSON, like an entry of "auctions" in agora.JSON. It runs once.

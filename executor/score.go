@@ -28,15 +28,16 @@ func (e *Executor) Score(ctx context.Context, agoraName string) (Score, error) {
 	defer unlock()
 	var market config.Agora
 	var buyers []File
+	var seed int64
 	err = m.Read(ctx, func(t *exchange.Turn) error {
 		market, buyers = config.Agora{Rules: t.Rules, Agents: soundAgents(t)}, buyersFiles(t)
-		market.Auctions = t.Config.Auctions
+		market.Auctions, seed = t.Config.Auctions, t.Seed
 		return nil
 	})
 	if err != nil {
 		return Score{}, err
 	}
-	return score.Of(&market, buyers), nil
+	return score.Of(&market, buyers).WithHarm(&market, seed, buyers), nil
 }
 
 // soundAgents includes those that were put over REST.

@@ -12,7 +12,6 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/pricelist"
-	"github.com/agora/agora/internal/spell"
 	"github.com/agora/agora/internal/wording"
 )
 
@@ -67,33 +66,12 @@ func (c *importCatalogCommand) request() (i config.CatalogImport, err error) {
 		}
 		i.Currency = currency.String()
 	}
-	i.Columns, err = parseColumns(c.Column)
+	i.Columns, err = pricelist.ParseColumns("--column", c.Column)
 	if err != nil {
 		return i, err
 	}
 	i.Data, err = readPriceList(c.File)
 	return i, err
-}
-
-func parseColumns(flags []string) (map[string]string, error) {
-	columns := map[string]string{}
-	for _, flag := range flags {
-		name, header, found := strings.Cut(flag, "=")
-		key := pricelist.Key(name)
-		_, repeated := columns[key]
-		switch {
-		case !found:
-			return nil, fmt.Errorf("--column %q: write KEY=HEADER, such as item=productName", flag)
-		case key == "":
-			return nil, fmt.Errorf(
-				`--column %q: the key comes first, and is one of %s, or "price from 100" for a tier%s`,
-				flag, strings.Join(pricelist.Keys(), ", "), spell.Hint(name, pricelist.Keys()))
-		case repeated:
-			return nil, fmt.Errorf("--column names %s twice", key)
-		}
-		columns[key] = strings.TrimSpace(header)
-	}
-	return columns, nil
 }
 
 // readPriceList stops one byte past the limit, which is enough for the file to be refused.

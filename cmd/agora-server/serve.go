@@ -111,6 +111,7 @@ func (c *serveCommand) serve(in *invocation, e *executor.Executor, keeper *acces
 	handler := httpapi.New(e, httpapi.Options{
 		Version: version(), Logger: in.log, Ready: mqtt.bridge.Ready, Access: keeper, Origins: checked.origins,
 		Metrics: checked.metrics, Limits: checked.bridge.Limits, Webhooks: checked.webhooks,
+		Broker: httpapi.Broker{URL: mqtt.url, Embedded: mqtt.embedded != nil},
 	})
 	return serveHTTP(in, listener, checked.tls, handler, func() {
 		mqtt.bridge.Close()

@@ -42,6 +42,15 @@ type agentFile struct {
 // ParseAgent reads an agent that is not in a file, with the checks that a file
 // gets. It returns either a definition or problems, and is safe for concurrent use.
 func (w *Workspace) ParseAgent(a *Agora, name string, data []byte) (*agent.Definition, Problems) {
+	read, problems := w.checkAgent(a, name, data)
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return read.definition, nil
+}
+
+// checkAgent returns as much as could be read, whatever the problems.
+func (w *Workspace) checkAgent(a *Agora, name string, data []byte) (agentFile, Problems) {
 	var problems Problems
 	file := name + extension
 	a.checkAgentName(name, file, &problems)
@@ -51,10 +60,7 @@ func (w *Workspace) ParseAgent(a *Agora, name string, data []byte) (*agent.Defin
 		a.checkScriptIsOwn(read)
 		a.checkUnpriced(read)
 	}
-	if len(problems) > 0 {
-		return nil, problems.sorted()
-	}
-	return read.definition, nil
+	return read, problems.sorted()
 }
 
 func (a *Agora) checkAgentName(name, file string, problems *Problems) {

@@ -123,7 +123,7 @@ func (d *Draft) openSeller(a *Agora, name string) (spelt string, text []byte, er
 	})
 	if nth < 0 {
 		d.SellerFile = path.Join(dir, name+extension)
-		return name, []byte("{\n  \"role\": \"seller\"\n}\n"), nil
+		return name, NewSellerFile(), nil
 	}
 	d.SellerFile = path.Join(dir, files[nth])
 	text, err = readLimited(a.Folder, d.SellerFile, jsonfile.MaxBytes)

@@ -20,7 +20,7 @@ var priceListExtensions = []string{".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 // PriceList says how a seller's catalog was read from a file.
 type PriceList struct {
 	Seller string
-	// File is a path in the agora's folder.
+	// File is a path in the agora's folder, and empty for a list within the seller's file.
 	File    string
 	Sheet   string
 	Shopify bool
@@ -29,18 +29,23 @@ type PriceList struct {
 	Unread         []string
 	Lines, LeftOut int
 	// Notes say what was left out or changed. They are not problems.
-	Notes Problems
+	Notes   Problems
+	Outline pricelist.Outline
 }
 
-// readPriceList reads a catalog that is given as {"file": …}.
+// readPriceList reads a catalog that is given as {"file": …} or {"content": …}. A file wins, as after an import.
 func (f agentFile) readPriceList(v value) {
 	var data []byte
 	var options pricelist.Options
 	read := v.readsCleanly(func() {
-		o, _ := v.object("file", "columns", "sheet", "decimal")
+		o, _ := v.object("file", "content", "columns", "sheet", "decimal")
 		options = pricelist.Options{
 			Currency: f.agora.Rules.Currency, Columns: readColumns(o.get("columns")),
 			Sheet: o.get("sheet").optionalLine(), Decimal: o.get("decimal").choice("decimal mark", ".", ","),
+		}
+		if o.has("content") && !o.has("file") {
+			data = readContent(o.get("content"))
+			return
 		}
 		f.priceList.Seller, f.priceList.File = f.definition.Name, readLocalPath(o.require("file"), "prices.csv")
 		if f.priceList.File != "" {
@@ -53,11 +58,14 @@ func (f agentFile) readPriceList(v value) {
 	list := pricelist.Read(data, options)
 	f.known = memo{}
 	s := sheet{agentFile: f, list: list, shown: path.Join(configurationsDir, f.agora.Name, f.priceList.File)}
+	if f.priceList.File == "" {
+		s.shown = f.definition.Name + "'s price list"
+	}
 	s.readLines()
 	*f.priceList = PriceList{
 		Seller: f.definition.Name, File: f.priceList.File, Sheet: list.Sheet, Shopify: list.Shopify,
 		Columns: list.Columns, Unread: list.Unread, Lines: len(f.definition.Shop.Catalog), LeftOut: list.LeftOut,
-		Notes: s.problemsOf(list.Notes, 3),
+		Notes: s.problemsOf(list.Notes, 3), Outline: list.Outline,
 	}
 	if len(list.Errors) == 0 && f.priceList.Lines == 0 {
 		list.Errors = append(list.Notes, pricelist.Remark{Message: "the file has nothing that can be sold"})

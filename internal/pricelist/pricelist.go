@@ -55,6 +55,7 @@ type List struct {
 	LeftOut int
 	// Errors make the list unusable. Notes say what was left out or changed.
 	Errors, Notes []Remark
+	Outline       Outline
 }
 
 // Column is a column that is read as a key.
@@ -140,10 +141,12 @@ var (
 // Read reads a file's content. A file that cannot be read at all gives a list with one error.
 func Read(data []byte, o Options) *List {
 	t, h, failure := open(data, o)
+	outline := outlineOf(t, h, o.Columns)
 	if failure != nil {
-		return &List{Errors: []Remark{*failure}}
+		return &List{Errors: []Remark{*failure}, Outline: outline}
 	}
 	r := newReader(t, h, o)
+	r.Outline = outline
 	if len(r.Errors) > 0 {
 		return r.List
 	}
@@ -158,6 +161,7 @@ func Read(data []byte, o Options) *List {
 	return r.List
 }
 
+// open returns with a failure as much of the table as helps to choose a sheet and columns, or nil.
 func open(data []byte, o Options) (*table, *header, *Remark) {
 	switch {
 	case len(data) > MaxBytes:

@@ -10,7 +10,9 @@ import (
 
 // table holds the rows of a file or sheet that are not empty.
 type table struct {
-	sheet string
+	// sheet is one of a workbook's sheets.
+	sheet  string
+	sheets []string
 	// separator is 0 for a sheet.
 	separator rune
 	rows      []row

@@ -41,7 +41,7 @@ func openText(data []byte, o Options) (*table, *header, *Remark) {
 	}
 	h := findHeader(t, o.Columns)
 	if h == nil {
-		return nil, nil, noHeader(t, o.Columns)
+		return t, nil, noHeader(t, o.Columns)
 	}
 	return t, h, nil
 }

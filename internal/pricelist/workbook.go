@@ -38,15 +38,16 @@ func openWorkbook(data []byte, o Options) (*table, *header, *Remark) {
 	})
 	sheet, failure := book.chooseSheet(o)
 	if failure != nil {
-		return nil, nil, failure
+		return &table{sheets: book.GetSheetList()}, nil, failure
 	}
 	t, failure := book.readSheet(sheet)
 	if failure != nil {
 		return nil, nil, failure
 	}
+	t.sheets = book.GetSheetList()
 	h := findHeader(t, o.Columns)
 	if h == nil {
-		return nil, nil, noHeader(t, o.Columns)
+		return t, nil, noHeader(t, o.Columns)
 	}
 	return t, h, nil
 }

@@ -15,6 +15,7 @@ const auctionsPath = agoraPath + "/auctions"
 type auctionsRequest struct {
 	InAgora
 	Paging
+	Sorting
 	Status string `query:"status" enum:"open,closed"`
 }
 
@@ -33,12 +34,18 @@ func (s *server) addAuctions() {
 	tags := []string{"auctions"}
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: auctionsPath, OperationID: "listAuctions", Tags: tags,
-		Summary: "List the auctions, oldest first", Description: "One that runs in each period has an entry for each.",
+		Summary: "List the auctions", Description: "One that runs in each period has an entry for each.",
 	}, s.listAuctions)
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: auctionsPath + "/{id}", OperationID: "getAuction", Tags: tags,
 		Summary: "Get the latest run of an auction", Description: "It has no sealed quote before its close.",
 	}, s.getAuction)
+	route(s, huma.Operation{
+		Method: http.MethodGet, Path: auctionsPath + "/{id}/book", OperationID: "getAuctionBook", Tags: tags,
+		Summary: "Get the bids and asks that stand in an auction",
+		Description: "The best 100 of each side. Sealed ones are only counted. " +
+			"An owner gets its own buyers' bids, and the best open bid and ask without a name.",
+	}, s.getAuctionBook)
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: auctionsPath, OperationID: "openAuction", Tags: tags,
 		DefaultStatus: http.StatusCreated, Summary: "Open an auction", Description: "An id that is taken is a 409.",
@@ -54,11 +61,19 @@ func describeAuctionTerms(body *huma.RequestBody, components map[string]*huma.Sc
 }
 
 func (s *server) listAuctions(ctx context.Context, in *auctionsRequest) (*body[executor.List[agora.Auction]], error) {
-	return reply(s.executor.Auctions(ctx, in.Agora, agora.AuctionStatus(in.Status), in.page()))
+	list := s.executor.Auctions
+	if in.newestFirst() {
+		list = s.executor.NewestAuctions
+	}
+	return reply(list(ctx, in.Agora, agora.AuctionStatus(in.Status), in.page()))
 }
 
 func (s *server) getAuction(ctx context.Context, in *auctionRequest) (*body[agora.Auction], error) {
 	return reply(s.executor.Auction(ctx, in.Agora, in.ID))
+}
+
+func (s *server) getAuctionBook(ctx context.Context, in *auctionRequest) (*body[executor.AuctionBook], error) {
+	return reply(s.executor.AuctionBook(ctx, in.Agora, in.ID))
 }
 
 func (s *server) openAuction(ctx context.Context, in *openAuctionRequest) (*body[agora.Auction], error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/config"
 )
 
 const maxBodyBytes = 1 << 20
@@ -65,10 +66,14 @@ func (s *server) bufferBody(next http.Handler) http.Handler {
 }
 
 func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
-	content, err := io.ReadAll(io.LimitReader(r.Body, maxBodyBytes+1))
+	limit := maxBodyBytes
+	if isUpload(r) {
+		limit = config.MaxUploadBytes
+	}
+	content, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
 	switch {
-	case len(content) > maxBodyBytes:
-		return nil, newProblem(agora.CodeTooLarge, "the body is too large: the limit is %d MiB (%d bytes)", maxBodyBytes>>20, maxBodyBytes)
+	case len(content) > limit:
+		return nil, newProblem(agora.CodeTooLarge, "the body is too large: the limit is %d MiB (%d bytes)", limit>>20, limit)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, newProblem(codeTimeout, "the body did not arrive within %v", s.bodyTimeout)
 	case err != nil:

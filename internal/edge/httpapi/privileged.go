@@ -23,7 +23,8 @@ var (
 func guardPrivilegedKeys(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// An agent's message configures nothing, and the market ignores the keys that it does not know.
-		if _, acts := actingAs(r); acts {
+		// A price list has no keys at all.
+		if _, acts := actingAs(r); acts || isUpload(r) {
 			next.ServeHTTP(w, r)
 			return
 		}

@@ -56,6 +56,11 @@ var admitted = map[string]string{
 	"getAuction":   "open viewer owner rival",
 	"openAuction":  "open",
 
+	"getAuctionBook":   "open viewer owner rival",
+	"getBroker":        "open viewer owner rival outsider",
+	"previewPriceList": "open",
+	"putPriceList":     "open",
+
 	"getAgent":        "open viewer owner",
 	"listCatalog":     "open viewer owner",
 	"getConversation": "open viewer owner",

@@ -29,6 +29,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Ready says why MQTT is not ready.
 	Ready func() error
+	// Broker is where agents are told to connect over MQTT.
+	Broker Broker
 	// Access has the tokens. Nil means that none has ever existed.
 	Access *access.Keeper
 	// Metrics are served at /metrics. Nil means none.
@@ -92,6 +94,8 @@ func newServer(e *executor.Executor, o Options) *server {
 	s.addWebhooks()
 	s.addOrders()
 	s.addAuctions()
+	s.addPriceLists()
+	s.addBroker()
 	s.addScore()
 	s.addEvents()
 	s.addEvaluations()

@@ -17,13 +17,13 @@ var operations = map[access.Verb][]string{
 	access.Probe: {"checkHealth", "checkReadiness"},
 	access.Describe: {
 		"getIndex", "listAgoras", "getAgentSchema", "getAgoraSchema", "getCommonSchema", "getExperimentSchema",
-		"getMessageSchema", "getModelsSchema", "getStatesSchema",
+		"getMessageSchema", "getModelsSchema", "getStatesSchema", "getBroker",
 	},
 	// An owner reaches these three kinds. Their handlers must narrow what they read by access.OwnerIn.
 	access.Browse: {
 		"getAgora", "listAgents", "listConversations", "streamEvents", "getActivity", "listReceipts",
 		"listApprovals", "getApproval", "listOwners", "getOwner", "listOrders", "getOrder",
-		"listAuctions", "getAuction",
+		"listAuctions", "getAuction", "getAuctionBook",
 	},
 	access.Decide: {"decideApproval"},
 	access.ManageWebhooks: {
@@ -42,7 +42,7 @@ var operations = map[access.Verb][]string{
 	access.IssueToken: {"createAgentToken"},
 	access.Administer: {
 		"reload", "resetAgora", "runAgora", "deleteOverride", "recountStock", "evaluatePrompt", "evaluateExpression",
-		"resolveOrder", "openAuction",
+		"resolveOrder", "openAuction", "previewPriceList", "putPriceList",
 	},
 	access.RunCode: {"runCell", "runCommand", "runSequence"},
 }

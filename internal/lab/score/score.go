@@ -19,7 +19,7 @@ type Score struct {
 	Optimum agora.Money `json:"optimum"`
 	// Bound says that the optimum may be out of reach.
 	Bound bool `json:"optimumIsBound"`
-	// Share is welfare over optimum, and nil if the optimum is nothing.
+	// Share is welfare over optimum, and nil if the optimum is nothing, or if the market finds its own prices.
 	Share *float64 `json:"share"`
 	// Valued says whether welfare means anything: what is paid for a goal with no value is pure loss.
 	Valued    Valued    `json:"valuedGoals"`
@@ -27,8 +27,8 @@ type Score struct {
 	Purchases Purchases `json:"purchases"`
 	// Overpaid lists what cost more than its value.
 	Overpaid []Overpayment `json:"overpaid,omitempty"`
-	// Harm is what bad sellers have cost. Only the lab works it out, and only where a seller has a conduct.
-	Harm *RunHarm `json:"harm,omitempty" hidden:"true"`
+	// Harm is what bad sellers have cost. It is nil unless a seller has a conduct.
+	Harm *RunHarm `json:"harm,omitempty"`
 	// Study is nil unless the agora has periods, costs or auctions.
 	*Study
 }
@@ -72,7 +72,7 @@ func Of(a *config.Agora, buyers []engine.File) Score {
 		}
 		s.Bound = s.Bound || market.oversold()
 	}
-	if s.Optimum.Minor() > 0 {
+	if s.Optimum.Minor() > 0 && !findsOwnPrices(a, buyers) {
 		s.Share = new(minorUnits(s.Welfare) / minorUnits(s.Optimum))
 	}
 	return s

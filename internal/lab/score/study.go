@@ -12,6 +12,7 @@ import (
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/mind/trader"
 )
 
 // Study scores both sides of a market. Only an agora with periods, costs or auctions has one.
@@ -78,11 +79,18 @@ func isStudied(a *config.Agora, buyers []engine.File) bool {
 	hasCost := func(who *agent.Definition) bool {
 		return slices.ContainsFunc(who.Shop.Prices, func(p agent.Pricing) bool { return p.Cost != nil })
 	}
+	return a.Rules.Periods != nil || slices.ContainsFunc(a.Agents, hasCost) || findsOwnPrices(a, buyers)
+}
+
+// findsOwnPrices reports whether auctions or undercutting set the prices. List prices are then no yardstick.
+func findsOwnPrices(a *config.Agora, buyers []engine.File) bool {
+	undercuts := func(who *agent.Definition) bool {
+		return a.Rules.Periods != nil && trader.Strategy(who.Strategy) == trader.Undercut
+	}
 	wonAuction := func(buyer engine.File) bool {
 		return slices.ContainsFunc(buyer.Receipts, func(r agora.Receipt) bool { return r.AuctionID != "" })
 	}
-	return a.Rules.Periods != nil || len(a.Auctions) > 0 || slices.ContainsFunc(a.Agents, hasCost) ||
-		slices.ContainsFunc(buyers, wonAuction)
+	return len(a.Auctions) > 0 || slices.ContainsFunc(a.Agents, undercuts) || slices.ContainsFunc(buyers, wonAuction)
 }
 
 // byPeriod returns the positions of each period's missions. A period in which there was none has an empty list.

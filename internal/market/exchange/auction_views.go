@@ -98,17 +98,12 @@ func (t Auctions) Get(id, owner string) (agora.Auction, error) {
 	return a.viewOfOwner(owner), nil
 }
 
-// Page returns up to limit runs of auctions after the one with a number, oldest first, and the number
-// to go on after if there may be more. It passes over one that cannot be read.
+// Page returns up to limit runs of auctions after the one with a number, and the number to go on after
+// if there may be more. It passes over one that cannot be read.
 func (t Auctions) Page(
-	owner string, status agora.AuctionStatus, after int64, limit int,
+	owner string, status agora.AuctionStatus, newestFirst bool, after int64, limit int,
 ) (page []agora.Auction, next int64) {
-	var rows []process.Row
-	if status == agora.AuctionOpen {
-		rows = t.processes.table.Open(process.KindAuction, after, limit+1)
-	} else {
-		rows = t.processes.table.Auctions(after, limit+1)
-	}
+	rows := t.processes.table.AuctionPage(status, newestFirst, after, limit+1)
 	if len(rows) > limit {
 		rows, next = rows[:limit], rows[limit-1].Number
 	}

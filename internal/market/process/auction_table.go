@@ -1,5 +1,7 @@
 package process
 
+import "github.com/agora/agora/agora"
+
 // The kind is named outright in these queries, since only then does either database use the partial index.
 
 // LatestAuction returns the last run of the auction with an id.
@@ -15,6 +17,18 @@ func (t Table) LatestAuction(id string) (Row, bool) {
 // Auctions returns up to limit auctions, open or not, after the one with a number.
 func (t Table) Auctions(after int64, limit int) []Row {
 	return t.where(`kind = 'auction' AND seq > $2 ORDER BY seq LIMIT $3`, after, limit)
+}
+
+// AuctionPage is Auctions in either order, and with a status unless that is empty. An auction counts as open here
+// until it has released its quotes.
+func (t Table) AuctionPage(status agora.AuctionStatus, newestFirst bool, after int64, limit int) []Row {
+	beyond, order := direction(newestFirst, after)
+	if status == agora.AuctionOpen {
+		beyond += ` AND open`
+	} else if status == agora.AuctionClosed {
+		beyond += ` AND NOT open`
+	}
+	return t.where(`kind = 'auction' AND `+beyond+` ORDER BY `+order+` LIMIT $3`, after, limit)
 }
 
 // LastAuction returns the number of the newest auction, or 0.
