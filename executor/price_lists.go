@@ -1,6 +1,7 @@
 package executor
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -113,23 +114,13 @@ func sellerBeforeUpload(t *exchange.Turn, name string) (p PriceListPreview, file
 		return p, nil, agora.Errorf(agora.CodeWrongRole, "%s is remote, and registers its own catalog", member.Name)
 	}
 	p.Seller, p.Replaces = member.Name, new(len(member.Shop.Catalog))
-	file = t.Roster.PutFile(id)
-	if file != nil {
-		return p, file, nil
-	}
-	file, err = t.Config.SellerFile(member.Name)
-	if err != nil {
-		return p, nil, agora.Errorf(agora.CodeBadConfig, "the file of %s can no longer be read: %v", member.Name, err)
-	}
-	return p, file, nil
+	_, file, err = fileOf(t, member.Name)
+	return p, file, err
 }
 
 func (p *PriceListPreview) fill(draft *config.UploadDraft, rules agora.Rules) {
 	seller := draft.Definition
-	p.Currency = rules.Currency.String()
-	if seller.Shop.Currency != "" {
-		p.Currency = seller.Shop.Currency
-	}
+	p.Currency = cmp.Or(seller.Shop.Currency, rules.Currency.String())
 	p.Sheet, p.Sheets, p.Shopify = draft.Sheet, draft.Outline.Sheets, draft.Shopify
 	p.Columns, p.NeedsColumns = draft.Outline.Headings, draft.Outline.NeedsColumns
 	p.Lines, p.LeftOut, p.Notes, p.Errors = draft.Lines, draft.LeftOut, draft.Remarks, draft.Errors

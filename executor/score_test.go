@@ -13,7 +13,8 @@ func scoreAfterRunning(t *testing.T, agoraName string) executor.Score {
 		t.Fatal(err)
 	}
 	defer e.Close()
-	if _, err := e.RunAll(t.Context(), agoraName); err != nil {
+	_, err = e.RunAll(t.Context(), agoraName)
+	if err != nil {
 		t.Fatal(err)
 	}
 	score, err := e.Score(t.Context(), agoraName)

@@ -33,12 +33,6 @@ type UploadDraft struct {
 	Errors, Remarks []string
 }
 
-// SellerFile returns the text of a seller's file as it is now, or that of a new seller if it has none.
-func (a *Agora) SellerFile(name string) ([]byte, error) {
-	_, text, err := (&Draft{Agora: a.Name}).openSeller(a, name)
-	return text, err
-}
-
 // NewSellerFile returns the text of a seller that has yet to get a catalog.
 func NewSellerFile() []byte { return []byte("{\n  \"role\": \"seller\"\n}\n") }
 

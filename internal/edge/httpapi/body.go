@@ -73,7 +73,8 @@ func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *prob
 	content, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
 	switch {
 	case len(content) > limit:
-		return nil, newProblem(agora.CodeTooLarge, "the body is too large: the limit is %d MiB (%d bytes)", limit>>20, limit)
+		return nil, newProblem(agora.CodeTooLarge, "the body is too large: the limit is %d MiB (%d bytes)",
+			limit>>20, limit)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, newProblem(codeTimeout, "the body did not arrive within %v", s.bodyTimeout)
 	case err != nil:

@@ -14,8 +14,8 @@ const needsKeyword = "x-example-needs"
 type example struct {
 	agora string
 	agent exampleAgent
-	// body is JSON.
-	body string
+	// body is JSON, and upload a body that is not.
+	body, upload string
 	// needs completes "It needs …".
 	needs string
 }
@@ -28,6 +28,7 @@ var (
 	exampleSeller = exampleAgent{"seller", "Moe"}
 	// The examples that add, change or remove an agent leave those of the agora alone.
 	exampleNew    = exampleAgent{"new", "Zoe"}
+	exampleGrocer = exampleAgent{"new", "Grocer"}
 	exampleRemote = exampleAgent{"remote", "nikos"}
 )
 
@@ -40,6 +41,8 @@ const (
 	needsSandbox  = "an admin's token, and a system that has the sandbox"
 	needsWebhook  = "a webhook of this name in agora.JSON"
 )
+
+const examplePriceList = "item,price,stock\nfeta,4.50,20\n"
 
 // examples are by operation id.
 var examples = map[string]example{
@@ -55,6 +58,9 @@ var examples = map[string]example{
 	"listCatalog":       {agent: exampleSeller},
 	"getSellerActivity": {agent: exampleSeller},
 	"recountStock":      {agent: exampleSeller},
+
+	"previewPriceList": {agent: exampleGrocer, upload: examplePriceList},
+	"putPriceList":     {agent: exampleGrocer, upload: examplePriceList},
 
 	"sendMessage": {
 		agent: exampleRemote, body: `{"id": "1", "action": "REGISTER", "catalog": [{"item": "feta", "stock": 7}]}`,
@@ -80,6 +86,7 @@ var examples = map[string]example{
 	"getOrder":       {agora: "wharf", needs: "a purchase under escrow"},
 	"resolveOrder":   {agora: "wharf", body: `{"refund": "1.00"}`, needs: "an order that is disputed"},
 	"getAuction":     {agora: "vendue", needs: "an auction with this id"},
+	"getAuctionBook": {agora: "vendue", needs: "an auction with this id"},
 	"openAuction": {
 		body:  `{"id": "olives", "kind": "first-price", "seller": "Moe", "item": "black olives", "quantity": 4}`,
 		needs: "this seller, with the item in its catalog",
@@ -120,6 +127,9 @@ func describeExample(op *huma.Operation) {
 		op.RequestBody.Content[jsonType] = &huma.MediaType{
 			Schema: op.RequestBody.Content[jsonType].Schema, Example: json.RawMessage(call.body),
 		}
+	}
+	if call.upload != "" {
+		op.RequestBody.Content[uploadType].Example = call.upload
 	}
 	if call.needs != "" {
 		op.Extensions = map[string]any{needsKeyword: call.needs}

@@ -39,6 +39,7 @@ func TestTheExampleOfEveryOperationWorks(t *testing.T) {
 	})
 	var operations []*huma.Operation
 	s := start(t, setup{
+		options:  Options{Broker: Broker{URL: "tcp://127.0.0.1:1883"}},
 		executor: executor.Options{Models: map[string]llm.Config{"local": {Provider: "openai", Model: "m", BaseURL: model.URL}}},
 		adjust:   func(api *server, _ *httptest.Server) { operations = operationsOf(api) },
 	})
@@ -66,6 +67,9 @@ func TestTheExampleOfEveryOperationWorks(t *testing.T) {
 			must(t, theContract().validate(content, "paths", op.Path, method, "requestBody", "content", jsonType, "schema"))
 		}
 		equal(t, op.OperationID+" lacks an example in its path", strings.Contains(path, "{"), false)
+		if op.RequestBody != nil && op.RequestBody.Content[uploadType] != nil {
+			content, _ = op.RequestBody.Content[uploadType].Example.(string)
+		}
 		if slices.Contains(running, op.OperationID) {
 			continue
 		}

@@ -10,6 +10,8 @@ import (
 	"github.com/agora/agora/executor"
 )
 
+const uploadType = "application/octet-stream"
+
 var uploadPath = regexp.MustCompile(`^/v1/agoras/[^/]+/agents/[^/]+/catalog(/preview)?$`)
 
 // isUpload reports whether a request's body is a price list, and not JSON.

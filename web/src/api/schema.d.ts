@@ -240,8 +240,32 @@ export interface paths {
         };
         /** List a seller's whole catalog, with the stock that is left */
         get: operations["listCatalog"];
-        put?: never;
+        /**
+         * Make a price list a seller's catalog
+         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 2 MiB. The seller keeps its other keys, is kept in the database, and overrides its file.
+         */
+        put: operations["putPriceList"];
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/agents/{agent}/catalog/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what would be read from a price list
+         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 2 MiB. Nothing is stored. A list that cannot be saved has errors in the answer.
+         */
+        post: operations["previewPriceList"];
         delete?: never;
         options?: never;
         head?: never;
@@ -502,7 +526,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the auctions, oldest first
+         * List the auctions
          * @description One that runs in each period has an entry for each.
          */
         get: operations["listAuctions"];
@@ -530,6 +554,26 @@ export interface paths {
          * @description It has no sealed quote before its close.
          */
         get: operations["getAuction"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/agoras/{agora}/auctions/{id}/book": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the bids and asks that stand in an auction
+         * @description The best 100 of each side. Sealed ones are only counted. An owner gets its own buyers' bids, and the best open bid and ask without a name.
+         */
+        get: operations["getAuctionBook"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1013,6 +1057,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/broker": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say where agents connect over MQTT
+         * @description A server without MQTT answers 404.
+         */
+        get: operations["getBroker"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/common.schema.json": {
         parameters: {
             query?: never;
@@ -1444,16 +1508,18 @@ export interface components {
             columns?: {
                 [key: string]: string | null;
             } | null;
+            /** @description In place of a file, its bytes in base64. An upload is kept this way. */
+            content?: string;
             /**
              * @description The decimal mark, if the file's numbers do not show it.
              * @enum {unknown}
              */
             decimal?: "." | "," | null;
             /** @description A CSV, TSV or XLSX file in the agora's folder. */
-            file: string;
+            file?: string;
             /** @description The sheet to read, if a workbook has several price lists. */
             sheet?: string | null;
-        };
+        } | unknown | unknown;
         /** @description A line of a catalog that has a price. */
         AgentFilePriced: {
             price: unknown;
@@ -1560,6 +1626,7 @@ export interface components {
             directory?: string;
             fault?: string;
             flow?: components["schemas"]["FlowSpec"];
+            hasAuctions?: boolean;
             hasOrders?: boolean;
             hasOwners?: boolean;
             id: string;
@@ -1729,6 +1796,28 @@ export interface components {
             seller?: components["schemas"]["AgentFileName"];
             /** @description The item's variant. */
             variant?: components["schemas"]["AgentFileOptionalLabel"];
+        };
+        Book: {
+            /** Format: int64 */
+            askCount?: number;
+            asks: components["schemas"]["AuctionQuote"][];
+            /** Format: int64 */
+            bidCount?: number;
+            bids: components["schemas"]["AuctionQuote"][];
+        };
+        BrokerAddress: {
+            /** @description The broker is the server's own, and takes its tokens as passwords. */
+            embedded: boolean;
+            /** @description Left out if the broker listens on every address of this server. */
+            host?: string;
+            /** @description The address is of use only on the server's own machine. */
+            loopback: boolean;
+            /** @description That of a WebSocket. */
+            path?: string;
+            /** Format: int64 */
+            port: number;
+            tls: boolean;
+            webSocket: boolean;
         };
         BuyerSettings: {
             approval?: string;
@@ -2087,6 +2176,12 @@ export interface components {
             value?: string;
             variant?: string;
         };
+        Heading: {
+            example?: string;
+            guess?: string;
+            header: string;
+            key?: string;
+        };
         Health: {
             /** @enum {string} */
             status: "ok";
@@ -2278,6 +2373,21 @@ export interface components {
             value?: string;
             variant?: string;
         };
+        MissionHarm: {
+            buyer: string;
+            /** Format: int64 */
+            diverted: number;
+            /** Format: int64 */
+            divertedDearer: number;
+            /** Format: int64 */
+            goalsMet: number;
+            /** @example 19.50 */
+            moneyLost: string;
+            /** Format: int64 */
+            notMade: number;
+            /** Format: int64 */
+            period?: number;
+        };
         Move: {
             /** Format: date-time */
             at: string;
@@ -2447,6 +2557,26 @@ export interface components {
             seller: string;
             /** @example 19.50 */
             total: string;
+        };
+        PriceListPreview: {
+            columns?: components["schemas"]["Heading"][];
+            currency: string;
+            errors?: string[];
+            hasFile?: boolean;
+            keys: string[];
+            /** Format: int64 */
+            leftOut: number;
+            /** Format: int64 */
+            lines: number;
+            needsColumns?: boolean;
+            notes?: string[];
+            /** Format: int64 */
+            replaces?: number;
+            seller: string;
+            sheet?: string;
+            sheets?: string[];
+            shopify?: boolean;
+            wares?: components["schemas"]["PricedWare"][];
         };
         PricePer: {
             /** @example 19.50 */
@@ -2630,6 +2760,17 @@ export interface components {
             /** Format: int64 */
             stock: number;
         };
+        RunHarm: {
+            /** Format: int64 */
+            diverted: number;
+            /** Format: int64 */
+            divertedDearer: number;
+            missions: components["schemas"]["MissionHarm"][];
+            /** @example 19.50 */
+            moneyLost: string;
+            /** Format: int64 */
+            notMade: number;
+        };
         Sale: {
             approvalId?: string;
             approvedBy?: string;
@@ -2673,6 +2814,7 @@ export interface components {
             competitivePrice?: string;
             /** Format: double */
             efficiency?: number | null;
+            harm?: components["schemas"]["RunHarm"];
             /** @example 19.50 */
             maxSurplus?: string;
             maxSurplusIsBound?: boolean;
@@ -3639,6 +3781,124 @@ export interface operations {
             };
         };
     };
+    putPriceList: {
+        parameters: {
+            query?: {
+                /** @description KEY=HEADER reads a column as a key. KEY= leaves a key unread. */
+                column?: string[] | null;
+                /** @description The sheet, if a workbook has several price lists. */
+                sheet?: string;
+                /** @description The decimal mark, a point or a comma, if the numbers do not show it. */
+                decimal?: string;
+                /** @description The currency of the prices. Left out, the seller's stays. */
+                currency?: string;
+            };
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example item,price,stock
+                 *     feta,4.50,20
+                 */
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Replaced */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description Added */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agent"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    previewPriceList: {
+        parameters: {
+            query?: {
+                /** @description KEY=HEADER reads a column as a key. KEY= leaves a key unread. */
+                column?: string[] | null;
+                /** @description The sheet, if a workbook has several price lists. */
+                sheet?: string;
+                /** @description The decimal mark, a point or a comma, if the numbers do not show it. */
+                decimal?: string;
+                /** @description The currency of the prices. Left out, the seller's stays. */
+                currency?: string;
+            };
+            header?: {
+                /** @description Makes the request safe to repeat: the same request under the same key gets the first answer again. */
+                "Idempotency-Key"?: string;
+            };
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The agent's name or id. */
+                agent: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example item,price,stock
+                 *     feta,4.50,20
+                 */
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PriceListPreview"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
+                    "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     runCell: {
         parameters: {
             query?: never;
@@ -4300,6 +4560,8 @@ export interface operations {
                 limit?: number;
                 /** @description The next of the page before. */
                 cursor?: string;
+                /** @description Which come first. */
+                sort?: "oldest" | "newest";
                 status?: "open" | "closed";
             };
             header?: never;
@@ -4404,6 +4666,40 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Auction"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getAuctionBook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The agora's name or id. */
+                agora: string;
+                /** @description The auction's id. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Book"];
                 };
             };
             /** @description A refusal or a server error */
@@ -5520,6 +5816,35 @@ export interface operations {
                 headers: {
                     /** @description Marks the repeat of an earlier answer under the same Idempotency-Key. */
                     "Idempotent-Replayed"?: "true";
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getBroker: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BrokerAddress"];
+                };
+            };
+            /** @description A refusal or a server error */
+            default: {
+                headers: {
                     [name: string]: unknown;
                 };
                 content: {

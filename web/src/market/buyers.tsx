@@ -2,6 +2,7 @@ import { Pause, Play, Users } from "lucide-preact";
 import type { VNode } from "preact";
 import { commands } from "../api/commands";
 import type { Agent, Summary } from "../api/types";
+import { ConnectLink } from "../connect/connect";
 import { agentLink, param, setParams } from "../state/route";
 import type { Snapshot } from "../state/snapshot";
 import { Avatar, Card, Empty } from "../ui/basics";
@@ -37,8 +38,14 @@ export function Buyers({ agora, buyers }: { agora: string; buyers: Buyer[] }): V
   const [sought, wanted] = [param("buyer"), param("status")];
   const found = buyers.filter(({ name, standing }) => matches(name, sought) && (!wanted || standing === wanted));
   const { shown, pager } = pageOf(found, pageSize, "buyers");
+  const tools = (
+    <>
+      {(buyers.length > pageSize || sought || wanted) && <Filters />}
+      <ConnectLink agora={agora} />
+    </>
+  );
   return (
-    <Card title="Buyers" tools={(buyers.length > pageSize || sought || wanted) && <Filters />}>
+    <Card title="Buyers" tools={tools}>
       {shown.length ? (
         <table class="buyers">
           <thead>

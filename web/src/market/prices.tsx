@@ -4,7 +4,8 @@ import type { Price } from "../api/types";
 import { param, setParams } from "../state/route";
 import { Card, Empty } from "../ui/basics";
 import { wareName } from "../ui/format";
-import { needsLogScale, Plot, type Point } from "./plot";
+import { Plot, type Point } from "./plot";
+import { needsLogScale } from "./plot-parts";
 
 const colours = 6;
 const mostPoints = 240;

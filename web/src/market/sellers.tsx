@@ -2,6 +2,7 @@ import { Store } from "lucide-preact";
 import type { VNode } from "preact";
 import type { Agent } from "../api/types";
 import { SellerRecord } from "../orders/reputation";
+import { UploadLink } from "../price-list/upload";
 import { touchesAgents } from "../state/market";
 import { useResource } from "../state/resource";
 import { agentLink, param } from "../state/route";
@@ -26,9 +27,14 @@ export function Sellers({ view }: { view: Snapshot }): VNode {
   // Until the first answer to a search, all stay where they are.
   const { shown, pager } = pageOf((sought ? search.value : undefined) ?? sellers, pageSize, "sellers");
   const hidesSome = sellers.length > pageSize || sellers.some((seller) => seller.moreWares);
-  const field = <Search label="Find a seller or an item" name="seller" pageName="sellers" />;
+  const tools = (
+    <>
+      {(hidesSome || param("seller")) && <Search label="Find a seller or an item" name="seller" pageName="sellers" />}
+      <UploadLink agora={agora} />
+    </>
+  );
   return (
-    <Card title="Sellers" tools={(hidesSome || param("seller")) && field}>
+    <Card title="Sellers" tools={tools}>
       {search.fault ? (
         <Pending fault={search.fault} />
       ) : shown.length ? (

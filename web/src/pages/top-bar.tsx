@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { denial, reachable } from "../api/client";
 import { DisputeCount } from "../orders/disputes";
 import { usesOwners } from "../owners/spending";
+import { offersScore } from "../score/use-score";
 import type { Market } from "../state/market";
 import { link, segments } from "../state/route";
 import { mayAdminister, session, signOut } from "../state/session";
@@ -67,13 +68,18 @@ function Tabs({ market }: { market?: Market }): VNode {
         <>
           <a
             href={link("agoras", agora)}
-            aria-current={current(market && !["approvals", "orders", "owners"].includes(page ?? ""))}
+            aria-current={current(market && !["approvals", "auctions", "orders", "owners", "score"].includes(page ?? ""))}
           >
             Market
           </a>
           <a href={link("agoras", agora, "approvals")} aria-current={current(market && page === "approvals")}>
             Approvals {waiting > 0 && <span class="count">{waiting}</span>}
           </a>
+          {described?.hasAuctions && (
+            <a href={link("agoras", agora, "auctions")} aria-current={current(market && page === "auctions")}>
+              Auctions
+            </a>
+          )}
           {described?.hasOrders && (
             <a href={link("agoras", agora, "orders")} aria-current={current(market && page === "orders")}>
               Orders {market && mayAdminister.value && <DisputeCount agora={described.id} />}
@@ -82,6 +88,11 @@ function Tabs({ market }: { market?: Market }): VNode {
           {usesOwners(described, market?.view.value) && (
             <a href={link("agoras", agora, "owners")} aria-current={current(market && page === "owners")}>
               {session.value?.owner ? "Spending" : "Owners"}
+            </a>
+          )}
+          {offersScore(market?.view.value) && (
+            <a href={link("agoras", agora, "score")} aria-current={current(page === "score")}>
+              Score
             </a>
           )}
         </>

@@ -22,7 +22,7 @@ export interface Schema {
   oneOf?: Schema[];
 }
 
-export type Content = Record<string, { schema?: Schema; example?: object }>;
+export type Content = Record<string, { schema?: Schema; example?: object | string }>;
 
 export interface Parameter {
   name: string;

@@ -1,11 +1,10 @@
-import { Check, Copy } from "lucide-preact";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
 import { allOf, api, baseUrl } from "../api/client";
 import type { Agent } from "../api/types";
 import { useResource } from "../state/resource";
 import { session } from "../state/session";
 import { keyOf } from "../state/snapshot";
+import { Snippet, shellWord } from "../ui/snippet";
 import type { Operation } from "./document";
 
 export const authorization = "Authorization: Bearer $TOKEN";
@@ -55,15 +54,17 @@ function standIn({ kind, value }: Named, agents: Agent[] = []): string {
 function curlOf(operation: Operation, url: string): string {
   const { method, operationId, requestBody, responses, security, "x-example-needs": needs = "" } = operation;
   const body = requestBody?.content["application/json"]?.example;
+  const file = requestBody?.content["application/octet-stream"]?.example;
   const streams = responses["200"]?.content?.["text/event-stream"];
   // Even a server that needs no token for other routes may need one for this.
   const withToken = security && (session.value?.role || needs.includes("token"));
   const lines = [
-    ["curl", streams && "-N", method !== "GET" && `-X ${method}`, quoted(url)].filter(Boolean).join(" "),
+    ["curl", streams && "-N", method !== "GET" && `-X ${method}`, shellWord(url)].filter(Boolean).join(" "),
     withToken && `-H "${authorization}"`,
     body && "-H 'Content-Type: application/json'",
     operationId === "speakMCP" && "-H 'Accept: application/json, text/event-stream'",
-    body && `-d ${quoted(JSON.stringify(withKnownModel(body)))}`,
+    typeof body === "object" && `-d ${shellWord(JSON.stringify(withKnownModel(body)))}`,
+    typeof file === "string" && `--data-binary ${shellWord(file)}`,
   ];
   return lines.filter(Boolean).join(" \\\n  ");
 }
@@ -71,36 +72,4 @@ function curlOf(operation: Operation, url: string): string {
 function withKnownModel(body: object): object {
   const models = session.value?.models.filter((name) => name !== "builtin") ?? [];
   return "model" in body && models[0] && !models.includes(String(body.model)) ? { ...body, model: models[0] } : body;
-}
-
-/** Makes a text one word to a POSIX shell. */
-function quoted(text: string): string {
-  return /^[\w%./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}
-
-export function Snippet({ text, busy }: { text: string; busy?: boolean }): VNode {
-  const [source, [copied, setCopied]] = [useRef<HTMLPreElement>(null), useState<string>()];
-  const copy = async (): Promise<void> => {
-    try {
-      await navigator.clipboard.writeText(text);
-      setCopied(text);
-    } catch {
-      // A page that is not served by TLS or from this machine has no clipboard.
-      if (source.current) getSelection()?.selectAllChildren(source.current);
-    }
-  };
-  return (
-    <div class="example-call" aria-busy={busy}>
-      <pre ref={source}>{text}</pre>
-      <button
-        type="button"
-        class="button quiet square"
-        aria-label={copied === text ? "Copied" : "Copy"}
-        title="Copy"
-        onClick={copy}
-      >
-        {copied === text ? <Check /> : <Copy />}
-      </button>
-    </div>
-  );
 }

@@ -5,9 +5,10 @@ import { useResource } from "../state/resource";
 import { session } from "../state/session";
 import { Badge, Card, Pending, type Tone } from "../ui/basics";
 import { useTitle } from "../ui/hooks";
+import { Snippet } from "../ui/snippet";
 import { complaint } from "../ui/toast";
 import { type ApiDocument, type Content, loadDocument, nameOf, type Operation } from "./document";
-import { authorization, Example, Snippet } from "./example";
+import { authorization, Example } from "./example";
 import { Definition, type Field, Fields, fieldsOf, Prose, TypeName } from "./fields";
 import { Topic } from "./topic";
 

@@ -66,6 +66,8 @@ export function apply(snapshot: Snapshot, event: AgoraEvent): void {
   const { summary, approval } = event;
   snapshot.lastEvent = event.id;
   if (snapshot.agora.clock) snapshot.agora.clock.now = event.now;
+  if (event.auction) snapshot.agora.hasAuctions = true;
+  if (event.period) snapshot.agora.period = event.period;
   const key = keyOf(summary?.agent ?? event.agent ?? "");
   if (summary) snapshot.summaries.set(key, summary);
   if (event.type === "cleared" || event.type === "damaged") snapshot.summaries.delete(key);

@@ -41,6 +41,12 @@ export class Formats {
     return this.withDigits(Math.min(Math.max(digits, 2), 6)).format(value);
   }
 
+  /** Writes a mean or a price for one unit, which the server gives with up to six decimals. */
+  unitPrice(amount: string): string {
+    const value = Number(amount);
+    return value === 0 || value >= 0.1 ? this.withDigits().format(value) : this.price(value);
+  }
+
   day(at: string | number): string {
     return this.days.format(new Date(at));
   }
