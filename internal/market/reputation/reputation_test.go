@@ -112,7 +112,7 @@ func fromEachOf(customers int, o agora.Order) (voices []Heard) {
 	return voices
 }
 
-// These are the worked examples in docs/guides/reputation.md.
+// These are the worked examples in docs/reference/reputation.md.
 func TestScores(t *testing.T) {
 	tiny := from("ann", 1000, good(1))
 	for _, c := range []struct {
