@@ -71,6 +71,7 @@ func (p tab) signInWith(token string) {
 // set gives a select or a date field a value, which typing would do differently in each locale.
 func (p tab) set(selector, value string) {
 	p.t.Helper()
-	p.until(`(e => e && (e.value = %[2]s, ["input", "change"].every(type => e.dispatchEvent(new Event(type, {bubbles: true})))))(
-		document.querySelector(%[1]s))`, selector, value)
+	p.until(`document.querySelector(%s)`, selector)
+	evaluate[bool](p, `(e => (e.value = %[2]s, ["input", "change"].every(type =>
+		e.dispatchEvent(new Event(type, {bubbles: true})))))(document.querySelector(%[1]s))`, selector, value)
 }
