@@ -18,7 +18,7 @@ const maxReportedOffers = 1000
 // OfferReport says what has become of the offers of one mission.
 type OfferReport struct {
 	Goals []engine.GoalStatus `json:"goals"`
-	// Offers are in the order in which they were made. Those that came by no message, such as a won auction's, are last.
+	// Offers are oldest first. Those that came by no message, such as a won auction's, are last.
 	Offers []ReportedOffer `json:"offers"`
 	// Omitted counts the offers that are left out for their age.
 	Omitted int `json:"omitted,omitempty"`

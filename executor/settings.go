@@ -84,14 +84,17 @@ func fileOf(t *exchange.Turn, agentName string) (name string, file []byte, err e
 	case member != nil && member.Source == roster.FromRegister:
 		return "", nil, agora.Errorf(agora.CodeWrongRole, "%s is not a buyer", member.Name)
 	case own == nil:
-		return "", nil, agora.Errorf(agora.CodeUnknownAgent, "there is no buyer %q on the agora %s", agentName, t.Config.Name)
+		return "", nil, agora.Errorf(agora.CodeUnknownAgent,
+			"there is no buyer %q on the agora %s", agentName, t.Config.Name)
 	}
 	file, err = t.Config.AgentFile(own.Name)
 	return own.Name, file, err
 }
 
 // CheckSettings reads changes as SaveSettings would, and looks up their goals in the directory. It stores nothing.
-func (e *Executor) CheckSettings(ctx context.Context, agoraName string, changes SettingsChanges) (SettingsCheck, error) {
+func (e *Executor) CheckSettings(
+	ctx context.Context, agoraName string, changes SettingsChanges,
+) (SettingsCheck, error) {
 	check := SettingsCheck{Problems: []config.FieldProblem{}, Advice: []GoalAdvice{}}
 	m, err := e.market(agoraName)
 	if err != nil {
@@ -163,8 +166,8 @@ func checkNameIsFree(t *exchange.Turn, name string) error {
 	}
 	// The new buyer would go on with that mission, under its goals and its budget.
 	if c := t.Conversations.Stored(id); c != nil {
-		return agora.Errorf(agora.CodeNameTaken, "name: a removed agent named %s has left a conversation: clear that first",
-			c.Agent)
+		return agora.Errorf(agora.CodeNameTaken,
+			"name: a removed agent named %s has left a conversation: clear that first", c.Agent)
 	}
 	return nil
 }

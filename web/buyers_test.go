@@ -19,13 +19,14 @@ const newBuyer = heraklion + "/new-buyer"
 // holds waits until the fields that fit the selector have these values.
 func (p tab) holds(selector string, values ...string) {
 	p.t.Helper()
-	p.until(`[...document.querySelectorAll(%s)].map(e => e.value).join("|") === %s`, selector, strings.Join(values, "|"))
+	p.until(`[...document.querySelectorAll(%s)].map(e => e.value).join("|") === %s`,
+		selector, strings.Join(values, "|"))
 }
 
 func (p tab) pickDay(selector, day string) {
 	p.t.Helper()
-	p.until(`(e => e && (e.value = %[2]s, e.dispatchEvent(new Event("input", {bubbles: true}))))(document.querySelector(%[1]s))`,
-		selector, day)
+	p.until(`(e => e && (e.value = %[2]s, e.dispatchEvent(new Event("input", {bubbles: true}))))
+		(document.querySelector(%[1]s))`, selector, day)
 }
 
 // spoilPuts carries out each PUT but garbles its answer, until the returned function is called.

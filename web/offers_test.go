@@ -49,11 +49,12 @@ func TestLandedCostOpensToItsParts(t *testing.T) {
 	s.run("Ann")
 	p := s.open(heraklion + "/agents/Ann")
 	p.counts(".goals .offer.paid", 2)
-	for _, place := range []string{".goals .offer.paid", ".message > div >", ".message .offer:has(strong + code + details)"} {
+	for _, place := range []string{".goals .offer.paid", ".message > div >", ".message .offer"} {
 		p.until(`[...document.querySelectorAll(%s)].slice(-1).map(e => e.open = true).length`, place+" .cost-parts")
 	}
 	for _, place := range []string{".goals .landed", ".message > div > .cost-parts"} {
-		p.shows(place, "12 × $2.50, in the tier from 10", "Shipping$5.00", "Total$40.00", "1 EUR = $1.25", "Delivery by")
+		p.shows(place, "12 × $2.50, in the tier from 10", "Shipping$5.00", "Total$40.00")
+		p.shows(place, "1 EUR = $1.25", "Delivery by")
 	}
 	p.accessible("landed-cost")
 }

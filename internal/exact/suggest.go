@@ -8,7 +8,12 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-const mostSuggestions = 8
+const (
+	mostSuggestions = 8
+	mostLookups     = 200
+	// mostSearches bounds the loose searches for near names, which cost far more than a lookup.
+	mostSearches = 10
+)
 
 // Advice is what the directory has to say of one item in a list of goals.
 type Advice struct {
@@ -20,37 +25,46 @@ type Advice struct {
 	Suggestions []agora.Item
 }
 
-// Advise looks up each item of some goals. It leaves out those that are listed and leave no choice.
-func Advise(goals []agora.Goal, directory *agora.Directory) []Advice {
-	return advise(goals, "", nil, directory)
-}
-
-func advise(goals []agora.Goal, path string, tags []string, directory *agora.Directory) (all []Advice) {
-	for i, goal := range goals {
-		at, tags := fmt.Sprint(path, i), slices.Concat(tags, goal.SellerTags)
-		all = append(all, advise(goal.AnyOf, at+".anyOf.", tags, directory)...)
-		all = append(all, advise(goal.AllOf, at+".allOf.", tags, directory)...)
-		if !goal.NamesGoods() {
-			continue
-		}
-		advice := adviceOn(goal.Ways()[0].Needs[0], tags, directory)
-		if advice.Unlisted != "" || len(advice.Suggestions) > 0 {
-			advice.Path = at
-			all = append(all, advice)
+// Advise looks up the first 200 items of some goals. It leaves out those that are listed and leave no choice.
+func Advise(goals []agora.Goal, directory *agora.Directory) (all []Advice) {
+	lookups, unlisted := 0, 0
+	var visit func(goals []agora.Goal, path string, tags []string)
+	visit = func(goals []agora.Goal, path string, tags []string) {
+		for i, goal := range goals {
+			at, tags := fmt.Sprint(path, i), slices.Concat(tags, goal.SellerTags)
+			visit(goal.AnyOf, at+".anyOf.", tags)
+			visit(goal.AllOf, at+".allOf.", tags)
+			if !goal.NamesGoods() || lookups == mostLookups {
+				continue
+			}
+			lookups++
+			advice := adviceOn(goal.Ways()[0].Needs[0], tags, directory, unlisted < mostSearches)
+			if advice.Unlisted != "" {
+				unlisted++
+			}
+			if advice.Unlisted != "" || len(advice.Suggestions) > 0 {
+				advice.Path = at
+				all = append(all, advice)
+			}
 		}
 	}
+	visit(goals, "", nil)
 	return all
 }
 
-func adviceOn(need agora.Need, tags []string, directory *agora.Directory) Advice {
+func adviceOn(need agora.Need, tags []string, directory *agora.Directory, searchNear bool) Advice {
 	sellers := directory.Search(agora.Message{Items: []agora.Item{need.Item}, Tags: tags})
 	switch {
-	case !isListed(agora.Need{Item: need.Item}, directory):
-		return Advice{Unlisted: fmt.Sprintf("no seller lists %q", need.Label()), Suggestions: nearTo(need.Item, directory)}
-	case !isListed(need, directory):
-		return Advice{Unlisted: note(need, directory)}
-	case len(sellers) == 0:
+	case len(sellers) == 0 && len(tags) > 0 && isListed(agora.Need{Item: need.Item}, directory):
 		return Advice{Unlisted: fmt.Sprintf("no seller of %q is tagged %s", need.Label(), strings.Join(tags, " and "))}
+	case len(sellers) == 0:
+		advice := Advice{Unlisted: fmt.Sprintf("no seller lists %q", need.Label())}
+		if searchNear {
+			advice.Suggestions = nearTo(need.Item, directory)
+		}
+		return advice
+	case need.Amount != "" && !isListed(need, directory):
+		return Advice{Unlisted: note(need, directory)}
 	}
 	variants := goodsIn(sellers, true)
 	variants = slices.DeleteFunc(variants, func(item agora.Item) bool { return item.Variant == "" })

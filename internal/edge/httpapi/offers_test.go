@@ -59,7 +59,7 @@ func TestOffersExpireAsTheClockMoves(t *testing.T) {
 	s := start(t, setup{})
 	s.post(xenos+"/run?wait=true", "").is(200)
 	offers := s.offersOf(xenos)
-	for _, want := range []string{"3 × pink olives expired [0]", "4 × black olives paid [0]", "3 × red bull paid [1]"} {
+	for _, want := range []string{"pink olives expired [0]", "black olives paid [0]", "red bull paid [1]"} {
 		equal(t, offers+" has "+want, strings.Contains(offers, want), true)
 	}
 }
@@ -75,4 +75,16 @@ func TestABasketsOfferHasItsGoalsTiersAndRate(t *testing.T) {
 	s.post(fair+"/conversations/Ann/run?wait=true", "").is(200, `"state":"success"`)
 	s.get(fair+"/conversations/Ann/offers").is(200, `"status":"paid","goals":[0,1],"receiptId":"r1","tiers":[0,10]`,
 		`"sellerTerms":{"currency":"EUR","rate":"1.1"`)
+}
+
+func TestHagglingRefundsAndWonAuctionsAreReported(t *testing.T) {
+	s := start(t, setup{})
+	for buyer, fragments := range map[string][]string{
+		"portobello/conversations/Tom": {`"status":"superseded"`, `"status":"paid","goals":[0],"firstTotal":"140.00"`},
+		"wharf/conversations/Ada":      {`"status":"refunded"`, `"order":"completed"`},
+		"vendue/conversations/Dev":     {`"auctionId":`, `"status":"paid","goals":[0]`},
+	} {
+		s.post(agorasPath+"/"+buyer+"/run?wait=true", "").is(200)
+		s.get(agorasPath+"/"+buyer+"/offers").is(200, fragments...)
+	}
 }

@@ -12,7 +12,7 @@ import (
 
 type saveSettingsRequest struct {
 	OfAgent
-	New  bool `query:"new" doc:"Add a buyer. A name that is taken is refused, unless by an earlier try of this request."`
+	New  bool `query:"new" doc:"Add a buyer. A taken name is refused, unless this request has taken it."`
 	Body executor.SettingsChanges
 }
 
@@ -31,7 +31,7 @@ func (s *server) addSettings() {
 	route(s, huma.Operation{
 		Method: http.MethodPut, Path: agentPath + "/settings", OperationID: "saveSettings", Tags: tags,
 		Summary: "Change some settings of a buyer, or add one",
-		Description: "What is left out stays, as do the other keys of the buyer's file, and what is empty is removed. " +
+		Description: "What is left out stays, as do the file's other keys, and what is empty is removed. " +
 			"A deadline that has passed is refused. A conversation that has begun keeps its own goals and limits.",
 	}, s.saveSettings)
 	route(s, huma.Operation{

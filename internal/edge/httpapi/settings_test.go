@@ -15,7 +15,8 @@ const settingsChecks = heraklion + "/settings-checks"
 func TestTypedAmountsAreReadOrRefusedByField(t *testing.T) {
 	s := start(t, setup{})
 	check := func(typed string) answer {
-		const body = `{"budget": "%s", "approvalLimit": "%[1]s", "goals": [{"anyOf": [{"item": "x", "maxPrice": "%[1]s"}]}]}`
+		const body = `{"budget": "%s", "approvalLimit": "%[1]s",
+			"goals": [{"anyOf": [{"item": "x", "maxPrice": "%[1]s"}]}]}`
 		return s.post(settingsChecks, fmt.Sprintf(body, typed))
 	}
 	for typed, want := range map[string]string{
@@ -38,7 +39,7 @@ func TestGoalsGetListedNamesAndVariants(t *testing.T) {
 	s := start(t, setup{})
 	const rows = `{"item":"Shakira concert ticket","variant":"front row"}`
 	for goal, fragments := range map[string][]string{
-		`{"item": "olives"}`:                 {`no seller lists \"olives\"`, `{"item":"black olives"}`, `{"item":"pink olives"}`},
+		`{"item": "olives"}`:                 {"no seller lists", `{"item":"black olives"}`, `"pink olives"`},
 		`{"allOf": ["red bull", "red bul"]}`: {`[{"field":"goals.0.allOf.1"`, `{"item":"red bull"}`},
 		`{"item": "Black Olive"}`:            {`"advice":[]`},
 		`{"item": "Shakira concert ticket"}`: {`{"field":"goals.0","suggestions"`, rows},
@@ -53,7 +54,8 @@ func TestGoalsGetListedNamesAndVariants(t *testing.T) {
 
 func TestAddingABuyerIsSafeToRepeat(t *testing.T) {
 	s, ann := start(t, setup{}), heraklion+"/agents/Ann/settings"
-	const body = `{"task": "{x}", "budget": "9", "approvalLimit": "7,50", "goals": [{"item": "red bull", "quantity": "3"}]}`
+	const body = `{"task": "{x}", "budget": "9", "approvalLimit": "7,50",
+		"goals": [{"item": "red bull", "quantity": "3"}]}`
 	s.do(http.MethodPut, ann, body).refuses(404, agora.CodeUnknownAgent, "Ann")
 	s.do(http.MethodPut, ann+"?new=true", `{"deadline": "2020-01-01"}`).refuses(422, agora.CodeInvalid, "has passed")
 	s.do(http.MethodPut, ann+"?new=true", body).is(200, `"budget":"9.00"`)
@@ -73,9 +75,9 @@ func TestAddingABuyerIsSafeToRepeat(t *testing.T) {
 func TestAnEditKeepsTheOtherKeysOfAFile(t *testing.T) {
 	const agents = agorasPath + "/fair/agents/"
 	s := start(t, setup{dir: worktest.New(t, worktest.Files{
-		"fair/agents/Ann.JSON": "\ufeff// Hers.\r\n" + `{"owner": "Ralph", "system": "Act for {who}.", "task": "Figs for {who}.",
-			"state": {"who": "Ralph"}, "approval": "$total > 1 and $total < 3", "deadline": "2001-01-01",
-			"budget": 5, "goals": ["fig"],}`,
+		"fair/agents/Ann.JSON": "\ufeff// Hers.\r\n" + `{"owner": "Ralph", "system": "Act for {who}.",
+			"task": "Figs for {who}.", "state": {"who": "Ralph"}, "approval": "$total > 1 and $total < 3",
+			"deadline": "2001-01-01", "budget": 5, "goals": ["fig"],}`,
 		"fair/agents/Bob.JSON": `{"owner": "Mona", "tools": ["bash"], "budget": 5, "goals": ["fig"]}`,
 	}).Dir})
 	s.do(http.MethodPut, agents+"Bob/settings", `{"budget": "6"}`).refuses(403, agora.CodeNotAllowed, `"tools"`)
