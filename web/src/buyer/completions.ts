@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { api, bodyOf } from "../api/client";
+import { matches } from "../ui/paging";
 
 const typingMillis = 200;
 const [mostSellers, mostWares, mostNames, longestSearch] = [50, 20, 50, 200];
@@ -16,7 +17,9 @@ export function useCompletions(agora: string, begun: string | undefined): string
         api.GET("/v1/agoras/{agora}/agents", { params: { path: { agora }, query }, signal: life.signal }),
       );
       const found = new Set(items.flatMap(({ catalog = [] }) => catalog.map(({ item }) => item)));
-      setNames([...found].slice(0, mostNames).sort((a, b) => a.localeCompare(b)));
+      // A seller that is found by its own name comes with all of its wares.
+      const fitting = [...found].filter((name) => matches(name, begun));
+      setNames(fitting.slice(0, mostNames).sort((a, b) => a.localeCompare(b)));
     };
     // A field works without completions.
     const timer = setTimeout(() => load().catch(() => undefined), typingMillis);
