@@ -13,7 +13,7 @@ const (
 	// These are known only under escrow.
 	afterDeadline objection = "arrives after your deadline"
 	failedBefore  objection = "its seller has failed you"
-	illReputed    objection = "its seller's reputation is below your minimum"
+	lowReputation objection = "its seller's reputation is below your minimum"
 )
 
 // appraisal is a view with what the market would say to each open offer, worked out once for a whole prompt.

@@ -31,8 +31,8 @@ func BuiltinPlan(v View) Plan { return planWithAuctions(v) }
 func newBuyer(v View, failures int) *buyer {
 	v, limit := v.withinOwnerLimit()
 	b := &buyer{View: v, knowledge: learn(v), open: make(map[string]bool, len(v.Offers)), ownerLimit: limit}
-	b.shun(v.Failures, failures)
-	b.shunIllReputed()
+	b.avoidFailing(v.Failures, failures)
+	b.avoidLowReputations()
 	if b.landed && !v.arrivalLimit().IsZero() {
 		b.Mandate.Goals = v.goalsInTime()
 	}
@@ -194,7 +194,7 @@ func (b *buyer) leaveAfter(t purchasePlan) Plan {
 
 // isOpen reports whether an offer can be bought, as far as the buyer knows.
 func (b *buyer) isOpen(offer agora.Offer) bool {
-	return b.open[offer.ID] && !b.refused[offer.ID] && !b.isSoldOut(offer) && !b.isShunned(offer.Seller)
+	return b.open[offer.ID] && !b.refused[offer.ID] && !b.isSoldOut(offer) && !b.isAvoided(offer.Seller)
 }
 
 // needsOf returns what any way to meet a goal takes.

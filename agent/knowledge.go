@@ -17,8 +17,8 @@ type knowledge struct {
 	sent    map[string]agora.Message // own messages, by id
 	asked   map[question]asking
 	named   map[string]agora.Message // by subject, the directory's answer
-	sellers []*acquaintance          // in the order in which they were heard
-	byName  map[string]*acquaintance
+	sellers []*knownSeller           // in the order in which they were heard
+	byName  map[string]*knownSeller
 	refused map[string]bool        // offers that the market would not settle
 	haggled map[string]bool        // offers that have had a counter-offer
 	lastBid map[string]agora.Money // by offer, the bid that it answered
@@ -58,7 +58,7 @@ func learn(v View) *knowledge {
 		rules: v.Rules, landed: usesDetails(v), offeredAt: map[string]time.Time{},
 		sent: map[string]agora.Message{}, asked: map[question]asking{}, named: map[string]agora.Message{},
 		refused: map[string]bool{}, haggled: map[string]bool{}, lastBid: map[string]agora.Money{},
-		byName: map[string]*acquaintance{}, unanswered: map[string][]string{}, doubted: map[string]bool{},
+		byName: map[string]*knownSeller{}, unanswered: map[string][]string{}, doubted: map[string]bool{},
 	}
 	for i := range v.Talk {
 		line := &v.Talk[i]
@@ -135,7 +135,7 @@ func (k *knowledge) heardMarket(m, cause agora.Message) {
 	}
 }
 
-func (k *knowledge) offerRefused(refusal agora.Message, seller *acquaintance, offerID string) {
+func (k *knowledge) offerRefused(refusal agora.Message, seller *knownSeller, offerID string) {
 	k.refused[offerID] = true
 	if refusal.ApprovalID != "" {
 		seller.veto(offerID, refusal.Code)
@@ -159,7 +159,7 @@ func (k *knowledge) basketRefused(refusal agora.Message, offerIDs []string) {
 }
 
 // loseRace notes that an offer's goods were gone. Of several items, it cannot tell which.
-func (k *knowledge) loseRace(seller *acquaintance, offerID string) {
+func (k *knowledge) loseRace(seller *knownSeller, offerID string) {
 	i := slices.IndexFunc(seller.offers, func(o agora.Offer) bool { return o.ID == offerID })
 	if i < 0 {
 		return
@@ -173,7 +173,7 @@ func (k *knowledge) loseRace(seller *acquaintance, offerID string) {
 }
 
 // doubtOffers notes the offers that a seller without a price list does not repeat in a race.
-func (k *knowledge) doubtOffers(seller *acquaintance, items []agora.Item) {
+func (k *knowledge) doubtOffers(seller *knownSeller, items []agora.Item) {
 	for _, offer := range seller.offers {
 		if agora.SameItems(offer.Items, items) {
 			k.doubted[offer.ID] = true
@@ -234,10 +234,10 @@ func (k *knowledge) heardSeller(m, cause agora.Message) {
 	}
 }
 
-func (k *knowledge) seller(name string) *acquaintance {
+func (k *knowledge) seller(name string) *knownSeller {
 	seller, known := k.byName[name]
 	if !known {
-		seller = &acquaintance{name: name, byKey: map[string]*listedWare{}}
+		seller = &knownSeller{name: name, byKey: map[string]*listedWare{}}
 		seller.tariff, _ = cost.NewTariff(k.rules, agora.Terms{}) // only another currency can fail
 		k.byName[name], k.sellers = seller, append(k.sellers, seller)
 	}

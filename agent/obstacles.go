@@ -115,7 +115,7 @@ func (d diagnosis) cause(nth int) string {
 	usable := func(o origin) bool { return answers(o) && !o.vetoed }
 	best := d.cheapest(goal, deadline, usable)
 	if d.affords(best) {
-		return d.hindrance(best, d.affords(d.cheapest(goal, d.Now, usable)))
+		return d.otherCause(best, d.affords(d.cheapest(goal, d.Now, usable)))
 	}
 	if len(d.unasked(func(i int) bool { return i == nth })) > 0 {
 		return cmp.Or(d.forbidden(agora.ActionQuery), outOfSteps)
@@ -156,8 +156,8 @@ func withoutMaxPrice(goal agora.Goal) agora.Goal {
 
 const outOfSteps = "the steps ran out"
 
-// hindrance is for a goal that sellers and money allow.
-func (d diagnosis) hindrance(best way, inStock bool) string {
+// otherCause is for a goal that sellers and money allow.
+func (d diagnosis) otherCause(best way, inStock bool) string {
 	offered := !slices.ContainsFunc(best.from, func(o origin) bool {
 		return !slices.ContainsFunc(o.seller.offers, d.isOpen)
 	})
@@ -211,9 +211,9 @@ func vetoOf(w way) string {
 	for _, from := range w.from {
 		switch {
 		case !from.vetoed:
-		case from.seller.illReputed:
-			return from.seller.whyIllReputed()
-		case from.seller.shunned:
+		case from.seller.lowReputation:
+			return from.seller.whyReputationIsLow()
+		case from.seller.avoided:
 			return from.seller.name + " did not deliver what was paid for"
 		case from.seller.vetoCode == agora.CodeApprovalRefused:
 			return "approval was refused for the purchase from " + from.seller.name

@@ -35,7 +35,7 @@ func (k *knowledge) noteOrder(query agora.Message) {
 }
 
 // noteAnswer must see an answer before its prices are learned.
-func (k *knowledge) noteAnswer(seller *acquaintance, m, cause agora.Message) {
+func (k *knowledge) noteAnswer(seller *knownSeller, m, cause agora.Message) {
 	ordered := slices.Contains(k.orders, cause.ID)
 	if !k.landed || !ordered && cause.Action != agora.ActionNegotiate {
 		return
@@ -103,7 +103,7 @@ const probeFactor, mostProbes = 4, 5
 
 // probes asks for more of each item whose price is unknown. An offer of one line shows its price and its size, from
 // which the buyer works out the order that it wants.
-func (b *buyer) probes(seller *acquaintance, items []agora.Item) (queries []agora.Message) {
+func (b *buyer) probes(seller *knownSeller, items []agora.Item) (queries []agora.Message) {
 	seen := map[string]bool{}
 	for _, item := range items {
 		if seen[item.Key()] || slices.ContainsFunc(seller.prices, func(line *listedWare) bool { return line.Is(item) }) {

@@ -108,10 +108,12 @@ func (a *appraisal) validActions(prospects []*prospect) schema {
 		// The directory can be asked anything. This form begins with another key, or
 		// a small model that has nothing left to ask sellers would slide into it.
 		choices = append(choices, closed(
-			property{"targetAgent", enum(a.Rules.Directory)}, property{"action", enum(agora.ActionQuery)}, property{"topic", shortText},
+			property{"targetAgent", enum(a.Rules.Directory)}, property{"action", enum(agora.ActionQuery)},
+			property{"topic", shortText},
 		))
 	}
-	if choices = append(choices, toolActions(a.Tools)...); len(choices) == 0 {
+	choices = append(choices, toolActions(a.Tools)...)
+	if len(choices) == 0 {
 		return listOf(closed()).with("maxItems", 0)
 	}
 	most := maxConstrainedActions

@@ -20,7 +20,9 @@ type Instructions struct {
 
 // Or returns the instructions with the fallback's parts in place of those left out.
 func (in Instructions) Or(fallback Instructions) Instructions {
-	return Instructions{in.System.or(fallback.System), in.Agora.or(fallback.Agora), in.Task.or(fallback.Task), in.State.or(fallback.State)}
+	return Instructions{
+		in.System.or(fallback.System), in.Agora.or(fallback.Agora), in.Task.or(fallback.Task), in.State.or(fallback.State),
+	}
 }
 
 func (i Instruction) or(fallback Instruction) Instruction {
@@ -37,7 +39,8 @@ func (in Instructions) Resolve(ctx context.Context, state State) (prompt llm.Pro
 		from Instruction
 		into *string
 	}{{in.System, &prompt.System}, {in.Agora, &prompt.Agora}, {in.Task, &prompt.Task}, {in.State, &addition}} {
-		if *part.into, err = part.from.Resolve(ctx, state); err != nil {
+		*part.into, err = part.from.Resolve(ctx, state)
+		if err != nil {
 			return llm.Prompt{}, err
 		}
 	}
@@ -61,7 +64,9 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	appraised := v.appraise(prompt.Task)
 	prompt = appraised.withDefaults(prompt, model.ReplyMode)
 	prospects := appraised.prospects()
-	request := llm.Request{Prompt: prompt, Reply: appraised.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools)}
+	request := llm.Request{
+		Prompt: prompt, Reply: appraised.planTool(model.ReplyMode, prospects), Tools: toolFunctions(v.Tools),
+	}
 	market := appraised.introduceMarket()
 	room := roomFor(request, model) - llm.EstimateTokens(market)
 	standing := appraised.standingWithin(room, prospects)

@@ -28,16 +28,16 @@ func planAroundFailures(v View) Plan {
 	return newBuyer(v, mostFailures).decide()
 }
 
-// shun passes over the sellers that have failed some number of times or more.
-func (k *knowledge) shun(failures map[string]int, least int) {
+// avoidFailing passes over the sellers that have failed some number of times or more.
+func (k *knowledge) avoidFailing(failures map[string]int, least int) {
 	for _, seller := range k.sellers {
-		seller.shunned = failures[seller.name] >= least
+		seller.avoided = failures[seller.name] >= least
 	}
 }
 
-func (k *knowledge) isShunned(name string) bool {
+func (k *knowledge) isAvoided(name string) bool {
 	seller := k.byName[name]
-	return seller != nil && seller.shunned
+	return seller != nil && seller.avoided
 }
 
 // heardOrder takes the time in which goods were awaited like a WAIT, and puts back goods that never left.

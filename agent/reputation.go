@@ -15,7 +15,7 @@ const (
 )
 
 // heardReputation keeps the latest that the market has put on a seller's reply.
-func (a *acquaintance) heardReputation(m agora.Message) {
+func (a *knownSeller) heardReputation(m agora.Message) {
 	if m.Reputation != nil {
 		a.reputation = m.Reputation
 	} else if len(m.Offers) > 0 {
@@ -28,11 +28,11 @@ func (m Mandate) isBelowMinimum(reputation *agora.Reputation) bool {
 	return reputation != nil && reputation.Score < m.MinReputation
 }
 
-// shunIllReputed passes over the sellers that are below the buyer's minimum.
-func (b *buyer) shunIllReputed() {
+// avoidLowReputations passes over the sellers that are below the buyer's minimum.
+func (b *buyer) avoidLowReputations() {
 	for _, seller := range b.sellers {
-		seller.illReputed = b.Mandate.isBelowMinimum(seller.reputation)
-		seller.shunned = seller.shunned || seller.illReputed
+		seller.lowReputation = b.Mandate.isBelowMinimum(seller.reputation)
+		seller.avoided = seller.avoided || seller.lowReputation
 	}
 }
 
@@ -80,7 +80,7 @@ func (b *buyer) stake(s supplies) float64 {
 	return costOfFailure
 }
 
-func (a *acquaintance) whyIllReputed() string {
+func (a *knownSeller) whyReputationIsLow() string {
 	return fmt.Sprintf("the reputation of %s, %g, is below the minReputation", a.name, a.reputation.Score)
 }
 
@@ -88,7 +88,7 @@ func (a *acquaintance) whyIllReputed() string {
 func (a *appraisal) objectToReputations() {
 	for _, offer := range a.Offers {
 		if a.Mandate.isBelowMinimum(offer.Reputation) {
-			a.objections[offer.ID] = illReputed
+			a.objections[offer.ID] = lowReputation
 		}
 	}
 }

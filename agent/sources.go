@@ -17,15 +17,15 @@ type supplies struct {
 
 // origin is a line of a seller's price list, or else a whole offer.
 type origin struct {
-	seller *acquaintance
+	seller *knownSeller
 	line   *listedWare
 	offer  agora.Offer
-	// vetoed says that a person did not approve buying these goods there, or that their seller is shunned.
+	// vetoed says that a person did not approve buying these goods there, or that their seller is avoided.
 	vetoed bool
 }
 
 func (s *supplies) add(source basket.Source, from origin) {
-	from.vetoed = from.seller != nil && (from.seller.shunned || slices.ContainsFunc(source.Lot, from.seller.isVetoed))
+	from.vetoed = from.seller != nil && (from.seller.avoided || slices.ContainsFunc(source.Lot, from.seller.isVetoed))
 	s.sources, s.origins = append(s.sources, source), append(s.origins, from)
 }
 
@@ -50,14 +50,14 @@ func (s *supplies) addOwned(receipts []agora.Receipt) {
 	}
 }
 
-func (s *supplies) addOffer(seller *acquaintance, o agora.Offer) {
+func (s *supplies) addOffer(seller *knownSeller, o agora.Offer) {
 	source := basket.Source{Lot: o.Items, Venue: "offer " + o.ID, Tags: o.SellerTags, Lots: once, Price: o.Total.Minor()}
 	source.Arrives = o.DeliveryAt
 	s.add(source, origin{seller: seller, offer: o})
 }
 
 // addSeller adds a seller's price list, and the offers that the list does not account for.
-func (s *supplies) addSeller(seller *acquaintance, b *buyer, varying map[string]bool) {
+func (s *supplies) addSeller(seller *knownSeller, b *buyer, varying map[string]bool) {
 	if b.landed {
 		s.addSellerWithTerms(seller, b)
 		return
@@ -83,7 +83,7 @@ func (s *supplies) addSeller(seller *acquaintance, b *buyer, varying map[string]
 }
 
 // listTotal returns what items cost by the price list, or -1 if it does not say.
-func (a *acquaintance) listTotal(items []agora.Item) (total int64) {
+func (a *knownSeller) listTotal(items []agora.Item) (total int64) {
 	for _, item := range items {
 		line := a.line(item)
 		if line == nil || item.Quantity%line.Quantity != 0 {
@@ -98,7 +98,7 @@ func (a *acquaintance) listTotal(items []agora.Item) (total int64) {
 	return total
 }
 
-func (l *listedWare) source(seller *acquaintance, totals map[int64]int64, varies bool) basket.Source {
+func (l *listedWare) source(seller *knownSeller, totals map[int64]int64, varies bool) basket.Source {
 	source := basket.Source{
 		Lot: []agora.Item{l.Item}, Venue: "seller " + seller.name, Tags: seller.tags, Totals: totals, Lots: l.lotsAt,
 	}
@@ -111,7 +111,7 @@ func (l *listedWare) source(seller *acquaintance, totals map[int64]int64, varies
 
 // order is what a batch buys from one seller on one receipt.
 type order struct {
-	seller *acquaintance
+	seller *knownSeller
 	items  []agora.Item
 	// quoted says that the seller has named its price for just these quantities.
 	quoted bool

@@ -27,7 +27,7 @@ func usesDetails(v View) bool {
 }
 
 // heardTerms learns from a seller's answer to a QUERY, after its price list has been read.
-func (k *knowledge) heardTerms(seller *acquaintance, m, query agora.Message) {
+func (k *knowledge) heardTerms(seller *knownSeller, m, query agora.Message) {
 	if m.Terms != (agora.Terms{}) {
 		seller.terms = m.Terms
 	}
@@ -56,7 +56,7 @@ func (k *knowledge) heardTerms(seller *acquaintance, m, query agora.Message) {
 
 // inferPrices makes a price list of the offers of a seller that sends none. It takes more than was asked for a whole
 // lot, less for all the stock, and otherwise any quantity to be on sale at the same price for a unit.
-func (a *acquaintance) inferPrices(offer agora.Offer, asked []agora.Item, now time.Time) {
+func (a *knownSeller) inferPrices(offer agora.Offer, asked []agora.Item, now time.Time) {
 	for _, item := range offer.Items {
 		line := a.line(item)
 		if item.Total == nil || line != nil && !line.inferred {
@@ -102,7 +102,7 @@ func bare(item agora.Item) agora.Item {
 }
 
 // expect returns the total and the lead time of an order by the price list, and false if that lacks an item.
-func (a *acquaintance) expect(items []agora.Item) (total int64, lead time.Duration, listed bool) {
+func (a *knownSeller) expect(items []agora.Item) (total int64, lead time.Duration, listed bool) {
 	amounts := make([]cost.Amount, len(items))
 	for i, item := range items {
 		line := a.line(item)
@@ -152,7 +152,7 @@ func between(prices map[int64]decimal.Decimal, units int64) decimal.Decimal {
 }
 
 // landedSource returns a line of a price list with its seller's terms.
-func (l *listedWare) landedSource(seller *acquaintance) basket.Source {
+func (l *listedWare) landedSource(seller *knownSeller) basket.Source {
 	price := func(lots int64) (cost.Amount, bool) { return l.amount(seller.tariff, lots) }
 	source := basket.Listed(seller.name, seller.tariff, l.Ware, price)
 	source.Tags, source.Lots, source.Fee = seller.tags, l.lotsAt, source.Fee+seller.unlistedFee
@@ -167,7 +167,7 @@ func (l *listedWare) landedSource(seller *acquaintance) basket.Source {
 
 // addSellerWithTerms adds a seller's price list, and the offers that are better than it. Of a seller whose offers do
 // not keep to its list, it adds only those offers.
-func (s *supplies) addSellerWithTerms(seller *acquaintance, b *buyer) {
+func (s *supplies) addSellerWithTerms(seller *knownSeller, b *buyer) {
 	for _, offer := range seller.offers {
 		total, lead, listed := seller.expect(offer.Items)
 		better := offer.Total.Minor() < total || offer.DeliveryAt.Before(b.offeredAt[offer.ID].Add(lead))

@@ -113,7 +113,8 @@ func (c *Conversation) account(e Evaluation) Entry {
 // AccountAll adds evaluations and uses of tools to the usage, and returns their entries.
 func (c *Conversation) AccountAll(work []Entry) (entries []Entry) {
 	for _, entry := range work {
-		if entry.Agent = c.Agent; entry.Evaluation != nil {
+		entry.Agent = c.Agent
+		if entry.Evaluation != nil {
 			entry = c.account(*entry.Evaluation)
 		} else {
 			c.Usage.ToolCalls++

@@ -65,10 +65,10 @@ func (s State) pauses() bool {
 	return s.Timeout > 0 && !slices.ContainsFunc(s.OnTimeout, func(c Callback) bool { return c.Trigger == Ended })
 }
 
-// heed takes note of what a plan that has just begun says besides its actions. To pass changes
+// notePlan records what a plan that has just begun says besides its actions. To pass changes
 // something as long as the flow moves: a timeout came before it, or the state or its variables are new.
 // A second pass in the very same place sleeps until the state's timeout, if that is what moves it on.
-func (s *step) heed(plan agent.Plan, timedOut bool) {
+func (s *step) notePlan(plan agent.Plan, timedOut bool) {
 	s.Obstacles = plan.Obstacles
 	if !plan.Passes || timedOut {
 		s.Passed = nil

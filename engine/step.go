@@ -31,7 +31,7 @@ func (f *Flow) Step(c *Conversation, at Moment, event Event) (Effects, error) {
 		return Effects{}, err
 	}
 	if evaluated, ok := event.(Evaluated); ok && c.Usage.Steps > steps {
-		s.heed(evaluated.Plan, timedOut)
+		s.notePlan(evaluated.Plan, timedOut)
 	}
 	for s.live() && s.Send == nil {
 		if !s.advance() {

@@ -99,7 +99,8 @@ func (s *step) fire(trigger string, left *bool) error {
 			continue
 		}
 		// fsm reports a transition that ends where it began as an error.
-		if err := machine.Event(context.Background(), eventName(i)); err != nil && !errors.As(err, new(fsm.NoTransitionError)) {
+		err = machine.Event(context.Background(), eventName(i))
+		if err != nil && !errors.As(err, new(fsm.NoTransitionError)) {
 			return err
 		}
 		move.Dest, s.Ignored = machine.Current(), ""

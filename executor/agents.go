@@ -69,7 +69,8 @@ func describe(t *exchange.Turn, m *roster.Member) Agent {
 func describeShowing(t *exchange.Turn, m *roster.Member, lines selection, most int) Agent {
 	a := Agent{
 		Name: m.Name, ID: agora.ID(m.Name), Role: m.Role, Model: m.Model, Remote: m.Remote, Source: string(m.Source),
-		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline, Goals: m.Mandate.Goals,
+		Description: m.Shop.Description, Tags: m.Shop.Tags, Budget: m.Mandate.Budget, Deadline: m.Mandate.Deadline,
+		Goals: m.Mandate.Goals,
 		Owner: m.Owner,
 	}
 	a.Transferred = m.Owner != "" && t.Ownerships.Transferred(a.ID)
@@ -116,7 +117,9 @@ func (e *Executor) Agent(ctx context.Context, agentName, agoraName string) (a Ag
 // reports whether it is new. The agent is kept in the database and overrides a
 // file of its name. The content is trusted like a file's: it can make the server
 // fetch a URL or read a file, so the caller must vet what others send.
-func (e *Executor) PutAgent(ctx context.Context, agentName, agoraName string, file []byte) (a Agent, added bool, err error) {
+func (e *Executor) PutAgent(
+	ctx context.Context, agentName, agoraName string, file []byte,
+) (a Agent, added bool, err error) {
 	return e.putAgent(ctx, agentName, agoraName, file, func(*exchange.Turn, []byte) error { return nil })
 }
 
@@ -154,7 +157,8 @@ func (e *Executor) putAgent(
 		if err := allow(t, file); err != nil {
 			return err
 		}
-		if added, err = t.Agents.Put(prepared, file); err != nil {
+		added, err = t.Agents.Put(prepared, file)
+		if err != nil {
 			return err
 		}
 		member, err := t.Roster.Member(agentName)

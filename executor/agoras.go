@@ -149,7 +149,8 @@ func (e *Executor) Reset(ctx context.Context, agoraName string) error {
 // its spending counted. A file in its place is set aside, not overwritten.
 func (e *Executor) Import(ctx context.Context, file File) (Summary, error) {
 	if file.Format != engine.Format {
-		return Summary{}, agora.Errorf(agora.CodeInvalid, "the file has format %d, and this version reads format %d", file.Format, engine.Format)
+		return Summary{}, agora.Errorf(agora.CodeInvalid, "the file has format %d, and this version reads format %d",
+			file.Format, engine.Format)
 	}
 	m, err := e.marketOf(file.Agent, file.Agora)
 	if err != nil {
@@ -157,7 +158,8 @@ func (e *Executor) Import(ctx context.Context, file File) (Summary, error) {
 	}
 	var c *engine.Conversation
 	err = m.Write(ctx, func(t *exchange.Turn) (err error) {
-		if c, err = t.Conversations.Import(file); err != nil {
+		c, err = t.Conversations.Import(file)
+		if err != nil {
 			return err
 		}
 		return m.Files.SetAside(c.Agent)

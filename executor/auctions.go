@@ -33,25 +33,16 @@ func (e *Executor) auctions(
 	}
 	after, err := page.number("")
 	if err != nil {
-		return result, agora.Errorf(agora.CodeInvalid, `cursor: %.40q is not the "next" of a page`, page.After)
-	}
-	limit, err := page.limit()
-	if err != nil {
 		return result, err
 	}
-	m, err := e.market(agoraName)
-	if err != nil {
-		return result, err
-	}
-	err = m.Read(ctx, func(t *exchange.Turn) error {
+	return readPage(ctx, e, agoraName, page, func(t *exchange.Turn, limit int) (List[agora.Auction], error) {
 		auctions, next := t.Auctions.Page(access.OwnerIn(ctx), status, newestFirst, after, limit)
-		result.Items = append([]agora.Auction{}, auctions...)
+		found := List[agora.Auction]{Items: auctions}
 		if next > 0 {
-			result.Next = new(strconv.FormatInt(next, 10))
+			found.Next = new(strconv.FormatInt(next, 10))
 		}
-		return nil
+		return found, nil
 	})
-	return result, err
 }
 
 // Auction returns the latest run of the auction with an id. It has no sealed quote before its close.

@@ -30,7 +30,9 @@ type ModelCall struct {
 
 // Interceptor stands between the executor and its models, such as to record or
 // limit calls. next makes the real call. An error or a panic pauses the conversation.
-type Interceptor func(ctx context.Context, call ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error)
+type Interceptor func(
+	ctx context.Context, call ModelCall, next func(context.Context) (llm.Result, error),
+) (llm.Result, error)
 
 func modelConfigs(workspace *config.Workspace, options Options) map[string]llm.Config {
 	configs := map[string]llm.Config{}
@@ -42,7 +44,9 @@ func modelConfigs(workspace *config.Workspace, options Options) map[string]llm.C
 func openModels(workspace *config.Workspace, options Options, counts *metrics.Metrics) (*evaluator.Models, error) {
 	how := evaluator.ModelOptions{Lockstep: options.Lockstep, Metrics: counts, Logger: options.Logger}
 	if options.Intercept != nil {
-		how.Intercept = func(ctx context.Context, call evaluator.Call, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+		how.Intercept = func(
+			ctx context.Context, call evaluator.Call, next func(context.Context) (llm.Result, error),
+		) (llm.Result, error) {
 			return options.Intercept(ctx, ModelCall(call), next)
 		}
 	}
@@ -77,9 +81,11 @@ func (e *Executor) Evaluate(ctx context.Context, modelName string, prompt llm.Pr
 		return llm.Result{}, err
 	}
 	if prompt.String() == "" {
-		return llm.Result{}, agora.Errorf(agora.CodeInvalid, "the prompt is empty: give at least one of system, agora, task and memory")
+		return llm.Result{}, agora.Errorf(agora.CodeInvalid,
+			"the prompt is empty: give at least one of system, agora, task and memory")
 	}
-	result, err := e.evaluator.Models.Ask(ctx, model, evaluator.Call{Model: modelName, Request: llm.Request{Prompt: prompt}})
+	result, err := e.evaluator.Models.Ask(ctx, model,
+		evaluator.Call{Model: modelName, Request: llm.Request{Prompt: prompt}})
 	if err != nil && ctx.Err() == nil {
 		err = agora.Errorf(agora.CodeModelFailed, "%v", err)
 	}

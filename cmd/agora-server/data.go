@@ -20,7 +20,7 @@ func (in *invocation) withStore(use func(*store.Store) error) error {
 
 func (in *invocation) checkHasData() error {
 	if !in.place().Exists() {
-		return usagef("%s has no data: use --dir to name the folder of a server or a run, or use --database", in.dir)
+		return usagef("the folder %q has no data: use --dir to name that of a server or a run, or use --database", in.dir)
 	}
 	return nil
 }

@@ -49,7 +49,8 @@ func (c *forkCommand) Run(in *invocation) error {
 		return err
 	}
 	if len(fork.FromStart) > 0 {
-		in.note("A mission's settings cannot change once it has begun, so %s applies from the start.", strings.Join(fork.FromStart, ", "))
+		in.note("A mission's settings cannot change once it has begun, so %s applies from the start.",
+			strings.Join(fork.FromStart, ", "))
 	}
 	in.note("The fork is kept in %s.", fork.Dir)
 	run := &simulation{Run: fork.Run}
@@ -67,7 +68,8 @@ func (c *forkCommand) Run(in *invocation) error {
 	}
 	result.Original = simulationResult{Dir: c.Folder, Buyers: summaries(buyers), Score: fork.Score(a, buyers)}
 	var difference *replay.Difference
-	if difference, err = fork.Parting(); err != nil {
+	difference, err = fork.Parting()
+	if err != nil {
 		return err
 	}
 	result.Parting = (*parting)(difference)
@@ -122,7 +124,8 @@ func (r forkResult) print(in *invocation) error {
 	if p := r.Parting; p == nil {
 		in.print("The runs do not differ: they have the same messages.\n")
 	} else {
-		in.print("%s", transcript.Printable("The runs first differ in the conversation of "+whose(p.Agent, p.Period)+", at "+p.Path))
+		in.print("%s",
+			transcript.Printable("The runs first differ in the conversation of "+whose(p.Agent, p.Period)+", at "+p.Path))
 		in.print("  original: %s\n  fork:     %s\n", transcript.Printable(p.Recorded), transcript.Printable(p.Replayed))
 	}
 	return printFigures(in.out, figuresOf(r.Original), figuresOf(r.Fork))

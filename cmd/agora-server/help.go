@@ -33,7 +33,7 @@ func explainUsage(args []string, err error) {
 	case parsed && failure.Context.Selected() != nil:
 		command += " " + failure.Context.Selected().Path()
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\nRun `%s --help` to see what it takes.\n", program, err, command)
+	fmt.Fprintf(os.Stderr, "%s: %v\nRun `%s --help` for its usage.\n", program, err, command)
 }
 
 // withExamples formats command lines, which kong leaves unwrapped because they are indented.

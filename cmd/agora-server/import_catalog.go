@@ -81,7 +81,7 @@ func readPriceList(name string) ([]byte, error) {
 	}
 	file, err := os.Open(name)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s cannot be read: %w", name, wording.Cause(err))
 	}
 	data, err := io.ReadAll(io.LimitReader(file, pricelist.MaxBytes+1))
 	return data, errors.Join(err, file.Close())

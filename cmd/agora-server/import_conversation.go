@@ -6,6 +6,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/jsonfile"
+	"github.com/agora/agora/internal/wording"
 )
 
 type importConversationCommand struct {
@@ -15,7 +16,7 @@ type importConversationCommand struct {
 func (c *importConversationCommand) Run(in *invocation) (err error) {
 	data, err := os.ReadFile(c.File)
 	if err != nil {
-		return usageError{err}
+		return usagef("%s cannot be read: %w", c.File, wording.Cause(err))
 	}
 	var file executor.File
 	if err := jsonfile.Unmarshal(data, &file); err != nil {

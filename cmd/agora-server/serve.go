@@ -79,7 +79,8 @@ func (c *serveCommand) check(in *invocation) (checked serveSettings, err error) 
 	checked.publicURL, errs[3] = c.publicURL()
 	checked.webhooks = webhook.New(webhook.Options{Logger: in.log})
 	checked.metrics = prometheus.NewRegistry()
-	checked.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	checked.metrics.MustRegister(collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	checked.bridge.Metrics = checked.metrics
 	if c.Lease < time.Second || c.Retention < time.Second {
 		errs = append(errs, usagef("--lease and --retention must be at least 1s"))

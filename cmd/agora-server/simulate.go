@@ -105,7 +105,8 @@ func (r *simulation) tell(ctx context.Context, market *lab.Market, out io.Writer
 	following.Go(func() { story.Follow(live) })
 	result, err := r.play(ctx, market)
 	stop()
-	if following.Wait(); err != nil {
+	following.Wait()
+	if err != nil {
 		return result, err
 	}
 	return result, story.End(ctx, result.Buyers, result.Sellers, result.Score)
@@ -138,7 +139,8 @@ func (r *simulation) unfinished(buyers []executor.Summary) error {
 		// An earlier period cannot be resumed.
 		isPast := buyer.Period < buyers[len(buyers)-1].Period
 		if buyer.Status != engine.Finished && !r.hasFailed(buyer.Agent) && !isPast {
-			reasons = append(reasons, fmt.Errorf("  %s is %s: %s", buyer.Agent, buyer.Status, transcript.Printable(buyer.Reason)))
+			reasons = append(reasons, fmt.Errorf("  %s is %s: %s",
+				buyer.Agent, buyer.Status, transcript.Printable(buyer.Reason)))
 		}
 	}
 	if len(reasons) == 0 {

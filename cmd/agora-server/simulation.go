@@ -51,17 +51,21 @@ func (c *simulateCommand) prepare(in *invocation) (*simulation, error) {
 			return nil, usagef("--out: %w", err)
 		}
 		if _, err := os.Stat(store.DataDir(c.Out)); err == nil {
-			return nil, usagef("--out: %s contains a server's data, and a simulation needs a fresh market: name another folder", c.Out)
+			return nil, usagef("--out: %s contains a server's data, and a simulation needs a fresh market: name another folder",
+				c.Out)
 		}
 	}
-	run := &simulation{Run: &lab.Run{Dir: c.Out, Agora: c.Agora, Seed: *cmp.Or(c.Seed, new(int64)), Choice: lab.Choice(c.Flags)}}
+	run := &simulation{
+		Run: &lab.Run{Dir: c.Out, Agora: c.Agora, Seed: *cmp.Or(c.Seed, new(int64)), Choice: lab.Choice(c.Flags)},
+	}
 	files, err := run.begin(in, outsiders, overrides)
 	if err != nil {
 		return nil, err
 	}
 	c.Planner.warnIfIdle(in, run.config.Agents...)
 	if run.Dir == "" {
-		if run.Dir, err = newRunFolder(in.dir, agora.ID(run.Agora)); err != nil {
+		run.Dir, err = newRunFolder(in.dir, agora.ID(run.Agora))
+		if err != nil {
 			return nil, err
 		}
 	}

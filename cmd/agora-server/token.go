@@ -80,7 +80,7 @@ type tokenRevokeCommand struct {
 
 func (c *tokenRevokeCommand) Run(in *invocation) error {
 	if !in.place().Exists() {
-		return usagef("there is no such token: none has ever existed in %s", in.dir)
+		return usagef("there is no such token: none has been created in the folder %q", in.dir)
 	}
 	return in.withKeeper(func(keeper *access.Keeper) error {
 		revoked, err := keeper.Revoke(in.ctx, c.Token)

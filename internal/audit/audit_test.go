@@ -73,13 +73,15 @@ func inDatabase(statements string) func(dir string) error {
 func inFile(old, planted string) func(dir string) error {
 	return func(dir string) error {
 		data, err := os.ReadFile(fileOf(dir, "Xenos"))
-		return errors.Join(err, os.WriteFile(fileOf(dir, "Xenos"), []byte(strings.Replace(string(data), old, planted, 1)), 0o600))
+		return errors.Join(err,
+			os.WriteFile(fileOf(dir, "Xenos"), []byte(strings.Replace(string(data), old, planted, 1)), 0o600))
 	}
 }
 
 func TestEachPlantedViolationIsFound(t *testing.T) {
 	clean := traded(t)
-	if report := run(t, clean); len(report.Violations) > 0 || fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0 <nil>}]" {
+	if report := run(t, clean); len(report.Violations) > 0 ||
+		fmt.Sprint(report.Agoras) != "[{heraklion 2 3 19.50 2 0 <nil>}]" {
 		t.Fatalf("before anything is planted: %v", report)
 	}
 	for _, violation := range []struct {
@@ -87,42 +89,84 @@ func TestEachPlantedViolationIsFound(t *testing.T) {
 		says  string
 		plant func(dir string) error
 	}{
-		{audit.Money, "shows 19.49 spent, and its receipts 19.50", inDatabase(`UPDATE accounts SET spent = spent - 1 WHERE mission = 1`)},
+		{
+			audit.Money, "shows 19.49 spent, and its receipts 19.50",
+			inDatabase(`UPDATE accounts SET spent = spent - 1 WHERE mission = 1`),
+		},
 		{audit.Money, "receipt before r3 is missing", inDatabase(`DELETE FROM receipts WHERE seq = 2`)},
 		{audit.Money, "from no account", inDatabase(`DELETE FROM accounts WHERE mission = 1`)},
 		{audit.Money, "was booked as 0.01", inDatabase(`UPDATE receipts SET total = 1 WHERE seq = 1`)},
-		{audit.Money, "shows 1.00 spent, and the ledger 19.50", inDatabase(`UPDATE conversations SET body = json_set(body, '$.spent', '1.00') WHERE agent = 'xenos'`)},
-		{audit.Money, "other receipts than the ledger", inDatabase(`UPDATE conversations SET body = json_insert(body, '$.receipts[#]', json('{"id": "r9", "total": "0.00"}')) WHERE agent = 'ann'`)},
+		{
+			audit.Money, "shows 1.00 spent, and the ledger 19.50",
+			inDatabase(`UPDATE conversations SET body = json_set(body, '$.spent', '1.00') WHERE agent = 'xenos'`),
+		},
+		{
+			audit.Money, "other receipts than the ledger",
+			inDatabase(`UPDATE conversations SET body = json_insert(body, '$.receipts[#]', json('{"id": "r9", ` +
+				`"total": "0.00"}')) WHERE agent = 'ann'`),
+		},
 		{audit.Money, "receipt r1 has the amount 200, which is in another currency than the ledger's USD",
 			inDatabase(`UPDATE receipts SET body = json_set(body, '$.total', '200') WHERE seq = 1`)},
-		{audit.Money, "a2 has the amount 2.50, which is in another currency", inDatabase(`UPDATE agoras SET currency = 'JPY'`)},
-		{audit.Money, "Ann has the amount 0.00, which is in another currency", inDatabase(`UPDATE agoras SET currency = 'JPY'`)},
+		{
+			audit.Money, "a2 has the amount 2.50, which is in another currency",
+			inDatabase(`UPDATE agoras SET currency = 'JPY'`),
+		},
+		{
+			audit.Money, "Ann has the amount 0.00, which is in another currency",
+			inDatabase(`UPDATE agoras SET currency = 'JPY'`),
+		},
 		{audit.Budget, "19.50 of a budget of 19.00", inDatabase(`UPDATE accounts SET budget = 1900 WHERE mission = 1`)},
-		{audit.Budget, "its mandate allows 1.00", inDatabase(`UPDATE conversations SET body = json_set(body, '$.mandate.budget', '1.00') WHERE agent = 'ann'`)},
+		{
+			audit.Budget, "its mandate allows 1.00",
+			inDatabase(`UPDATE conversations SET body = json_set(body, '$.mandate.budget', '1.00') WHERE agent = 'ann'`),
+		},
 		{audit.Stock, "shows 5 of", inDatabase(`UPDATE stock SET sold = 5 WHERE seller = 'moe'`)},
 		{audit.Stock, "sold 3 of", inDatabase(`UPDATE receipts SET draws = json_set(draws, '$[0].supply', 2) WHERE seq = 3`)},
 		{audit.Stock, "is in no stock", inDatabase(`DELETE FROM stock WHERE seller = 'moe'`)},
 		{audit.Stock, "other quantities", inDatabase(`UPDATE receipts SET draws = '[]' WHERE seq = 1`)},
-		{audit.Offer, "paid twice, by r3 and r4", inDatabase(`INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) SELECT agora, 4, 'other', mission, total, json_set(body, '$.id', 'r4'), draws FROM receipts WHERE seq = 3`)},
-		{audit.Offer, "was for 9.99", inDatabase(`UPDATE offers SET body = json_set(body, '$.total', '9.99') WHERE status = 'bought'`)},
+		{
+			audit.Offer, "paid twice, by r3 and r4",
+			inDatabase(`INSERT INTO receipts (agora, seq, offer, mission, total, body, draws) SELECT agora, 4, 'other', ` +
+				`mission, total, json_set(body, '$.id', 'r4'), draws FROM receipts WHERE seq = 3`),
+		},
+		{
+			audit.Offer, "was for 9.99",
+			inDatabase(`UPDATE offers SET body = json_set(body, '$.total', '9.99') WHERE status = 'bought'`),
+		},
 		{audit.Offer, "but is open", inDatabase(`UPDATE offers SET status = 'open' WHERE status = 'bought'`)},
 		{audit.Offer, "another buyer", inDatabase(`UPDATE offers SET mission = 7 WHERE status = 'bought'`)},
 		{audit.Offer, "has no receipt", inDatabase(`DELETE FROM receipts WHERE seq = 3`)},
 		{audit.Hold, "is approved, and its hold is void", inDatabase(`UPDATE holds SET status = 'void' WHERE id = 'a1'`)},
 		{audit.Hold, "has no hold", inDatabase(`DELETE FROM holds WHERE id = 'a1'`)},
-		{audit.Hold, "another purchase than its hold", inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.total', '0.01')`)},
+		{
+			audit.Hold, "another purchase than its hold",
+			inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.total', '0.01')`),
+		},
 		{audit.Money, "and its refunds for 9.00", inDatabase(`INSERT INTO refunds VALUES ('heraklion', 1, 1, 900, 0)`)},
-		{audit.Hold, "a2 is for another purchase", inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.offers', json_array(
+		{audit.Hold, "a2 is for another purchase",
+			inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.offers', json_array(
 			json_object('offerId', body ->> '$.approval.offerId', 'total', body ->> '$.approval.total'),
 			json_object('offerId', 'o999', 'total', '0.00'))) WHERE id = 'a2'`)},
 		{audit.Damage, "approval a2 cannot be read", inDatabase(`UPDATE processes SET body = '{' WHERE id = 'a2'`)},
-		{audit.Hold, `is void, and its offer`, inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.status', 'void') WHERE id = 'a1'`)},
-		{audit.Hold, "held twice", inDatabase(`INSERT INTO holds SELECT agora, kind, 'a3', status, legs FROM holds WHERE id = 'a1'`)},
+		{
+			audit.Hold, `is void, and its offer`,
+			inDatabase(`UPDATE processes SET body = json_set(body, '$.approval.status', 'void') WHERE id = 'a1'`),
+		},
+		{
+			audit.Hold, "held twice",
+			inDatabase(`INSERT INTO holds SELECT agora, kind, 'a3', status, legs FROM holds WHERE id = 'a1'`),
+		},
 		{audit.Hold, "shows 0.00 held", inDatabase(`UPDATE accounts SET held = 0`)},
 		{audit.Hold, "no approval is pending", inDatabase(`DELETE FROM processes WHERE id = 'a2'`)},
 		{audit.Hold, "conversation that is gone", inDatabase(`DELETE FROM conversations WHERE agent = 'ann'`)},
-		{audit.Success, "meet 0 of 1 goals", inDatabase(`UPDATE conversations SET body = json_set(body, '$.state', 'success') WHERE agent = 'ann'`)},
-		{audit.Damage, "conversation of xenos is damaged", inDatabase(`UPDATE conversations SET body = '{' WHERE agent = 'xenos'`)},
+		{
+			audit.Success, "meet 0 of 1 goals",
+			inDatabase(`UPDATE conversations SET body = json_set(body, '$.state', 'success') WHERE agent = 'ann'`),
+		},
+		{
+			audit.Damage, "conversation of xenos is damaged",
+			inDatabase(`UPDATE conversations SET body = '{' WHERE agent = 'xenos'`),
+		},
 		{audit.Damage, "entries, and", inDatabase(`DELETE FROM entries WHERE seq = (SELECT MIN(seq) FROM entries)`)},
 		{audit.Damage, "r1 cannot be read", inDatabase(`UPDATE receipts SET body = 'x' WHERE seq = 1`)},
 		{audit.Damage, "table events has rows", inDatabase(`UPDATE events SET body = body || '{'`)},

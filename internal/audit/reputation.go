@@ -11,9 +11,9 @@ import (
 // checkReputations works each seller's out from its orders.
 func (a *audit) checkReputations() {
 	stored := reputation.In(a.books)
-	voices, unreadable := map[string][]reputation.Heard{}, map[string]bool{}
+	reviews, unreadable := map[string][]reputation.Review{}, map[string]bool{}
 	for _, seller := range stored.Sellers() {
-		voices[seller] = nil
+		reviews[seller] = nil
 	}
 	for _, row := range process.In(a.books).All() {
 		if row.Kind != process.KindOrder {
@@ -25,13 +25,13 @@ func (a *audit) checkReputations() {
 			continue
 		}
 		order := state.(process.Order)
-		voices[row.Seller] = append(voices[row.Seller], reputation.Heard{
+		reviews[row.Seller] = append(reviews[row.Seller], reputation.Review{
 			Customer: reputation.Customer(order.Buyer, order.Owner),
-			Voice:    reputation.VoiceOf(order.Order, order.Terms),
+			Feedback: reputation.FeedbackOf(order.Order, order.Terms),
 		})
 	}
-	for _, seller := range slices.Sorted(maps.Keys(voices)) {
-		has, earned := stored.Get(seller), reputation.Of(voices[seller])
+	for _, seller := range slices.Sorted(maps.Keys(reviews)) {
+		has, earned := stored.Get(seller), reputation.Of(reviews[seller])
 		if has != earned && !unreadable[seller] {
 			a.violation(Reputation, "the books give %s the %s, and its orders the %s", seller, has, earned)
 		}

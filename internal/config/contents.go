@@ -17,7 +17,8 @@ func (w *Workspace) contents(names []string) (Files, error) {
 	}
 	files := Files{}
 	if name, _ := list(w.Source, ".", configurationsDir, new(Problems)).find(modelsFile); name != "" {
-		if files[path.Join(configurationsDir, name)], err = fs.ReadFile(w.Source, name); err != nil {
+		files[path.Join(configurationsDir, name)], err = fs.ReadFile(w.Source, name)
+		if err != nil {
 			return nil, err
 		}
 	}

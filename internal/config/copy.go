@@ -81,7 +81,8 @@ func (files Files) missingFrom(dir string) (missing []string, err error) {
 		}
 	}
 	if len(different) > 0 {
-		return nil, fmt.Errorf("nothing was written, because these files exist with other content: %s", strings.Join(different, ", "))
+		return nil, fmt.Errorf("nothing was written, because these files exist with other content: %s",
+			strings.Join(different, ", "))
 	}
 	return missing, nil
 }

@@ -52,7 +52,8 @@ func (f agentFile) checkFormula(at value, formula agent.Amount, builtin []string
 		if isApp := strings.HasPrefix(name, appPrefix); isApp && !f.agora.unread.state || !isApp && f.stateRead {
 			known := slices.AppendSeq(slices.Clone(builtin), maps.Keys(values))
 			u := use{name: name, at: at}
-			at.fail("unknown %s%s", u, cmp.Or(u.hint(known), ": it can use $"+strings.Join(builtin, ", $")+" and the seller's state"))
+			at.fail("unknown %s%s",
+				u, cmp.Or(u.hint(known), ": it can use $"+strings.Join(builtin, ", $")+" and the seller's state"))
 		}
 	}
 	return complete

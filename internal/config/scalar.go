@@ -53,7 +53,8 @@ func (v value) name() (string, bool) {
 // oneLine reads an item, variant, alias, tag or title, or "" if it is invalid.
 func (v value) oneLine() string {
 	text, ok := v.text()
-	if text = strings.TrimSpace(text); !ok || !v.check(agora.CheckLabel(text)) {
+	text = strings.TrimSpace(text)
+	if !ok || !v.check(agora.CheckLabel(text)) {
 		return ""
 	}
 	return text

@@ -37,5 +37,6 @@ func (a *Agora) checkAgainstFlow(at value, s agent.Sequence) {
 // clash reports whether two sequences would have one file written over and over.
 func clash(a, b agent.Sequence) bool {
 	same := func(x, y json.RawMessage) bool { return x != nil && bytes.Equal(x, y) }
-	return !same(a.Instructions, b.Instructions) && (same(a.ScriptLocation, b.ScriptLocation) || same(a.PromptLocation, b.PromptLocation))
+	return !same(a.Instructions, b.Instructions) &&
+		(same(a.ScriptLocation, b.ScriptLocation) || same(a.PromptLocation, b.PromptLocation))
 }

@@ -30,7 +30,8 @@ func (w *Workspace) readSequence(o object, given ...json.RawMessage) (s agent.Se
 	}
 	s.WithThinking, _ = o.get("with_thinking").flag()
 	s.IsRelation, _ = o.get("is_relation_output").flag()
-	if s.Model, _ = o.get("model").text(); s.Model == agent.Builtin {
+	s.Model, _ = o.get("model").text()
+	if s.Model == agent.Builtin {
 		o.get("model").fail("%q cannot write a script: name a model from %s", s.Model, modelsFile)
 	} else if s.Model != "" {
 		w.checkModel(o.get("model"), s.Model)
@@ -74,7 +75,8 @@ func (w *Workspace) readPricingRule(f agentFile) *agent.Sequence {
 	case !sequence.IsScalar(s):
 		v.fail("a pricing gives one price, so it cannot hold a tensor with axes")
 	case s.Model == "" && f.definition.Model == agent.Builtin && s.ScriptLocation == nil:
-		v.fail(`a model must write the script, and this seller has none: write {"instruction": "…", "model": "<a name from %s>"}`, modelsFile)
+		v.fail(`a model must write the script, and this seller has none: write {"instruction": "…", `+
+			`"model": "<a name from %s>"}`, modelsFile)
 	}
 	return &s
 }
@@ -88,7 +90,8 @@ func (f *flowFile) readComputation(v value) *engine.Computation {
 	c := &engine.Computation{Sequence: f.workspace.readSequence(o)}
 	f.agora.checkAgainstFlow(v, c.Sequence)
 	f.agora.computations = append(f.agora.computations, c.Sequence)
-	if c.Into, ok = o.require("into").text(); ok {
+	c.Into, ok = o.require("into").text()
+	if ok {
 		f.assign(o.get("into"), c.Into, "")
 	} else {
 		f.agora.unread.assigned = true

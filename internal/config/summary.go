@@ -44,7 +44,7 @@ func (problems Problems) summarised(kept int, noun string) (summary Problems) {
 	for _, kind := range kinds[:min(len(kinds), mostKinds)] {
 		same := byKind[kind]
 		if len(same) >= kept+fewestRepeats {
-			same[kept-1].Message += same[kept:].whereabouts(noun)
+			same[kept-1].Message += same[kept:].locations(noun)
 			same = same[:kept]
 		}
 		summary = append(summary, same...)
@@ -60,7 +60,7 @@ func (problems Problems) summarised(kept int, noun string) (summary Problems) {
 	return summary.sorted()
 }
 
-func (problems Problems) whereabouts(noun string) string {
+func (problems Problems) locations(noun string) string {
 	const mostNamed = 5
 	var lines []string
 	for i, problem := range problems {

@@ -29,7 +29,9 @@ func decode(data []byte) (string, error) {
 	if err != nil {
 		s := scanner{rest: text, at: firstPosition}
 		s.advance(len(text))
-		return "", errorAt(s.at, "the byte 0x%02X is not UTF-8, so the file may be in Windows-1252 or a similar encoding: save it as UTF-8", data[read])
+		return "", errorAt(s.at,
+			"the byte 0x%02X is not UTF-8, so the file may be in Windows-1252 or a similar encoding: save it as UTF-8",
+			data[read])
 	}
 	return text, nil
 }

@@ -14,7 +14,8 @@ type scanner struct {
 
 func (s *scanner) advance(bytes int) {
 	for _, r := range s.rest[:bytes] {
-		if s.at.Column++; r == '\n' {
+		s.at.Column++
+		if r == '\n' {
 			s.at = Position{s.at.Line + 1, 1}
 		}
 	}
@@ -103,7 +104,9 @@ func isNumber(word string) bool {
 
 // literal reads a number, true, false or null.
 func (s *scanner) literal() (*Node, error) {
-	word := s.rest[:runLength(s.rest, func(r rune) bool { return strings.ContainsRune(" \t\n,:[]{}/\"", r) || isInvisible(r) })]
+	word := s.rest[:runLength(s.rest, func(r rune) bool {
+		return strings.ContainsRune(" \t\n,:[]{}/\"", r) || isInvisible(r)
+	})]
 	node := &Node{Position: s.at, Text: word}
 	switch {
 	case word == "null":

@@ -152,7 +152,9 @@ func TestADamagedWorkbookIsNotReadInPart(t *testing.T) {
 	b := newBook(t, []any{"item", "price"}, []any{"tea", 2}, []any{"rum", 3})
 	expectRemarks(t, Read(b.saved(`<row r="3"`, `<row r="3"<`), in("USD")).Errors, "damaged")
 	expectRemarks(t, Read(b.saved()[:1000], in("USD")).Errors, "damaged")
-	for _, part := range []string{"sheet1.xml", "workbook.xml", "workbook.xml.rels", "sharedStrings.xml", "styles.xml", "/.rels"} {
+	for _, part := range []string{
+		"sheet1.xml", "workbook.xml", "workbook.xml.rels", "sharedStrings.xml", "styles.xml", "/.rels",
+	} {
 		for _, damage := range []func(string) string{
 			func(string) string { return "" },
 			func(string) string { return "<other/>" },
@@ -169,7 +171,9 @@ func TestASmallWorkbookCannotTakeMuchMemory(t *testing.T) {
 	var bomb bytes.Buffer
 	w := zip.NewWriter(&bomb)
 	b := newBook(t, []any{"item", "price"})
-	_, err := w.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 1 << 40})
+	_, err := w.CreateRaw(&zip.FileHeader{
+		Name: "xl/worksheets/sheet1.xml", Method: zip.Deflate, UncompressedSize64: 1 << 40,
+	})
 	b.must(err)
 	b.must(w.Close())
 	expectRemarks(t, Read(bomb.Bytes(), in("USD")).Errors, "256 MiB when unpacked")

@@ -26,8 +26,8 @@ func (t *table) get(key string) []int32 {
 
 // tableBuilder numbers keys as they come. Each list keeps the order in which it was added to.
 type tableBuilder struct {
-	ids   map[string]int32
-	keys  []string
+	ids  map[string]int32
+	keys []string
 	// blocks hold the pairs that were added, and count says how many. One list would be copied each time it grew.
 	blocks [][]pair
 	count  int

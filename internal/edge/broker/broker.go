@@ -56,7 +56,7 @@ func start(o Options, backlog int64) (*Broker, error) {
 		err = errors.Join(err, listener.Close())
 		return nil, fmt.Errorf("the MQTT broker cannot keep its store in %q: %w", o.StoreDir, err)
 	}
-	log := quieten(cmp.Or(o.Logger, slog.Default()).With("part", "broker"))
+	log := limitWarnings(cmp.Or(o.Logger, slog.Default()).With("part", "broker"))
 	c, err := startCore(store.Dir, backlog, log)
 	if err != nil {
 		store.Release()

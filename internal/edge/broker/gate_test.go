@@ -78,7 +78,7 @@ func TestBadGreetingsEndTheConnection(t *testing.T) {
 
 func TestClientsCannotFloodTheLog(t *testing.T) {
 	var logged bytes.Buffer
-	log := quieten(slog.New(slog.NewTextHandler(&logged, nil)))
+	log := limitWarnings(slog.New(slog.NewTextHandler(&logged, nil)))
 	const warnings = 1000
 	for range warnings {
 		log.Warn("denied")

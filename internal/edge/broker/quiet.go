@@ -14,7 +14,7 @@ type quietHandler struct {
 	warnings *rate.Limiter
 }
 
-func quieten(log *slog.Logger) *slog.Logger {
+func limitWarnings(log *slog.Logger) *slog.Logger {
 	return slog.New(quietHandler{log.Handler(), rate.NewLimiter(rate.Every(time.Second), 50)})
 }
 

@@ -26,7 +26,7 @@ func (b *buyer) noteHold(buy, notice agora.Message) *engine.Hold {
 // awaitDecision repeats a held BUY under its id, so that the decision comes even if it was lost on the way.
 func (b *buyer) awaitDecision(ctx context.Context, hold engine.Hold) error {
 	buy := b.held[hold.ApprovalID]
-	reply, err := b.post.awaitReply(ctx, buy, b.overhear)
+	reply, err := b.post.awaitReply(ctx, buy, b.handleUnsolicited)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (b *buyer) hearOrder(ctx context.Context, notice agora.Message) error {
 
 // checkOrders asks how the orders stand, answers each delivery, and adds what has changed to the notices.
 func (b *buyer) checkOrders(ctx context.Context) error {
-	mission, err := b.status(ctx, b.overhear)
+	mission, err := b.status(ctx, b.handleUnsolicited)
 	if err != nil || mission == nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (b *buyer) settle(ctx context.Context, order agora.Order) error {
 			return err
 		}
 	}
-	reply, err := b.post.awaitReply(ctx, verdict, b.overhear)
+	reply, err := b.post.awaitReply(ctx, verdict, b.handleUnsolicited)
 	if err != nil {
 		return err
 	}

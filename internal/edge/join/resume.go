@@ -21,7 +21,7 @@ func (b *buyer) resume(ctx context.Context) error {
 		return err
 	}
 	b.messages = max(b.conversation.Mandate.Limits.Steps-mission.StepsLeft, 0)
-	if past := b.retell(mission); len(past) > 0 {
+	if past := b.pastMessages(mission); len(past) > 0 {
 		// They are heard together, so that the flow never sees a part of a basket.
 		err = b.step(ctx, engine.Decided{Messages: past})
 	}
@@ -90,8 +90,8 @@ func (b *buyer) status(ctx context.Context, meanwhile listener) (*agora.Mission,
 	return reply.Mission, nil
 }
 
-// retell returns a mission's receipts and open offers as the messages that once brought them.
-func (b *buyer) retell(mission *agora.Mission) (past []agora.Message) {
+// pastMessages returns a mission's receipts and open offers as the messages that once brought them.
+func (b *buyer) pastMessages(mission *agora.Mission) (past []agora.Message) {
 	for _, receipt := range mission.Receipts {
 		m := agora.Message{Action: agora.ActionReceipt, From: agora.Market, Receipt: &receipt, Now: receipt.At}
 		if i := slices.IndexFunc(mission.Orders, func(o agora.Order) bool { return o.ID == receipt.ID }); i >= 0 {

@@ -71,7 +71,7 @@ func (b *buyer) exchange(ctx context.Context, m agora.Message) (agora.Message, e
 	b.Logger.Info("sending", "action", m.Action, "to", m.TargetAgent, "topic", m.Topic)
 	for paused := false; ; paused = true {
 		m.ID = b.post.newID()
-		reply, err := b.post.request(ctx, m, b.overhear)
+		reply, err := b.post.request(ctx, m, b.handleUnsolicited)
 		if err != nil {
 			return reply, err
 		}
@@ -102,8 +102,8 @@ func (b *buyer) checkWelcome(sent, reply agora.Message) error {
 	return nil
 }
 
-// overhear takes a message that is not the reply to the current request.
-func (b *buyer) overhear(m agora.Message) error {
+// handleUnsolicited takes a message that is not the reply to the current request.
+func (b *buyer) handleUnsolicited(m agora.Message) error {
 	_, decides := b.held[m.ApprovalID]
 	// A seller's further reply to a question comes without a replyTo.
 	corrects := m.ReplyTo == "" && m.From != agora.Market

@@ -9,13 +9,13 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// seller keeps a stall. One goroutine owns it, but for the clerk.
+// seller keeps a stall. One goroutine owns it, but for the responder.
 type seller struct {
 	Options
-	post  *post
-	sales *sales
-	index *agora.Directory
-	clerk *clerk
+	post      *post
+	sales     *sales
+	index     *agora.Directory
+	responder *responder
 	// unanswered are the questions that have come and wait for their turn.
 	unanswered []agora.Message
 	answering  sync.WaitGroup
@@ -44,7 +44,7 @@ func Sell(ctx context.Context, o Options) error {
 		return err
 	}
 	s := &seller{
-		Options: o, sales: sales, index: agora.NewDirectory([]agora.Listing{shop.Listing}), clerk: &clerk{Options: o},
+		Options: o, sales: sales, index: agora.NewDirectory([]agora.Listing{shop.Listing}), responder: &responder{Options: o},
 	}
 	s.clock.rules = o.Agora.Rules
 	defer s.answering.Wait()
@@ -100,7 +100,7 @@ func (s *seller) hear(m agora.Message) error {
 		s.unanswered = append(s.unanswered, m)
 	case m.Receipt != nil:
 		s.Logger.Info("sold", "items", agora.ListItems(m.Receipt.Items), "buyer", m.Receipt.Buyer, "total", m.Receipt.Total)
-		s.clerk.remember(m)
+		s.responder.remember(m)
 		return s.sales.add(*m.Receipt)
 	case m.Action == agora.ActionError:
 		s.Logger.Warn("the market refused a message", "code", m.Code, "text", m.Text)
@@ -125,7 +125,7 @@ func (s *seller) answerNext(ctx context.Context) error {
 	}
 	s.answering.Go(func() {
 		// Sending fails only when the seller stops.
-		_ = s.post.send(ctx, s.clerk.answer(ctx, stall, s.post.newID()))
+		_ = s.post.send(ctx, s.responder.answer(ctx, stall, s.post.newID()))
 	})
 	return nil
 }

@@ -45,8 +45,8 @@ type Bridge struct {
 	seat   *duty.Held
 	// seatUsed says that the broker may have a session for the seat.
 	seatUsed bool
-	// oustings counts the links in a row that were lost while another seat was being emptied.
-	oustings  int
+	// evictions counts the links in a row that were lost while another seat was being emptied.
+	evictions int
 	takeovers takeovers
 	// contested is set while the bridge backs off from a rival with its client id.
 	contested atomic.Bool

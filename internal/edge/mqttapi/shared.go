@@ -28,8 +28,8 @@ const (
 	subscribed = 1
 
 	// settling is how long a session must bring nothing to count as empty.
-	settling     = 500 * time.Millisecond
-	mostOustings = 3
+	settling      = 500 * time.Millisecond
+	mostEvictions = 3
 )
 
 // ownSession returns how to connect and subscribe, and a context that ends with the right to.
@@ -88,24 +88,24 @@ func (b *Bridge) emptySeats(ctx context.Context) error {
 	vacancies, err := b.duties.Vacancies(ctx)
 	for _, seat := range vacancies {
 		abandoned := strings.HasPrefix(seat.Name, seatPrefix) && seat.Progress == subscribed
-		if abandoned && ctx.Err() == nil && b.oustings < mostOustings {
+		if abandoned && ctx.Err() == nil && b.evictions < mostEvictions {
 			// One seat that cannot be emptied must not keep the others waiting.
 			err = errors.Join(err, b.emptySeat(ctx, seat.Name))
-			b.noteOusting(ctx.Err() != nil && b.open.Err() == nil)
+			b.noteEviction(ctx.Err() != nil && b.open.Err() == nil)
 		}
 	}
 	timing.Sleep(ctx, duty.Poll)
 	return err
 }
 
-// noteOusting gives up on a broker at which a second connection ends the first.
-func (b *Bridge) noteOusting(ousted bool) {
-	if !ousted {
-		b.oustings = 0
+// noteEviction gives up on a broker at which a second connection ends the first.
+func (b *Bridge) noteEviction(evicted bool) {
+	if !evicted {
+		b.evictions = 0
 		return
 	}
-	b.oustings++
-	if b.oustings == mostOustings {
+	b.evictions++
+	if b.evictions == mostEvictions {
 		b.log.Error(
 			"the broker seems to ignore client ids, so messages for a server that is gone must wait for its return: " +
 				"give each server a user of its own, with " + SeatPlaceholder + " in the user name")

@@ -136,14 +136,14 @@ func (s *Story) message(event executor.Event) (lines []string) {
 	case m.Action == agora.ActionAuction:
 		return []string{fmt.Sprintf("      To %s: %s", event.Agent, m.Text)}
 	case m.From == event.Agent:
-		return []string{"    " + m.From + " " + s.deed(m)}
+		return []string{"    " + m.From + " " + s.describeAction(m)}
 	case m.Text != "":
 		lines = append(lines, fmt.Sprintf("      %s: %q", m.From, m.Text))
 	}
 	return lines
 }
 
-func (s *Story) deed(m agora.Message) string {
+func (s *Story) describeAction(m agora.Message) string {
 	subject := fmt.Sprintf("%q", m.Topic)
 	if len(m.Items) > 0 {
 		subject = goods(m.Items)

@@ -25,7 +25,7 @@ func (t Reputations) shown(seller string) *agora.Reputation {
 // note counts a change to an order.
 func (t Reputations) note(order process.Order, change process.Changed) {
 	reputation.In(t.books).Replace(agora.ID(order.Seller), reputation.Customer(order.Buyer, order.Owner),
-		reputation.VoiceOf(change.Before, order.Terms), reputation.VoiceOf(change.After, order.Terms))
+		reputation.FeedbackOf(change.Before, order.Terms), reputation.FeedbackOf(change.After, order.Terms))
 }
 
 // attach puts a seller's reputation on each offer of its reply, or on the reply itself if that has only prices.

@@ -68,7 +68,8 @@ func (t Table) saveBody(h Header, body string) bool {
 
 // Abandon ends a process that cannot be read. Its body stays as it was found.
 func (t Table) Abandon(key Key) {
-	t.books.Exec(`UPDATE processes SET open = FALSE, wake_at = NULL, due_at = NULL WHERE agora = $1 AND kind = $2 AND id = $3`,
+	t.books.Exec(
+		`UPDATE processes SET open = FALSE, wake_at = NULL, due_at = NULL WHERE agora = $1 AND kind = $2 AND id = $3`,
 		t.agora, string(key.Kind), key.ID)
 }
 
@@ -94,7 +95,9 @@ func (t Table) Open(kind Kind, after int64, limit int) []Row {
 func (t Table) OpenFor(mission int64) []Row {
 	// Asked to sort them, SQLite would walk the index of all open processes instead of the mission's.
 	rows := t.where(`mission = $2 AND open`, mission)
-	slices.SortFunc(rows, func(a, b Row) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Number, b.Number)) })
+	slices.SortFunc(rows, func(a, b Row) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Number, b.Number))
+	})
 	return rows
 }
 
@@ -134,7 +137,8 @@ func direction(newestFirst bool, after int64) (beyond, order string) {
 
 func (t Table) where(condition string, args ...any) (rows []Row) {
 	var r Row
-	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake), store.Time(&r.Due), &r.body,
+	t.books.Each([]any{&r.Kind, &r.ID, &r.Number, &r.Agent, &r.Mission, &r.Open, store.Time(&r.Wake),
+		store.Time(&r.Due), &r.body,
 		&r.Seller, &r.Status},
 		func() { rows = append(rows, r) },
 		`SELECT kind, id, seq, agent, mission, open, wake_at, due_at, body, order_seller, order_status

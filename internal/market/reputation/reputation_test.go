@@ -91,34 +91,34 @@ func TestAnOrdersGradeFollowsFromHowItEnded(t *testing.T) {
 		{"a dispute that the buyer won", order(100, onTime, disputed, back(agora.ByOperator, 100, refunded)), 0},
 		{"a dispute that nobody settled", order(100, onTime, disputed, back(agora.ByMarket, 100, refunded)), 500},
 	} {
-		voice := VoiceOf(c.order, terms)
-		if voice == (Voice{}) {
-			voice.grade = silent
+		feedback := FeedbackOf(c.order, terms)
+		if feedback == (Feedback{}) {
+			feedback.grade = silent
 		}
-		if voice.grade != c.grade {
-			t.Errorf("%s: the grade is %d, want %d", c.name, voice.grade, c.grade)
+		if feedback.grade != c.grade {
+			t.Errorf("%s: the grade is %d, want %d", c.name, feedback.grade, c.grade)
 		}
 	}
 }
 
-func from(customer string, times int, o agora.Order) []Heard {
-	return slices.Repeat([]Heard{{customer, VoiceOf(o, terms)}}, times)
+func from(customer string, times int, o agora.Order) []Review {
+	return slices.Repeat([]Review{{customer, FeedbackOf(o, terms)}}, times)
 }
 
-func fromEachOf(customers int, o agora.Order) (voices []Heard) {
+func fromEachOf(customers int, o agora.Order) (reviews []Review) {
 	for i := range customers {
-		voices = append(voices, from(fmt.Sprint(i), 1, o)...)
+		reviews = append(reviews, from(fmt.Sprint(i), 1, o)...)
 	}
-	return voices
+	return reviews
 }
 
 // These are the worked examples in docs/reference/reputation.md.
 func TestScores(t *testing.T) {
 	tiny := from("ann", 1000, good(1))
 	for _, c := range []struct {
-		name   string
-		voices []Heard
-		score  float64
+		name    string
+		reviews []Review
+		score   float64
 	}{
 		{"new", nil, 0.5},
 		{"one good order", fromEachOf(1, good(2000)), 0.667},
@@ -132,7 +132,7 @@ func TestScores(t *testing.T) {
 		{"tiny sales and the same buyer's failure", slices.Concat(tiny, from("ann", 1, failed(10000))), 0.295},
 		{"ten thousand customers", fromEachOf(10000, good(1)), 0.999},
 	} {
-		if got := Of(c.voices).Score; got != c.score {
+		if got := Of(c.reviews).Score; got != c.score {
 			t.Errorf("%s: the score is %g, want %g", c.name, got, c.score)
 		}
 	}
@@ -164,16 +164,16 @@ func randomOrder(random *rand.Rand, cents int64) agora.Order {
 func TestAPerfectOrderNeverLowersAScoreAndAFailureNeverRaisesIt(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
-		var voices []Heard
+		var reviews []Review
 		cents := func() int64 { return 1 << random.IntN(20) }
 		for range random.IntN(8) {
-			voices = append(voices, from(fmt.Sprint(random.IntN(2)), 1, randomOrder(random, cents()))...)
+			reviews = append(reviews, from(fmt.Sprint(random.IntN(2)), 1, randomOrder(random, cents()))...)
 		}
-		score := Of(voices).Score
-		better := Of(append(from("0", 1, good(cents())), voices...))
-		worse := Of(append(from("0", 1, failed(cents())), voices...))
+		score := Of(reviews).Score
+		better := Of(append(from("0", 1, good(cents())), reviews...))
+		worse := Of(append(from("0", 1, failed(cents())), reviews...))
 		if better.Score < score || worse.Score > score {
-			t.Fatalf("%g becomes %g and %g after %+v", score, better.Score, worse.Score, voices)
+			t.Fatalf("%g becomes %g and %g after %+v", score, better.Score, worse.Score, reviews)
 		}
 	}
 }
@@ -184,17 +184,17 @@ func TestTheRunningTotalsAreWhatTheFormulaGives(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer s.Close()
-	random, voices := rand.New(rand.NewPCG(3, 4)), make([]Heard, 30)
-	for i := range voices {
-		voices[i].Customer = fmt.Sprint(i % 4)
+	random, reviews := rand.New(rand.NewPCG(3, 4)), make([]Review, 30)
+	for i := range reviews {
+		reviews[i].Customer = fmt.Sprint(i % 4)
 	}
 	err = s.Write(t.Context(), "fair", func(tx *store.Tx) error {
 		table := In(tx.Books("fair"))
 		for step := range 200 {
-			heard, after := &voices[random.IntN(len(voices))], VoiceOf(randomOrder(random, 1<<random.IntN(50)), terms)
-			table.Replace("moe", heard.Customer, heard.Voice, after)
-			heard.Voice = after
-			if got, want := table.Get("moe"), Of(voices); got != want {
+			review, after := &reviews[random.IntN(len(reviews))], FeedbackOf(randomOrder(random, 1<<random.IntN(50)), terms)
+			table.Replace("moe", review.Customer, review.Feedback, after)
+			review.Feedback = after
+			if got, want := table.Get("moe"), Of(reviews); got != want {
 				return fmt.Errorf("step %d: got %+v, want %+v", step, got, want)
 			}
 		}

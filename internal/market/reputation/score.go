@@ -9,17 +9,17 @@ const (
 	badWeight = 2
 )
 
-// Heard is a voice and whose it is.
-type Heard struct {
+// Review is an order's feedback, and the customer who gave it.
+type Review struct {
 	Customer string
-	Voice
+	Feedback
 }
 
-// Of returns the reputation that the voices of a seller's orders give it.
-func Of(voices []Heard) agora.Reputation {
+// Of returns the reputation that the reviews of a seller's orders give it.
+func Of(reviews []Review) agora.Reputation {
 	byCustomer := map[string]dealings{}
-	for _, heard := range voices {
-		byCustomer[heard.Customer] = byCustomer[heard.Customer].plus(heard.Voice, 1)
+	for _, review := range reviews {
+		byCustomer[review.Customer] = byCustomer[review.Customer].plus(review.Feedback, 1)
 	}
 	var total standing
 	for _, d := range byCustomer {
@@ -28,7 +28,7 @@ func Of(voices []Heard) agora.Reputation {
 	return total.reputation()
 }
 
-// dealings is the sum of one customer's voices about one seller.
+// dealings is the sum of one customer's feedback about one seller.
 type dealings struct {
 	orders, completed, onTime int64
 	// good counts the orders whose grade is above nothing, and bad those whose grade is short of perfect.
@@ -38,9 +38,9 @@ type dealings struct {
 	ratings, stars int64
 }
 
-// plus adds a voice once, or with times = -1 takes it away.
-func (d dealings) plus(v Voice, times int64) dealings {
-	if v == (Voice{}) {
+// plus adds some feedback once, or with times = -1 takes it away.
+func (d dealings) plus(v Feedback, times int64) dealings {
+	if v == (Feedback{}) {
 		return d
 	}
 	count := func(holds bool) int64 {

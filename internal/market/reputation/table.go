@@ -24,8 +24,8 @@ func (t Table) Get(seller string) agora.Reputation {
 	return s.reputation()
 }
 
-// Replace takes an order's voice as it is after a change in place of what it was before.
-func (t Table) Replace(seller, customer string, before, after Voice) {
+// Replace takes an order's feedback as it is after a change in place of what it was before.
+func (t Table) Replace(seller, customer string, before, after Feedback) {
 	if before == after {
 		return
 	}

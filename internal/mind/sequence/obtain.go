@@ -74,8 +74,8 @@ func (a *application) placeOfScript(ctx context.Context, id string) (p place, pr
 
 func (a *application) create(ctx context.Context, id string, place place, prompt string) (script stored, err error) {
 	failureKey := place.key() + id
-	if last, failed := a.Shelf.failures.Load(failureKey); failed && time.Since(last.(setback).at) < a.Cooldown {
-		return script, last.(setback).functionFailure
+	if last, failed := a.Shelf.failures.Load(failureKey); failed && time.Since(last.(recentFailure).at) < a.Cooldown {
+		return script, last.(recentFailure).functionFailure
 	}
 	err = place.checkWritable()
 	if err == nil && prompt == "" {
@@ -88,12 +88,12 @@ func (a *application) create(ctx context.Context, id string, place place, prompt
 		err = place.save(script, a.source())
 	}
 	if failure, failed := errors.AsType[functionFailure](err); failed && a.Cooldown > 0 {
-		a.Shelf.failures.Store(failureKey, setback{failure, time.Now()})
+		a.Shelf.failures.Store(failureKey, recentFailure{failure, time.Now()})
 	}
 	return script, err
 }
 
-type setback struct {
+type recentFailure struct {
 	functionFailure
 	at time.Time
 }

@@ -21,7 +21,7 @@ const originSuffix = ".origin"
 // Shelf keeps concurrent sequences from writing the same script twice. The zero value is ready.
 type Shelf struct {
 	locks    keyed.Mutex
-	failures sync.Map // setback by script
+	failures sync.Map // recentFailure by script
 }
 
 // source is what a script or a prompt is generated for.

@@ -10,8 +10,8 @@ import (
 	"github.com/agora/agora/internal/cost"
 )
 
-// acquaintance is a seller that has answered.
-type acquaintance struct {
+// knownSeller is a seller that has answered.
+type knownSeller struct {
 	name   string
 	tags   []string
 	prices []*listedWare
@@ -19,8 +19,8 @@ type acquaintance struct {
 	offers []agora.Offer
 	// silent says that it is passed over, and unreachable that this is for want of an answer.
 	silent, unreachable bool
-	// shunned says that it is passed over because its orders have come to nothing, or because it is illReputed.
-	shunned, illReputed bool
+	// avoided says that it is passed over because its orders have come to nothing, or because of its low reputation.
+	avoided, lowReputation bool
 	// reputation is nil unless the market shows it.
 	reputation *agora.Reputation
 	// vetoed holds the keys of wares whose purchase a person did not approve.
@@ -36,9 +36,9 @@ type acquaintance struct {
 	byKey   map[string]*listedWare
 }
 
-func (a *acquaintance) line(item agora.Item) *listedWare { return a.byKey[item.Key()] }
+func (a *knownSeller) line(item agora.Item) *listedWare { return a.byKey[item.Key()] }
 
-func (a *acquaintance) quoted(quote agora.Quote, currency agora.Currency, now time.Time) {
+func (a *knownSeller) quoted(quote agora.Quote, currency agora.Currency, now time.Time) {
 	line := a.line(quote.Item)
 	if line == nil {
 		line = &listedWare{
@@ -50,7 +50,7 @@ func (a *acquaintance) quoted(quote agora.Quote, currency agora.Currency, now ti
 	line.update(quote, currency, now)
 }
 
-func (a *acquaintance) sold(receipt agora.Receipt) {
+func (a *knownSeller) sold(receipt agora.Receipt) {
 	a.offers = slices.DeleteFunc(a.offers, func(o agora.Offer) bool { return o.ID == receipt.OfferID })
 	for _, item := range receipt.Items {
 		if line := a.line(item); line != nil {
@@ -59,7 +59,7 @@ func (a *acquaintance) sold(receipt agora.Receipt) {
 	}
 }
 
-func (a *acquaintance) veto(offerID string, code agora.Code) {
+func (a *knownSeller) veto(offerID string, code agora.Code) {
 	a.vetoCode = code
 	for _, offer := range a.offers {
 		for _, item := range offer.Items {
@@ -70,12 +70,12 @@ func (a *acquaintance) veto(offerID string, code agora.Code) {
 	}
 }
 
-func (a *acquaintance) isVetoed(item agora.Item) bool {
+func (a *knownSeller) isVetoed(item agora.Item) bool {
 	return len(a.vetoed) > 0 && slices.Contains(a.vetoed, item.Key())
 }
 
 // forgetExpired drops old offers that the seller had the chance to make again.
-func (a *acquaintance) forgetExpired(asked []agora.Item, now time.Time) {
+func (a *knownSeller) forgetExpired(asked []agora.Item, now time.Time) {
 	a.offers = slices.DeleteFunc(a.offers, func(o agora.Offer) bool {
 		return o.ExpiredAt(now) && slices.ContainsFunc(asked, o.Items[0].Is)
 	})

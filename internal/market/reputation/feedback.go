@@ -1,7 +1,7 @@
 // Package reputation works out what sellers' closed orders say of them.
 //
-// Each closed order is a Voice with a grade. The voices of one customer add up to its dealings with the seller, which
-// give good and bad evidence that is bounded however many orders there are. The score is the mean of a beta
+// Each closed order gives Feedback with a grade. The feedback of one customer adds up to its dealings with the seller,
+// which give good and bad evidence that is bounded however many orders there are. The score is the mean of a beta
 // distribution over all customers' evidence, as in Jøsang and Ismail's beta reputation system.
 //
 // All sums are of whole numbers. So the running totals that a Table keeps are exactly what Of works out afresh, in
@@ -25,36 +25,36 @@ const (
 	longestLeeway = time.Hour
 )
 
-// Voice is what one order says of its seller. The zero Voice says nothing.
-type Voice struct {
+// Feedback is what one order says of its seller. The zero Feedback says nothing.
+type Feedback struct {
 	// weight is the order's total, and at least 1.
 	weight, grade     int64
 	completed, onTime bool
 	stars             int64
 }
 
-// VoiceOf returns an order's voice, given the terms of its purchase. An open order has none.
-func VoiceOf(order agora.Order, terms agora.Escrow) Voice {
+// FeedbackOf returns an order's feedback, given the terms of its purchase. An open order has none.
+func FeedbackOf(order agora.Order, terms agora.Escrow) Feedback {
 	// Goods without a lead time are due at once, which no seller in real time can meet to the millisecond.
 	overdueAt := order.DeliveryAt.Add(min(terms.DeliveryGrace/4, longestLeeway))
 	end := slices.IndexFunc(order.Timeline, func(step agora.OrderStep) bool { return !step.Status.Open() })
 	if end < 0 {
-		return Voice{}
+		return Feedback{}
 	}
 	closing := order.Timeline[end]
 	if closing.Action == agora.ActionCancel && closing.By == agora.ByBuyer && !closing.At.After(overdueAt) {
-		return Voice{}
+		return Feedback{}
 	}
-	voice := Voice{weight: min(max(order.Total.Minor(), 1), heaviest), stars: int64(order.Stars)}
+	feedback := Feedback{weight: min(max(order.Total.Minor(), 1), heaviest), stars: int64(order.Stars)}
 	switch {
 	case order.Status == agora.OrderCompleted:
-		voice.completed, voice.onTime = true, !order.DeliveredAt.After(overdueAt)
-		voice.grade = gradeOfCompleted(order, voice.onTime)
+		feedback.completed, feedback.onTime = true, !order.DeliveredAt.After(overdueAt)
+		feedback.grade = gradeOfCompleted(order, feedback.onTime)
 	case closing.By == agora.ByMarket && closing.Status == agora.OrderRefunded && !order.DeliveredAt.IsZero():
 		// Nobody settled the dispute, so there is only the buyer's word against the seller's.
-		voice.grade = perfect / 2
+		feedback.grade = perfect / 2
 	}
-	return voice
+	return feedback
 }
 
 func gradeOfCompleted(order agora.Order, onTime bool) int64 {
@@ -78,7 +78,7 @@ func keptShare(total, kept int64) int64 {
 	return share.Div(share, big.NewInt(total)).Int64()
 }
 
-// Customer returns who speaks with an order's voice: the owner that its buyer had, or else the buyer.
+// Customer returns whose feedback an order is: the owner that its buyer had, or else the buyer.
 // An owner can add buyers at will, and so counts once.
 func Customer(buyer, owner string) string {
 	if owner != "" {

@@ -12,9 +12,9 @@ import (
 	"github.com/agora/agora/llm"
 )
 
-// clerk answers a seller's questions, several at a time. It holds a model's
+// responder answers a seller's questions, several at a time. It holds a model's
 // memory and what the model has used up.
-type clerk struct {
+type responder struct {
 	Options
 	// turn is held for a whole answer by a seller that answers one question at a time.
 	turn sync.Mutex
@@ -25,7 +25,7 @@ type clerk struct {
 	own engine.Conversation
 }
 
-func (c *clerk) answer(ctx context.Context, stall agent.Stall, id string) (reply agora.Message) {
+func (c *responder) answer(ctx context.Context, stall agent.Stall, id string) (reply agora.Message) {
 	if think.AnswersInTurn(c.Agent) {
 		c.turn.Lock()
 		defer c.turn.Unlock()
@@ -41,7 +41,7 @@ func (c *clerk) answer(ctx context.Context, stall agent.Stall, id string) (reply
 }
 
 // consult declines when the model fails, since silence would cost the buyer the replyTimeout.
-func (c *clerk) consult(ctx context.Context, stall agent.Stall) agora.Message {
+func (c *responder) consult(ctx context.Context, stall agent.Stall) agora.Message {
 	c.mu.Lock()
 	stall.Talk = slices.Clone(c.talk)
 	limit := think.SellerLimit(c.Agent, c.own.Usage)
@@ -59,7 +59,7 @@ func (c *clerk) consult(ctx context.Context, stall agent.Stall) agora.Message {
 	return reply
 }
 
-func (c *clerk) ask(ctx context.Context, mind think.Mind, stall agent.Stall) (agora.Message, error) {
+func (c *responder) ask(ctx context.Context, mind think.Mind, stall agent.Stall) (agora.Message, error) {
 	prompt, err := c.prompt(ctx, stall)
 	if err != nil {
 		return think.NoOffer(), err
@@ -81,7 +81,7 @@ func (c *clerk) ask(ctx context.Context, mind think.Mind, stall agent.Stall) (ag
 }
 
 // prompt is empty for a built-in seller, which reads no instructions.
-func (c *clerk) prompt(ctx context.Context, stall agent.Stall) (llm.Prompt, error) {
+func (c *responder) prompt(ctx context.Context, stall agent.Stall) (llm.Prompt, error) {
 	if c.Model == nil {
 		return llm.Prompt{}, nil
 	}
@@ -91,7 +91,7 @@ func (c *clerk) prompt(ctx context.Context, stall agent.Stall) (llm.Prompt, erro
 }
 
 // remember keeps messages for a model. A built-in seller has no memory.
-func (c *clerk) remember(messages ...agora.Message) {
+func (c *responder) remember(messages ...agora.Message) {
 	if c.Model == nil {
 		return
 	}
