@@ -130,7 +130,9 @@ func olderPayments(a Activity) []Price {
 }
 
 func payment(r agora.Receipt, at time.Time) Price {
-	return Price{At: at, Paid: true, Buyer: r.Buyer, Seller: r.Seller, OfferID: r.OfferID, Items: r.Items, Total: r.Total}
+	return Price{
+		At: at, Paid: true, Buyer: r.Buyer, Seller: r.Seller, OfferID: r.OfferID, Items: r.Items, Total: r.Total,
+	}
 }
 
 func recentPrices(ctx context.Context, t *exchange.Turn, filter ActivityFilter) []Price {

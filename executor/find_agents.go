@@ -24,7 +24,9 @@ func (e *Executor) Agents(ctx context.Context, agoraName string, page Page) (Lis
 }
 
 // FindAgents is like Agents, for those that a filter selects.
-func (e *Executor) FindAgents(ctx context.Context, agoraName string, filter AgentFilter, page Page) (List[Agent], error) {
+func (e *Executor) FindAgents(
+	ctx context.Context, agoraName string, filter AgentFilter, page Page,
+) (List[Agent], error) {
 	cursor, most := func(a Agent) string { return a.ID }, min(max(filter.Wares, 0), agora.MaxWares)
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (agents []Agent) {
 		find := filter.finder(t)

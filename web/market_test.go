@@ -60,7 +60,8 @@ func TestThePlotNamesThePointThatIsMeant(t *testing.T) {
 	// This place is nearer to its neighbour's column, but far from its neighbour.
 	p.do(chromedp.EmulateViewport(phoneWidth, 800))
 	p.until(`document.querySelector(".plot svg").getAttribute("width") < %s`, fmt.Sprint(phoneWidth))
-	const dearest = `[...document.querySelectorAll(".plot circle")].sort((a, b) => a.cy.baseVal.value - b.cy.baseVal.value)[0]`
+	const dearest = `[...document.querySelectorAll(".plot circle")]
+		.sort((a, b) => a.cy.baseVal.value - b.cy.baseVal.value)[0]`
 	x, y := p.boxOf(dearest).centre()
 	p.pointAt(x+20, y)
 	p.shows(".tip", "Joker asked $200.00 of Xenos")
@@ -84,12 +85,15 @@ func TestThePlotNamesThePointThatIsMeant(t *testing.T) {
 func TestCrowdedDaysShareALabel(t *testing.T) {
 	files := worktest.Files{"souk/agora.JSON": `{"clock": {"start": "2025-03-01"}}`}
 	var goals []string
-	for day, herb := range strings.Fields("basil chervil dill fennel lovage mint oregano parsley rosemary sage thyme yarrow") {
+	herbs := strings.Fields("basil chervil dill fennel lovage mint oregano parsley rosemary sage thyme yarrow")
+	for day, herb := range herbs {
 		goals = append(goals, `"`+herb+`"`)
 		files["souk/agents/"+herb+" man.JSON"] = fmt.Sprintf(
-			`{"catalog": [{"item": %q, "price": 1, "stock": 0, "restock": {"at": "2025-03-%d", "stock": 1}}]}`, herb, day+10)
+			`{"catalog": [{"item": %q, "price": 1, "stock": 0, "restock": {"at": "2025-03-%d", "stock": 1}}]}`,
+			herb, day+10)
 	}
-	files["souk/agents/Ann.JSON"] = `{"budget": 20, "deadline": "2025-04-01", "goals": [` + strings.Join(goals, ",") + `]}`
+	files["souk/agents/Ann.JSON"] = fmt.Sprintf(
+		`{"budget": 20, "deadline": "2025-04-01", "goals": [%s]}`, strings.Join(goals, ","))
 	s := serve(t, worktest.New(t, files).Dir)
 	_, err := s.Run(t.Context(), "Ann", "souk")
 	must(t, err)

@@ -70,8 +70,14 @@ func TestTabsShareASignOutButNotAMistake(t *testing.T) {
 
 func TestADoubleClickOrAHeldKeyActsOnce(t *testing.T) {
 	p := serve(t, worktest.Heraklion(t).Dir).open(xenos)
-	evaluate[bool](p, `(real => Boolean(window.fetch = (request, options) =>
-		(request.method === "POST" && sent.push(request.url.split("/").at(-1)), real(request, options))))((window.sent = [], fetch))`)
+	evaluate[bool](p, `(real => {
+		window.sent = [];
+		window.fetch = (request, options) => {
+			if (request.method === "POST") sent.push(request.url.split("/").at(-1));
+			return real(request, options);
+		};
+		return true;
+	})(fetch)`)
 
 	// The server is so quick that the button is ready again for the second click.
 	step := p.boxOf(control, "Step")
@@ -79,8 +85,9 @@ func TestADoubleClickOrAHeldKeyActsOnce(t *testing.T) {
 	p.counts(".evaluation", 1)
 	p.lacks(".page-head .spin")
 	p.clickOn(step, 2)
-	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent,
-		input.DispatchKeyEventParams{Type: "keyDown", Key: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: new(true)})
+	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+		Type: "keyDown", Key: "Enter", Text: "\r", WindowsVirtualKeyCode: 13, AutoRepeat: new(true),
+	})
 	must(t, err)
 	p.press("Pause")
 	p.shows(".title", "Paused")
@@ -104,7 +111,7 @@ func TestEveryPageNoticesAnOutageAndItsEnd(t *testing.T) {
 	p.accessible("home")
 
 	// The test does not wait for the time between two calls of an idle page.
-	evaluate[bool](p, `(real => Boolean(Date.now = () => real() + (window.skipped = (window.skipped ?? 0) + 5000)))(Date.now)`)
+	evaluate[bool](p, `((real, skipped) => Boolean(Date.now = () => real() + (skipped += 5000)))(Date.now, 0)`)
 	p.do(chromedp.EmulateViewport(phoneWidth, 600))
 	s.cut()
 	p.shows("p.offline", "cannot be reached")

@@ -76,7 +76,8 @@ var examples = map[string]example{
 	"listEntries":       {needs: needsBegun},
 	"pauseConversation": {needs: needsBegun},
 	"fireTrigger": {
-		agora: "portobello", agent: exampleAgent{"buyer", "Beatrix"}, needs: needsBegun + ", and a flow with this trigger",
+		agora: "portobello", agent: exampleAgent{"buyer", "Beatrix"},
+		needs: needsBegun + ", and a flow with this trigger",
 	},
 	"confirmGoals": {body: `{"budget": 20}`, needs: "a buyer with confirmGoals, whose task has been read"},
 

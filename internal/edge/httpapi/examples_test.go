@@ -37,10 +37,11 @@ func TestTheExampleOfEveryOperationWorks(t *testing.T) {
 	model := llmtest.OpenAI(t, func(llmtest.Request) llmtest.Reply {
 		return llmtest.Reply{Content: `{"goals": [{"item": "black olives", "quantity": 4, "quote": "4 black olives"}]}`}
 	})
+	models := map[string]llm.Config{"local": {Provider: "openai", Model: "m", BaseURL: model.URL}}
 	var operations []*huma.Operation
 	s := start(t, setup{
 		options:  Options{Broker: Broker{URL: "tcp://127.0.0.1:1883"}},
-		executor: executor.Options{Models: map[string]llm.Config{"local": {Provider: "openai", Model: "m", BaseURL: model.URL}}},
+		executor: executor.Options{Models: models},
 		adjust:   func(api *server, _ *httptest.Server) { operations = operationsOf(api) },
 	})
 	admin := s.bearer(access.Admin)
@@ -63,8 +64,8 @@ func TestTheExampleOfEveryOperationWorks(t *testing.T) {
 	for _, op := range operations {
 		path, content := callOf(op)
 		if content != "" {
-			method := strings.ToLower(op.Method)
-			must(t, theContract().validate(content, "paths", op.Path, method, "requestBody", "content", jsonType, "schema"))
+			must(t, theContract().validate(content,
+				"paths", op.Path, strings.ToLower(op.Method), "requestBody", "content", jsonType, "schema"))
 		}
 		equal(t, op.OperationID+" lacks an example in its path", strings.Contains(path, "{"), false)
 		if op.RequestBody != nil && op.RequestBody.Content[uploadType] != nil {
