@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { api, bodyOf, isRefusal, Refusal } from "../api/client";
 import type { Agent } from "../api/types";
+import { useCompletions } from "../buyer/completions";
 import { setParams } from "../state/route";
 import { mayAdminister } from "../state/session";
 import type { Snapshot } from "../state/snapshot";
@@ -28,6 +29,8 @@ export function NewRemoteAgent({ view, onAdded }: { view: Snapshot; onAdded: (ag
   const { id: agora, currency } = view.agora;
   const [role, setRole] = useState("buyer");
   const { busy, fault, perform, clearFault } = useAction();
+  const [begun, setBegun] = useState<string>();
+  const onSale = useCompletions(agora, begun);
   const [added, setAdded] = useState<Agent>();
   // The form gives way once the market's view has the agent, and the list of agents takes over the focus.
   const hasArrived = added !== undefined && view.agents.has(added.id);
@@ -42,7 +45,6 @@ export function NewRemoteAgent({ view, onAdded }: { view: Snapshot; onAdded: (ag
     const form = new FormData(event.target as HTMLFormElement);
     void perform(async () => setAdded(await addRemoteAgent(agora, form)));
   };
-  const onSale = new Set([...view.agents.values()].flatMap(({ catalog = [] }) => catalog.map(({ item }) => item)));
   return (
     <form class="form" onSubmit={submit} onInput={clearFault}>
       <div class="pair">
@@ -77,10 +79,19 @@ export function NewRemoteAgent({ view, onAdded }: { view: Snapshot; onAdded: (ag
             <legend>What it may buy</legend>
             <div class="wanted">
               <input name="quantity" type="number" required min={1} defaultValue="1" aria-label="Quantity" />
-              <input name="item" required list="items-on-sale" aria-label="Item" placeholder="Item" autocomplete="off" />
+              <input
+                name="item"
+                required
+                list="items-on-sale"
+                aria-label="Item"
+                placeholder="Item"
+                autocomplete="off"
+                onFocus={(event) => setBegun(event.currentTarget.value)}
+                onInput={(event) => setBegun(event.currentTarget.value)}
+              />
             </div>
             <datalist id="items-on-sale">
-              {[...onSale].slice(0, 500).map((item) => (
+              {onSale.map((item) => (
                 <option key={item} value={item} />
               ))}
             </datalist>
