@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/internal/jsonfile"
 )
 
 // maxReaders is how many agents are read at once. Each may need hundreds of megabytes for its price list.
@@ -56,10 +56,10 @@ func (w *Workspace) readAgentFile(a *Agora, folder listing, file string) (agentF
 	name := norm.NFC.String(stem(file))
 	a.checkAgentName(name, folder.path(file), &problems)
 	read := w.readAgent(a, name, folder.read(file))
-	// The file is kept until all are read, for the checks that compare them. None of those looks at the
-	// catalog as it was written, which is many times as large as what was made of it.
-	if catalog := read.get("catalog"); catalog.is(jsonfile.List) {
-		catalog.node.Items = nil
+	// A file is kept until all are read, for the checks that compare them. Of a seller's they need only the
+	// pricing, and the catalog as it was written is many times as large as what was made of it.
+	if read.definition != nil && read.definition.Role == agent.Seller {
+		read.object = read.only("pricing")
 	}
 	return read, problems
 }

@@ -100,6 +100,15 @@ func (o object) get(key string) value {
 	return v
 }
 
+// only returns an object that holds on to nothing but one key. It has no position, so only get may be used on it.
+func (o object) only(key string) object {
+	kept := object{value: value{file: o.file, problems: o.problems}}
+	if at := o.index(key); at >= 0 {
+		kept.set(o.fields[at])
+	}
+	return kept
+}
+
 func (o object) has(key string) bool { return o.get(key).given() }
 
 func (o object) require(key string) value {

@@ -44,7 +44,7 @@ func bringOnline(t testing.TB, e *executor.Executor, sellers int) {
 	}
 }
 
-func TestAllAreMarkedOfflineBeyondOnePage(t *testing.T) {
+func TestAllAreMarkedOfflineHoweverMany(t *testing.T) {
 	r := newMarket(t, nil)
 	bringOnline(t, r.executor, writesAtOnce+1)
 	r.must(MarkAllOffline(t.Context(), r.executor))
