@@ -139,13 +139,13 @@ func TestAForkThatCannotBeMadeLeavesNothing(t *testing.T) {
 	inside := branch(t, 1)
 	inside.Dir = filepath.Join(original.Dir, "deep", "fork")
 	for want, b := range map[string]Branch{
-		"none is left to play":       branch(t, 99),
-		"0 or more":                     branch(t, -1),
-		`unknown key "budgte"`:       branch(t, 1, "buyers.budgte=3"),
-		"removes nothing":            branch(t, 1, "buyers.budgte=null"),
-		"fits no agent":              branch(t, 1, "agents.Nobody.budget=3"),
+		"none is left to play":               branch(t, 99),
+		"0 or more":                          branch(t, -1),
+		`unknown key "budgte"`:               branch(t, 1, "buyers.budgte=3"),
+		"removes nothing":                    branch(t, 1, "buyers.budgte=null"),
+		"fits no agent":                      branch(t, 1, "agents.Nobody.budget=3"),
 		"changes the rounds before the fork": branch(t, 3, "buyers.budget=1"),
-		"inside the run":             inside,
+		"inside the run":                     inside,
 	} {
 		_, err := original.Fork(t.Context(), b, executor.Options{})
 		if err == nil || !strings.Contains(err.Error(), want) {
