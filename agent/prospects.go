@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/agora/agora/agora"
@@ -180,9 +181,9 @@ func queryReader(prospects []*prospect) func(agora.Message) []*prospect {
 			listings[i].Catalog = append(listings[i].Catalog, agora.Ware{Item: need.Item})
 		}
 	}
-	directory := agora.NewDirectory(listings)
+	directory := sync.OnceValue(func() *agora.Directory { return agora.NewDirectory(listings) })
 	return func(query agora.Message) (meant []*prospect) {
-		for _, match := range directory.Search(agora.Message{Topic: query.Topic, Items: query.Items}) {
+		for _, match := range directory().Search(agora.Message{Topic: query.Topic, Items: query.Items}) {
 			if i, err := strconv.Atoi(match.Seller); err == nil {
 				meant = append(meant, prospects[i])
 			}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"runtime"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/engine"
@@ -175,19 +178,37 @@ func (m *Market) Files(ctx context.Context) (buyers, sellers []executor.File, er
 	if err != nil {
 		return nil, nil, err
 	}
-	summaries, err := m.summaries(ctx)
-	for _, summary := range summaries {
-		file, err := m.File(ctx, summary.Agent, m.run.Agora)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case file.Role == agent.Buyer:
+	files, err := m.currentFiles(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, file := range files {
+		if file.Role == agent.Buyer {
 			buyers = append(buyers, file)
-		default:
+		} else {
 			sellers = append(sellers, file)
 		}
 	}
-	return buyers, sellers, err
+	return buyers, sellers, nil
+}
+
+func (m *Market) currentFiles(ctx context.Context) ([]executor.File, error) {
+	summaries, err := m.summaries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]executor.File, len(summaries))
+	var reading errgroup.Group
+	readers := runtime.GOMAXPROCS(0)
+	for first := range readers {
+		reading.Go(func() (err error) {
+			for i := first; i < len(files) && err == nil; i += readers {
+				files[i], err = m.File(ctx, summaries[i].Agent, m.run.Agora)
+			}
+			return err
+		})
+	}
+	return files, reading.Wait()
 }
 
 // savePast puts the conversations of earlier periods into the run's folder, and returns them.

@@ -145,8 +145,11 @@ func (f *Files) Update(ctx context.Context, agent string) error {
 func (f *Files) untouched(name string) (stamp, bool) {
 	value, _ := f.written.Load(agora.ID(name))
 	last, known := value.(stamp)
+	if !known {
+		return last, false
+	}
 	info, err := os.Stat(f.Path(name))
-	return last, known && err == nil && info.Size() == last.size && info.ModTime().Equal(last.modified)
+	return last, err == nil && info.Size() == last.size && info.ModTime().Equal(last.modified)
 }
 
 func (f *Files) isCurrent(c *engine.Conversation) bool {

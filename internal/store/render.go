@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"sync"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,13 +28,17 @@ var (
 	entryLayout = jsonv2.JoinOptions(fileLayout, jsontext.WithIndentPrefix(entryIndent))
 )
 
+var fileWriters = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, fileBuffer) }}
+
 // Render writes a conversation's file, and holds one entry at a time. It returns the writer's error.
 // If the transaction has failed afterwards, what was written is incomplete.
 func (t Entries) Render(w io.Writer, c *engine.Conversation) error {
 	defer t.blame(c, t.err)
 	summary := t.layOut(nil, []byte(t.Encode(c.Summary())), fileLayout)
 	// The buffer keeps its first error, and Flush returns it.
-	file := bufio.NewWriterSize(w, fileBuffer)
+	file := fileWriters.Get().(*bufio.Writer)
+	defer fileWriters.Put(file)
+	file.Reset(w)
 	_, _ = file.Write(bytes.TrimSuffix(summary, []byte("\n}")))
 	_, _ = file.WriteString(",\n  \"conversation\": [")
 	separator, end := "\n"+entryIndent, "]\n}\n"

@@ -9,6 +9,10 @@ import (
 // warmBytes bounds the JSON that warm stands for. It takes about three times that in memory.
 const warmBytes = 48 << 20
 
+// restingBytes bounds the part of that which has come to rest. Such a conversation is read a few more
+// times at once, for its file and for those who wait for it, and then perhaps never.
+const restingBytes = 2 << 20
+
 // warm saves decoding the conversations that are going on. The database still decides:
 // a state is used only for a row that is equal byte for byte, and a talk holds only
 // committed entries, which never change.
@@ -16,6 +20,14 @@ type warm struct {
 	mu    sync.Mutex
 	kept  map[warmKey]*warmConversation
 	bytes int
+	// resting holds the versions that came to rest last, oldest first, and restingSize their bytes.
+	resting     []restingVersion
+	restingSize int
+}
+
+type restingVersion struct {
+	key     warmKey
+	version *version
 }
 
 type warmKey struct{ agora, agent string }
@@ -56,14 +68,14 @@ func (w *warm) get(key warmKey) warmConversation {
 	return warmConversation{}
 }
 
-// keep takes a conversation as it is being stored. One that rests is let go, unless it has pages to read.
+// keep takes a conversation as it is being stored. One that rests is soon let go, unless it has pages to read.
 func (w *warm) keep(key warmKey, v *version) {
+	w.mu.Lock()
 	status := v.state.Status()
 	if status != engine.Running && status != engine.Idle && len(v.lists) == 0 {
-		w.forget(key)
-		return
+		w.drop(key) // with its talk
+		w.noteResting(key, v)
 	}
-	w.mu.Lock()
 	if w.kept == nil {
 		w.kept = map[warmKey]*warmConversation{}
 	}
@@ -72,6 +84,20 @@ func (w *warm) keep(key warmKey, v *version) {
 	}
 	w.mu.Unlock()
 	w.change(key, func(kept *warmConversation) { kept.version, kept.bytes = v, v.bytes() })
+}
+
+// noteResting makes room for a version among the resting ones.
+func (w *warm) noteResting(key warmKey, v *version) {
+	w.restingSize += v.bytes()
+	for len(w.resting) > 0 && w.restingSize > restingBytes {
+		oldest := w.resting[0]
+		w.resting[0] = restingVersion{}
+		w.resting, w.restingSize = w.resting[1:], w.restingSize-oldest.version.bytes()
+		if kept := w.kept[oldest.key]; kept != nil && kept.version == oldest.version {
+			w.drop(oldest.key)
+		}
+	}
+	w.resting = append(w.resting, restingVersion{key, v})
 }
 
 func (w *warm) forget(key warmKey) {

@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -75,10 +76,19 @@ func TestWarmStaysWithinItsLimitAndLetsGoOfWhatRests(t *testing.T) {
 	if len(w.kept) != 4 || w.bytes != warmBytes {
 		t.Fatalf("%d are kept, in %d bytes", len(w.kept), w.bytes)
 	}
-	for key := range w.kept {
-		w.keep(key, &version{state: &engine.Conversation{Position: engine.Position{Finished: true}}, body: body})
+	finished := func() *version {
+		return &version{state: &engine.Conversation{Position: engine.Position{Finished: true}}, body: body[:restingBytes/2]}
 	}
-	if len(w.kept) != 0 || w.bytes != 0 {
-		t.Errorf("%d are left, in %d bytes", len(w.kept), w.bytes)
+	keys := slices.Collect(maps.Keys(w.kept))
+	for _, key := range keys {
+		w.keep(key, finished())
+	}
+	if w.kept[keys[2]] == nil || w.kept[keys[3]] == nil || w.bytes != restingBytes {
+		t.Errorf("%d are left, in %d bytes, and not the last two", len(w.kept), w.bytes)
+	}
+	w.keep(keys[2], &version{state: newConversation("x", 1)})
+	w.keep(keys[0], finished())
+	if w.kept[keys[2]] == nil {
+		t.Error("one that runs again was let go as if it rested")
 	}
 }

@@ -78,7 +78,7 @@ func (t *Tape) write(b *batch) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for i, l := range b.lines {
-		t.take(l, b.sizes[i])
+		t.count(l, b.sizes[i])
 	}
 	return nil
 }

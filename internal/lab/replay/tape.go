@@ -53,6 +53,8 @@ type Totals struct {
 // Tape is the model calls of one run. It is safe for concurrent use.
 type Tape struct {
 	path string
+	// lines are the calls that the file had when it was opened. No place comes twice within one opening.
+	lines map[place]line
 	// writing is held by the one caller that writes a batch.
 	writing sync.Mutex
 	// underWay counts the calls that wait for their model.
@@ -60,7 +62,6 @@ type Tape struct {
 
 	mu     sync.Mutex
 	size   int64 // of the whole lines
-	lines  map[place]line
 	pass   int
 	calls  map[string]int // by job, in this pass and process
 	totals Totals
@@ -83,12 +84,15 @@ func Open(dir string) (*Tape, error) {
 		} else if err := json.Unmarshal(text, &l); err != nil {
 			return nil, fmt.Errorf("%s:%d is damaged: %w", t.path, number, err)
 		}
-		t.take(l, len(text))
+		t.count(l, len(text))
+		if l.Reply != nil || l.Fault != "" {
+			t.lines[l.place] = l
+		}
 	}
 	return t, nil
 }
 
-func (t *Tape) take(l line, size int) {
+func (t *Tape) count(l line, size int) {
 	t.size, t.pass = t.size+int64(size), max(t.pass, l.Pass)
 	switch {
 	case l.Reply != nil:
@@ -96,10 +100,7 @@ func (t *Tape) take(l line, size int) {
 		t.totals.Tokens, t.totals.LargestCall = t.totals.Tokens+tokens, max(t.totals.LargestCall, tokens)
 	case l.Fault != "":
 		t.totals.Faults++
-	default:
-		return
 	}
-	t.lines[l.place] = l
 }
 
 // Totals returns the totals so far.
@@ -109,17 +110,11 @@ func (t *Tape) Totals() Totals {
 	return t.totals
 }
 
-// HasCalls reports whether any model was called.
-func (t *Tape) HasCalls() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return len(t.lines) > 0
-}
+// HasCalls reports whether any model was called before the tape was opened.
+func (t *Tape) HasCalls() bool { return len(t.lines) > 0 }
 
-// Passes returns the first pass and those that had calls, in order.
+// Passes returns the first pass and those that had calls then, in order.
 func (t *Tape) Passes() []int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	passes := []int{0}
 	for at := range t.lines {
 		passes = append(passes, at.Pass)

@@ -3,7 +3,11 @@ package scheduler
 import (
 	"context"
 	"errors"
+	"runtime"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/store"
@@ -54,7 +58,18 @@ func (f *Files) flush() error {
 }
 
 // Update brings the files of some agents, named by id, up to date. Those that fail are tried again later.
+// Its caller waits, so many are written on several processors.
 func (f *Files) Update(ctx context.Context, agents ...string) error {
+	const fewest, mostWriters = 64, 4
+	writers := min(runtime.GOMAXPROCS(0), mostWriters)
+	var writing errgroup.Group
+	for some := range slices.Chunk(agents, max(len(agents)/writers+1, fewest)) {
+		writing.Go(func() error { return f.updateInTurn(ctx, some) })
+	}
+	return writing.Wait()
+}
+
+func (f *Files) updateInTurn(ctx context.Context, agents []string) error {
 	var errs []error
 	for i, agent := range agents {
 		began := time.Now()
@@ -76,7 +91,7 @@ func (f *Files) Update(ctx context.Context, agents ...string) error {
 
 // UpdateOrLog is for after a step. That is stored, so a file that cannot be written must not make it look undone.
 func (f *Files) UpdateOrLog(ctx context.Context, agents ...string) {
-	if err := f.Update(ctx, agents...); err != nil && ctx.Err() == nil {
+	if err := f.updateInTurn(ctx, agents); err != nil && ctx.Err() == nil {
 		f.market.Log.Error("a conversation file is behind and will be tried again", "error", err)
 	}
 }
