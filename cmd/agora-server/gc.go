@@ -13,11 +13,12 @@ var loading atomic.Bool
 
 // gcPercent says how much garbage may gather, as a percentage of the live heap.
 func gcPercent(liveBytes uint64) int {
-	const smallHeap = 48 << 20
+	const smallHeap = 40 << 20
 	switch {
 	case liveBytes < smallHeap:
 		// Most of a step's memory is short-lived, so twice Go's default saves a tenth of its time.
-		return 200
+		// The garbage may be as large as a small heap, and no larger.
+		return int(min(100*smallHeap/max(liveBytes, 1), 200))
 	case loading.Load():
 		// Much that is live now is needed only for loading, which would otherwise be the peak of the server's memory.
 		return 50

@@ -172,7 +172,7 @@ func (m *Market) summaries(ctx context.Context) (all []executor.Summary, err err
 }
 
 // Files returns the conversations of the buyers, and of the sellers that have used a model.
-// Those of earlier periods come first.
+// Those of earlier periods come first. They are for scoring, and may lack the texts of prompts and replies.
 func (m *Market) Files(ctx context.Context) (buyers, sellers []executor.File, err error) {
 	buyers, err = m.savePast(ctx)
 	if err != nil {
@@ -204,11 +204,21 @@ func (m *Market) currentFiles(ctx context.Context) ([]executor.File, error) {
 		reading.Go(func() (err error) {
 			for i := first; i < len(files) && err == nil; i += readers {
 				files[i], err = m.File(ctx, summaries[i].Agent, m.run.Agora)
+				dropTexts(files[i].Conversation)
 			}
 			return err
 		})
 	}
 	return files, reading.Wait()
+}
+
+// dropTexts lets go of what models were asked and replied. That is most of a conversation, and no measure reads it.
+func dropTexts(entries []engine.Entry) {
+	for _, entry := range entries {
+		if e := entry.Evaluation; e != nil {
+			e.Prompt, e.Response, e.Reasoning = llm.Prompt{}, "", ""
+		}
+	}
 }
 
 // savePast puts the conversations of earlier periods into the run's folder, and returns them.
