@@ -30,7 +30,7 @@ type appraisal struct {
 // appraise finds no objection from the goals if those are hidden, since each would tell of one.
 func (v View) appraise(task string) *appraisal {
 	v, limit := v.withinOwnerLimit()
-	a := &appraisal{View: v, ownerLimit: limit, objections: map[string]objection{}}
+	a := &appraisal{View: v, ownerLimit: limit, objections: make(map[string]objection, len(v.Offers))}
 	a.task, a.words = task, v.vocabulary(task)
 	if !v.Mandate.ScoreOnly {
 		a.objectByGoals()
@@ -49,7 +49,7 @@ func (a *appraisal) objectByGoals() {
 			a.objections[offer.ID] = tooLate
 		case !a.tally.Serves(offer):
 			a.objections[offer.ID] = useless
-		case a.Mandate.Strict && a.tally.CheckNeeded(offer, a.Lots[offer.ID]) != nil:
+		case a.Mandate.Strict && a.tally.Exceeds(offer, a.Lots[offer.ID]):
 			a.objections[offer.ID] = excessive
 		case a.tally.CheckCeilings(offer) != nil:
 			a.objections[offer.ID] = overCeiling

@@ -70,8 +70,12 @@ func (v View) Request(prompt llm.Prompt, model llm.Config) llm.Request {
 	market := appraised.introduceMarket()
 	room := roomFor(request, model) - llm.EstimateTokens(market)
 	standing := appraised.standingWithin(room, prospects)
-	// The talk is left a third of what remains.
-	standing = paragraphs(v.Workings.recall((room-llm.EstimateTokens(standing))*2/3), forgotten(v.Forgotten), standing)
+	var workings string
+	if len(v.Workings.Uses) > 0 {
+		// The talk is left a third of what remains.
+		workings = v.Workings.recall((room - llm.EstimateTokens(standing)) * 2 / 3)
+	}
+	standing = paragraphs(workings, forgotten(v.Forgotten), standing)
 	request.Prompt.Memory = paragraphs(market, remember(v.Name, v.Rules, v.Talk, standing, room))
 	return request
 }

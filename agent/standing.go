@@ -73,12 +73,21 @@ func (o *outlook) goals() string {
 }
 
 func (a *appraisal) openOfferList(sellers profiles) string {
-	entries := make([]string, len(a.Offers))
-	for i, offer := range a.Offers {
-		entries[i] = offer.ID + ": " + quoteItems(offer.Items) + " from " + offer.Seller + " for " + offer.Total.String() +
-			a.remarks(offer) + sellers.beside(offer, a.Rules)
+	if len(a.Offers) == 0 {
+		return "There are no open offers."
 	}
-	return list("Open offers:", "There are no open offers.", entries)
+	// The list can be long, so it is written in one piece.
+	var text strings.Builder
+	text.WriteString("Open offers:")
+	for _, offer := range a.Offers {
+		for _, part := range [...]string{
+			"\n- ", offer.ID, ": ", quoteItems(offer.Items), " from ", offer.Seller, " for ", offer.Total.String(),
+			a.remarks(offer), sellers.beside(offer, a.Rules),
+		} {
+			text.WriteString(part)
+		}
+	}
+	return text.String()
 }
 
 // remarks tells in advance what the market would say to a BUY or NEGOTIATE.

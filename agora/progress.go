@@ -76,13 +76,7 @@ func (t *Tally) Serves(offer Offer) bool { return t.counts.Serves(t.offered(offe
 // CheckNeeded refuses an offer with a line that serves no open goal, or that exceeds the need by a whole lot or more.
 // lots holds each line's [Ware.Step]. Without them, each line counts as one lot.
 func (t *Tally) CheckNeeded(offer Offer, lots []int64) error {
-	if len(lots) != len(offer.Items) {
-		lots = nil
-		for _, item := range offer.Items {
-			lots = append(lots, item.Quantity)
-		}
-	}
-	purchase := t.offered(offer)
+	purchase, lots := t.offered(offer), lotsOf(offer, lots)
 	line, found := t.counts.Excess(purchase, lots)
 	if !found {
 		return nil
@@ -101,6 +95,22 @@ func (t *Tally) CheckNeeded(offer Offer, lots []int64) error {
 	}
 	return Errorf(CodeOutsideMandate, "the offer %s (%s) serves no open goal: ask for an item that an open goal names",
 		offer.ID, item)
+}
+
+// Exceeds reports whether CheckNeeded refuses an offer, without the cost of saying why.
+func (t *Tally) Exceeds(offer Offer, lots []int64) bool {
+	_, found := t.counts.Excess(t.offered(offer), lotsOf(offer, lots))
+	return found
+}
+
+func lotsOf(offer Offer, known []int64) (lots []int64) {
+	if len(known) == len(offer.Items) {
+		return known
+	}
+	for _, item := range offer.Items {
+		lots = append(lots, item.Quantity)
+	}
+	return lots
 }
 
 // CheckDelivery refuses an offer with a line that an open goal asks for, but that arrives too late for every goal.
@@ -133,6 +143,9 @@ func (t *Tally) freesGoods(offer Offer, line int) bool {
 // CheckCeilings refuses an offer with which a goal would cost more than its MaxPrice. The error names that goal.
 func (t *Tally) CheckCeilings(offer Offer) error {
 	const mostNamed = 3
+	if len(t.index.Ceilings) == 0 {
+		return nil
+	}
 	passed := t.counts.OverCeiling(t.offered(offer))
 	if passed == nil {
 		return nil

@@ -169,7 +169,11 @@ func TestCheckNeeded(t *testing.T) {
 		"an allOf and a half":   {[]Goal{meal}, nil, "1 soup + 3 roll", 1, "ask for 1 × soup + 2 × roll instead"},
 	} {
 		offer := offerOf(c.offer)
-		err := NewTally(c.goals, c.held).CheckNeeded(offer, slices.Repeat([]int64{c.lot}, len(offer.Items)))
+		lots := slices.Repeat([]int64{c.lot}, len(offer.Items))
+		if exceeds := NewTally(c.goals, c.held).Exceeds(offer, lots); exceeds != (c.want != "") {
+			t.Errorf("%s: Exceeds is %t", name, exceeds)
+		}
+		err := NewTally(c.goals, c.held).CheckNeeded(offer, lots)
 		if (err == nil) != (c.want == "") ||
 			err != nil && (CodeOf(err) != CodeOutsideMandate || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s: %v, want %q", name, err, c.want)

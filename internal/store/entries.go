@@ -29,7 +29,7 @@ func (t Entries) add(c *engine.Conversation, entries []engine.Entry) (lines []st
 	t.extendTalk(c, entries, lines)
 	for done := 0; done < len(lines); {
 		length := rowLength(lines[done:])
-		hasMessage := slices.ContainsFunc(entries[done:done+length], func(e engine.Entry) bool { return e.Message != nil })
+		hasMessage := slices.ContainsFunc(entries[done:done+length], isMessage)
 		c.Entries += int64(length)
 		t.Exec(`INSERT INTO entries (agora, mission, seq, is_message, body) VALUES ($1, $2, $3, $4, $5)`,
 			t.agora, c.Mission, c.Entries, hasMessage, strings.Join(lines[done:done+length], "\n"))
@@ -37,6 +37,8 @@ func (t Entries) add(c *engine.Conversation, entries []engine.Entry) (lines []st
 	}
 	return lines
 }
+
+func isMessage(entry engine.Entry) bool { return entry.Message != nil }
 
 // checkCount keeps a conversation that has lost count of its entries from adding some among those that it has.
 // One that this process has written needs no check.
@@ -52,20 +54,22 @@ func (t Entries) checkCount(c *engine.Conversation) {
 
 // extendTalk adds a conversation's next entries to its kept talk, once they are committed.
 func (t Entries) extendTalk(c *engine.Conversation, entries []engine.Entry, lines []string) {
-	key, mission, before, sizes := t.warmKey(c), c.Mission, c.Entries, make([]int, len(lines))
-	for i, line := range lines {
-		sizes[i] = len(line)
+	// Only the messages are held until then, since a round of a simulation may have a thousand prompts.
+	key, before := t.warmKey(c), c.Entries
+	added := talk{mission: c.Mission, through: before + int64(len(entries))}
+	for i, entry := range entries {
+		if entry.Message != nil {
+			added.entries, added.sizes = append(added.entries, entry), append(added.sizes, len(lines[i]))
+		}
 	}
 	t.OnCommit(func() {
 		t.store.warm.change(key, func(kept *warmConversation) {
-			if kept.talk.mission != mission || kept.talk.through != before {
+			if kept.talk.mission != added.mission || kept.talk.through != before {
 				return
 			}
-			kept.talk.through += int64(len(entries))
-			for i, entry := range entries {
-				if entry.Message != nil {
-					kept.talk.add(entry, sizes[i])
-				}
+			kept.talk.through = added.through
+			for i, entry := range added.entries {
+				kept.talk.add(entry, added.sizes[i])
 			}
 		})
 	})

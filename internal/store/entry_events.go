@@ -44,7 +44,9 @@ func (t Entries) AddWithEvents(
 // repeatedContent returns the end of an entry's JSON, after its agent, if its event has just the same there.
 // That is so for messages and transitions, which therefore are encoded only once.
 func repeatedContent(e Event, entry engine.Entry, line string) (content string, repeats bool) {
-	same := Event{Type: e.Type, Agent: e.Agent, Message: entry.Message, Deferred: entry.Deferred, Transition: entry.Move}
+	same := Event{
+		Type: e.Type, Agent: e.Agent, Message: entry.Message, Deferred: entry.Deferred, Transition: entry.Move,
+	}
 	if e != same || entry.Evaluation != nil || entry.Tool != nil {
 		return "", false
 	}

@@ -106,7 +106,8 @@ func (t Events) insert(e eventBody, wall time.Time, audience string) {
 
 // After returns a Batch of up to limit events after the one with an id. Their pages have a batch's bytes of their own.
 func (t Events) After(after int64, limit int) []Event {
-	return t.read(after, limit, `SELECT seq, body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
+	return t.read(after, limit,
+		`SELECT seq, body FROM events WHERE agora = $1 AND seq > $2 ORDER BY seq`, t.agora, after)
 }
 
 // For is like After, but returns only the events that an owner may see.

@@ -74,7 +74,8 @@ func TestAnEventIsStoredAlikeWithItsEntryAndAlone(t *testing.T) {
 		{Agent: name, Tool: new(agent.ToolUse), Deferred: true},
 	}
 	eventFor := func(e engine.Entry) (Event, bool) {
-		return Event{Type: EventMessage, Agent: name, Message: e.Message, Deferred: e.Deferred, Transition: e.Move}, true
+		told := Event{Type: EventMessage, Agent: name, Message: e.Message, Deferred: e.Deferred, Transition: e.Move}
+		return told, true
 	}
 	commit(t, guest(t, Place{Workspace: t.TempDir()}), func(b *Books) {
 		c := newConversation(name, 1)

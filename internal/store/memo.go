@@ -39,7 +39,8 @@ func (m *memo) forgetFor(query string) {
 	}
 }
 
-// changedTable returns the table that a statement changes, or "".
+// changedTable returns the table that a statement changes, or "". So a statement that changes one which the memo
+// knows of must begin with its verb.
 func changedTable(query string) (table string, inserts bool) {
 	for i, verb := range [...]string{"INSERT INTO ", "UPDATE ", "DELETE FROM "} {
 		if rest, found := strings.CutPrefix(query, verb); found {

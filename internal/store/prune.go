@@ -27,7 +27,8 @@ func (b *Books) Prune(before time.Time) (more bool) {
 	b.One([]any{&seq, &body}, `SELECT seq, body FROM events WHERE agora = $1 ORDER BY seq LIMIT 1`, b.agora)
 	more = b.Pages.prune(firstLine(seq, body)) || more
 	through := min(seq+pruneBatch-1, b.LastEvent-KeptEvents)
-	return b.Exec(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before)) || more
+	deleted := b.Exec(`DELETE FROM events WHERE agora = $1 AND seq <= $2 AND at < $3`, b.agora, through, Micros(before))
+	return deleted || more
 }
 
 // PruneRequests is like Prune for idempotency keys.

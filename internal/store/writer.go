@@ -163,7 +163,9 @@ func (w *writer) next(taken int, began time.Time, failure error) *write {
 
 // join gives a write its part of a batch's transaction.
 func (request *write) join(batch *Tx) *write {
-	request.tx = Tx{store: batch.store, session: batch.session, depth: 1, writer: batch.writer, deferred: batch.deferred}
+	request.tx = Tx{
+		store: batch.store, session: batch.session, depth: 1, writer: batch.writer, deferred: batch.deferred,
+	}
 	return request
 }
 

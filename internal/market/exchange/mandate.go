@@ -75,13 +75,7 @@ func (t Views) lotsByOffer(buyer *engine.Conversation, offers []agora.Offer) map
 	if !buyer.Mandate.Strict {
 		return nil
 	}
-	lots := map[string][]int64{}
-	for _, offer := range offers {
-		if seller := t.Roster.ByID(agora.ID(offer.Seller)); seller != nil && seller.Listing != nil {
-			lots[offer.ID] = seller.Lots(offer)
-		}
-	}
-	return lots
+	return t.Roster.LotsByOffer(offers)
 }
 
 var speaksOfLimit = regexp.MustCompile(`(?i)\b(?:at most|up to|no more than|max|maximum|maxprice|limit|ceiling)\b`)

@@ -118,15 +118,3 @@ func (m *Member) Detailed() bool { return m.detailed }
 
 // HasStock reports whether any ware of a listed seller has a limited stock.
 func (m *Member) HasStock() bool { return m.hasStock }
-
-// Lots returns the [agora.Ware.Step] of each line of a seller's offer, or nil if the catalog has lost one of them.
-func (m *Member) Lots(offer agora.Offer) (lots []int64) {
-	for _, item := range offer.Items {
-		ware, err := m.Find(item)
-		if err != nil {
-			return nil
-		}
-		lots = append(lots, ware.Step(item.Quantity))
-	}
-	return lots
-}
