@@ -147,8 +147,8 @@ func (a answer) lacks(pattern *regexp.Regexp) answer {
 	return a
 }
 
-// notRalphs matches what is Mona's, nobody's or the seller's own.
-var notRalphs = regexp.MustCompile(`(?i)mona|mynah|marten|stray|"total":"31.17|123\.45|0\.77|"balance"|"escrow":"`)
+// notRalphs matches what is Mona's, nobody's or the seller's own. A time's seconds may end in 0.77.
+var notRalphs = regexp.MustCompile(`(?i)mona|mynah|marten|stray|"total":"31.17|123\.45|\b0\.77|"balance"|"escrow":"`)
 
 func TestOneOwnerSeesAndChangesNothingOfAnother(t *testing.T) {
 	onBothDatabases(t, func(t *testing.T, m team) {
