@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/market/exchange"
 	"github.com/agora/agora/internal/market/roster"
 )
@@ -16,6 +17,9 @@ type AgentFilter struct {
 	Search string
 	// Wares is the most lines of each catalog, up to 1,000.
 	Wares int
+	// Removed selects, whatever the other fields say, the deleted agents that [Executor.DeleteOverride] would bring
+	// back from their files. They have only a name and a role. An owner is shown none.
+	Removed bool
 }
 
 // Agents lists an agora's agents, by id.
@@ -29,6 +33,9 @@ func (e *Executor) FindAgents(
 ) (List[Agent], error) {
 	cursor, most := func(a Agent) string { return a.ID }, min(max(filter.Wares, 0), agora.MaxWares)
 	return list(ctx, e, agoraName, page, cursor, func(t *exchange.Turn, count int) (agents []Agent) {
+		if filter.Removed {
+			return removedAgents(ctx, t, page.After, count)
+		}
 		find := filter.finder(t)
 		for _, member := range visibleMembers(ctx, t) {
 			if len(agents) == count {
@@ -43,6 +50,18 @@ func (e *Executor) FindAgents(
 		}
 		return agents
 	})
+}
+
+func removedAgents(ctx context.Context, t *exchange.Turn, after string, count int) (agents []Agent) {
+	if access.OwnerIn(ctx) != "" {
+		return nil
+	}
+	for _, who := range t.Roster.Removed() {
+		if id := agora.ID(who.Name); id > after && len(agents) < count {
+			agents = append(agents, Agent{Name: who.Name, ID: id, Role: who.Role, Source: string(roster.FromFile)})
+		}
+	}
+	return agents
 }
 
 // finder returns a function that says whether an agent is selected, and with which lines of its catalog.

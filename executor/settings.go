@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/exact"
 	"github.com/agora/agora/internal/market/exchange"
@@ -24,6 +25,8 @@ type BuyerSettings struct {
 	Overridden bool `json:"overridden"`
 	// Removed says that only the file is left.
 	Removed bool `json:"removed,omitempty"`
+	// Refusal says why the caller may not save the buyer as it stands.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // SettingsCheck is what would be read from some changes.
@@ -53,7 +56,10 @@ type SaveOptions struct {
 }
 
 // Settings returns those of a buyer, also of a deleted one whose file is still there.
-func (e *Executor) Settings(ctx context.Context, agentName, agoraName string) (s BuyerSettings, err error) {
+// vet may be nil, and is otherwise the [SaveOptions.Vet] with which the caller would save them.
+func (e *Executor) Settings(
+	ctx context.Context, agentName, agoraName string, vet func(file []byte) error,
+) (s BuyerSettings, err error) {
 	m, err := e.marketOf(agentName, agoraName)
 	if err != nil {
 		return s, err
@@ -68,10 +74,23 @@ func (e *Executor) Settings(ctx context.Context, agentName, agoraName string) (s
 			Name: name, HasFile: t.Roster.File(id) != nil, Overridden: t.Roster.Overridden(id),
 			Removed: t.Roster.ByID(id) == nil,
 		}
+		if refusal := refusalToSave(ctx, name, file, vet); refusal != nil {
+			s.Refusal = refusal.Error()
+		}
 		s.Settings, err = m.Exchange().Workspace.ReadSettings(t.Config, name, file)
 		return err
 	})
 	return s, err
+}
+
+func refusalToSave(ctx context.Context, name string, file []byte, vet func([]byte) error) (err error) {
+	if vet != nil {
+		err = vet(file)
+	}
+	if owner := access.RequestIn(ctx).Owner; err == nil && owner != "" {
+		_, err = config.OwnersBuyer(file, name, owner)
+	}
+	return err
 }
 
 // fileOf returns what was put for an agent, or else its file. Its refusal names no other agent, as an owner may get it.

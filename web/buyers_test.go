@@ -124,8 +124,46 @@ func TestABuyerFromAFileIsEditedRemovedAndRestored(t *testing.T) {
 	p.press("Remove")
 	p.shows("main", "Xenos has been removed")
 	p.accessible("removed-buyer")
+	p.press("Market")
+	p.shows(".absent", "Xenos", "Removed")
+	p.press("Edit Xenos")
 	p.press("Restore from file")
 	p.holds("[name=budget]", "20.00")
+}
+
+func TestTheFormRepairsAMisconfiguredBuyerAndSaysWhatItCannotSave(t *testing.T) {
+	workspace := withModel(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{} })
+	s := serve(t, workspace.Dir)
+	s.put("Zoe", `{"model": "mock", "budget": 5, "goals": ["black olives"]}`)
+	s.put("Tim", `{"tools": ["bash"], "budget": 5, "goals": ["black olives"]}`)
+	s.stop()
+	workspace.With(worktest.Files{"models.JSON": `{}`})
+	s.start()
+	p := s.open(heraklion)
+	p.shows(".absent", "Zoe", "no longer fits", "mock")
+	p.accessible("misconfigured")
+	p.press("Edit Zoe")
+	p.until(`(e => e && (e.value = "builtin", e.dispatchEvent(new Event("change", {bubbles: true}))))
+		(document.querySelector("[name=model]"))`)
+	p.press("Save and run")
+	p.shows(".title", "Zoe", "Success")
+
+	p.visit(heraklion + "/agents/Tim/edit")
+	p.shows(".notice", "You cannot save", `"tools" needs an admin's token`)
+}
+
+func TestADeliveryDateMovesWithTheDeadline(t *testing.T) {
+	s := serve(t, worktest.Heraklion(t).Dir)
+	s.put("Tom", `{"leadTime": "3d", "catalog": [{"item": "ink", "price": 4}]}`)
+	s.put("Zoe", `{"budget": 5, "deadline": "2024-05-21",
+		"goals": [{"item": "ink", "deliverBy": "2024-05-21", "maxPrice": 4.5}]}`)
+	p := s.open(heraklion + "/agents/Zoe/edit")
+	p.shows(".chip", "Delivered by the deadline")
+	p.pickDay("[name=deadline]", "2024-05-25")
+	p.holds("[name=deadline]", "2024-05-25")
+	p.press("Save and run")
+	p.shows(".title", "Zoe", "Success")
+	p.shows(".goals h3", "at most $4.50")
 }
 
 func TestAnOwnerAddsEditsAndRemovesItsBuyer(t *testing.T) {
@@ -137,6 +175,8 @@ func TestAnOwnerAddsEditsAndRemovesItsBuyer(t *testing.T) {
 	p.press("Sign in")
 	p.shows("main [role=alert]", "Xenos")
 	p.lacks("form")
+	p.visit(xenos)
+	p.shows("main [role=alert]", "You have no buyer named Xenos")
 	p.visit(newBuyer)
 	p.fill("[name=name]", "Xenos")
 	p.fill("[name=budget]", "5")

@@ -113,11 +113,11 @@ func TestASearchShowsTheWareThatFitsInALongCatalog(t *testing.T) {
 	}
 	list.WriteString("Crème fraîche,C-1,250 g,2.00,1.80\n")
 	s := serve(t, worktest.Heraklion(t).Set("heraklion/agora.JSON", `{"rates": {"EUR": "1.10"}}`).With(worktest.Files{
-		"heraklion/list.csv":           list.String(),
-		"heraklion/agents/Müller.JSON": `{"currency": "EUR", "shipping": {"fee": 5}, "catalog": {"file": "list.csv"}}`,
-		"heraklion/agents/Zoë.JSON":    `{"budget": 5, "goals": ["black olives"]}`,
+		"heraklion/list.csv":            list.String(),
+		"heraklion/agents/Müller.JSON":  `{"currency": "EUR", "shipping": {"fee": 5}, "catalog": {"file": "list.csv"}}`,
+		"heraklion/agents/Søs Zoë.JSON": `{"budget": 5, "goals": ["black olives"]}`,
 	}).Dir)
-	p := s.open(heraklion + "?buyer=zoe")
+	p := s.open(heraklion + "?buyer=zoe+sos")
 	p.counts(".buyers tbody tr", 1)
 	p.shows(".buyers", "Zoë")
 	p.shows(".stalls > li", "Moe", "$2.00", "$0.50 each")

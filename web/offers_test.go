@@ -3,6 +3,7 @@ package web_test
 import (
 	"testing"
 
+	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -39,6 +40,23 @@ func TestAnOfferExpiresOnThePageInRealTime(t *testing.T) {
 	const query = `{"id": "q", "action": "QUERY", "targetAgent": "Moe", "topic": "black olives"}`
 	must(t, s.Receive(t.Context(), "ann", "heraklion", []byte(query)))
 	p.shows(".goals .offer.expired", "Moe", "Expired")
+}
+
+func TestAnOfferThatItsSellerTakesBackIsWithdrawn(t *testing.T) {
+	s := serve(t, worktest.Heraklion(t).Dir)
+	s.put("Ann", `{"remote": true, "budget": 5, "goals": ["ink"]}`)
+	s.put("Tom", `{"remote": true, "role": "seller"}`)
+	send := func(agent, message string) { must(t, s.Receive(t.Context(), agent, "heraklion", []byte(message))) }
+	p := s.open(heraklion + "/agents/Ann")
+	send("tom", `{"id": "r", "action": "REGISTER", "catalog": [{"item": "ink"}]}`)
+	send("ann", `{"id": "q", "action": "QUERY", "targetAgent": "Tom", "topic": "ink"}`)
+	mail, _, err := s.Inbox(t.Context(), "tom", "heraklion", executor.Poll{})
+	must(t, err)
+	send("tom", `{"id": "o", "action": "OFFER", "replyTo": "`+mail[len(mail)-1].ID+`",
+		"offers": [{"items": [{"item": "ink"}], "total": 3}]}`)
+	p.shows(".goals .offer.open", "Tom", "$3.00")
+	send("tom", `{"id": "w", "action": "WITHDRAW", "offerId": "o1"}`)
+	p.shows(".goals .offer.withdrawn", "Tom", "Withdrawn")
 }
 
 func TestLandedCostOpensToItsParts(t *testing.T) {

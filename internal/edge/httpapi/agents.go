@@ -27,7 +27,8 @@ type agentsRequest struct {
 	InAgora
 	Paging
 	Searching
-	Wares int `query:"wares" minimum:"0" maximum:"1000" default:"1000" doc:"The most lines of each catalog."`
+	Wares   int  `query:"wares" minimum:"0" maximum:"1000" default:"1000" doc:"The most lines of each catalog."`
+	Removed bool `query:"removed" doc:"List instead the deleted agents whose files are still there."`
 }
 
 type catalogRequest struct {
@@ -66,7 +67,7 @@ func (s *server) addAgents() {
 }
 
 func (s *server) listAgents(ctx context.Context, in *agentsRequest) (*body[executor.List[executor.Agent]], error) {
-	filter := executor.AgentFilter{Search: in.Search, Wares: in.Wares}
+	filter := executor.AgentFilter{Search: in.Search, Wares: in.Wares, Removed: in.Removed}
 	return reply(s.executor.FindAgents(ctx, in.Agora, filter, in.page()))
 }
 

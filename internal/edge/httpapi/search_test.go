@@ -18,9 +18,13 @@ const deli = `{"role": "seller", "description": "A delicatessen.", "catalog": [
 func TestASearchFindsAgentsWithTheWaresThatFit(t *testing.T) {
 	s := start(t, setup{})
 	s.do("PUT", heraklion+"/agents/M%C3%BCller", deli).is(201)
+	s.do("PUT", heraklion+"/agents/%C5%81ukasz", `{"catalog": [{"item": "Süßes Smørrebrød", "price": 1}]}`).is(201)
 	for search, want := range map[string]string{
 		"muller":       "Müller: rye bread +4",
 		"delicatessen": "Müller: rye bread +4",
+		"lukasz":       "Łukasz: Süßes Smørrebrød +0",
+		"SÜSS smorre":  "Łukasz: Süßes Smørrebrød +0",
+		"smør":         "Łukasz: Süßes Smørrebrød +0",
 		"xen":          "Xenos: +0",
 		"CREME":        "Müller: Crème fraîche +0",
 		"cf-17":        "Müller: Crème fraîche +0",

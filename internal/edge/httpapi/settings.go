@@ -27,7 +27,7 @@ func (s *server) addSettings() {
 	route(s, huma.Operation{
 		Method: http.MethodGet, Path: agentPath + "/settings", OperationID: "getSettings", Tags: tags,
 		Summary: "Get a buyer's task, model, budget, deadline, approval limit and goals",
-	}, ofAgent(s.executor.Settings))
+	}, s.getSettings)
 	route(s, huma.Operation{
 		Method: http.MethodPut, Path: agentPath + "/settings", OperationID: "saveSettings", Tags: tags,
 		Summary: "Change some settings of a buyer, or add one",
@@ -41,16 +41,24 @@ func (s *server) addSettings() {
 	}, s.checkSettings)
 }
 
+func (s *server) getSettings(ctx context.Context, in *OfAgent) (*body[executor.BuyerSettings], error) {
+	return reply(s.executor.Settings(ctx, in.Agent, in.Agora, vetKeys(ctx)))
+}
+
 func (s *server) saveSettings(ctx context.Context, in *saveSettingsRequest) (*body[executor.Agent], error) {
-	// The keys that stay count too: with a new task, an agent's tools would run what the caller wants.
-	vet := func(file []byte) error {
+	how := executor.SaveOptions{New: in.New, Vet: vetKeys(ctx)}
+	return reply(s.executor.SaveSettings(ctx, in.Agent, in.Agora, in.Body, how))
+}
+
+// vetKeys counts the keys that an edit leaves alone: with a new task, an agent's tools would run what the caller wants.
+func vetKeys(ctx context.Context) func(file []byte) error {
+	return func(file []byte) error {
 		if checkKeys(callerOf(ctx).Identity, file) == nil {
 			return nil
 		}
 		return agora.Errorf(agora.CodeNotAllowed, "editing a buyer with the key %q needs an admin's token",
 			privilegedKeyIn(outline(file), dataKeys))
 	}
-	return reply(s.executor.SaveSettings(ctx, in.Agent, in.Agora, in.Body, executor.SaveOptions{New: in.New, Vet: vet}))
 }
 
 func (s *server) checkSettings(ctx context.Context, in *checkSettingsRequest) (*body[executor.SettingsCheck], error) {

@@ -81,8 +81,9 @@ func TestAnEditKeepsTheOtherKeysOfAFile(t *testing.T) {
 		"fair/agents/Bob.JSON": `{"owner": "Mona", "tools": ["bash"], "budget": 5, "goals": ["fig"]}`,
 	}).Dir})
 	s.do(http.MethodPut, agents+"Bob/settings", `{"budget": "6"}`).refuses(403, agora.CodeNotAllowed, `"tools"`)
+	s.get(agents+"Bob/settings").is(200, `"refusal":"editing a buyer with the key \"tools\" needs an admin`)
 	ralph := []string{authorization, s.tokenOf(access.Owner, "fair", "Ralph")}
-	s.get(agents+"ann/settings", ralph...).is(200, `"name":"Ann"`, `"hasFile":true,"overridden":false`)
+	s.get(agents+"ann/settings", ralph...).is(200, `"name":"Ann"`, `"hasFile":true,"overridden":false}`)
 	s.do(http.MethodPut, agents+"ann/settings", `{"budget": "6,5", "task": "Dates for {who}."}`, ralph...).is(200)
 	s.get(agents+"Ann/settings", ralph...).is(200, `"budget":"6.50"`, `"approval":"$total > 1 and $total < 3"`,
 		`"deadline":"2001`, `"otherKeys":["system","state","owner"]`, `"hasFile":true,"overridden":true`)
@@ -94,4 +95,7 @@ func TestAnEditKeepsTheOtherKeysOfAFile(t *testing.T) {
 	s.get(agents+"Bob/settings", ralph...).refuses(404, agora.CodeUnknownAgent, "you have no buyer")
 	s.do(http.MethodDelete, agents+"Ann", "", ralph...).is(204)
 	s.get(agents+"Ann/settings", authorization, s.bearer(access.Admin)).is(200, `"budget":"5.00"`, `"removed":true`)
+	removed := agorasPath + "/fair/agents?removed=true"
+	s.get(removed, authorization, s.bearer(access.Admin)).is(200, `"items":[{"name":"Ann"`, `"source":"file"}]`)
+	s.get(removed, ralph...).is(200, `"items":[]`)
 }

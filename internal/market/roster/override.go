@@ -3,6 +3,8 @@ package roster
 import (
 	"fmt"
 	"net/url"
+	"slices"
+	"strings"
 
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
@@ -50,6 +52,19 @@ func (r *Roster) PutFile(id string) []byte {
 func (r *Roster) WasDeleted(id string) bool {
 	record, stored := r.books.Agents.Get(id)
 	return stored && record.File == nil
+}
+
+// Removed returns, by id, the agents that were deleted over REST and whose files are still there.
+func (r *Roster) Removed() (removed []*agent.Definition) {
+	for id, who := range r.cache.files() {
+		if r.ByID(id) == nil {
+			removed = append(removed, who)
+		}
+	}
+	slices.SortFunc(removed, func(a, b *agent.Definition) int {
+		return strings.Compare(agora.ID(a.Name), agora.ID(b.Name))
+	})
+	return removed
 }
 
 // File returns what the file of the agent with an id defines, hidden or not. It is nil if there is no file.

@@ -12,14 +12,22 @@ import (
 // Search is what a person has typed to find agents and wares. It finds all that the directory would,
 // and also the names that hold each typed word, since the last of those may be unfinished.
 type Search struct {
-	words []string
+	// plain are the words in plain letters.
+	words, plain []string
 	// matches are the directory's, by the seller's id.
 	matches map[string][]agora.WareMatch
 }
 
+// plainLetters respells the letters that Unicode does not split into a letter and an accent.
+var plainLetters = strings.NewReplacer(
+	"ø", "o", "ł", "l", "đ", "d", "ð", "d", "ħ", "h", "ı", "i", "ß", "ss", "æ", "ae", "œ", "oe", "þ", "th")
+
 // NewSearch looks for a text in a directory: that of all sellers, or that of one.
 func NewSearch(directory *agora.Directory, text string) Search {
 	s := Search{words: search.Words(text), matches: map[string][]agora.WareMatch{}}
+	for _, word := range s.words {
+		s.plain = append(s.plain, plainLetters.Replace(word))
+	}
 	for _, match := range directory.Search(agora.Message{Topic: text}) {
 		// To the directory, a text that names nothing asks for everybody.
 		if match.Things > 0 {
@@ -61,7 +69,7 @@ func (s Search) Lines(m *Member) (lines []int) {
 }
 
 func (s Search) isIn(text string) bool {
-	folded := prose.Fold(text)
+	folded := plainLetters.Replace(prose.Fold(text))
 	isMissing := func(word string) bool { return !strings.Contains(folded, word) }
-	return len(s.words) > 0 && !slices.ContainsFunc(s.words, isMissing)
+	return len(s.plain) > 0 && !slices.ContainsFunc(s.plain, isMissing)
 }

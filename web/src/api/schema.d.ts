@@ -423,7 +423,7 @@ export interface paths {
         get: operations["getSettings"];
         /**
          * Change some settings of a buyer, or add one
-         * @description What is left out stays, as do the other keys of the buyer's file, and what is empty is removed. A deadline that has passed is refused. A conversation that has begun keeps its own goals and limits.
+         * @description What is left out stays, as do the file's other keys, and what is empty is removed. A deadline that has passed is refused. A conversation that has begun keeps its own goals and limits.
          */
         put: operations["saveSettings"];
         post?: never;
@@ -1836,6 +1836,7 @@ export interface components {
             name: string;
             otherKeys?: string[];
             overridden: boolean;
+            refusal?: string;
             removed?: boolean;
             task?: string;
             taskElsewhere?: boolean;
@@ -3550,6 +3551,8 @@ export interface operations {
                 search?: string;
                 /** @description The most lines of each catalog. */
                 wares?: number;
+                /** @description List instead the deleted agents whose files are still there. */
+                removed?: boolean;
             };
             header?: never;
             path: {
@@ -4263,7 +4266,7 @@ export interface operations {
     saveSettings: {
         parameters: {
             query?: {
-                /** @description Add a buyer. A name that is taken is refused, unless by an earlier try of this request. */
+                /** @description Add a buyer. A taken name is refused, unless this request has taken it. */
                 new?: boolean;
             };
             header?: never;

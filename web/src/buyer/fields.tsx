@@ -106,3 +106,19 @@ export function deadlineText(at: string | undefined, timeZone = "UTC"): string {
   const [day = "", clock = ""] = new Date(at).toLocaleString("sv-SE", { timeZone }).split(" ");
   return clock === "23:59:59" ? day : `${day}T${clock.slice(0, 5)}`;
 }
+
+interface SubmitProps {
+  label: string;
+  value: string;
+  primary?: boolean;
+  inert: boolean;
+  children?: ComponentChildren;
+}
+
+export function Submit({ label, value, primary, inert, children }: SubmitProps): VNode {
+  return (
+    <button type="submit" class={primary ? "button primary" : "button"} value={value} aria-disabled={inert}>
+      {children} {label}
+    </button>
+  );
+}

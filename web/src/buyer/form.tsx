@@ -1,5 +1,5 @@
 import { Play } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { buyers, type Settings } from "../api/buyers";
 import { commands } from "../api/commands";
@@ -10,11 +10,11 @@ import { Pending } from "../ui/basics";
 import { count, useFormats } from "../ui/format";
 import { type Fault, type Findings, useFindings } from "./check";
 import { type Draft, useDraft } from "./draft";
-import { AmountField, DeadlineField, Field } from "./fields";
+import { AmountField, DeadlineField, Field, Submit } from "./fields";
 import { GoalEditor } from "./goal-editor";
-import { allFaults, Outcome, object } from "./outcome";
+import { allFaults, Objections, object } from "./objections";
 import { Reader, ReadingNotes, usableModels } from "./reader";
-import { goalsOf } from "./rows";
+import { goalsOf, withDeadline } from "./rows";
 import { addBuyer, changesSince, type Values, valuesOf, withReading } from "./save";
 import { Objection, useSubmission } from "./submit";
 
@@ -75,7 +75,7 @@ export function BuyerForm({ view, settings }: { view: Snapshot; settings?: Setti
           {values.name} has a conversation, which keeps the goals and limits that it began with. Changes count once it is cleared.
         </p>
       )}
-      <Outcome
+      <Objections
         findings={findings}
         fault={fault}
         unlistedWanted={Boolean(values.unlistedWanted)}
@@ -117,22 +117,6 @@ export function draftName(agora: string, buyer = ""): string[] {
 function discard(event: MouseEvent, draft: Draft<Values>): void {
   (event.currentTarget as HTMLButtonElement).form?.querySelector<HTMLElement>("textarea, input")?.focus();
   draft.discard();
-}
-
-interface SubmitProps {
-  label: string;
-  value: string;
-  primary?: boolean;
-  inert: boolean;
-  children?: ComponentChildren;
-}
-
-export function Submit({ label, value, primary, inert, children }: SubmitProps): VNode {
-  return (
-    <button type="submit" class={primary ? "button primary" : "button"} value={value} aria-disabled={inert}>
-      {children} {label}
-    </button>
-  );
 }
 
 interface SectionProps {
@@ -189,7 +173,7 @@ function verdictOn({ task, found, questions }: NonNullable<Values["reading"]>, n
 
 function Limits({ view, draft, findings, faults, settings, remote }: SectionProps & { remote?: boolean }): VNode {
   const formats = useFormats();
-  const { name, model, budget, approvalLimit, deadline, reading } = draft.values;
+  const { name, model, budget, approvalLimit, deadline, goals, reading } = draft.values;
   const { models = [], modelsWithoutKey = [] } = session.value ?? {};
   const otherBudget = reading?.budget && findings.read.budget && reading.budget !== findings.read.budget;
   const condition = settings?.approval && settings.approval !== "false" && (
@@ -210,13 +194,18 @@ function Limits({ view, draft, findings, faults, settings, remote }: SectionProp
         faults={faults}
         change={(text) => draft.update({ budget: text })}
       />
-      <DeadlineField view={view} value={deadline} faults={faults} change={(text) => draft.update({ deadline: text })} />
+      <DeadlineField
+        view={view}
+        value={deadline}
+        faults={faults}
+        change={(text) => draft.update({ deadline: text, goals: withDeadline(goals, text) })}
+      />
       <AmountField
         name="approvalLimit"
         label="Ask me before paying more than"
         value={approvalLimit}
         read={findings.read.approvalLimit}
-        hint={condition || `${approvalLimit ? "" : "Optional. "}A dearer purchase waits in Approvals.`}
+        hint={condition || `${approvalLimit ? "" : "Optional. "}A larger purchase waits for your approval.`}
         faults={faults}
         change={(text) => draft.update({ approvalLimit: text })}
       />

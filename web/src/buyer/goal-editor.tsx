@@ -7,7 +7,7 @@ import { type Formats, oneWay, useFormats, wareName } from "../ui/format";
 import type { Fault, Findings } from "./check";
 import { useCompletions } from "./completions";
 import { FaultNote } from "./fields";
-import { type Details, type Row, rowOf, withAlternative, withParts } from "./rows";
+import { type Row, rowOf, withAlternative, withParts } from "./rows";
 
 const partNames: Record<string, string> = { item: "Item", quantity: "Quantity", amount: "Quantity", maxPrice: "Price limit" };
 
@@ -183,24 +183,25 @@ function GoalRow({ row, editing, nested, change, remove }: GoalRowProps): VNode 
 
 type NoteProps = Pick<GoalRowProps, "row" | "change" | "editing">;
 
-function detailTexts({ sku, gtin, size, sellerTags, deliverBy, value }: Details, formats: Formats): [string, string][] {
+function detailTexts({ details, byDeadline }: Row, formats: Formats): [string, string][] {
+  const { sku, gtin, size, sellerTags, deliverBy, value } = details;
   const texts = {
     sku: sku && `SKU ${sku}`,
     gtin: gtin && `GTIN ${gtin}`,
     size: size && `${size} each`,
     sellerTags: sellerTags?.length && `Seller tagged ${sellerTags.join(" and ")}`,
-    deliverBy: deliverBy && `Delivered by ${formats.moment(deliverBy)}`,
+    deliverBy: deliverBy && `Delivered by ${byDeadline ? "the deadline" : formats.moment(deliverBy)}`,
     value: value && `Worth ${formats.money(value)}`,
   };
   return Object.entries(texts).flatMap(([key, text]) => (text ? [[key, oneWay(text)]] : []));
 }
 
 function DetailChips({ row, change, editing }: NoteProps): VNode | null {
-  const texts = detailTexts(row.details, useFormats());
+  const texts = detailTexts(row, useFormats());
   if (!texts.length) return null;
   const drop = (key: string): void => {
     editing.focus(row);
-    change({ ...row, details: { ...row.details, [key]: undefined } });
+    change({ ...row, details: { ...row.details, [key]: undefined }, byDeadline: row.byDeadline && key !== "deliverBy" });
   };
   return (
     <div class="chips">

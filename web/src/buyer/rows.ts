@@ -12,12 +12,14 @@ export interface Row {
   variant: string;
   maxPrice: string;
   details: Details;
+  /** Whether its deliverBy is the deadline, and moves with that. A date in a task becomes both. */
+  byDeadline?: boolean;
   group?: { kind: "anyOf" | "allOf"; parts: Row[] };
 }
 
-export function rowOf(goal: Goal = {}): Row {
+export function rowOf(goal: Goal = {}, deadline?: string): Row {
   const { item = "", variant = "", quantity = 1, amount, maxPrice = "", anyOf, allOf, ...details } = goal;
-  const parts = (anyOf ?? allOf)?.map(rowOf);
+  const parts = (anyOf ?? allOf)?.map((part) => rowOf(part, deadline));
   const group = parts && ({ kind: anyOf ? "anyOf" : "allOf", parts } as const);
   return {
     key: Math.random().toString(36).slice(2),
@@ -26,12 +28,22 @@ export function rowOf(goal: Goal = {}): Row {
     variant,
     maxPrice,
     details,
+    byDeadline: Date.parse(details.deliverBy ?? "") === Date.parse(deadline ?? ""),
     group,
   };
 }
 
-export function rowsOf(goals: Goal[] | undefined): Row[] {
-  return goals?.length ? goals.map(rowOf) : [rowOf()];
+export function rowsOf(goals: Goal[] | undefined, deadline?: string): Row[] {
+  return goals?.length ? goals.map((goal) => rowOf(goal, deadline)) : [rowOf()];
+}
+
+/** Moves the deliveries that were due by the deadline to a new one, as it is typed. */
+export function withDeadline(rows: Row[], deadline: string): Row[] {
+  return rows.map((row) => ({
+    ...row,
+    details: row.byDeadline ? { ...row.details, deliverBy: deadline || undefined } : row.details,
+    group: row.group && { ...row.group, parts: withDeadline(row.group.parts, deadline) },
+  }));
 }
 
 function isBlank({ item, variant, maxPrice, details, group }: Row): boolean {

@@ -26,7 +26,7 @@ export interface Values {
 
 export function valuesOf(settings: Settings | undefined, zone?: string): Values {
   const { name = "", task = "", model = "builtin", budget = "", approvalLimit = "", deadline, goals } = settings ?? {};
-  return { name, task, model, budget, approvalLimit, deadline: deadlineText(deadline, zone), goals: rowsOf(goals) };
+  return { name, task, model, budget, approvalLimit, deadline: deadlineText(deadline, zone), goals: rowsOf(goals, deadline) };
 }
 
 function changesOf({ task, model, budget, approvalLimit, deadline, goals }: Values): Changes {
@@ -75,8 +75,9 @@ export function withReading(values: Values, read: TaskReading, task: string, zon
   const filled = (key: "budget" | "deadline"): string =>
     values[key] && values[key] !== values.reading?.[key] ? values[key] : (reading[key] ?? "");
   const { questions, dropped, budget, deadline } = reading;
+  const adopted = filled("deadline") === deadline ? read.deadline : undefined;
   return {
-    goals: read.goals.length ? rowsOf(read.goals) : values.goals,
+    goals: read.goals.length ? rowsOf(read.goals, adopted) : values.goals,
     budget: filled("budget"),
     deadline: filled("deadline"),
     unlistedWanted: false,

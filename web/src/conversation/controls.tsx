@@ -51,20 +51,23 @@ export function Controls({ agora, name, agent, summary, flow, clearable, damaged
         </a>
       )}
       {clear}
-      <Command label="Pause" icon={Pause} disabled={over || paused || !summary} act={() => commands.pause(agora, name)} />
-      {!agent?.remote && (
-        <Command label="Step" icon={StepForward} hint="Make one plan" disabled={stuck} act={() => commands.step(agora, name)} />
-      )}
-      {driven && (
-        <Command
-          label="Run"
-          icon={Play}
-          look="primary"
-          hint="Go on to the end"
-          disabled={stuck}
-          act={() => commands.run(agora, name)}
-        />
-      )}
+      {/* On a phone these stay together on one line. */}
+      <div class="tools">
+        <Command label="Pause" icon={Pause} disabled={over || paused || !summary} act={() => commands.pause(agora, name)} />
+        {!agent?.remote && (
+          <Command label="Step" icon={StepForward} hint="Make one plan" disabled={stuck} act={() => commands.step(agora, name)} />
+        )}
+        {driven && (
+          <Command
+            label="Run"
+            icon={Play}
+            look="primary"
+            hint="Go on to the end"
+            disabled={stuck}
+            act={() => commands.run(agora, name)}
+          />
+        )}
+      </div>
     </div>
   );
 }

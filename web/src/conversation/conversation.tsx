@@ -6,6 +6,7 @@ import { SellerFigures } from "../orders/reputation";
 import type { Market } from "../state/market";
 import { ConversationRecord, type Story } from "../state/record";
 import { link, param, setParams } from "../state/route";
+import { session } from "../state/session";
 import { keyOf, type Snapshot } from "../state/snapshot";
 import { Avatar, Pending } from "../ui/basics";
 import { useTitle } from "../ui/hooks";
@@ -24,7 +25,11 @@ export function Conversation({ market, view, name }: { market: Market; view: Sna
   useEntryOf(record.story.value);
   useTitle(shownName, view.agora.title);
   if (record.story.value === undefined) return <Pending fault={record.fault.value} />;
-  if (!agent && !story) return <Pending fault={`${view.agora.title} has no agent named ${name}.`} />;
+  if (!agent && !story) {
+    // An owner is not told whether somebody else has such a buyer.
+    const lack = session.value?.owner ? "You have no buyer" : `${view.agora.title} has no agent`;
+    return <Pending fault={`${lack} named ${name}.`} />;
+  }
 
   const [summary, flow] = [story?.summary, story?.flow ?? view.agora.flow];
   const unreadable = story ? undefined : (record.fault.value ?? (agent?.transferred ? changedHands : undefined));

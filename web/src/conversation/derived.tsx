@@ -5,12 +5,11 @@ import { buyers } from "../api/buyers";
 import type { Summary } from "../api/types";
 import { useFindings } from "../buyer/check";
 import { useDraft } from "../buyer/draft";
-import { AmountField, DeadlineField, deadlineText } from "../buyer/fields";
-import { Submit } from "../buyer/form";
+import { AmountField, DeadlineField, deadlineText, Submit } from "../buyer/fields";
 import { GoalEditor } from "../buyer/goal-editor";
-import { allFaults, Outcome, object } from "../buyer/outcome";
+import { allFaults, Objections, object } from "../buyer/objections";
 import { ReadingNotes } from "../buyer/reader";
-import { goalsOf, rowsOf } from "../buyer/rows";
+import { goalsOf, rowsOf, withDeadline } from "../buyer/rows";
 import { Objection, useSubmission } from "../buyer/submit";
 import { link } from "../state/route";
 import { mayControl } from "../state/session";
@@ -25,7 +24,7 @@ export function Derived({ view, summary }: { view: Snapshot; summary: Summary })
   if (unconfirmed && mayControl.value) return <Confirmation key={summary.mission} view={view} summary={summary} />;
   if (!derivedGoals.length && !questions.length) return null;
   const texts = [
-    ...derivedGoals.map(goalText),
+    ...derivedGoals.map((goal) => goalText(goal, formats)),
     derivedBudget && `At most ${formats.money(derivedBudget)} in all`,
     derivedDeadline && `By ${formats.moment(derivedDeadline)}`,
   ];
@@ -60,7 +59,7 @@ function Confirmation({ view, summary }: { view: Snapshot; summary: Summary }): 
   const [formats, { id: agora, timezone, currency }] = [useFormats(), view.agora];
   const start = useMemo(
     () => ({
-      goals: rowsOf(summary.derivedGoals),
+      goals: rowsOf(summary.derivedGoals, summary.derivedDeadline),
       budget: summary.derivedBudget ?? "",
       deadline: deadlineText(summary.derivedDeadline, timezone),
       unlistedWanted: false,
@@ -118,10 +117,10 @@ function Confirmation({ view, summary }: { view: Snapshot; summary: Summary }): 
             required={Boolean(start.deadline)}
             value={values.deadline}
             faults={faults}
-            change={(deadline) => draft.update({ deadline })}
+            change={(deadline) => draft.update({ deadline, goals: withDeadline(values.goals, deadline) })}
           />
         </div>
-        <Outcome
+        <Objections
           findings={findings}
           fault={fault}
           unlistedWanted={values.unlistedWanted}

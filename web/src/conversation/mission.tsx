@@ -52,7 +52,7 @@ function Figures({ view, agent, summary }: { view: Snapshot; agent?: Agent; summ
   const left = Date.parse(deadline ?? "") - useMarketTime(view);
   const remaining = summary?.remaining ?? budget;
   const funds = [
-    remaining && remaining !== "unlimited" && `${formats.money(remaining)} left`,
+    remaining && (remaining === "unlimited" ? "No limit" : `${formats.money(remaining)} left`),
     summary?.held && `${formats.money(summary.held)} held`,
     Number(summary?.refunded) > 0 && `${formats.money(summary?.refunded ?? "")} refunded`,
   ];
@@ -60,7 +60,7 @@ function Figures({ view, agent, summary }: { view: Snapshot; agent?: Agent; summ
   return (
     <dl class="card stats">
       <Stat label="Goals met" note={<GoalBar met={met} total={total} />}>
-        {met} <small>of {total || "–"}</small>
+        {total ? met : "–"} {total > 0 && <small>of {total}</small>}
       </Stat>
       <Stat
         label="Spent"
@@ -71,7 +71,7 @@ function Figures({ view, agent, summary }: { view: Snapshot; agent?: Agent; summ
           </>
         }
       >
-        {formats.money(summary?.spent ?? "0")} {budget && <small>of {formats.money(budget)}</small>}
+        {formats.money(summary?.spent ?? "0")} {budget && budget !== "unlimited" && <small>of {formats.money(budget)}</small>}
       </Stat>
       <Stat label="Steps" note={usage.filter(Boolean).join(" · ")}>
         {summary?.steps.toLocaleString() ?? 0}

@@ -36,6 +36,7 @@ export function Offers({
   offered: Offered;
   begun: boolean;
 }): VNode | null {
+  const formats = useFormats();
   const { value: report, fault } = offered;
   const goals: (Goal & { met?: boolean })[] = report?.goals ?? known;
   const offers = useMemo(() => lastOffers(report?.offers ?? []), [report]);
@@ -49,7 +50,7 @@ export function Offers({
           <li key={i}>
             <h3>
               {goal.met ? <CircleCheck class="good" aria-label="Met" /> : <Circle class="muted" aria-label="Open" />}
-              {goalText(goal)}
+              {goalText(goal, formats)}
             </h3>
             <OfferCards offers={offers.filter((offer) => offer.goals.includes(i))} none={none} />
           </li>
@@ -101,7 +102,7 @@ function OfferCard({ offer }: { offer: ReportedOffer }): VNode {
   const inEscrow = status === "paid" && order && order !== "completed";
   const [label, tone]: [string, Tone] = inEscrow ? [order === "disputed" ? "Disputed" : "In escrow", "warn"] : statuses[status];
   const notes = [
-    offer.goals.length > 1 && items.length > 1 && `For ${count(offer.goals.length, "goal")}`,
+    offer.goals.length > 1 && items.length > 1 && `One price for ${count(offer.goals.length, "goal")}`,
     status === "open" && expires && `Good until ${formats.moment(expires)}`,
     status === "paid" && deliveryAt && `Delivery by ${formats.moment(deliveryAt)}`,
   ].filter(Boolean);

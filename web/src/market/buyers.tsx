@@ -115,7 +115,7 @@ function Row({ agora, name, standing, runnable, agent, summary }: Buyer & { agor
       </td>
       {standing === "Damaged" ? <Unknown /> : <Progress agent={agent} summary={summary} />}
       <td>
-        {runnable && (
+        {runnable && !(summary?.unconfirmed && summary.status !== "paused") && (
           <Command
             {...(summary?.status === "running"
               ? { label: `Pause ${name}`, icon: Pause, act: () => commands.pause(agora, name) }
@@ -139,7 +139,8 @@ function Progress({ agent, summary }: { agent?: Agent; summary?: Summary }): VNo
         <GoalBar met={met} total={total} />
       </td>
       <td>
-        {formats.money(summary?.spent ?? "0")} {budget && <span class="muted">of {formats.money(budget)}</span>}
+        {formats.money(summary?.spent ?? "0")}{" "}
+        {budget && budget !== "unlimited" && <span class="muted">of {formats.money(budget)}</span>}
         <BudgetBar {...summary} />
       </td>
     </>

@@ -28,7 +28,7 @@ export function Invitation({ agora, buyer }: { agora: Agora; buyer: Agent }): VN
         </p>
         <ul class="tags">
           {buyer.goals?.slice(0, 5).map((goal, i) => (
-            <li key={i}>{goalText(goal)}</li>
+            <li key={i}>{goalText(goal, formats)}</li>
           ))}
         </ul>
       </div>

@@ -9,6 +9,7 @@ import { Command } from "../ui/command";
 import { useFormats } from "../ui/format";
 import { useMarketTime, useTitle } from "../ui/hooks";
 import type { Standing } from "../ui/progress";
+import { Absent } from "./absent";
 import { type Buyer, Buyers, buyersOf } from "./buyers";
 import { Invitation } from "./invitation";
 import { Prices } from "./prices";
@@ -55,6 +56,7 @@ export function Overview({ view }: { view: Snapshot }): VNode {
       <div class="columns">
         <div>
           <Buyers agora={agora.id} buyers={buyers} />
+          <Absent view={view} />
           <Prices prices={view.prices} begun={view.summaries.size > 0} />
         </div>
         <Trades agora={agora.id} title="Trades" activity={view} />

@@ -19,7 +19,7 @@ export function EditBuyer({ view, name }: { view: Snapshot; name: string }): VNo
   if (!mayControl.value) return <Pending fault="A viewer's token cannot edit a buyer." />;
   if (!settings) return <Pending fault={fault} />;
 
-  const { hasFile, overridden, removed, otherKeys } = settings;
+  const { hasFile, overridden, removed, otherKeys, refusal } = settings;
   const then = async (change: Promise<unknown>, stay: boolean): Promise<void> => {
     await change;
     draft.discard();
@@ -75,10 +75,13 @@ export function EditBuyer({ view, name }: { view: Snapshot; name: string }): VNo
           {(hasFile || otherKeys) && (
             <p class="muted">
               {hasFile &&
-                (overridden ? "These settings take the place of its file. " : "Once saved, this takes the place of its file. ")}
+                (overridden
+                  ? "These settings are used in place of the buyer's file. "
+                  : "Once you save, these settings are used in place of the buyer's file. ")}
               {otherKeys && `Its other keys stay as they are: ${otherKeys.join(", ")}.`}
             </p>
           )}
+          {refusal && <p class="notice warn">You cannot save this buyer as it stands: {refusal}.</p>}
           <BuyerForm view={view} settings={settings} />
         </>
       )}

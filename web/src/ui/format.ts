@@ -128,9 +128,10 @@ export function itemsText(items: Item[]): string {
   return items.map((item) => `${item.quantity} × ${wareName(item)}`).join(", ");
 }
 
-export function goalText(goal: Goal): string {
-  const parts = goal.anyOf?.map(goalText).join(" or ") ?? goal.allOf?.map(goalText).join(" with ");
+export function goalText(goal: Goal, formats: Formats): string {
+  const partText = (part: Goal): string => goalText(part, formats);
+  const parts = goal.anyOf?.map(partText).join(" or ") ?? goal.allOf?.map(partText).join(" with ");
   const text = parts ?? `${goal.amount ? `${goal.amount} of` : `${goal.quantity ?? 1} ×`} ${wareName(goal)}`;
   const tagged = goal.sellerTags?.length ? `${text}, from a seller tagged ${goal.sellerTags.join(" and ")}` : text;
-  return goal.maxPrice === undefined ? tagged : `${tagged} (at most ${goal.maxPrice})`;
+  return goal.maxPrice === undefined ? tagged : `${tagged} (at most ${formats.money(goal.maxPrice)})`;
 }

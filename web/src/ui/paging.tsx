@@ -60,10 +60,25 @@ export function matches(text: string, sought: string): boolean {
     .every((word) => folded.includes(word));
 }
 
+/** The letters that Unicode does not split into a letter and an accent. */
+const plainLetters: Record<string, string> = {
+  ø: "o",
+  ł: "l",
+  đ: "d",
+  ð: "d",
+  ħ: "h",
+  ı: "i",
+  ß: "ss",
+  æ: "ae",
+  œ: "oe",
+  þ: "th",
+};
+
 /** Marks outside this block are vowels in other scripts. */
 function fold(text: string): string {
   return text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+    .toLowerCase()
+    .replace(/[ß-œ]/g, (letter) => plainLetters[letter] ?? letter);
 }

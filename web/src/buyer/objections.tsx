@@ -18,7 +18,7 @@ export function allFaults({ faults }: Findings, last?: Fault): Fault[] {
   return !last || faults.some(({ at }) => at === last.at) ? faults : [...faults, last];
 }
 
-interface OutcomeProps {
+interface ObjectionsProps {
   findings: Findings;
   fault?: Fault;
   unlistedWanted: boolean;
@@ -26,7 +26,7 @@ interface OutcomeProps {
 }
 
 /** Stands above a form's buttons, with what keeps it from being sent and belongs to no one field. */
-export function Outcome({ findings, fault, unlistedWanted, wantUnlisted }: OutcomeProps): VNode {
+export function Objections({ findings, fault, unlistedWanted, wantUnlisted }: ObjectionsProps): VNode {
   return (
     <>
       {(fault?.at === "" || (fault?.at === unlistedPlace && hasUnlisted(findings))) && (
