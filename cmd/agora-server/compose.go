@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/agora/agora/agent"
+	"github.com/agora/agora/agora"
 	"github.com/agora/agora/internal/compose"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/wording"
@@ -50,8 +53,8 @@ func (c *composeCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	in.note("Wrote %s, with a container for %s. Start it with: docker compose up --build",
-		filepath.Join(in.dir, composeFileName), wording.Count(len(market.Joined), "agent"))
+	in.note("Wrote %s, with %s. Start it with: docker compose up --build",
+		filepath.Join(in.dir, composeFileName), wording.Count(len(market.Joined), "agent container"))
 	return nil
 }
 
@@ -84,28 +87,52 @@ func (c *composeCommand) market(in *invocation) (m compose.Market, err error) {
 	if err != nil {
 		return m, err
 	}
+	problems := workspace.Problems()
+	if len(problems) > 0 {
+		in.warn("the init service checks the whole workspace, and will stop at these errors:\n%v", problems)
+	}
+	err = c.place(in, workspace, a, &m)
+	return m, err
+}
+
+// place decides which agents get a container, and tells the user why any others stay on the server.
+func (c *composeCommand) place(in *invocation, workspace *config.Workspace, a *config.Agora, m *compose.Market) error {
 	var named []*agent.Definition
 	for _, name := range c.Agent {
 		_, who, err := findAgent(workspace, a.Name, name)
 		if err != nil {
-			return m, err
+			return err
+		}
+		if who.Role == agent.Buyer && len(who.Mandate.Goals) == 0 {
+			return usagef(`--agent: a buyer in a container needs "goals" in its file, and %s has none`, who.Name)
 		}
 		named = append(named, who)
 	}
-	// A joined buyer has one mission, and quotes its limit whatever its strategy.
-	hosted := a.Rules.Periods != nil || len(a.Auctions) > 0
-	if hosted && len(named) == 0 {
-		in.note("%s has auctions or periods, so the server hosts its agents. Start them in the dashboard.", a.Name)
-	}
+	setting := compose.Setting{Rules: a.Rules, HasAuctions: len(a.Auctions) > 0, Agents: a.Agents}
+	hosted := map[string][]string{}
 	for _, who := range a.Agents {
+		reason := setting.WhyHosted(who)
 		switch {
-		case slices.Contains(named, who), len(named) == 0 && !hosted && !who.Remote:
+		case slices.Contains(named, who), len(named) == 0 && !who.Remote && reason == "":
 			m.Joined = append(m.Joined, who)
 		case who.Remote:
 			m.Remote = append(m.Remote, who)
+		case len(named) == 0:
+			hosted[reason] = append(hosted[reason], who.Name)
 		}
 	}
-	return m, nil
+	for _, reason := range slices.Sorted(maps.Keys(hosted)) {
+		names := hosted[reason]
+		who := names[0]
+		if len(names) > 1 {
+			who += " and " + wording.Count(len(names)-1, "other agent")
+		}
+		in.note("The server will host %s, because %s.", who, reason)
+	}
+	if len(hosted) > 0 {
+		in.note("Hosted buyers wait until you run them, in the dashboard or with POST /v1/agoras/%s/run.", agora.ID(a.Name))
+	}
+	return nil
 }
 
 // source returns a folder as the compose file must name it: from the workspace, not from the current folder.
@@ -116,11 +143,13 @@ func (c *composeCommand) source(workspace string) (string, error) {
 	if gitURL.MatchString(c.Source) {
 		return c.Source, nil
 	}
-	_, err := os.Stat(filepath.Join(c.Source, "Dockerfile"))
+	// Docker builds from a local clone only by its path.
+	folder := strings.TrimPrefix(c.Source, "file://")
+	_, err := os.Stat(filepath.Join(folder, "Dockerfile"))
 	if err != nil {
-		return "", usagef("--source: %s is no git URL, and no folder with Agora's Dockerfile", c.Source)
+		return "", usagef("--source: %s is neither a git URL nor a folder with Agora's Dockerfile", c.Source)
 	}
-	clone, errClone := filepath.Abs(c.Source)
+	clone, errClone := filepath.Abs(folder)
 	workspace, errWorkspace := filepath.Abs(workspace)
 	if clone == workspace {
 		clone = "."
@@ -128,7 +157,7 @@ func (c *composeCommand) source(workspace string) (string, error) {
 	return clone, errors.Join(errClone, errWorkspace)
 }
 
-var gitURL = regexp.MustCompile(`^(\w+://|git@)`)
+var gitURL = regexp.MustCompile(`^((https?|git|ssh)://|git@)`)
 
 // repositoryURL names this program's own release, if it is one.
 func repositoryURL() string {

@@ -82,7 +82,7 @@ func TestAWrittenComposeFileRunsAUsersAgora(t *testing.T) {
 		"Bike Yard/agents/Short of Cash.JSON": `{"role": "buyer", "budget": 5, "goals": ["brake pad"]}`,
 	})
 	launch(t, command(t, workspace.Dir, "compose", "bike yard", "--source", "https://example.com/agora.git")).
-		awaitExit(exitDone, "a container for 4 agents")
+		awaitExit(exitDone, "4 agent containers")
 
 	market := newStack(t, mqtttest.Installation{}, workspace.Dir, "")
 	market.up("repair-shop").awaitExit(exitDone, "37.00 spent of 50.00")

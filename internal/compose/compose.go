@@ -53,6 +53,10 @@ func (m Market) File() ([]byte, error) {
 		return nil, fmt.Errorf("%d agents would each get a container, and the limit is %d. Choose some with --agent",
 			len(m.Joined), MaxContainers)
 	}
+	if !projectName.MatchString(m.Project) {
+		return nil, fmt.Errorf(`the project name %q is invalid: use only a to z, digits, "-" and "_", `+
+			`and begin with a letter or a digit`, m.Project)
+	}
 	var all []string
 	for _, who := range slices.Concat(m.Joined, m.Remote) {
 		if slices.Contains(brokerUsers, agora.ID(who.Name)) {
@@ -71,6 +75,7 @@ func (m Market) File() ([]byte, error) {
 
 var (
 	brokerUsers = []string{"agora-server", "viewer"}
+	projectName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]*$`)
 	// A service's name is also its host name and its volume's name, and gives the names of its variables.
 	plainName = regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)*$`)
 	takenName = regexp.MustCompile(

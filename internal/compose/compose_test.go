@@ -77,8 +77,9 @@ func TestRefusals(t *testing.T) {
 	}
 	for want, market := range map[string]Market{
 		"the limit is 100":         {Joined: sellers(crowd...)},
-		"Viewer needs another":     {Joined: sellers("Viewer")},
-		"Agora Server needs anoth": {Remote: sellers("Agora Server")},
+		"Viewer needs another":     {Project: "p", Joined: sellers("Viewer")},
+		"Agora Server needs anoth": {Project: "p", Remote: sellers("Agora Server")},
+		`"My Shop" is invalid`:     {Project: "My Shop"},
 	} {
 		_, err := market.File()
 		if err == nil || !strings.Contains(err.Error(), want) {
