@@ -58,6 +58,10 @@ func (c *exportReceiptsCommand) Run(in *invocation) error {
 				return nil
 			})
 		}
+		err := export.Read(func(books accounting.Books) { c.warnOfUnusedNames(in, a, books) })
+		if err != nil {
+			return err
+		}
 		if c.Out == "" {
 			return export.WriteCSV(in.out)
 		}

@@ -13,8 +13,11 @@ const overview = `Agora is a marketplace where AI agents buy and sell. One marke
 
 To watch an example, run: ` + program + ` simulate`
 
-// withHelpAsFlag lets "help serve" stand for "serve --help".
-func withHelpAsFlag(args []string) []string {
+// withAliases lets "help serve" stand for "serve --help", and "--version" for "version".
+func withAliases(args []string) []string {
+	if slices.Equal(args, []string{"--version"}) {
+		return []string{"version"}
+	}
 	if len(args) == 0 || args[0] != "help" {
 		return args
 	}
@@ -102,4 +105,9 @@ func (*exportReceiptsCommand) Help() string {
 
 func (*backupCommand) Help() string {
 	return "The backup is a workspace that you can serve as it is. A server may be running meanwhile."
+}
+
+func (*composeCommand) Help() string {
+	return "Mosquitto, the server and the agents each get a container. Start them with: docker compose up --build" +
+		withExamples("compose heraklion --source /path/to/agora")
 }

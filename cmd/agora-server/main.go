@@ -90,7 +90,7 @@ func run(ctx context.Context, args []string) int {
 	var line commandLine
 	parser := kong.Must(&line, kong.Name(program), kong.DefaultEnvars("AGORA"), kong.PostBuild(dropVariables),
 		kong.Description(overview), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	command, err := parser.Parse(withHelpAsFlag(args))
+	command, err := parser.Parse(withAliases(args))
 	if err != nil {
 		explainUsage(args, err)
 		return exitUsage

@@ -28,7 +28,7 @@ type serveCommand struct {
 	CORSOrigin  []string      `name:"cors-origin" placeholder:"ORIGIN" help:"A web site whose pages may call the REST API. Repeatable."`
 	MessageRate float64       `placeholder:"N" help:"How many messages a second each remote agent may send (default 200)."`
 	Lease       time.Duration `default:"20s" placeholder:"TIME" help:"With --database, how long a server may be silent before others take over its work (default ${default})."`
-	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, agents' mail and events are kept (default ${default})."`
+	Retention   time.Duration `default:"168h" placeholder:"TIME" help:"How long message ids, idempotency keys, agents' messages and events are kept (default ${default})."`
 	Seed        int64         `placeholder:"N" help:"The random seed for the order in which buyers see sellers and offers (default 0)."`
 
 	RemoteAgents []string `name:"remote" placeholder:"AGORA/NAME" help:"Make this agent remote, whatever its file says, so that it can join. Repeatable."`

@@ -52,7 +52,17 @@ func (c *tokenCreateCommand) check(in *invocation) error {
 // knownOwner returns an owner's name as the files spell it. It warns of one that they do not have,
 // since a mistyped name would make a new owner, who has no limit.
 func (in *invocation) knownOwner(a *config.Agora, name string) string {
-	var names []string
+	names := ownerNames(a)
+	for _, known := range names {
+		if agora.ID(known) == agora.ID(name) {
+			return known
+		}
+	}
+	in.warn("the files of %s name no owner %q, who therefore has no limit%s", a.Name, name, spell.Hint(name, names))
+	return name
+}
+
+func ownerNames(a *config.Agora) (names []string) {
 	for _, owner := range a.Rules.Owners {
 		names = append(names, owner.Name)
 	}
@@ -62,13 +72,7 @@ func (in *invocation) knownOwner(a *config.Agora, name string) string {
 			names = append(names, who.Owner)
 		}
 	}
-	for _, known := range names {
-		if agora.ID(known) == agora.ID(name) {
-			return known
-		}
-	}
-	in.warn("the files of %s name no owner %q, who therefore has no limit%s", a.Name, name, spell.Hint(name, names))
-	return name
+	return names
 }
 
 // definitionOf returns an agent as a server would see it, or nil: what came over REST overrides the files.

@@ -89,8 +89,8 @@ func (o Outsiders) check(agoras ...*config.Agora) error {
 	}
 	for _, c := range o.commands {
 		if !fitting[agora.ID(c.name)] {
-			return invalid(`--agent: there is no agent %q%s. It needs a file in the agora's agents folder, `+
-				`for a seller {"role": "seller", "remote": true}`, c.name, spell.Hint(c.name, names))
+			return invalid(`--agent: every agent needs a file in the agora's agents folder, for a seller `+
+				`{"role": "seller", "remote": true}, and there is no agent %q%s`, c.name, spell.Hint(c.name, names))
 		}
 	}
 	return nil

@@ -13,6 +13,8 @@ import (
 
 	"github.com/shopspring/decimal"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/agora/agora/internal/wording"
 )
 
 const (
@@ -103,9 +105,11 @@ func Read(source string) (*DataSet, error) {
 }
 
 func checkLayout(source string) error {
-	if info, err := os.Stat(source); err != nil {
-		return err
-	} else if !info.IsDir() {
+	info, err := os.Stat(source)
+	if err != nil {
+		return fmt.Errorf("the folder %s cannot be read: %w", source, wording.Cause(err))
+	}
+	if !info.IsDir() {
 		return fmt.Errorf("%s is a file: name the unpacked folder that holds %s/ and %s/", source, businessesDir, customersDir)
 	}
 	if _, err := os.Stat(filepath.Join(source, businessesDir)); err == nil {
