@@ -146,12 +146,21 @@ func (c Comparison) values(recorded, replayed any) *Difference {
 func (c Comparison) objects(recorded, replayed map[string]any) *Difference {
 	// Of an offer that changed, its total says more than the flags that follow from it.
 	for _, key := range slices.Concat([]string{"action", "total"}, keysOf(recorded, replayed)) {
-		if d := c.values(recorded[key], replayed[key]); d != nil && !slices.Contains(incidental, key) {
+		if slices.Contains(incidental, key) || predates(recorded, key) {
+			continue
+		}
+		if d := c.values(recorded[key], replayed[key]); d != nil {
 			d.Path = "." + key + d.Path
 			return d
 		}
 	}
 	return nil
+}
+
+// predates reports whether an object lacks a key because the version that recorded it did not write that yet.
+// A check's "unless" is such a key. It only repeats what the flow says.
+func predates(recorded map[string]any, key string) bool {
+	return key == "unless" && recorded[key] == nil && recorded["condition"] != nil
 }
 
 func (c Comparison) lists(recorded, replayed []any) *Difference {

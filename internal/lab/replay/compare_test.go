@@ -31,3 +31,19 @@ func TestAnOlderRecordOfAFailedCallIsTheSameRun(t *testing.T) {
 		t.Errorf("another reply gives %+v", d)
 	}
 }
+
+func TestACheckOfAnOlderRecordMayLackItsUnless(t *testing.T) {
+	move := func(check string) map[string]Conversation {
+		return conversationOf(t, `{"transition": {"dest": "a", "checks": [{"condition": "$x", `+check+`}]}}`)
+	}
+	older, newer := move(`"holds": true`), move(`"holds": true, "unless": true`)
+	if d := (Comparison{}).First(older, newer); d != nil {
+		t.Errorf("the same run differs: %+v", d)
+	}
+	if (Comparison{}).First(newer, older) == nil {
+		t.Error("a check has lost its unless unnoticed")
+	}
+	if (Comparison{}).First(older, move(`"holds": false, "unless": true`)) == nil {
+		t.Error("a check has another result unnoticed")
+	}
+}
