@@ -76,11 +76,17 @@ func (c *composeCommand) market(in *invocation) (m compose.Market, err error) {
 		return m, usageError{err}
 	}
 	if workspace.Embedded {
-		return m, usagef("there is no configurations folder here for the containers to read. `%s init` writes one", program)
+		return m, usagef("there is no configurations folder here for the containers to read. `%s init` writes one",
+			program)
 	}
 	a, err := findAgora(workspace, c.Agora)
 	if err != nil {
 		return m, err
+	}
+	_, err = os.Readlink(filepath.Join(in.dir, "configurations", a.Name))
+	if err == nil {
+		return m, usagef("configurations/%s is a link, which containers cannot follow: put a copy of the folder there",
+			a.Name)
 	}
 	m = compose.Market{Agora: a.Name, Project: cmp.Or(c.Project, compose.ProjectName(a.Name))}
 	m.Source, err = c.source(in.dir)
@@ -130,7 +136,8 @@ func (c *composeCommand) place(in *invocation, workspace *config.Workspace, a *c
 		in.note("The server will host %s, because %s.", who, reason)
 	}
 	if len(hosted) > 0 {
-		in.note("Hosted buyers wait until you run them, in the dashboard or with POST /v1/agoras/%s/run.", agora.ID(a.Name))
+		in.note("Hosted buyers wait until you run them, in the dashboard or with POST /v1/agoras/%s/run.",
+			agora.ID(a.Name))
 	}
 	return nil
 }

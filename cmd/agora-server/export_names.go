@@ -27,7 +27,8 @@ func (c *exportReceiptsCommand) warnOfUnusedNames(in *invocation, a *config.Agor
 			continue
 		}
 		hint := spell.Hint(party.name, party.known)
-		if slices.ContainsFunc(party.known, func(known string) bool { return agora.ID(known) == agora.ID(party.name) }) {
+		same := func(known string) bool { return agora.ID(known) == agora.ID(party.name) }
+		if slices.ContainsFunc(party.known, same) {
 			hint = ""
 		}
 		in.warn("no receipt in %s has the %s %q%s", a.Name, party.role, party.name, hint)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -41,4 +42,15 @@ func TestComposeLeavesABuyerWithOnlyATaskOnTheServer(t *testing.T) {
 	launch(t, command(t, workspace.Dir, "compose", "shop", "--agent", "Bella")).awaitExit(exitUsage, "Bella has none")
 	launch(t, command(t, workspace.Dir, "compose", "shop")).awaitExit(exitDone, "The server will host Bella")
 	equal(t, "Bella is remote", strings.Contains(readText(t, workspace.Dir+"/docker-compose.yml"), "shop/bella"), false)
+}
+
+func TestComposeRefusesAnAgoraThatIsALink(t *testing.T) {
+	t.Parallel()
+	workspace := worktest.New(t, worktest.Files{"models.JSON": `{}`})
+	elsewhere := worktest.New(t, worktest.Files{"shop/agents/Acme.JSON": `{"catalog": [{"item": "ink", "price": 6}]}`})
+	err := os.Symlink(elsewhere.Dir+"/configurations/shop", workspace.Dir+"/configurations/shop")
+	if err != nil {
+		t.Skip("links cannot be made here:", err)
+	}
+	launch(t, command(t, workspace.Dir, "compose", "shop")).awaitExit(exitUsage, "configurations/shop is a link")
 }

@@ -19,13 +19,13 @@ func (s Setting) WhyHosted(who *agent.Definition) string {
 	mandate := who.Mandate
 	switch {
 	case s.HasAuctions || s.Rules.Periods != nil:
-		return "in a container, an agent ignores its strategy in auctions, and a buyer lasts for only one period"
+		return "an agent in a container ignores its strategy in auctions, and a buyer there has only one period"
 	case who.Role == agent.Seller:
 		return ""
 	case len(mandate.Goals) == 0 || mandate.Budget == nil:
 		return `a buyer in a container needs "goals" and a "budget" in its file`
 	case mandate.Limits.Steps != agent.DefaultSteps && mandate.Limits.Steps < agent.DefaultRemoteSteps:
-		return `in a container each message counts as a step, so "limits.steps" would be used up early`
+		return `each message from a container counts as a step, so "limits.steps" would be used up early`
 	case s.Rules.Simulated() && !mandate.Deadline.IsZero() && s.hasRival(who):
 		return "the simulated clock does not wait for containers, so one buyer could take it past another's deadline"
 	}
