@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/market/accounting"
 	"github.com/agora/agora/internal/market/ledger"
@@ -87,12 +87,5 @@ func exportToFile(write func(io.Writer) error, path string) error {
 	if err != nil {
 		return usagef("--out: %w", err)
 	}
-	err = cmp.Or(write(draft), draft.Close())
-	if err == nil {
-		err = os.Rename(draft.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return nil
+	return atomicfile.ReplaceThrough(draft, path, func(draft *os.File) error { return write(draft) })
 }

@@ -39,7 +39,7 @@ var layers = []string{
 	"llm internal/linkage internal/pricelist internal/cost internal/mind/landed internal/market/auction",
 	"agora",
 	"internal/search",
-	"internal/dirlock internal/profiling internal/tally",
+	"internal/atomicfile internal/dirlock internal/profiling internal/tally",
 	"internal/measure internal/gtin internal/timing internal/prose internal/expr internal/jsonfile internal/allot " +
 		"internal/keyed internal/mind/tensor",
 	"internal/mind/trader internal/market/action internal/ilp internal/spell internal/wording " +

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/llmtest"
 	"github.com/agora/agora/internal/testing/pgtest"
@@ -30,7 +31,7 @@ func backUpMidway(t *testing.T, args ...string) string {
 		s.call(200, "POST "+xenos)
 	}
 	script := filepath.Join("scripts", "heraklion", "a.py")
-	equal(t, "a script", store.WriteAtomically(filepath.Join(store.DataDir(dir), script), []byte("result = 1")), nil)
+	equal(t, "a script", atomicfile.Write(filepath.Join(store.DataDir(dir), script), []byte("result = 1")), nil)
 	operate(t, dir, exitDone, backup, append([]string{"backup", backup}, args...)...)
 	operate(t, dir, exitUsage, "never overwrites", append([]string{"backup", backup}, args...)...)
 	equal(t, "the original", s.call(200, "POST "+xenos+"/run?wait=true")["spent"], "19.50")

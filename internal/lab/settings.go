@@ -11,10 +11,10 @@ import (
 	"github.com/agora/agora/agent"
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/lab/outside"
 	"github.com/agora/agora/internal/lab/report"
-	"github.com/agora/agora/internal/store"
 )
 
 const (
@@ -75,7 +75,7 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return store.WriteAtomically(path, append(data, '\n'))
+	return atomicfile.Write(path, append(data, '\n'))
 }
 
 // Check finds the run's agora in a workspace that was loaded with its model, and refuses one that cannot be run.

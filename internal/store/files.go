@@ -13,6 +13,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/dirlock"
 	"github.com/agora/agora/internal/keyed"
 )
@@ -175,7 +176,7 @@ func (f *Files) makeWay(c *engine.Conversation) error {
 // temporary gives all servers one name while they take turns, so that crashes cannot pile files up.
 func (f *Files) temporary(path string, alone bool) string {
 	if f.store.Shared() && !alone {
-		return temporaryOf(path) + f.store.ID
+		return atomicfile.DraftOf(path) + f.store.ID
 	}
-	return temporaryOf(path)
+	return atomicfile.DraftOf(path)
 }

@@ -3,12 +3,12 @@ package store
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/atomicfile"
 )
 
 func (s *Store) folders() (names []string) {
@@ -88,5 +88,5 @@ func (s *Store) takeFile(from *Files, agent string) error {
 		return nil
 	}
 	target := s.Files(filepath.Base(from.dir)).Path(name)
-	return replaceFile(target, func(w io.Writer) error { return copyFrom(path, w) })
+	return atomicfile.Replace(target, func(draft *os.File) error { return copyFrom(path, draft) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/engine"
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/testing/pgtest"
 )
 
@@ -18,7 +19,7 @@ func TestAFileBegunAfterTheSnapshotIsNotForeign(t *testing.T) {
 		}
 		commit(t, writer, func(b *Books) { b.Changes.Announce(&engine.Conversation{Agent: "Xenos"}) })
 		for name, want := range map[string]agora.Code{"Xenos": "", "Stranger": agora.CodeForeignFile} {
-			if err := WriteAtomically(files.Path(name), []byte("{}")); err != nil {
+			if err := atomicfile.Write(files.Path(name), []byte("{}")); err != nil {
 				t.Fatal(err)
 			}
 			if err := files.CheckAbsent(name); agora.CodeOf(err) != want {

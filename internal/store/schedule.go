@@ -6,29 +6,27 @@ import "time"
 type Schedule struct{ table }
 
 // AnyBusy reports whether a conversation waits for a model or a seller.
-func (t Schedule) AnyBusy() bool {
-	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND busy`, t.agora)
-}
+func (t Schedule) AnyBusy() bool { return t.anyHas("busy") }
 
 // AnyFaulted reports whether a conversation is paused by a transient error.
-func (t Schedule) AnyFaulted() bool {
-	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND faulted`, t.agora)
-}
+func (t Schedule) AnyFaulted() bool { return t.anyHas("faulted") }
 
 // AnySleeping reports whether a conversation that was asked to go on waits for a market time.
-func (t Schedule) AnySleeping() bool {
-	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND pulls`, t.agora)
+func (t Schedule) AnySleeping() bool { return t.anyHas("pulls") }
+
+func (t Schedule) anyHas(flag string) bool {
+	return t.exists(`SELECT 1 FROM conversations WHERE agora = $1 AND `+flag, t.agora)
 }
 
 // NextWake returns the earliest timer in market time, or the zero time.
-func (t Schedule) NextWake() (at time.Time) {
-	t.One([]any{timeColumn{&at}}, `SELECT MIN(wake_at) FROM conversations WHERE agora = $1 AND wake_at IS NOT NULL`, t.agora)
-	return at
-}
+func (t Schedule) NextWake() time.Time { return t.earliest("wake_at") }
 
 // NextReplyBy returns the earliest end of a replyTimeout, or the zero time.
-func (t Schedule) NextReplyBy() (at time.Time) {
-	t.One([]any{timeColumn{&at}}, `SELECT MIN(reply_by) FROM conversations WHERE agora = $1 AND reply_by IS NOT NULL`, t.agora)
+func (t Schedule) NextReplyBy() time.Time { return t.earliest("reply_by") }
+
+func (t Schedule) earliest(column string) (at time.Time) {
+	t.One([]any{timeColumn{&at}},
+		`SELECT MIN(`+column+`) FROM conversations WHERE agora = $1 AND `+column+` IS NOT NULL`, t.agora)
 	return at
 }
 

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"github.com/agora/agora/internal/atomicfile"
 )
 
 func TestAReplacedFileStaysWholeForItsReaderAndLeavesNothingBehind(t *testing.T) {
@@ -14,8 +16,8 @@ func TestAReplacedFileStaysWholeForItsReaderAndLeavesNothingBehind(t *testing.T)
 	}
 	path := filepath.Join(t.TempDir(), "x.JSON")
 	write := func(content string) {
-		must(t, os.WriteFile(temporaryOf(path), []byte(content), 0o600))
-		must(t, swapIn(temporaryOf(path), path))
+		must(t, os.WriteFile(atomicfile.DraftOf(path), []byte(content), 0o600))
+		must(t, swapIn(atomicfile.DraftOf(path), path))
 	}
 	write("first")
 	reader, err := os.Open(path)
@@ -35,7 +37,7 @@ func TestWhatACrashLeftOfASwapIsRemoved(t *testing.T) {
 	commit(t, s, func(b *Books) { b.Conversations.Save(newConversation("x", 1), nil) })
 	must(t, s.Files("a").Update(t.Context(), "x"))
 	restarted := s.Files("a")
-	leftover := temporaryOf(restarted.Path("x"))
+	leftover := atomicfile.DraftOf(restarted.Path("x"))
 	must(t, os.WriteFile(leftover, []byte("an earlier revision"), 0o600))
 	must(t, restarted.Update(t.Context(), "x"))
 	if _, err := os.Stat(leftover); err == nil {

@@ -1,6 +1,7 @@
 package join
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/atomicfile"
 )
 
 // sales is what a seller has sold of its limited wares, and what it last told the
@@ -121,7 +123,10 @@ func (s *sales) clear() error {
 func (s *sales) save() error {
 	data, err := json.Marshal(s)
 	if err == nil {
-		err = replaceFile(s.path, data)
+		err = atomicfile.Replace(s.path, func(draft *os.File) error {
+			_, err := draft.Write(data)
+			return cmp.Or(err, draft.Sync())
+		})
 	}
 	if err != nil && s.limited() {
 		return fmt.Errorf("the count of sales cannot be kept (see --sales-file): %w", err)

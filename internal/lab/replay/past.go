@@ -12,6 +12,7 @@ import (
 
 	"github.com/agora/agora/agora"
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/atomicfile"
 )
 
 // PastFile is in a run's folder, and has a line for each conversation of the periods before the last.
@@ -22,20 +23,16 @@ func WritePast(dir string, files []executor.File) error {
 	if len(files) == 0 {
 		return nil
 	}
-	path := filepath.Join(dir, PastFile)
-	draft, err := os.Create(path + ".tmp")
-	if err != nil {
-		return err
-	}
-	buffer := bufio.NewWriter(draft)
-	lines := json.NewEncoder(buffer)
-	for i := 0; i < len(files) && err == nil; i++ {
-		err = lines.Encode(files[i])
-	}
-	if err := errors.Join(err, buffer.Flush(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
+	return atomicfile.Replace(filepath.Join(dir, PastFile), func(draft *os.File) error {
+		buffer := bufio.NewWriter(draft)
+		lines := json.NewEncoder(buffer)
+		for _, file := range files {
+			if err := lines.Encode(file); err != nil {
+				return err
+			}
+		}
+		return buffer.Flush()
+	})
 }
 
 // readPast adds the conversations of earlier periods.

@@ -11,8 +11,8 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/internal/atomicfile"
 	"github.com/agora/agora/internal/lab/score"
-	"github.com/agora/agora/internal/store"
 )
 
 // PageFile is the name of the HTML report.
@@ -185,7 +185,7 @@ func (r Results) WriteTo(dir string) error {
 		var data bytes.Buffer
 		err := write(&data)
 		if err == nil {
-			err = store.WriteAtomically(filepath.Join(dir, name), data.Bytes())
+			err = atomicfile.Write(filepath.Join(dir, name), data.Bytes())
 		}
 		errs = append(errs, err)
 	}

@@ -73,7 +73,7 @@ func (a *auctioneer) takeBid(r *request, price int64) (text string, err error) {
 	switch a.state.Terms.Kind {
 	case agora.English:
 		err = a.changeLead(leader, quote.Agent)
-		a.stir(nil)
+		a.notifyProxies(nil)
 	case agora.Double:
 		err = a.crossBid(r, quote)
 	}

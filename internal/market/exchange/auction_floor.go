@@ -23,40 +23,40 @@ type heard struct {
 	traded bool
 }
 
-// stirred is an auction whose proxies have something to answer.
-type stirred struct {
+// pendingQuotes are those of an auction that its proxies have yet to answer.
+type pendingQuotes struct {
 	id    string
 	heard []heard
 }
 
-// stir has the proxies answer a quote at the end of the turn. They cannot do that now, since they may trade with
+// notifyProxies has them answer a quote at the end of the turn. They cannot do that now, since they may trade with
 // the buyer whose step is under way.
-func (a *auctioneer) stir(quote *heard) {
+func (a *auctioneer) notifyProxies(quote *heard) {
 	if a.state.Traders == 0 {
 		return
 	}
-	i := slices.IndexFunc(a.stirred, func(s stirred) bool { return s.id == a.state.Terms.ID })
+	i := slices.IndexFunc(a.pendingQuotes, func(p pendingQuotes) bool { return p.id == a.state.Terms.ID })
 	if i < 0 {
-		i, a.stirred = len(a.stirred), append(a.stirred, stirred{id: a.state.Terms.ID})
+		i, a.pendingQuotes = len(a.pendingQuotes), append(a.pendingQuotes, pendingQuotes{id: a.state.Terms.ID})
 	}
 	if quote != nil {
-		a.stirred[i].heard = append(a.stirred[i].heard, *quote)
+		a.pendingQuotes[i].heard = append(a.pendingQuotes[i].heard, *quote)
 	}
 }
 
-// answerQuotes lets the proxies act in each auction that was stirred.
+// answerQuotes lets the proxies act in each auction where they were notified.
 func (t Auctions) answerQuotes() error {
-	for _, s := range t.stirred {
-		a, err := t.findOpen(s.id)
+	for _, pending := range t.pendingQuotes {
+		a, err := t.findOpen(pending.id)
 		if err != nil {
 			continue
 		}
-		if err := a.runTraders(s.heard); err != nil {
+		if err := a.runTraders(pending.heard); err != nil {
 			return err
 		}
 		a.save()
 	}
-	t.stirred = nil
+	t.pendingQuotes = nil
 	return nil
 }
 

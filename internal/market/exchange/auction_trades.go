@@ -169,11 +169,11 @@ func (a *auctioneer) crossBid(r *request, bid ledger.Quote) error {
 		} else if err == nil {
 			r.Replies, r.Hold, r.Standing = sale.Replies, sale.Hold, nil
 			a.renewAsk(ask)
-			a.stir(&heard{auction.Ask, ask.Price, true})
+			a.notifyProxies(&heard{auction.Ask, ask.Price, true})
 			return nil
 		}
 	}
-	a.stir(&heard{auction.Bid, bid.Price, false})
+	a.notifyProxies(&heard{auction.Bid, bid.Price, false})
 	return nil
 }
 
@@ -182,12 +182,12 @@ func (a *auctioneer) crossAsk(ask ledger.Quote) error {
 	for _, bid := range a.crossing(ask) {
 		result, err := a.trade(bid, ask, bid.Price)
 		if result.traded {
-			a.stir(&heard{auction.Bid, bid.Price, true})
+			a.notifyProxies(&heard{auction.Bid, bid.Price, true})
 		}
 		if err != nil || slices.Contains(result.gone, ask.Agent) {
 			return err
 		}
 	}
-	a.stir(&heard{auction.Ask, ask.Price, false})
+	a.notifyProxies(&heard{auction.Ask, ask.Price, false})
 	return nil
 }

@@ -34,7 +34,7 @@ func (t Conversations) Get(name string) (*engine.Conversation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := t.checkUnbegun(member.Name); err != nil {
+	if err := t.checkNewcomer(member.Name); err != nil {
 		return nil, err
 	}
 	return nil, agora.Errorf(agora.CodeNoConversation, "%s has no conversation on the agora %s", member.Name, t.Config.Name)
@@ -87,7 +87,7 @@ func (t Conversations) ongoing(member *roster.Member) (*engine.Conversation, err
 	c := t.books.Conversations.Get(agora.ID(member.Name))
 	switch {
 	case c == nil:
-		return t.begin(member), t.checkUnbegun(member.Name)
+		return t.begin(member), t.checkNewcomer(member.Name)
 	case !isOwn(c, member.Definition):
 		return nil, agora.Errorf(agora.CodeConflict, `%s has a conversation from before its "role" or "remote" changed: clear it first`, member.Name)
 	}

@@ -62,9 +62,9 @@ func (t Conversations) Damaged() (ids []string) {
 	return ids
 }
 
-// checkUnbegun refuses to take an agent for new to the market, and so to give it
+// checkNewcomer refuses to take an agent for new to the market, and so to give it
 // a fresh budget, if there are signs of a conversation that cannot be continued.
-func (t Conversations) checkUnbegun(name string) error {
+func (t Conversations) checkNewcomer(name string) error {
 	if damage := t.books.Damages.Of(agora.ID(name)); damage != nil {
 		return agora.Errorf(agora.CodeConflict, "%v, and is set aside: continue it from its file with `agora-server import conversation`, or clear it", damage)
 	}

@@ -38,16 +38,16 @@ type Turn struct {
 	Views         Views
 	Cells         Cells
 
-	books        *store.Books
-	work         work
-	found        found
-	stirred      []stirred
-	period       periodMemo
-	processSteps int
-	recorder     recorder
-	processes    processes
-	remoteBuyers remoteBuyers
-	webhooks     webhooks
+	books         *store.Books
+	work          work
+	found         found
+	pendingQuotes []pendingQuotes
+	period        periodMemo
+	processSteps  int
+	recorder      recorder
+	processes     processes
+	remoteBuyers  remoteBuyers
+	webhooks      webhooks
 }
 
 func newTurn(m *Market, books *store.Books, wall time.Time) *Turn {

@@ -4,41 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
-	"path/filepath"
+
+	"github.com/agora/agora/internal/atomicfile"
 )
-
-// WriteAtomically replaces a file. It reuses one temporary name, so that crashes
-// cannot pile them up.
-func WriteAtomically(path string, data []byte) error {
-	return replaceFile(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
-}
-
-func replaceFile(path string, fill func(io.Writer) error) error {
-	if _, err := writeFile(temporaryOf(path), fill); err != nil {
-		return err
-	}
-	return os.Rename(temporaryOf(path), path)
-}
-
-func temporaryOf(path string) string {
-	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".tmp")
-}
 
 // writeFile creates a file, and its folder if need be, and returns its size. After an error there is no file.
 func writeFile(path string, fill func(io.Writer) error) (size int64, err error) {
-	const flags, mode = os.O_WRONLY | os.O_CREATE | os.O_TRUNC, 0o644
-	file, err := os.OpenFile(path, flags, mode)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
-			return 0, err
-		}
-		file, err = os.OpenFile(path, flags, mode)
-	}
+	file, err := atomicfile.Create(path)
 	if err != nil {
 		return 0, err
 	}
