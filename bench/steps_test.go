@@ -40,9 +40,11 @@ func BenchmarkSteps(b *testing.B) {
 		})
 	}
 	row("LangGraph", func(b *testing.B, m *model) timed {
-		peer = peerSteps(b, m, buyers)
+		peer = peerSteps(b, m, buyers, buyers)
 		return peer
 	})
+	// Agora has 64 calls in flight by default. The peer needs far less memory if its caller sets such a limit.
+	row("LangGraph64AtOnce", func(b *testing.B, m *model) timed { return peerSteps(b, m, buyers, 64) })
 	row("Simulate", func(b *testing.B, m *model) timed {
 		return simulateSteps(b, build(b, "../cmd/agora-server"), m, buyers)
 	})
@@ -52,12 +54,12 @@ func BenchmarkSteps(b *testing.B) {
 	row("FromGo", func(b *testing.B, m *model) timed { return hostSteps(b, build(b, "./host"), m, buyers) })
 }
 
-func peerSteps(b *testing.B, m *model, threads int) timed {
+func peerSteps(b *testing.B, m *model, threads, atOnce int) timed {
 	if _, err := os.Stat("langgraph/node_modules"); err != nil {
 		b.Skip("the peer is not installed: run `npm ci` in bench/langgraph")
 	}
 	database := filepath.Join(b.TempDir(), "checkpoints.db")
-	run, _ := runTimed(b, "node", "langgraph/loop.js", m.url, fmt.Sprint(threads), database)
+	run, _ := runTimed(b, "node", "langgraph/loop.js", m.url, fmt.Sprint(threads), fmt.Sprint(atOnce), database)
 	return run
 }
 
