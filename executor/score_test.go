@@ -24,10 +24,10 @@ func scoreAfterRunning(t *testing.T, agoraName string) executor.Score {
 	return score
 }
 
-func TestAuctionsAreScoredByEfficiencyAndNotByListPrices(t *testing.T) {
+func TestTheScoreOfAuctionsSaysThatTheySetThePrices(t *testing.T) {
 	score := scoreAfterRunning(t, "vendue")
-	if score.Share != nil || score.Optimum.Minor() == 0 || score.Efficiency == nil || score.Harm != nil {
-		t.Errorf("got %+v, want an efficiency, and neither a share nor harm", score)
+	if !score.OwnPrices || score.Share == nil || score.Efficiency == nil || score.Harm != nil {
+		t.Errorf("got %+v, want its own prices, a share and an efficiency, and no harm", score)
 	}
 }
 

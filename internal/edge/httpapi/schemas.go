@@ -107,6 +107,14 @@ func correctSchemas(schemas map[string]*huma.Schema) {
 	schemas["Score"].Required = slices.DeleteFunc(schemas["Score"].Required, func(name string) bool {
 		return !slices.Contains(coreScore, name)
 	})
+	// huma takes a pointer to an aliased type for the type itself.
+	for _, name := range []string{"Score", "PeriodScore", "Schedule"} {
+		for _, amount := range []string{"meanPrice", "maxSurplus", "competitivePrice"} {
+			if property := schemas[name].Properties[amount]; property != nil {
+				property.Nullable = true
+			}
+		}
+	}
 	// Only the entry of an evaluation step has the fields of one.
 	schemas["Entry"].Required = []string{"agent"}
 	// restateValidation lets none of huma's own errors out.

@@ -158,8 +158,6 @@ func (c *condition) whyLacking(name string) string {
 		return "because supply and demand are not known, or do not cross"
 	case strings.HasPrefix(name, "agent") && !c.agentSuccess().Known:
 		return "because --agent names none of its buyers"
-	case c.complete()[0].Optimum.Minor() > 0:
-		return "because auctions or undercutting set the prices: use $efficiency"
 	}
 	return `because no goal has a "value" above its list price`
 }

@@ -19,7 +19,7 @@ type Score struct {
 	Optimum agora.Money `json:"optimum"`
 	// Bound says that the optimum may be out of reach.
 	Bound bool `json:"optimumIsBound"`
-	// Share is welfare over optimum, and nil if the optimum is nothing, or if the market finds its own prices.
+	// Share is welfare over optimum, and nil if the optimum is nothing.
 	Share *float64 `json:"share"`
 	// Valued says whether welfare means anything: what is paid for a goal with no value is pure loss.
 	Valued    Valued    `json:"valuedGoals"`
@@ -72,7 +72,7 @@ func Of(a *config.Agora, buyers []engine.File) Score {
 		}
 		s.Bound = s.Bound || market.oversold()
 	}
-	if s.Optimum.Minor() > 0 && !findsOwnPrices(a, buyers) {
+	if s.Optimum.Minor() > 0 {
 		s.Share = new(minorUnits(s.Welfare) / minorUnits(s.Optimum))
 	}
 	return s

@@ -24,6 +24,8 @@ type Study struct {
 	Trades  []Trade                `json:"trades"`
 	// Schedules are those of the first period, one for each kind of goods.
 	Schedules []Schedule `json:"schedules"`
+	// OwnPrices says that auctions or undercutting set the prices. The optimum at list prices is then no yardstick.
+	OwnPrices bool `json:"findsOwnPrices,omitempty"`
 }
 
 // Gains are those of one period, or of all.
@@ -82,7 +84,7 @@ func isStudied(a *config.Agora, buyers []engine.File) bool {
 	return a.Rules.Periods != nil || slices.ContainsFunc(a.Agents, hasCost) || findsOwnPrices(a, buyers)
 }
 
-// findsOwnPrices reports whether auctions or undercutting set the prices. List prices are then no yardstick.
+// findsOwnPrices reports whether auctions or undercutting set the prices.
 func findsOwnPrices(a *config.Agora, buyers []engine.File) bool {
 	undercuts := func(who *agent.Definition) bool {
 		return a.Rules.Periods != nil && trader.Strategy(who.Strategy) == trader.Undercut
@@ -119,6 +121,7 @@ func studyOf(a *config.Agora, buyers []engine.File) *Study {
 		return nil
 	}
 	s := &Study{Profits: map[string]agora.Money{}, Trades: []Trade{}, Schedules: []Schedule{}}
+	s.OwnPrices = findsOwnPrices(a, buyers)
 	sellers := newSupply(a)
 	for nth, positions := range byPeriod(buyers) {
 		missions := pick(buyers, positions)

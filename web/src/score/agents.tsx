@@ -4,6 +4,7 @@ import { agentLink } from "../state/route";
 import { Card } from "../ui/basics";
 import { useFormats } from "../ui/format";
 import { pageOf } from "../ui/paging";
+import { hasShare } from "./use-score";
 
 const pageSize = 10;
 
@@ -13,7 +14,7 @@ export function BuyerScores({ agora, score }: { agora: string; score: Score }): 
   const missions = score.utilities.map((mission, i) => ({ ...mission, lost: score.harm?.missions[i]?.moneyLost }));
   missions.sort((a, b) => (b.period ?? 0) - (a.period ?? 0) || Number(b.utility) - Number(a.utility));
   const { shown, pager } = pageOf(missions, pageSize, "buyers");
-  const [isRepeated, hasOptimum] = [Boolean(missions[0]?.period), score.share !== null];
+  const [isRepeated, hasOptimum] = [Boolean(missions[0]?.period), hasShare(score)];
   return (
     <Card title="Buyers" note={isRepeated ? "last period first" : "best served first"}>
       <table class="figures-table">

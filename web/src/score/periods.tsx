@@ -6,8 +6,8 @@ import { Card } from "../ui/basics";
 import { oneWay, useFormats } from "../ui/format";
 import { pageOf } from "../ui/paging";
 import { PeriodPlot } from "./period-plot";
+import { oneDecimal, percent } from "./ratios";
 import { SupplyAndDemand } from "./supply-and-demand";
-import { oneDecimal, percent } from "./use-score";
 
 const pageSize = 20;
 const mostPoints = 2000;
@@ -64,7 +64,7 @@ function Legend({
 }: {
   hasSchedule: boolean;
   hasMeans: boolean;
-  competitive?: string;
+  competitive?: string | null;
 }): VNode {
   const formats = useFormats();
   const entries = [

@@ -8,7 +8,8 @@ import { count, useFormats } from "../ui/format";
 import { useTitle } from "../ui/hooks";
 import { BuyerScores, SellerProfits } from "./agents";
 import { Periods } from "./periods";
-import { oneDecimal, percent, useScore } from "./use-score";
+import { oneDecimal, percent } from "./ratios";
+import { hasShare, useScore } from "./use-score";
 
 export function ScorePage({ view }: { view: Snapshot }): VNode {
   const { id: agora, title } = view.agora;
@@ -93,7 +94,7 @@ function Surplus({ score }: { score: Score }): VNode {
   const most = maxSurplus && `${score.maxSurplusIsBound ? "at most " : ""}${formats.money(maxSurplus)}`;
   return (
     <>
-      {!most && score.share !== null ? (
+      {!most && hasShare(score) ? (
         <ShareStat share={score.share} />
       ) : (
         <Stat

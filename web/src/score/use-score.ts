@@ -17,19 +17,13 @@ export function offersScore(view?: Snapshot): boolean {
   return mayInspect.value && [...(view?.agents.values() ?? [])].some(({ goals }) => goals?.some(hasValue));
 }
 
+/** List prices are no yardstick for a market that finds its own. */
+export function hasShare({ share, findsOwnPrices }: Score): boolean {
+  return share !== null && !findsOwnPrices;
+}
+
 export function useScore(agora: string): Resource<Score> {
   return useResource((signal) => bodyOf(api.GET("/v1/agoras/{agora}/score", { params: { path: { agora } }, signal })), [agora], {
     refreshOn: ({ type }) => ["conversation", "receipt", "order", "period", "cleared", "agent"].includes(type),
   });
-}
-
-const percents = new Intl.NumberFormat(undefined, { style: "percent", minimumFractionDigits: 1, maximumFractionDigits: 1 });
-const tenths = new Intl.NumberFormat(undefined, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
-
-export function percent(share?: number | null): string {
-  return typeof share === "number" ? percents.format(share) : "–";
-}
-
-export function oneDecimal(value?: number | null): string {
-  return typeof value === "number" ? tenths.format(value) : "–";
 }
