@@ -16,7 +16,7 @@ import (
 // previewedWares is how many lines a preview shows.
 const previewedWares = 100
 
-// PriceList is a CSV, TSV or XLSX file or a Shopify export of up to 2 MiB, with how it is to be read.
+// PriceList is a CSV, TSV or XLSX file or a Shopify export of up to 32 MiB, with how it is to be read.
 type PriceList = config.Upload
 
 // PriceListPreview is what a seller would sell from a price list.

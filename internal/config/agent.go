@@ -54,7 +54,7 @@ func (w *Workspace) checkAgent(a *Agora, name string, data []byte) (agentFile, P
 	var problems Problems
 	file := name + extension
 	a.checkAgentName(name, file, &problems)
-	read := w.readAgent(a, name, parse(file, data, &problems))
+	read := w.readAgent(a, name, parseUpTo(file, data, maxStoredAgentBytes, &problems))
 	if read.definition != nil {
 		a.checkNeeds(read)
 		a.checkScriptIsOwn(read)

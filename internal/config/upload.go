@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/base64"
 	"fmt"
 	"regexp"
 
@@ -10,8 +9,11 @@ import (
 	"github.com/agora/agora/internal/pricelist"
 )
 
-// MaxUploadBytes bounds a price list that is kept within a seller's file, which has a limit of its own.
-const MaxUploadBytes = 2 << 20
+// MaxUploadBytes bounds a price list that is kept within a seller's file.
+const MaxUploadBytes = 32 << 20
+
+// maxStoredAgentBytes leaves room in an agent's file for an upload that does not compress, in base64.
+const maxStoredAgentBytes = jsonfile.MaxBytes + MaxUploadBytes*3/2
 
 // Upload is a price list that is to be kept within its seller's file, so that it needs no folder.
 type Upload struct {
@@ -51,7 +53,7 @@ func (w *Workspace) DraftUpload(a *Agora, name string, file []byte, u Upload) (*
 		Sheet   string            `json:"sheet,omitempty"`
 		Decimal string            `json:"decimal,omitempty"`
 		Content string            `json:"content"`
-	}{columns, u.Sheet, u.Decimal, base64.StdEncoding.EncodeToString(u.Data)}
+	}{columns, u.Sheet, u.Decimal, packContent(u.Data)}
 	settings := []jsonfile.Setting{{Path: []string{"catalog"}, Value: catalog}}
 	if u.Currency != "" {
 		settings = append(settings, jsonfile.Setting{Path: []string{"currency"}, Value: u.Currency})
@@ -79,18 +81,4 @@ func plainMessages(problems Problems) []string {
 		messages[i] = flagAdvice.ReplaceAllString(problem.Message, `"`)
 	}
 	return messages
-}
-
-// readContent returns nil if a price list within a seller's file cannot be decoded.
-func readContent(v value) []byte {
-	text, ok := v.text()
-	if !ok {
-		return nil
-	}
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil {
-		v.fail("it must be a price list in base64: %v", err)
-		return nil
-	}
-	return data
 }

@@ -27,7 +27,11 @@ const schemaKey = "$schema"
 
 // parse returns a file's one value without its schemaKey, or one that is not given if it has none.
 func parse(file string, data []byte, problems *Problems) value {
-	node, err := jsonfile.Parse(data)
+	return parseUpTo(file, data, jsonfile.MaxBytes, problems)
+}
+
+func parseUpTo(file string, data []byte, limit int, problems *Problems) value {
+	node, err := jsonfile.ParseUpTo(data, limit)
 	if syntax, ok := errors.AsType[*jsonfile.Error](err); ok {
 		*problems = append(*problems, Problem{file, syntax.Line, syntax.Column, syntax.Message})
 		return value{}

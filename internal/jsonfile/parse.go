@@ -4,9 +4,12 @@ import "strings"
 
 // Parse reads a document. Its error is an *Error, about the first thing in the
 // document that is not JSON.
-func Parse(data []byte) (*Node, error) {
-	if len(data) > MaxBytes {
-		return nil, errorAt(firstPosition, "the file is too large: the limit is %d MiB", MaxBytes>>20)
+func Parse(data []byte) (*Node, error) { return ParseUpTo(data, MaxBytes) }
+
+// ParseUpTo is Parse with another limit on the size, in bytes.
+func ParseUpTo(data []byte, limit int) (*Node, error) {
+	if len(data) > limit {
+		return nil, errorAt(firstPosition, "the file is too large: the limit is %d MiB", limit>>20)
 	}
 	return parse(data, MaxDepth)
 }

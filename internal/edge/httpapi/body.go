@@ -12,7 +12,11 @@ import (
 	"github.com/agora/agora/internal/config"
 )
 
-const maxBodyBytes = 1 << 20
+const (
+	maxBodyBytes = 1 << 20
+	// uploadPatience is how many times longer than another body a price list may take to arrive.
+	uploadPatience = 10
+)
 
 // bufferedBody is a request's body that can also be seen whole without being used up.
 type bufferedBody struct {
@@ -29,11 +33,15 @@ func contentOf(r *http.Request) []byte {
 func (s *server) limitBodyTime(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
-			// A writer without deadlines has no connection that could stall.
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(s.bodyTimeout))
+			setBodyDeadline(w, s.bodyTimeout)
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func setBodyDeadline(w http.ResponseWriter, timeout time.Duration) {
+	// A writer without deadlines has no connection that could stall.
+	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(timeout))
 }
 
 // refuseUnread answers at once. To keep the connection, net/http would first wait for the body.
@@ -66,9 +74,10 @@ func (s *server) bufferBody(next http.Handler) http.Handler {
 }
 
 func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *problem) {
-	limit := maxBodyBytes
+	limit, timeout := maxBodyBytes, s.bodyTimeout
 	if isUpload(r) {
-		limit = config.MaxUploadBytes
+		limit, timeout = config.MaxUploadBytes, uploadPatience*s.bodyTimeout
+		setBodyDeadline(w, timeout)
 	}
 	content, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
 	switch {
@@ -76,7 +85,7 @@ func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *prob
 		return nil, newProblem(agora.CodeTooLarge, "the body is too large: the limit is %d MiB (%d bytes)",
 			limit>>20, limit)
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, newProblem(codeTimeout, "the body did not arrive within %v", s.bodyTimeout)
+		return nil, newProblem(codeTimeout, "the body did not arrive within %v", timeout)
 	case err != nil:
 		return nil, newProblem(agora.CodeInvalid, "the body cannot be read: %v", err)
 	}

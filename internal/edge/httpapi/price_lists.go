@@ -8,14 +8,17 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agora/agora/executor"
+	"github.com/agora/agora/internal/access"
 )
 
 const uploadType = "application/octet-stream"
 
 var uploadPath = regexp.MustCompile(`^/v1/agoras/[^/]+/agents/[^/]+/catalog(/preview)?$`)
 
-// isUpload reports whether a request's body is a price list, and not JSON.
-func isUpload(r *http.Request) bool { return !isRead(r) && uploadPath.MatchString(r.URL.EscapedPath()) }
+// isUpload reports whether a request's body is an admin's price list, and not JSON.
+func isUpload(r *http.Request) bool {
+	return access.RequestIn(r.Context()).Verb == access.Administer && uploadPath.MatchString(r.URL.EscapedPath())
+}
 
 type priceListRequest struct {
 	OfAgent
@@ -33,7 +36,7 @@ func (r *priceListRequest) list() executor.PriceList {
 }
 
 func (s *server) addPriceLists() {
-	const aboutBody = "The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 2 MiB. "
+	const aboutBody = "The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 32 MiB. "
 	tags := []string{"agents"}
 	route(s, huma.Operation{
 		Method: http.MethodPost, Path: agentPath + "/catalog/preview", OperationID: "previewPriceList", Tags: tags,

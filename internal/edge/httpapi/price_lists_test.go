@@ -1,6 +1,9 @@
 package httpapi
 
 import (
+	"encoding/base64"
+	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -10,8 +13,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/agora/agora/agora"
-	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/config"
+	"github.com/agora/agora/internal/jsonfile"
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
@@ -80,11 +83,20 @@ func TestThePreviewOfAWorkbookNamesItsSheets(t *testing.T) {
 }
 
 func TestAPriceListHasItsOwnSizeLimit(t *testing.T) {
-	s := start(t, setup{})
-	const head = "item,price,notes\nfig,1,"
-	largest := head + strings.Repeat("x", config.MaxUploadBytes-len(head))
-	preview := decode[executor.PriceListPreview](s.post(nikosPreview, largest).is(200))
-	equal(t, "errors", strings.Join(preview.Errors, "\n"), "")
-	s.post(nikosPreview, largest+"x").refuses(413, agora.CodeTooLarge, "2 MiB")
-	s.do(http.MethodPut, heraklion+"/agents/catalog", largest).refuses(413, agora.CodeTooLarge, "1 MiB")
+	with := setup{dir: t.TempDir()}
+	s := start(t, with)
+	// Descriptions that do not compress make the seller's file larger than one on disk may be.
+	list, noise := []byte("item,price,notes\n"), make([]byte, 2000)
+	random := rand.NewChaCha8([32]byte{})
+	for n := 0; len(list) < jsonfile.MaxBytes*5/4; n++ {
+		_, _ = random.Read(noise)
+		list = fmt.Appendf(list, "fig %d,1,%s\n", n, base64.StdEncoding.EncodeToString(noise))
+	}
+	s.do(http.MethodPut, nikosCatalog, string(list)).is(201)
+	s.stop()
+	s = start(t, with)
+	s.get(nikosCatalog).is(200, `"item":"fig 0"`)
+
+	s.post(nikosPreview, strings.Repeat("x", config.MaxUploadBytes+1)).refuses(413, agora.CodeTooLarge, "32 MiB")
+	s.do(http.MethodPut, heraklion+"/agents/catalog", string(list[:1<<20+1])).refuses(413, agora.CodeTooLarge, "1 MiB")
 }

@@ -2,7 +2,7 @@ import { api, bodyOf, Refusal } from "../api/client";
 import type { Agent, PriceListPreview } from "../api/types";
 
 /** The server's limit. A browser that is refused in the middle of an upload reports only a lost connection. */
-export const mostMebibytes = 2;
+export const mostMebibytes = 32;
 
 /** A file as it was when it was chosen, so that what is saved is what was previewed. */
 export interface Chosen {

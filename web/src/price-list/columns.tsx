@@ -16,6 +16,8 @@ const labels: Record<string, string> = {
   aliases: "other names",
 };
 
+const inWords = new Intl.ListFormat("en");
+
 const labelOf = (key: string): string => labels[key] ?? key;
 
 interface Props {
@@ -85,7 +87,9 @@ export function Columns({ preview, how, change }: Props): VNode {
       )}
       {guessed.length > 0 && (
         <footer class="guesses">
-          <span>It looks as if {guessed.map(([key, header]) => `“${oneWay(header)}” is the ${labelOf(key)}`).join(", ")}.</span>
+          <span>
+            It looks as if {inWords.format(guessed.map(([key, header]) => `“${oneWay(header)}” is the ${labelOf(key)}`))}.
+          </span>
           <button
             type="button"
             class="button"
