@@ -44,7 +44,7 @@ function Row({ agora, approval }: { agora: string; approval: Approval }): VNode 
           {itemsText(items)}
         </a>
         <small>
-          {buyer} from {seller} · {endingOf(approval, formats)}
+          {buyer} asked to pay {seller} · {endingOf(approval, formats)}
         </small>
         {comment && <blockquote class="clamp">{comment}</blockquote>}
       </div>

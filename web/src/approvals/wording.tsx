@@ -36,7 +36,7 @@ export function Rule({ approval: { buyer, reason } }: { approval: Approval }): V
 
 export function TimeLeft({ expires }: { expires: string }): VNode {
   const left = Date.parse(expires) - useNow();
-  return <>{left > 1000 ? `in ${duration(left)}` : "now"}</>;
+  return <>{left > 1000 ? `in ${duration(left).replace(" ", "\u00a0")}` : "now"}</>;
 }
 
 /** A basket can have several. */

@@ -41,6 +41,7 @@ export function Auctions({ view }: { view: Snapshot }): VNode {
   const [open, closed] = [useAuctions(agora, "open", openPaging.query), useAuctions(agora, "closed", closedPaging.query)];
   if (!open.value || !closed.value) return <Pending fault={open.fault ?? closed.fault} />;
   const all = [...open.value.items, ...closed.value.items];
+  const buyers = buyersOf(view);
   const isPaged = Boolean(openPaging.query.cursor ?? closedPaging.query.cursor);
   const firstToClose = open.value.items.toSorted((a, b) => Date.parse(a.closesAt) - Date.parse(b.closesAt));
   return (
@@ -54,12 +55,12 @@ export function Auctions({ view }: { view: Snapshot }): VNode {
             </p>
           )}
         </div>
-        {mayAdminister.value && (
+        {mayAdminister.value && buyers.some(({ agent }) => !agent?.remote) && (
           <Command
             label="Run all"
             icon={FastForward}
             look="primary"
-            disabled={!buyersOf(view).some((buyer) => buyer.runnable)}
+            disabled={!buyers.some((buyer) => buyer.runnable)}
             act={() => commands.runAll(agora)}
           />
         )}

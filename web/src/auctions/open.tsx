@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useEffect } from "preact/hooks";
 import { api, bodyOf } from "../api/client";
 import type { Auction, AuctionQuote } from "../api/types";
 import { useResource } from "../state/resource";
@@ -20,12 +19,11 @@ export function OpenAuction({ view, auction }: { view: Snapshot; auction: Auctio
   const book = useResource(
     (signal) => bodyOf(api.GET("/v1/agoras/{agora}/auctions/{id}/book", { params: { path: { agora, id } }, signal })),
     [agora, id, period],
-    { refreshOn: (event) => (event.auction?.id ?? event.message?.auctionId) === id || event.type === "receipt" },
+    {
+      refreshOn: (event) => (event.auction?.id ?? event.message?.auctionId) === id || event.type === "receipt",
+      everyMillis: bookMillis,
+    },
   );
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || book.refresh(), bookMillis);
-    return () => clearInterval(timer);
-  }, [book.refresh]);
   const party = seller ?? buyer;
   return (
     <article class={`card auction ${kind}`} aria-label={`Auction ${id}`}>

@@ -1,6 +1,7 @@
 import { FastForward, Plus, RotateCcw } from "lucide-preact";
 import type { VNode } from "preact";
 import { commands } from "../api/commands";
+import { ExportLink } from "../owners/export";
 import { link } from "../state/route";
 import { mayAdminister, mayControl, session } from "../state/session";
 import type { Snapshot } from "../state/snapshot";
@@ -59,7 +60,7 @@ export function Overview({ view }: { view: Snapshot }): VNode {
           <Absent view={view} />
           <Prices prices={view.prices} begun={view.summaries.size > 0} />
         </div>
-        <Trades agora={agora.id} title="Trades" activity={view} />
+        <Trades agora={agora.id} title="Trades" activity={view} tools={view.sales > 0 && <ExportLink agora={agora.id} />} />
       </div>
       <Sellers view={view} />
     </div>

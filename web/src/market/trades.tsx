@@ -1,5 +1,5 @@
 import { ReceiptText } from "lucide-preact";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import type { Activity } from "../api/types";
 import { OrderLink } from "../orders/link";
 import { agentLink } from "../state/route";
@@ -14,6 +14,7 @@ interface TradesProps {
   activity: Pick<Activity, "sales" | "receipts">;
   /** Said of all trades, if there are any. */
   summary?: string;
+  tools?: ComponentChildren;
 }
 
 /** What a turnover is made of. */
@@ -21,11 +22,11 @@ export function turnoverNote({ sales, refunded }: Pick<Activity, "sales" | "refu
   return count(sales, "trade") + (refunded ? `, less ${formats.money(refunded)} refunded` : "");
 }
 
-export function Trades({ agora, title, activity: { sales, receipts }, summary }: TradesProps): VNode {
+export function Trades({ agora, title, activity: { sales, receipts }, summary, tools }: TradesProps): VNode {
   const [formats, trades] = [useFormats(), receipts.slice(0, shown)];
   const extent = sales > trades.length ? `the last ${trades.length}` : sales > 1 && "newest first";
   return (
-    <Card title={title} note={[sales > 0 && summary, extent].filter(Boolean).join(" · ")}>
+    <Card title={title} note={[sales > 0 && summary, extent].filter(Boolean).join(" · ")} tools={tools}>
       {trades.length ? (
         <ol class="trades">
           {trades.map(({ id, offerId, buyer, seller, items, total, at }) => (

@@ -112,7 +112,7 @@ function Row({ agora, order }: { agora: string; order: Order }): VNode {
         <a class="clamp" href={link("agoras", agora, "orders", id)}>
           {itemsText(items)}
         </a>
-        <small>{[id, `${buyer} from ${seller}`, ...notesOn(order, formats)].join(" · ")}</small>
+        <small>{[id, `${buyer} bought from ${seller}`, ...notesOn(order, formats)].join(" · ")}</small>
       </div>
       <strong class="amount">{formats.money(total)}</strong>
       <StatusBadge status={status} />

@@ -2,15 +2,46 @@ import { Download } from "lucide-preact";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { api, bodyOf } from "../api/client";
+import { link } from "../state/route";
+import { session } from "../state/session";
 import { keyOf, type Snapshot } from "../state/snapshot";
 import { useAction } from "../ui/action";
 import { Card } from "../ui/basics";
 import { useFormats } from "../ui/format";
+import { useTitle } from "../ui/hooks";
 
 /** Days in the agora's zone, both included. An empty one leaves that end open. */
 interface Range {
   from: string;
   to: string;
+}
+
+export function ExportLink({ agora }: { agora: string }): VNode {
+  const label = "Export the receipts";
+  return (
+    <a class="button quiet square" href={link("agoras", agora, "export")} aria-label={label} title={label}>
+      <Download />
+    </a>
+  );
+}
+
+/** Every agora has this page, also one without owners. An owner's token gets only its own receipts. */
+export function ExportPage({ view }: { view: Snapshot }): VNode {
+  const { id, title } = view.agora;
+  useTitle("Receipts", title);
+  return (
+    <div class="page receipts">
+      <header class="page-head">
+        <div>
+          <a class="crumb" href={link("agoras", id)}>
+            {title}
+          </a>
+          <h1>Receipts</h1>
+        </div>
+      </header>
+      <Export view={view} owner={session.value?.owner} />
+    </div>
+  );
 }
 
 /** Saves the receipts and refunds of one owner, or of all, as a file. */

@@ -7,14 +7,14 @@ import { PendingApprovals } from "../approvals/pending";
 import { Buyers, buyersOf } from "../market/buyers";
 import { link } from "../state/route";
 import { session } from "../state/session";
-import { keyOf, type Snapshot } from "../state/snapshot";
+import type { Snapshot } from "../state/snapshot";
 import { Avatar, Pending, Stat } from "../ui/basics";
 import { count, duration, useFormats } from "../ui/format";
 import { useMarketTime, useTitle } from "../ui/hooks";
 import { pageOf } from "../ui/paging";
 import { BudgetBar } from "../ui/progress";
 import { Export } from "./export";
-import { periodOf, useSpending } from "./spending";
+import { ownedBy, periodOf, useSpending } from "./spending";
 
 /** One person's limit, buyers and approvals. */
 export function Owner({ view, name }: { view: Snapshot; name: string }): VNode {
@@ -27,7 +27,7 @@ export function Owner({ view, name }: { view: Snapshot; name: string }): VNode {
   useTitle(spending?.owner ?? name, view.agora.title);
   if (!spending) return <Pending fault={fault} />;
   const { owner } = spending;
-  const isOwn = (thing?: { owner?: string }): boolean => keyOf(thing?.owner ?? "") === keyOf(owner);
+  const isOwn = ownedBy(owner);
   const waiting = [...view.approvals.values()].filter(isOwn);
   const { shown, pager } = pageOf(waiting, 3, "waiting");
   const itself = session.value?.role === "owner";

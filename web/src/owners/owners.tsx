@@ -4,7 +4,7 @@ import { allOf, api } from "../api/client";
 import type { Spending } from "../api/types";
 import { link, param } from "../state/route";
 import { session } from "../state/session";
-import { keyOf, type Snapshot } from "../state/snapshot";
+import type { Snapshot } from "../state/snapshot";
 import { Avatar, Badge, Card, Empty, Pending } from "../ui/basics";
 import { count, useFormats } from "../ui/format";
 import { useTitle } from "../ui/hooks";
@@ -12,7 +12,7 @@ import { matches, pageOf, Search } from "../ui/paging";
 import { BudgetBar } from "../ui/progress";
 import { Export } from "./export";
 import { Owner } from "./owner";
-import { periodOf, useSpending } from "./spending";
+import { ownedBy, periodOf, useSpending } from "./spending";
 
 const pageSize = 12;
 
@@ -71,7 +71,7 @@ function Owners({ view }: { view: Snapshot }): VNode {
 function OwnerCard({ view, spending }: { view: Snapshot; spending: Spending }): VNode {
   const formats = useFormats();
   const { owner, limit, per, spent, held, left, periodEnd } = spending;
-  const isOwn = (thing: { owner?: string }): boolean => keyOf(thing.owner ?? "") === keyOf(owner);
+  const isOwn = ownedBy(owner);
   const waiting = [...view.approvals.values()].filter(isOwn).length;
   const notes = [
     left ? `${formats.money(left)} left` : "No limit",

@@ -8,6 +8,7 @@ import { Conversation } from "../conversation/conversation";
 import { Overview } from "../market/overview";
 import { OrderPage } from "../orders/order";
 import { Orders } from "../orders/orders";
+import { ExportPage } from "../owners/export";
 import { NotYours } from "../owners/not-yours";
 import { OwnerPages } from "../owners/owners";
 import { PriceListUpload } from "../price-list/upload";
@@ -39,6 +40,7 @@ function pageFor(market: Market, view: Snapshot): VNode {
   if (page === "approvals") return agent ? <ApprovalReview key={agent} view={view} id={agent} /> : <Approvals view={view} />;
   if (page === "orders") return agent ? <OrderPage key={agent} view={view} id={agent} /> : <Orders view={view} />;
   if (page === "owners") return <OwnerPages view={view} name={agent} />;
+  if (page === "export") return <ExportPage view={view} />;
   if (page === "auctions") return <Auctions view={view} />;
   if (page === "score") return <ScorePage view={view} />;
   if (page === "connect") return <Connect view={view} />;

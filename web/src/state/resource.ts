@@ -23,6 +23,8 @@ interface Options {
   refreshOn?: (event: AgoraEvent) => boolean;
   /** Leaves the value in place while that of new inputs is read, as a search or a pager should. */
   keepPrevious?: boolean;
+  /** How often it is read again while the tab can be seen, for what changes without an event. */
+  everyMillis?: number;
 }
 
 /**
@@ -60,7 +62,9 @@ export function useResource<T>(load: (signal: AbortSignal) => Promise<T>, inputs
     };
     market?.listeners.add(listener);
     refresh();
+    const timer = options.everyMillis && setInterval(() => document.hidden || refresh(), options.everyMillis);
     return () => {
+      clearInterval(timer);
       market?.listeners.delete(listener);
       life.abort();
     };
