@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -76,6 +77,7 @@ var postgres sharedPostgres
 // sharedPostgres reports errors to the test that uses it, and keeps its cleanups for the end of the run.
 type sharedPostgres struct {
 	testing.TB
+	mutex    sync.Mutex
 	server   *pgtest.Server
 	cleanups []func()
 }
@@ -83,6 +85,8 @@ type sharedPostgres struct {
 func (s *sharedPostgres) Cleanup(cleanup func()) { s.cleanups = append(s.cleanups, cleanup) }
 
 func (s *sharedPostgres) newDatabase(t testing.TB) string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	s.TB = t
 	if s.server == nil {
 		s.server = pgtest.Start(s)

@@ -13,7 +13,7 @@ import (
 func auctionCard(id string) string { return `[aria-label="Auction ` + id + `"]` }
 
 func TestAuctionsRunToTheirResultsAndAreScored(t *testing.T) {
-	s := serve(t, t.TempDir())
+	s := serve(t, examples(t, "heraklion", "vendue", "wharf"))
 	p := s.open(heraklion)
 	p.shows("h1", "Heraklion")
 	p.lacks(`nav a[href$="/auctions"], nav a[href$="/score"]`)
@@ -72,7 +72,14 @@ func TestBidsAreLiveAsFarAsTheReaderMaySeeThem(t *testing.T) {
 	p.lacks(auctionCard("vase") + " .quotes")
 	p.shows(`[aria-label=Bids]`, "Bo$4.00Ann$3.00")
 	p.shows(`[aria-label=Asks]`, "mill$6.00")
+	p.lacks(".page-head .button")
 	p.accessible("auctions-live")
+	s.outage(func() {
+		p.shows("p.offline")
+		s.send("ann", "hall", `{"id": "3", "action": "BID", "auctionId": "rug", "total": 30}`)
+		p.shows(auctionCard("rug"), "Highest bid$20.00")
+	})
+	p.shows(auctionCard("rug"), "Highest bid$30.00", "Ann")
 
 	token, err := s.tokens.Create(t.Context(), access.Owner, "hall", "Ralph")
 	must(t, err)

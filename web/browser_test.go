@@ -17,14 +17,6 @@ import (
 
 const patience = 60 * time.Second
 
-// browser is started by the first test that needs it. The tests take turns in its one tab, since a window costs more than most of them.
-var browser struct {
-	once sync.Once
-	ctx  context.Context
-	stop context.CancelFunc
-	err  error
-}
-
 func TestMain(m *testing.M) {
 	m.Run()
 	if browser.stop != nil {
@@ -47,25 +39,6 @@ func findBrowser(t testing.TB, names ...string) string {
 	}
 	t.Skipf("%s is not on the PATH", names[0])
 	return ""
-}
-
-func chromium(t testing.TB) context.Context {
-	t.Helper()
-	program := findBrowser(t, "chromium", "chromium-browser", "google-chrome")
-	browser.once.Do(func() {
-		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.WSURLReadTimeout(patience),
-			chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-			// Drawing animations without a GPU, and keeping pages and processes in reserve, would take most of the time.
-			chromedp.Flag("force-prefers-reduced-motion", true), chromedp.Flag("disable-features", "BackForwardCache,SpareRendererForSitePerProcess,RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"),
-			// No name but the test's own address resolves, so the page is also shown to work offline.
-			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-			chromedp.Flag("accept-lang", locale()), chromedp.Flag("lang", locale()))
-		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
-		browser.ctx, _ = chromedp.NewContext(allocator)
-		browser.stop, browser.err = stop, chromedp.Do(browser.ctx, settle)
-	})
-	must(t, browser.err)
-	return browser.ctx
 }
 
 // tab is a page that begins with empty storage. An exception or a breach of the content policy fails the test.
@@ -103,7 +76,7 @@ func chromiumTab(ctx context.Context, t testing.TB) tab { return tab{t, ctx, dev
 
 func (s *site) open(fragment string) tab {
 	s.t.Helper()
-	p := chromiumTab(chromium(s.t), s.t)
+	p := chromiumTab(s.window.ctx, s.t)
 	p.do(chromedp.EmulateViewport(1280, 800))
 	listening, stopListening := context.WithCancel(p.ctx)
 	console := chromedp.Console(listening)
@@ -122,11 +95,13 @@ func (s *site) open(fragment string) tab {
 	s.t.Cleanup(func() {
 		defer reading.Wait()
 		defer stopListening()
-		// A later test's server may get the same port.
-		evaluate[bool](p, "(localStorage.clear(), sessionStorage.clear(), true)")
-		p.do(chromedp.Navigate("about:blank"))
+		// The next test gets this address, and the page stays until then. It must neither call nor save again.
+		evaluate[bool](p, `(window.fetch = () => new Promise(() => {}), Storage.prototype.setItem = () => {},
+			localStorage.clear(), sessionStorage.clear(), true)`)
 	})
-	p.do(chromedp.Navigate(s.URL + "/" + fragment))
+	// A new fragment alone would not load the page again.
+	s.window.loads++
+	p.do(chromedp.Navigate(fmt.Sprintf("%s/?%d%s", s.URL, s.window.loads, fragment)))
 	return p
 }
 
@@ -149,11 +124,24 @@ func evaluate[T any](p tab, script string, args ...string) T {
 	return value
 }
 
+// untilTrue waits within the page, since a call from outside costs more than a look. It gives up after a second.
+const untilTrue = `new Promise((done, fail) => {
+	const began = performance.now(), look = () => {
+		try {
+			const holds = Boolean(CONDITION), waited = performance.now() - began;
+			if (holds || waited > 1000) done(holds);
+			else setTimeout(look, 8 + waited / 8);
+		} catch (error) { fail(error) }
+	};
+	look();
+})`
+
 func (p tab) until(script string, args ...string) {
 	p.t.Helper()
-	for began := time.Now(); !evaluate[bool](p, "Boolean("+script+")", args...); time.Sleep(min(10*time.Millisecond+time.Since(began)/4, 250*time.Millisecond)) {
+	for began := time.Now(); !evaluate[bool](p, strings.Replace(untilTrue, "CONDITION", script, 1), args...); {
 		if time.Since(began) > patience {
-			p.t.Fatalf("never true: %s with %q\nThe page says:\n%.3000s", script, args, evaluate[string](p, "document.body.innerText"))
+			text := evaluate[string](p, "document.body.innerText")
+			p.t.Fatalf("never true: %s with %q\nThe page says:\n%.3000s", script, args, text)
 		}
 	}
 }

@@ -40,7 +40,7 @@ func TestOneButtonRunsXenosToSuccess(t *testing.T) {
 }
 
 func TestAmountsBasketsAndShippingAreShown(t *testing.T) {
-	p := serve(t, t.TempDir()).open("#/agoras/stationers")
+	p := serve(t, examples(t, "stationers")).open("#/agoras/stationers")
 	p.press("Run Odile")
 	p.shows(".title", "Odile", "Success")
 	p.shows(".goals > li", "2.5 kg of Coffee beans")
@@ -91,7 +91,7 @@ func TestStepPauseRunAndClear(t *testing.T) {
 }
 
 func TestAButtonFiresTheFlowsOwnTrigger(t *testing.T) {
-	s := serve(t, t.TempDir())
+	s := serve(t, examples(t, "portobello"))
 	for range 5 {
 		_, err := s.Conversation(t.Context(), "Beatrix", "portobello")
 		must(t, err)

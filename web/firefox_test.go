@@ -22,8 +22,11 @@ func TestTheMainPathRunsInFirefox(t *testing.T) {
 	if *abroad {
 		t.Skip("Firefox runs at home only")
 	}
+	t.Parallel()
+	front := newFront()
+	t.Cleanup(front.Close)
 	browser := startFirefox(t)
-	s := serveToAnyBrowser(t, worktest.Heraklion(t).Set(xenosFile, `{"approval": "$total > 8"}`).Dir)
+	s := serveBehind(t, front, worktest.Heraklion(t).Set(xenosFile, `{"approval": "$total > 8"}`).Dir)
 	token := s.token(access.Admin)
 	must(t, browser.call("browsingContext.navigate", object{"context": browser.page, "url": s.URL, "wait": "complete"}, nil))
 	p := tab{t: t, driver: browser}
@@ -59,6 +62,8 @@ user_pref("network.proxy.type", 0);
 user_pref("intl.accept_languages", "en-US");
 user_pref("ui.prefersReducedMotion", 1);
 user_pref("dom.ipc.processPrelaunch.enabled", false);
+user_pref("browser.newtabpage.enabled", false);
+user_pref("layout.frame_rate", 10);
 user_pref("focusmanager.testmode", true);
 `
 
@@ -72,7 +77,7 @@ func startFirefox(t *testing.T) *firefox {
 	log, err := command.StderrPipe()
 	must(t, err)
 	must(t, command.Start())
-	watchdog := time.AfterFunc(3*patience, func() { _ = command.Process.Kill() })
+	watchdog := time.AfterFunc(5*patience, func() { _ = command.Process.Kill() })
 	f := new(firefox)
 	t.Cleanup(func() {
 		// Closed in order, Firefox takes its child processes along, and they leave the profile alone.

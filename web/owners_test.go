@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,9 +16,14 @@ import (
 	"github.com/agora/agora/internal/testing/worktest"
 )
 
+// downloading keeps tests apart, since the whole browser has one folder for downloads.
+var downloading sync.Mutex
+
 // download presses a button, and returns the file that the browser then saves under a name.
 func (p tab) download(button, name string) string {
 	p.t.Helper()
+	downloading.Lock()
+	defer downloading.Unlock()
 	folder := p.t.TempDir()
 	behaviour := cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder}
 	_, err := chromedp.Call(p.ctx, cdpbrowser.SetDownloadBehavior, behaviour)
@@ -172,6 +178,13 @@ func TestAnAgoraWithoutOwnersOrEscrowShowsNeither(t *testing.T) {
 	p := s.open(heraklion)
 	p.shows(".trades", "red bull")
 	p.lacks(`[href$="/orders"], [href*="/orders/"], [href$="/owners"], .seller-record`)
+	p.press("Export the receipts")
+	p.shows("h1", "Receipts")
+	p.accessible("export")
+	file := p.download("Save as CSV", "heraklion-receipts.csv")
+	if !strings.Contains(file, "red bull") {
+		t.Errorf("the file lacks a purchase:\n%s", file)
+	}
 	s.put("Zoe", `{"owner": "Ida", "budget": 5, "goals": ["black olives"]}`)
 	p.press("Owners")
 	p.shows(".owners > li", "Ida", "No limit")

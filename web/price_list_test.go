@@ -1,8 +1,11 @@
 package web_test
 
 import (
-	"strings"
+	"encoding/base64"
+	"fmt"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/agora/agora/internal/access"
 	"github.com/agora/agora/internal/config"
@@ -12,13 +15,34 @@ import (
 // choose gives the page's file field a file, as its dialog would.
 func (p tab) choose(name, content string) {
 	p.t.Helper()
+	const decoded = `Uint8Array.from(atob("%s"), letter => letter.charCodeAt(0))`
+	p.chooseBytes(name, fmt.Sprintf(decoded, base64.StdEncoding.EncodeToString([]byte(content))))
+}
+
+// chooseBytes takes a script that makes the content.
+func (p tab) chooseBytes(name, script string) {
+	p.t.Helper()
 	p.until(`(field => {
 		if (!field) return false;
 		const chosen = new DataTransfer();
-		chosen.items.add(new File([%s], %s));
+		chosen.items.add(new File([`+script+`], %s));
 		field.files = chosen.files;
 		return field.dispatchEvent(new Event("change", {bubbles: true}));
-	})(document.querySelector("[type=file]"))`, content, name)
+	})(document.querySelector("[type=file]"))`, name)
+}
+
+// workbook has a price list on each sheet.
+func workbook(t *testing.T, sheets ...string) string {
+	book := excelize.NewFile()
+	for _, sheet := range sheets {
+		_, err := book.NewSheet(sheet)
+		must(t, err)
+		must(t, book.SetSheetRow(sheet, "A1", &[]any{"item", "price"}))
+		must(t, book.SetSheetRow(sheet, "A2", &[]any{sheet + " figs", 1.5}))
+	}
+	content, err := book.WriteToBuffer()
+	must(t, err)
+	return content.String()
 }
 
 func TestAPriceListIsPreviewedAndSaved(t *testing.T) {
@@ -27,8 +51,8 @@ func TestAPriceListIsPreviewedAndSaved(t *testing.T) {
 	s := serve(t, worktest.Heraklion(t).Dir)
 	p := s.open(heraklion)
 	p.press("Upload a price list")
-	p.choose("huge.csv", strings.Repeat("x", config.MaxUploadBytes+1))
-	p.shows("[role=alert]", "huge.csv is larger than 2 MiB")
+	p.chooseBytes("huge.csv", fmt.Sprintf("new Uint8Array(%d)", config.MaxUploadBytes+1))
+	p.shows("[role=alert]", "huge.csv is larger than 32 MiB")
 
 	p.choose("Müller (2025).csv", list)
 	p.shows("main", "Choose which column has the item", "This adds the seller Müller 2025")
@@ -57,6 +81,16 @@ func TestAPriceListIsPreviewedAndSaved(t *testing.T) {
 	p.look("upload-shopify")
 	p.press("Replace the catalog")
 	p.shows(".wares", "Feta", "$4.00")
+
+	p.visit(heraklion + "/price-list")
+	s.outage(func() {
+		p.choose("Orchard.xlsx", workbook(t, "Summer", "Winter"))
+		p.shows("main [role=alert]", "cannot be reached")
+	})
+	p.set("[name=sheet]", "Winter")
+	p.shows(".lines tr", "Winter figs", "$1.50")
+	p.press("Add the seller")
+	p.shows(".wares", "Winter figs")
 
 	p.signInWith(s.token(access.Viewer))
 	p.visit(heraklion)

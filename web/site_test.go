@@ -6,7 +6,6 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/access"
+	"github.com/agora/agora/internal/config"
 	"github.com/agora/agora/internal/edge/httpapi"
 	"github.com/agora/agora/internal/store"
 	"github.com/agora/agora/internal/testing/llmtest"
@@ -34,36 +34,42 @@ type site struct {
 	tokens *access.Keeper
 	// backing is empty at home.
 	backing
-	// front outlives a stop, so that no other program takes the port.
-	front   *httptest.Server
+	window  *window
+	front   *front
 	handler atomic.Pointer[http.Handler]
 	lost    atomic.Pointer[string]
 }
 
+// serve lets the test run beside others, in a window of Chromium. It can be called once in a test.
 func serve(t testing.TB, dir string) *site {
 	t.Helper()
-	chromium(t)
-	return serveToAnyBrowser(t, dir)
+	if test, isTest := t.(*testing.T); isTest {
+		test.Parallel()
+	}
+	w := borrowWindow(t)
+	s := serveBehind(t, w.front, dir)
+	s.window = w
+	return s
 }
 
-func serveToAnyBrowser(t testing.TB, dir string) *site {
+func serveBehind(t testing.TB, f *front, dir string) *site {
 	t.Helper()
-	s := &site{t: t, dir: dir, backing: newBacking(t)}
-	s.front = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handler := s.handler.Load()
-		if handler == nil {
-			panic(http.ErrAbortHandler)
-		}
-		if strings.HasSuffix(r.URL.Path, "/events") {
-			w = lossyStream{w, s}
-		}
-		(*handler).ServeHTTP(w, r)
-	}))
-	s.URL = s.front.URL
-	t.Cleanup(s.front.Close)
+	s := &site{URL: f.URL, t: t, dir: dir, backing: newBacking(t), front: f}
+	f.behind.Store(s)
 	s.start()
 	t.Cleanup(s.stop)
 	return s
+}
+
+func (s *site) answer(w http.ResponseWriter, r *http.Request) {
+	handler := s.handler.Load()
+	if handler == nil {
+		panic(http.ErrAbortHandler)
+	}
+	if strings.HasSuffix(r.URL.Path, "/events") {
+		w = lossyStream{w, s}
+	}
+	(*handler).ServeHTTP(w, r)
 }
 
 func (s *site) start() {
@@ -84,6 +90,14 @@ func (s *site) start() {
 func (s *site) cut() {
 	s.handler.Store(nil)
 	s.front.CloseClientConnections()
+}
+
+// outage cuts the page off while something happens.
+func (s *site) outage(during func()) {
+	handler := s.handler.Load()
+	s.cut()
+	during()
+	s.handler.Store(handler)
 }
 
 // lose keeps from the page every event that holds the text.
@@ -128,6 +142,16 @@ func (s *site) token(role access.Role) string {
 	token, err := s.tokens.Create(s.t.Context(), role, "", "")
 	must(s.t, err)
 	return token
+}
+
+// examples returns a workspace with only some of them, since each takes time to open.
+func examples(t testing.TB, names ...string) string {
+	dir := t.TempDir()
+	for _, name := range names {
+		_, err := config.Examples().CopyTo(dir, name)
+		must(t, err)
+	}
+	return dir
 }
 
 // withModel returns Heraklion with the model "mock".

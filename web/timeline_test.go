@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnUnlessSaysWhetherItAllowedTheMove(t *testing.T) {
-	s := serve(t, t.TempDir())
+	s := serve(t, examples(t, "portobello"))
 	_, err := s.Run(t.Context(), "Beatrix", "portobello")
 	must(t, err)
 	p := s.open("#/agoras/portobello/agents/Beatrix")
