@@ -242,7 +242,7 @@ export interface paths {
         get: operations["listCatalog"];
         /**
          * Make a price list a seller's catalog
-         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 2 MiB. The seller keeps its other keys, is kept in the database, and overrides its file.
+         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 32 MiB. The seller keeps its other keys, is kept in the database, and overrides its file.
          */
         put: operations["putPriceList"];
         post?: never;
@@ -263,7 +263,7 @@ export interface paths {
         put?: never;
         /**
          * See what would be read from a price list
-         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 2 MiB. Nothing is stored. A list that cannot be saved has errors in the answer.
+         * @description The body is a CSV, TSV or XLSX file or a Shopify product export, of up to 32 MiB. Nothing is stored. A list that cannot be saved has errors in the answer.
          */
         post: operations["previewPriceList"];
         delete?: never;
@@ -1508,7 +1508,7 @@ export interface components {
             columns?: {
                 [key: string]: string | null;
             } | null;
-            /** @description In place of a file, its bytes in base64. An upload is kept this way. */
+            /** @description In place of a file, its bytes in base64, as they are or after gzip. An upload is kept this way. */
             content?: string;
             /**
              * @description The decimal mark, if the file's numbers do not show it.
@@ -2531,14 +2531,14 @@ export interface components {
             /** Format: double */
             alpha: number | null;
             /** @example 19.50 */
-            competitivePrice: string;
+            competitivePrice: string | null;
             /** Format: double */
             efficiency: number | null;
             /** @example 19.50 */
-            maxSurplus: string;
+            maxSurplus: string | null;
             maxSurplusIsBound?: boolean;
             /** @example 19.50 */
-            meanPrice: string;
+            meanPrice: string | null;
             /** Format: int64 */
             period: number;
             /** @example 19.50 */
@@ -2795,7 +2795,7 @@ export interface components {
         };
         Schedule: {
             /** @example 19.50 */
-            competitivePrice: string;
+            competitivePrice: string | null;
             demand: components["schemas"]["ScheduleStep"][];
             item: string;
             supply: components["schemas"]["ScheduleStep"][];
@@ -2812,12 +2812,13 @@ export interface components {
             /** Format: double */
             alpha?: number | null;
             /** @example 19.50 */
-            competitivePrice?: string;
+            competitivePrice?: string | null;
             /** Format: double */
             efficiency?: number | null;
+            findsOwnPrices?: boolean;
             harm?: components["schemas"]["RunHarm"];
             /** @example 19.50 */
-            maxSurplus?: string;
+            maxSurplus?: string | null;
             maxSurplusIsBound?: boolean;
             /** @example 19.50 */
             optimum: string;
