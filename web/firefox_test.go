@@ -88,8 +88,10 @@ func startFirefox(t *testing.T) *firefox {
 		watchdog.Stop()
 	})
 
-	f.conn, _, err = websocket.DefaultDialer.Dial(bidiAddress(t, log)+"/session", nil)
+	conn, response, err := websocket.DefaultDialer.Dial(bidiAddress(t, log)+"/session", nil)
 	must(t, err)
+	must(t, response.Body.Close())
+	f.conn = conn
 	must(t, f.call("session.new", object{"capabilities": object{}}, nil))
 	// In the first tab, the address bar would get the keys.
 	var created struct{ Context string }

@@ -23,9 +23,10 @@ func (t Table) Auctions(after int64, limit int) []Row {
 // until it has released its quotes.
 func (t Table) AuctionPage(status agora.AuctionStatus, newestFirst bool, after int64, limit int) []Row {
 	beyond, order := direction(newestFirst, after)
-	if status == agora.AuctionOpen {
+	switch status {
+	case agora.AuctionOpen:
 		beyond += ` AND open`
-	} else if status == agora.AuctionClosed {
+	case agora.AuctionClosed:
 		beyond += ` AND NOT open`
 	}
 	return t.where(`kind = 'auction' AND `+beyond+` ORDER BY `+order+` LIMIT $3`, after, limit)
