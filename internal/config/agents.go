@@ -2,7 +2,9 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -27,26 +29,39 @@ func (w *Workspace) readAgents(a *Agora, parent listing) []agentFile {
 	folder := list(fsys, dir, parent.path(dir), &a.Problems)
 	files := agentFileNames(folder)
 	agents, problems := make([]agentFile, len(files)), make([]Problems, len(files))
-	readers := min(runtime.GOMAXPROCS(0), maxReaders)
-	next := make(chan int, len(files))
-	for i := range files {
-		next <- i
-	}
-	close(next)
-	var reading sync.WaitGroup
-	for range readers {
-		reading.Go(func() {
-			for i := range next {
-				agents[i], problems[i] = w.readAgentFile(a, folder, files[i])
-			}
-		})
-	}
-	reading.Wait()
+	inParallel(len(files), func(i int) { agents[i], problems[i] = w.readAgentFile(a, folder, files[i]) })
 	for i := range agents {
 		a.Problems = append(a.Problems, problems[i]...)
 		agents[i].problems = &a.Problems
 	}
 	return agents
+}
+
+// inParallel calls read for each number below count. A panic there becomes the caller's, which may recover from it.
+func inParallel(count int, read func(i int)) {
+	next := make(chan int, count)
+	for i := range count {
+		next <- i
+	}
+	close(next)
+	panics := make(chan string, maxReaders)
+	var reading sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), maxReaders) {
+		reading.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				}
+			}()
+			for i := range next {
+				read(i)
+			}
+		})
+	}
+	reading.Wait()
+	if len(panics) > 0 {
+		panic(<-panics)
+	}
 }
 
 func (w *Workspace) readAgentFile(a *Agora, folder listing, file string) (agentFile, Problems) {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -28,4 +29,14 @@ func TestEachOfManyAgentsKeepsItsPlaceAndItsProblems(t *testing.T) {
 	}
 	expectEqual(t, got, names)
 	expectMarked(t, bad)
+}
+
+// A reload over REST must fail its request, and not end the server.
+func TestAPanicWhileAnAgentIsReadReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := fmt.Sprint(recover()); !strings.Contains(cause, "the program's own bug") {
+			t.Errorf("the caller has recovered %s", cause)
+		}
+	}()
+	_, _ = LoadWithRemote(t.TempDir(), "", func(string, string) bool { panic("the program's own bug") })
 }
