@@ -16,10 +16,6 @@ import (
 // fileLag is how long a file may be behind while its conversation goes on.
 const fileLag = 2 * time.Second
 
-// lockstepFileLag is the same in a simulation. Every round changes every file, and most runs end
-// before anybody reads one.
-const lockstepFileLag = 10 * time.Second
-
 // yieldedFileLag is the same in the middle of a plan. Writing the whole file again and
 // again would make a plan's cost grow with the square of its length.
 const yieldedFileLag = time.Minute
@@ -32,11 +28,7 @@ type Files struct {
 }
 
 func newFiles(m *Market, agoraName string) *Files {
-	lag := fileLag
-	if m.scheduler.options.Lockstep {
-		lag = lockstepFileLag
-	}
-	return &Files{m, m.scheduler.store.Files(agoraName), newStaleFiles(lag)}
+	return &Files{m, m.scheduler.store.Files(agoraName), newStaleFiles()}
 }
 
 func (f *Files) run() {

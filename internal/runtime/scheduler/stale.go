@@ -10,9 +10,6 @@ import (
 
 // staleFiles are the agents whose conversation files may be behind the database.
 type staleFiles struct {
-	// lag is how long a file that is not urgent may wait.
-	lag time.Duration
-
 	mu     sync.Mutex
 	agents map[string]staleness
 	alarm  *alarm
@@ -22,15 +19,15 @@ type staleFiles struct {
 // zero due means that it is being written.
 type staleness struct{ since, due time.Time }
 
-func newStaleFiles(lag time.Duration) *staleFiles {
-	return &staleFiles{lag: lag, agents: map[string]staleness{}, alarm: newAlarm()}
+func newStaleFiles() *staleFiles {
+	return &staleFiles{agents: map[string]staleness{}, alarm: newAlarm()}
 }
 
 func (s *staleFiles) add(urgent bool, agents ...string) {
 	if urgent {
 		s.addWithin(0, agents...)
 	} else {
-		s.addWithin(s.lag, agents...)
+		s.addWithin(fileLag, agents...)
 	}
 }
 
