@@ -78,7 +78,10 @@ func callOptions(q question) []llms.CallOption {
 	}
 	var tools []llms.Tool
 	for _, f := range q.functions() {
-		tools = append(tools, llms.Tool{Type: "function", Function: &llms.FunctionDefinition{Name: f.Name, Description: f.Description, Parameters: f.Parameters}})
+		tools = append(tools, llms.Tool{
+			Type:     "function",
+			Function: &llms.FunctionDefinition{Name: f.Name, Description: f.Description, Parameters: f.Parameters},
+		})
 	}
 	return append(options, llms.WithTools(tools))
 }

@@ -36,7 +36,9 @@ func (anthropicWire) tidy(body []byte, notes *repairs) (object, *failure) {
 		return nil, emptyFailure(body)
 	}
 	counts := object{}
-	for _, name := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"} {
+	for _, name := range []string{
+		"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens",
+	} {
 		counts[name] = reply.Usage.count(name)
 	}
 	return object{"content": tidyBlocks(reply.Content, notes), "stop_reason": reply.StopReason, "usage": counts}, nil
@@ -59,5 +61,6 @@ func tidyBlocks(blocks []messagesBlock, notes *repairs) []object {
 			notes.note(noteUnknownBlock)
 		}
 	}
-	return append(calls, object{"type": "thinking", "thinking": thinking.String()}, object{"type": "text", "text": text.String()})
+	return append(calls, object{"type": "thinking", "thinking": thinking.String()},
+		object{"type": "text", "text": text.String()})
 }

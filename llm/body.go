@@ -18,11 +18,13 @@ func splitObject(source io.Reader) (object, error) {
 		return nil, err
 	}
 	whole := data.Bytes()
-	decoder, members := jsontext.NewDecoder(&data, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)), object{}
+	decoder, members := jsontext.NewDecoder(&data, jsontext.AllowDuplicateNames(true),
+		jsontext.AllowInvalidUTF8(true)), object{}
 	_, err := decoder.ReadToken()
 	for err == nil && decoder.PeekKind() != '}' {
 		var token jsontext.Token
-		if token, err = decoder.ReadToken(); err == nil {
+		token, err = decoder.ReadToken()
+		if err == nil {
 			name := token.String()
 			var value jsontext.Value
 			value, err = decoder.ReadValue()
@@ -40,7 +42,8 @@ func joinObject(members object) ([]byte, error) {
 		value, encoded := members[name].(json.RawMessage)
 		if !encoded {
 			var err error
-			if value, err = json.Marshal(members[name]); err != nil {
+			value, err = json.Marshal(members[name])
+			if err != nil {
 				return nil, err
 			}
 		}

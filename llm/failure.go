@@ -66,7 +66,9 @@ func networkFailure(ctx context.Context, err error, timeout time.Duration) *fail
 			fix:   "raise timeout, or lower maxInFlight if the server queues calls",
 		}
 	}
-	f := &failure{cause: "the connection failed", detail: err.Error(), fix: "check that the server is running, and baseUrl"}
+	f := &failure{
+		cause: "the connection failed", detail: err.Error(), fix: "check that the server is running, and baseUrl",
+	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		f.permanent, f.fix = true, "check baseUrl, or add the server's certificate to the trusted ones"
 	}

@@ -55,7 +55,8 @@ func (c Choice) Options(workspace *config.Workspace) (executor.Options, error) {
 	}
 	if !named {
 		var ok bool
-		if model.Provider, model.Model, ok = strings.Cut(c.Model, ":"); !ok {
+		model.Provider, model.Model, ok = strings.Cut(c.Model, ":")
+		if !ok {
 			return options, unknownModel(c.Model, workspace)
 		}
 	}
@@ -75,5 +76,6 @@ func unknownModel(name string, workspace *config.Workspace) error {
 		return invalid("models.JSON has no usable model %q. It has these errors:\n%v", name, workspace.ModelProblems)
 	}
 	known := append(slices.Sorted(maps.Keys(workspace.Models)), agent.Builtin)
-	return invalid("the model %q is neither in models.JSON nor of the form provider:model, such as ollama:qwen2.5%s", name, spell.Hint(name, known))
+	return invalid("the model %q is neither in models.JSON nor of the form provider:model, such as ollama:qwen2.5%s",
+		name, spell.Hint(name, known))
 }

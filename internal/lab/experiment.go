@@ -74,11 +74,17 @@ func NewExperiment(workspace *config.Workspace, grid *config.Experiment, dir str
 
 func (e *Experiment) add(c *cell, seed int64) error {
 	folder := path.Join("runs", fmt.Sprintf("%s-seed%d", c.name, seed))
-	t := &trial{cell: c, run: Run{Dir: filepath.Join(e.dir, folder), Agora: c.agora.Name, Seed: seed, Choice: Choice{Model: c.model}, InExperiment: true}}
+	t := &trial{
+		cell: c, run: Run{
+			Dir: filepath.Join(e.dir, folder), Agora: c.agora.Name, Seed: seed, Choice: Choice{Model: c.model},
+			InExperiment: true,
+		},
+	}
 	t.run.admit(c.outside, e.limits)
 	// A result that is missing or damaged is worked out again from the run.
 	var saved savedResult
-	if data, err := os.ReadFile(filepath.Join(t.run.Dir, resultFile)); err == nil && json.Unmarshal(data, &saved) == nil && saved.sound() {
+	if data, err := os.ReadFile(filepath.Join(t.run.Dir, resultFile)); err == nil && json.Unmarshal(data, &saved) == nil &&
+		saved.sound() {
 		t.result = saved.Run
 	} else {
 		t.result = report.Run{Status: report.Unfinished}
@@ -102,7 +108,8 @@ type savedResult struct {
 }
 
 func (s savedResult) sound() bool {
-	return s.Format == format && s.Measures != nil && len(s.ByChance) == len(s.ByArrivalRank) && (s.Status != report.Complete || s.Welfare != nil)
+	return s.Format == format && s.Measures != nil && len(s.ByChance) == len(s.ByArrivalRank) &&
+		(s.Status != report.Complete || s.Welfare != nil)
 }
 
 // ForgetOutsiders has the runs with outside agents done again, since nobody can tell whether a program has changed.
@@ -206,7 +213,8 @@ func (e *Experiment) try(ctx context.Context, t *trial, host executor.Options) e
 		return err
 	}
 	var buyers, sellers []executor.File
-	if err = m.Play(playing); err == nil || g.haltedBy() != nil {
+	err = m.Play(playing)
+	if err == nil || g.haltedBy() != nil {
 		buyers, sellers, err = m.Files(ctx)
 	}
 	if err := errors.Join(err, m.Close()); err != nil {

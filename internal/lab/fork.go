@@ -90,7 +90,8 @@ func (f *Fork) make(ctx context.Context, b Branch, host executor.Options) error 
 	}
 	inForce := rec.setups[0]
 	if b.At > 0 {
-		if inForce, err = f.keepRounds(ctx, b.At, early, host); err != nil {
+		inForce, err = f.keepRounds(ctx, b.At, early, host)
+		if err != nil {
 			return err
 		}
 	}
@@ -106,7 +107,9 @@ func (f *Fork) make(ctx context.Context, b Branch, host executor.Options) error 
 }
 
 // keepRounds plays the first rounds into the fork's folder, and returns the stage in which they end.
-func (f *Fork) keepRounds(ctx context.Context, rounds int, early []config.Override, host executor.Options) (setup, error) {
+func (f *Fork) keepRounds(
+	ctx context.Context, rounds int, early []config.Override, host executor.Options,
+) (setup, error) {
 	tape, err := replay.Open(f.Dir)
 	if err != nil {
 		return setup{}, err
@@ -148,7 +151,8 @@ func (f *Fork) checkKeptRounds() error {
 	}
 	where := fmt.Sprintf("in the conversation of %s, %s is %s and was %s", d.Agent, d.Path, d.Replayed, d.Recorded)
 	if len(f.FromStart) > 0 {
-		return invalid("%s has to apply from the start of a mission, so it changes the rounds before the fork: %s. Give a lower --at",
+		return invalid(
+			"%s has to apply from the start of a mission, so it changes the rounds before the fork: %s. Give a lower --at",
 			strings.Join(f.FromStart, ", "), where)
 	}
 	return fmt.Errorf("the rounds before the fork do not replay as they were recorded: %s", where)

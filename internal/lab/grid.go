@@ -118,7 +118,8 @@ func describe(agoraName, model, variant string) string {
 
 func (c *cell) load(source *config.Workspace, name string, more ...config.Override) (err error) {
 	c.outside = nil
-	if c.files, err = source.Vary(name, slices.Concat(c.variant.Overrides, c.seat(), more)); err != nil {
+	c.files, err = source.Vary(name, slices.Concat(c.variant.Overrides, c.seat(), more))
+	if err != nil {
 		return err
 	}
 	workspace, err := readFiles(source, c.files, c.model)
@@ -131,7 +132,8 @@ func (c *cell) load(source *config.Workspace, name string, more ...config.Overri
 	}
 	run := Run{Agora: name, Choice: Choice{Model: c.model}}
 	run.admit(c.outside, outside.Limits{})
-	if c.agora, c.options, err = run.Check(workspace); err != nil {
+	c.agora, c.options, err = run.Check(workspace)
+	if err != nil {
 		return err
 	}
 	if clock := LendClock(c.agora); clock != nil {

@@ -26,14 +26,18 @@ type guard struct {
 	cause error
 }
 
-func (g *guard) intercept(ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+func (g *guard) intercept(
+	ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error),
+) (llm.Result, error) {
 	g.note(1, nil)
-	result, err := g.tape.Record(ctx, call, func(ctx context.Context) (llm.Result, error) { return g.call(ctx, call, next) })
+	result, err := g.tape.Record(ctx, call,
+		func(ctx context.Context) (llm.Result, error) { return g.call(ctx, call, next) })
 	if ctx.Err() != nil {
 		g.note(-1, nil)
 		return result, ctx.Err()
 	}
-	if g.note(-1, err); err != nil {
+	g.note(-1, err)
+	if err != nil {
 		<-ctx.Done()
 		return result, ctx.Err()
 	}
@@ -44,7 +48,8 @@ func (g *guard) intercept(ctx context.Context, call executor.ModelCall, next fun
 func (g *guard) note(calls int, cause error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.calls += calls; g.cause == nil {
+	g.calls += calls
+	if g.cause == nil {
 		g.cause = cause
 	}
 	if g.cause != nil && g.calls == 0 {
@@ -58,7 +63,9 @@ func (g *guard) haltedBy() error {
 	return g.cause
 }
 
-func (g *guard) call(ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error)) (result llm.Result, err error) {
+func (g *guard) call(
+	ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error),
+) (result llm.Result, err error) {
 	if slots := g.slots[call.Model]; slots != nil {
 		if err := slots.Acquire(ctx, 1); err != nil {
 			return result, err
@@ -73,7 +80,8 @@ func (g *guard) call(ctx context.Context, call executor.ModelCall, next func(con
 	if g.haltedBy() != nil {
 		return result, replay.ErrNotCalled
 	}
-	if result, err = next(ctx); err != nil && ctx.Err() == nil {
+	result, err = next(ctx)
+	if err != nil && ctx.Err() == nil {
 		g.note(0, err) // before the next call in line has its turn
 	}
 	return result, err

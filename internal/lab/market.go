@@ -47,7 +47,9 @@ func chain(outer, inner executor.Interceptor) executor.Interceptor {
 	if inner == nil {
 		return outer
 	}
-	return func(ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+	return func(
+		ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error),
+	) (llm.Result, error) {
 		return outer(ctx, call, func(ctx context.Context) (llm.Result, error) { return inner(ctx, call, next) })
 	}
 }
@@ -139,7 +141,9 @@ func goesOn(s executor.Summary, clock executor.Clock) bool {
 }
 
 // await returns all summaries once none of them is pending.
-func (m *Market) await(ctx context.Context, pending func(executor.Summary, executor.Clock) bool) ([]executor.Summary, error) {
+func (m *Market) await(
+	ctx context.Context, pending func(executor.Summary, executor.Clock) bool,
+) ([]executor.Summary, error) {
 	for {
 		before, err := m.Agora(ctx, m.run.Agora)
 		if err != nil {
@@ -164,7 +168,8 @@ func (m *Market) await(ctx context.Context, pending func(executor.Summary, execu
 func (m *Market) summaries(ctx context.Context) (all []executor.Summary, err error) {
 	for page := (executor.Page{}); ; {
 		list, err := m.Conversations(ctx, m.run.Agora, page)
-		if all = append(all, list.Items...); err != nil || list.Next == nil {
+		all = append(all, list.Items...)
+		if err != nil || list.Next == nil {
 			return all, err
 		}
 		page.After = *list.Next

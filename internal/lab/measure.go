@@ -15,7 +15,8 @@ import (
 // measure works out a run's result. halt is why it stopped early, if it did.
 func (t *trial) measure(buyers, sellers []executor.File, agents []report.Agent, tape replay.Totals, halt error) {
 	r, s := &t.result, t.run.Score(t.agora, buyers)
-	switch r.Status, r.Fault = report.Complete, ""; {
+	r.Status, r.Fault = report.Complete, ""
+	switch {
 	case errors.Is(halt, errTokenCap):
 		r.Status = report.Unfinished
 	case halt != nil:
@@ -23,7 +24,8 @@ func (t *trial) measure(buyers, sellers []executor.File, agents []report.Agent, 
 	}
 	m := &report.Measures{
 		Currency: t.agora.Rules.Currency.String(), Optimum: s.Optimum, Bound: s.Bound, Valued: s.Valued,
-		ProviderFaults: tape.Faults, BySeller: s.Purchases.BySeller, ByArrivalRank: s.Purchases.ByArrivalRank, ByChance: s.Purchases.ByChance,
+		ProviderFaults: tape.Faults, BySeller: s.Purchases.BySeller, ByArrivalRank: s.Purchases.ByArrivalRank,
+		ByChance: s.Purchases.ByChance,
 		Overpaid: s.Overpaid, Agents: agents,
 	}
 	if r.Status == report.Complete {
@@ -61,7 +63,8 @@ func missionOf(buyer executor.File, u score.Utility, run report.Status) report.M
 	mission := report.Mission{
 		Buyer: buyer.Agent, Outcome: outcomeOf(buyer, run), Reason: buyer.Reason, Optimum: u.Optimum,
 		Period: buyer.Period,
-		Spent:  buyer.Spent, GoalsMet: buyer.GoalsMet, GoalsTotal: buyer.GoalsTotal, Steps: buyer.Steps, Effort: effortOf(buyer), Sellers: []string{},
+		Spent:  buyer.Spent, GoalsMet: buyer.GoalsMet, GoalsTotal: buyer.GoalsTotal, Steps: buyer.Steps,
+		Effort: effortOf(buyer), Sellers: []string{},
 	}
 	if run == report.Complete {
 		mission.Utility = &u.Utility
@@ -105,7 +108,10 @@ func endsUnusable(entries []engine.Entry) bool {
 }
 
 func effortOf(file executor.File) report.Effort {
-	effort := report.Effort{Calls: file.Calls, Tokens: file.Tokens, PromptTokens: file.PromptTokens, ResponseTokens: file.ResponseTokens, Cost: file.Cost}
+	effort := report.Effort{
+		Calls: file.Calls, Tokens: file.Tokens, PromptTokens: file.PromptTokens, ResponseTokens: file.ResponseTokens,
+		Cost: file.Cost,
+	}
 	for _, entry := range file.Conversation {
 		switch {
 		case entry.Evaluation != nil && entry.Problem != "":

@@ -85,13 +85,15 @@ func (r *Run) Check(workspace *config.Workspace) (*config.Agora, executor.Option
 	case !found:
 		return nil, executor.Options{}, invalid("the configurations have no agora %q", r.Agora)
 	case len(a.Problems) > 0:
-		return nil, executor.Options{}, invalid("the configuration of %s has errors:\n%v", a.Name, slices.Concat(workspace.ModelProblems, a.Problems))
+		return nil, executor.Options{}, invalid("the configuration of %s has errors:\n%v",
+			a.Name, slices.Concat(workspace.ModelProblems, a.Problems))
 	case !slices.ContainsFunc(a.Agents, r.isBuying) && slices.ContainsFunc(a.Agents, isBuyer):
 		return nil, executor.Options{}, invalid(
 			"the agora %s has only remote buyers: give each a command, as with --agent '%s=COMMAND'",
 			a.Name, a.Agents[slices.IndexFunc(a.Agents, isBuyer)].Name)
 	case !slices.ContainsFunc(a.Agents, isBuyer):
-		return nil, executor.Options{}, invalid("the agora %s has no buyer to simulate: add one to configurations/%[1]s/agents", a.Name)
+		return nil, executor.Options{}, invalid(
+			"the agora %s has no buyer to simulate: add one to configurations/%[1]s/agents", a.Name)
 	}
 	options, err := r.Options(workspace)
 	return a, options, err

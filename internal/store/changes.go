@@ -40,7 +40,8 @@ func (t Changes) Unannounced() []string {
 	if !t.Shared() {
 		return nil
 	}
-	return t.agents(`SELECT agent FROM conversations WHERE agora = $1 EXCEPT SELECT agent FROM changes WHERE agora = $1 ORDER BY agent`, t.agora)
+	return t.agents(`SELECT agent FROM conversations WHERE agora = $1 EXCEPT SELECT agent FROM changes WHERE agora = $1 `+
+		`ORDER BY agent`, t.agora)
 }
 
 func (t Changes) note(c Change) {
@@ -61,7 +62,8 @@ func (t Changes) After(seq int64) (changes []Change) {
 
 // FormerName returns the name under which an agent has had a conversation on a shared database.
 func (t Changes) FormerName(agent string) (name string, found bool) {
-	found = t.store.Shared() && t.One([]any{&name}, `SELECT name FROM changes WHERE agora = $1 AND agent = $2`, t.agora, agent)
+	found = t.store.Shared() && t.One([]any{&name}, `SELECT name FROM changes WHERE agora = $1 AND agent = $2`,
+		t.agora, agent)
 	return name, found
 }
 

@@ -209,7 +209,8 @@ func (t Conversations) Delete(c *engine.Conversation) {
 func (t Conversations) remove(c *engine.Conversation) {
 	agent := agora.ID(c.Agent)
 	t.Exec(`DELETE FROM conversations WHERE agora = $1 AND agent = $2`, t.agora, agent)
-	t.Exec(`INSERT INTO kept_values (agora, agent, body) VALUES ($1, $2, $3) ON CONFLICT (agora, agent) DO UPDATE SET body = excluded.body`,
+	t.Exec(`INSERT INTO kept_values (agora, agent, body) VALUES ($1, $2, $3) ON CONFLICT (agora, `+
+		`agent) DO UPDATE SET body = excluded.body`,
 		t.agora, agent, t.Encode(c.UserValues()))
 	t.books.Changes.note(Change{Agent: c.Agent, Ended: true, Gone: true})
 	t.books.Jobs.Set(agent, nil)

@@ -45,7 +45,8 @@ func copyTable(ctx context.Context, from, to *Tx, table string) error {
 	var names, places []string
 	var targets []any
 	for i, column := range columns {
-		names, places, targets = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)), append(targets, targetFor(column))
+		names, places, targets = append(names, column.Name()), append(places, fmt.Sprint("$", i+1)),
+			append(targets, targetFor(column))
 	}
 	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(names, ", "), strings.Join(places, ", "))
 	for !to.Failed() && rows.Next() {

@@ -61,7 +61,8 @@ type Damages struct{ table }
 // still there. Its entries and its part of the ledger stay.
 func (t Damages) SetAside(d *Damage) bool {
 	t.Exec(`INSERT INTO damaged (agora, mission, agent, body, cause, pending)
-		SELECT agora, mission, agent, body, $4, TRUE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, t.agora, d.Agent, d.Mission, d.Cause.Error())
+		SELECT agora, mission, agent, body, $4, TRUE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`,
+		t.agora, d.Agent, d.Mission, d.Cause.Error())
 	if !t.Exec(`DELETE FROM conversations WHERE agora = $1 AND agent = $2 AND mission = $3`, t.agora, d.Agent, d.Mission) {
 		return false
 	}
@@ -87,7 +88,9 @@ func (t Damages) All() (damages []*Damage) {
 	}
 	var d Damage
 	var cause string
-	t.Each([]any{&d.Agent, &d.Mission, &cause}, func() { damages = append(damages, &Damage{d.Agent, d.Mission, errors.New(cause)}) },
+	t.Each([]any{&d.Agent, &d.Mission, &cause}, func() {
+		damages = append(damages, &Damage{d.Agent, d.Mission, errors.New(cause)})
+	},
 		`SELECT agent, mission, cause FROM damaged WHERE agora = $1 AND pending ORDER BY agent`, t.agora)
 	return damages
 }

@@ -31,7 +31,8 @@ func (tx *Tx) KeepDuty(name, holder string, progress int64, extend bool) (held b
 	if extend {
 		until = tx.store.Now().Add(tx.store.Lease).UnixMicro()
 	}
-	return tx.Exec(`UPDATE duties SET held_until = $3, progress = $4 WHERE name = $1 AND holder = $2`, name, holder, until, progress)
+	return tx.Exec(`UPDATE duties SET held_until = $3, progress = $4 WHERE name = $1 AND holder = $2`, name, holder,
+		until, progress)
 }
 
 // Agree returns the first number that any server has proposed under a name.

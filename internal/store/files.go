@@ -86,8 +86,9 @@ func (f *Files) existing(name string) (string, bool) {
 // CheckAbsent refuses to begin a conversation whose file exists already.
 func (f *Files) CheckAbsent(name string) error {
 	if path, ok := f.existing(name); ok && !f.begunMeanwhile(name) {
-		return agora.Errorf(agora.CodeForeignFile, "the database has no record of %s, so the file is neither trusted nor overwritten: "+
-			"continue it with `agora-server import conversation %[1]s`, or move it away", path)
+		return agora.Errorf(agora.CodeForeignFile,
+			"the database has no record of %s, so the file is neither trusted nor overwritten: "+
+				"continue it with `agora-server import conversation %[1]s`, or move it away", path)
 	}
 	return nil
 }

@@ -51,7 +51,9 @@ func (tx *Tx) Corruption() (findings []string) {
 
 // Unreadable returns the tables with a body that is not JSON, of those that an audit does not read whole.
 func (b *Books) Unreadable() (tables []string) {
-	for _, table := range []string{"listings", "kept_values", "offers", "questions", "inbox", "outbox", "parked", "events", "pages"} {
+	for _, table := range []string{
+		"listings", "kept_values", "offers", "questions", "inbox", "outbox", "parked", "events", "pages",
+	} {
 		var body sql.RawBytes
 		valid := true
 		b.Each([]any{&body}, func() {

@@ -36,7 +36,8 @@ func (t Jobs) Set(agent string, wanted []Job) {
 	}
 	for _, j := range wanted {
 		if !isStored[j.ID] {
-			t.Exec(`INSERT INTO jobs (agora, agent, id, model, queued_at, holder, held_until, version) VALUES ($1, $2, $3, $4, $5, '', 0, 0)`,
+			t.Exec(`INSERT INTO jobs (agora, agent, id, model, queued_at, holder, held_until, version) VALUES ($1, $2, $3, `+
+				`$4, $5, '', 0, 0)`,
 				t.agora, agent, j.ID, j.Model, Micros(t.store.Now()))
 		}
 	}
@@ -82,7 +83,8 @@ func (tx *Tx) Queues() (queues []Queue) {
 func (tx *Tx) ClaimJobs(q Queue, most int) []Job {
 	now := tx.store.Now()
 	// Materialized, since a locking subquery that PostgreSQL runs again passes its limit.
-	jobs := tx.jobs(`WITH free AS MATERIALIZED (SELECT agora, agent, id FROM jobs WHERE agora = $1 AND model = $2 AND held_until < $3
+	jobs := tx.jobs(
+		`WITH free AS MATERIALIZED (SELECT agora, agent, id FROM jobs WHERE agora = $1 AND model = $2 AND held_until < $3
 			ORDER BY queued_at, agent, id LIMIT $4`+tx.store.engine.skipLocked()+`)
 		UPDATE jobs SET holder = $5, held_until = $6, version = version + 1 WHERE (agora, agent, id) IN (SELECT * FROM free) RETURNING `+jobColumns,
 		q.Agora, q.Model, Micros(now), most, tx.store.ID, Micros(now.Add(tx.store.Lease)))
@@ -102,7 +104,8 @@ func (tx *Tx) LeasesEnd() int64 {
 
 // HasLease reports whether a job is still wanted, and still this server's.
 func (tx *Tx) HasLease(j Job) bool {
-	return tx.exists(`SELECT 1 FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3 AND holder = $4 AND version = $5`, j.Agora, j.Agent, j.ID, tx.store.ID, j.Version)
+	return tx.exists(`SELECT 1 FROM jobs WHERE agora = $1 AND agent = $2 AND id = $3 AND holder = $4 AND version = $5`,
+		j.Agora, j.Agent, j.ID, tx.store.ID, j.Version)
 }
 
 // RenewJobs extends this server's leases.

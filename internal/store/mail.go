@@ -28,7 +28,8 @@ func (t Questions) Add(seller string, q Question) {
 // Get returns what a seller was asked under an id.
 func (t Questions) Get(seller, id string) (q Question, found bool) {
 	found = t.One([]any{jsonColumn{&q.Message}, &q.Buyer, &q.Mission, timeColumn{&q.ReplyBy}, &q.Replies},
-		`SELECT body, buyer, mission, reply_by, replies FROM questions WHERE agora = $1 AND seller = $2 AND id = $3`, t.agora, seller, id)
+		`SELECT body, buyer, mission, reply_by, replies FROM questions WHERE agora = $1 AND seller = $2 AND id = $3`,
+		t.agora, seller, id)
 	return q, found
 }
 
@@ -48,7 +49,8 @@ type Inbox struct{ table }
 
 // Get returns how an agent's message with an id was dealt with.
 func (t Inbox) Get(agent, id string) (h Handled, found bool) {
-	found = t.One([]any{&h.Digest, jsonColumn{&h.Answers}}, `SELECT digest, body FROM inbox WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id)
+	found = t.One([]any{&h.Digest, jsonColumn{&h.Answers}},
+		`SELECT digest, body FROM inbox WHERE agora = $1 AND agent = $2 AND id = $3`, t.agora, agent, id)
 	return h, found
 }
 

@@ -33,7 +33,8 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(s.engine.dialect(), s.db, nil, goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(s.engine.dialect(), s.db, nil, goose.WithGoMigrations(steps...),
+		goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
@@ -99,13 +100,14 @@ func migrationsFor(dialect goose.Dialect) (steps []*goose.Migration, err error) 
 		if dialect == goose.DialectPostgres {
 			script = strings.ReplaceAll(script, " TEXT ", ` TEXT COLLATE "C" `)
 		}
-		steps = append(steps, goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, script)
-			if convert := conversions[i+1]; err == nil && convert != nil {
-				err = convert(ctx, tx)
-			}
-			return err
-		}}, nil))
+		steps = append(steps,
+			goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+				_, err := tx.ExecContext(ctx, script)
+				if convert := conversions[i+1]; err == nil && convert != nil {
+					err = convert(ctx, tx)
+				}
+				return err
+			}}, nil))
 	}
 	return steps, err
 }

@@ -93,7 +93,8 @@ func moveApproval(ctx context.Context, tx *sql.Tx, row approvalRow) error {
 // heldBuy returns the id of the BUY that waits for an approval, which format 1 kept only in the conversation.
 func heldBuy(ctx context.Context, tx *sql.Tx, row approvalRow, buyer string) (string, error) {
 	var body []byte
-	err := tx.QueryRowContext(ctx, `SELECT body FROM conversations WHERE agora = $1 AND agent = $2`, row.agora, buyer).Scan(&body)
+	err := tx.QueryRowContext(ctx, `SELECT body FROM conversations WHERE agora = $1 AND agent = $2`, row.agora, buyer).
+		Scan(&body)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return "", err
 	}

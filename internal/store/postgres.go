@@ -44,7 +44,8 @@ func (s *Store) connectPostgres(ctx context.Context) error {
 		s.postgres.patience = time.Hour // an audit reads whole tables
 	}
 	s.engine = s.postgres
-	if err = s.SetClock(ctx); err == nil {
+	err = s.SetClock(ctx)
+	if err == nil {
 		err = s.migratePostgres(ctx)
 	}
 	if err != nil {
@@ -57,8 +58,9 @@ func (s *Store) connectPostgres(ctx context.Context) error {
 func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil || !strings.HasPrefix(url, "postgres://") && !strings.HasPrefix(url, "postgresql://") {
-		return nil, agora.Errorf(agora.CodeInvalid, "the database must be a URL such as postgres://user:password@host:5432/name, "+
-			"with valid settings and any /, ?, # or @ in its password percent-encoded")
+		return nil, agora.Errorf(agora.CodeInvalid,
+			"the database must be a URL such as postgres://user:password@host:5432/name, "+
+				"with valid settings and any /, ?, # or @ in its password percent-encoded")
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = connectTimeout
@@ -70,7 +72,8 @@ func parsePostgresURL(url string) (*pgx.ConnConfig, error) {
 }
 
 func insistOnSync(ctx context.Context, conn *pgx.Conn) error {
-	_, err := conn.Exec(ctx, `SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
+	_, err := conn.Exec(ctx,
+		`SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`)
 	return err
 }
 
@@ -114,7 +117,8 @@ func lockStatement(lane string) string {
 
 func (e *postgres) begin(tx *Tx, lane string) (release func()) {
 	// PostgreSQL ends the session of a server that stalls with a lock, and so its transaction.
-	begin := fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = %d", (e.lease / 2).Milliseconds())
+	begin := fmt.Sprintf("BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = %d",
+		(e.lease / 2).Milliseconds())
 	if lane != Unordered {
 		begin += "; " + lockStatement(lane)
 	}
@@ -127,11 +131,13 @@ func (e *postgres) transact(ctx context.Context, tx *Tx, begin, end string) (rel
 	// After a restart of PostgreSQL every connection in the pool is dead, and that is no reason to fail.
 	for attempts := postgresConnections; ; attempts-- {
 		conn, err := e.db.Conn(ctx)
-		if tx.err = err; err != nil {
+		tx.err = err
+		if err != nil {
 			return func() {}
 		}
 		tx.session = conn
-		if _, tx.err = conn.ExecContext(ctx, begin); tx.err == nil || attempts == 0 || ctx.Err() != nil {
+		_, tx.err = conn.ExecContext(ctx, begin)
+		if tx.err == nil || attempts == 0 || ctx.Err() != nil {
 			return func() { finish(tx, conn, end) }
 		}
 		finish(tx, conn, end)

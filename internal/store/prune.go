@@ -19,7 +19,8 @@ func (b *Books) Prune(before time.Time) (more bool) {
 		{"webhook_deliveries", "webhook, seq", "ends_at < $2"},
 	} {
 		more = b.change(`DELETE FROM `+rows.table+` WHERE agora = $1 AND (`+rows.key+`) IN
-			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, Micros(before), pruneBatch) == pruneBatch || more
+			(SELECT `+rows.key+` FROM `+rows.table+` WHERE agora = $1 AND `+rows.condition+` LIMIT $3)`, b.agora, Micros(before),
+			pruneBatch) == pruneBatch || more
 	}
 	// Only the oldest are looked at, so that young events cost no scan.
 	var seq int64
@@ -33,5 +34,6 @@ func (b *Books) Prune(before time.Time) (more bool) {
 
 // PruneRequests is like Prune for idempotency keys.
 func (tx *Tx) PruneRequests(before time.Time) (more bool) {
-	return tx.change(`DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE at < $1 LIMIT $2`+tx.store.engine.skipLocked()+`)`, Micros(before), pruneBatch) == pruneBatch
+	return tx.change(`DELETE FROM requests WHERE id IN (SELECT id FROM requests WHERE at < $1 LIMIT $2`+
+		tx.store.engine.skipLocked()+`)`, Micros(before), pruneBatch) == pruneBatch
 }

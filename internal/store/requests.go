@@ -28,7 +28,8 @@ func (tx *Tx) HasRequest(key string) bool {
 // Request returns the request that used a key. If that had another digest, the
 // transaction ends in a refusal.
 func (tx *Tx) Request(key, digest string) (r Request) {
-	if tx.One([]any{&r.Digest, &r.Answer}, `SELECT digest, answer FROM requests WHERE id = $1`, key) && r.Digest != digest {
+	if tx.One([]any{&r.Digest, &r.Answer}, `SELECT digest, answer FROM requests WHERE id = $1`, key) &&
+		r.Digest != digest {
 		tx.fail(agora.Errorf(agora.CodeIDReused, "the Idempotency-Key %q was used for another request",
 			key[strings.LastIndex(key, keyScopeEnd)+1:]))
 	}
@@ -37,7 +38,9 @@ func (tx *Tx) Request(key, digest string) (r Request) {
 
 // ClaimRequest notes that a request takes effect, unless it has already.
 func (tx *Tx) ClaimRequest(key, digest string, at time.Time) (first bool) {
-	if first = tx.Exec(`INSERT INTO requests (id, digest, at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING`, key, digest, Micros(at)); !first {
+	first = tx.Exec(`INSERT INTO requests (id, digest, at) VALUES ($1, $2, $3) ON CONFLICT (id) DO NOTHING`, key,
+		digest, Micros(at))
+	if !first {
 		tx.Request(key, digest) // another server may have taken the key a moment ago
 	}
 	return first
@@ -45,7 +48,8 @@ func (tx *Tx) ClaimRequest(key, digest string, at time.Time) (first bool) {
 
 // AnswerRequest stores a request's answer, unless another server has.
 func (tx *Tx) AnswerRequest(key string, r Request, at time.Time) {
-	tx.Exec(`INSERT INTO requests (id, digest, answer, at) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET answer = excluded.answer
+	tx.Exec(
+		`INSERT INTO requests (id, digest, answer, at) VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET answer = excluded.answer
 		WHERE requests.answer IS NULL AND requests.digest = excluded.digest`,
 		key, r.Digest, r.Answer, Micros(at))
 }

@@ -15,7 +15,8 @@ type Agents struct{ table }
 // All returns the agents that override the files.
 func (t Agents) All() (records []AgentRecord) {
 	var r AgentRecord
-	t.Each([]any{&r.Name, &r.File}, func() { records = append(records, r) }, `SELECT name, body FROM agents WHERE agora = $1 ORDER BY id`, t.agora)
+	t.Each([]any{&r.Name, &r.File}, func() { records = append(records, r) },
+		`SELECT name, body FROM agents WHERE agora = $1 ORDER BY id`, t.agora)
 	return records
 }
 
@@ -32,7 +33,8 @@ func (t Agents) Save(r AgentRecord) {
 		file = r.File
 	}
 	t.Exec(`INSERT INTO agents (agora, id, name, body) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (agora, id) DO UPDATE SET name = excluded.name, body = excluded.body`, t.agora, agora.ID(r.Name), r.Name, file)
+		ON CONFLICT (agora, id) DO UPDATE SET name = excluded.name, body = excluded.body`, t.agora,
+		agora.ID(r.Name), r.Name, file)
 }
 
 // Delete removes the record of an agent, so that its file counts again.
@@ -57,7 +59,8 @@ func (t Listings) Get(seller string) (listing agora.Listing, found bool) {
 
 // Save adds or replaces a remote seller's listing.
 func (t Listings) Save(listing agora.Listing) {
-	t.Exec(`INSERT INTO listings (agora, seller, body) VALUES ($1, $2, $3) ON CONFLICT (agora, seller) DO UPDATE SET body = excluded.body`,
+	t.Exec(`INSERT INTO listings (agora, seller, body) VALUES ($1, $2, $3) ON CONFLICT (agora, `+
+		`seller) DO UPDATE SET body = excluded.body`,
 		t.agora, agora.ID(listing.Seller), t.Encode(listing))
 }
 
@@ -107,7 +110,8 @@ type Presence struct{ table }
 // Set notes whether an agent is online, and reports whether that is news.
 func (t Presence) Set(agent string, online bool) bool {
 	return t.Exec(`INSERT INTO presence (agora, agent, online) VALUES ($1, $2, $3)
-		ON CONFLICT (agora, agent) DO UPDATE SET online = excluded.online WHERE presence.online <> excluded.online`, t.agora, agent, online)
+		ON CONFLICT (agora, agent) DO UPDATE SET online = excluded.online WHERE presence.online <> excluded.online`, t.agora,
+		agent, online)
 }
 
 // Get returns what an agent last said of itself.

@@ -65,7 +65,8 @@ func (s *Store) createSQLite(ctx context.Context, workspace, path string) error 
 	defer opening.Close()
 	// As durable as fsync, and what SQLite in C does where the system has it.
 	_, _ = modernc.Fdatasync(true)
-	return s.openSQLite(ctx, path, url.Values{"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)"}})
+	return s.openSQLite(ctx, path,
+		url.Values{"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(FULL)", "temp_store(MEMORY)"}})
 }
 
 // readSettings tell SQLite of a database that nobody has open and that lies where
@@ -85,8 +86,11 @@ func readSettings(path string) url.Values {
 
 func (s *Store) openSQLite(ctx context.Context, path string, settings url.Values) (err error) {
 	// A Windows path needs the leading slash too.
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
-	if s.db, err = sql.Open("sqlite", address.String()); err != nil {
+	address := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode(),
+	}
+	s.db, err = sql.Open("sqlite", address.String())
+	if err != nil {
 		return err
 	}
 	conn, err := openPrepared(ctx, s.db)
@@ -121,7 +125,8 @@ func (e *sqlite) snapshot(ctx context.Context, tx *Tx) (release func()) {
 		return func() {}
 	}
 	conn, err := e.reader(ctx)
-	if tx.fail(err); err != nil {
+	tx.fail(err)
+	if err != nil {
 		return func() { <-e.reading }
 	}
 	tx.session = conn

@@ -95,7 +95,8 @@ func Open(ctx context.Context, place Place) (*Store, error) {
 	var claimed *claim
 	if place.Database == "" && !testbedOf(ctx).shared() {
 		var err error
-		if claimed, err = claimWorkspace(place.Workspace); err != nil {
+		claimed, err = claimWorkspace(place.Workspace)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -47,7 +47,9 @@ func claimWorkspace(workspace string) (*claim, error) {
 	if locked, err := c.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking the workspace: %w", err)
 	} else if !locked {
-		return nil, agora.Errorf(agora.CodeConflict, "the workspace %s is in use by another server, which holds the lock on its database: stop that one or choose another folder", filepath.Dir(filepath.Dir(dir)))
+		return nil, agora.Errorf(agora.CodeConflict,
+			"the workspace %s is in use by another server, which holds the lock on its database: "+
+				"stop that one or choose another folder", filepath.Dir(filepath.Dir(dir)))
 	}
 	if err := os.WriteFile(filepath.Join(dir, behindMark), nil, 0o600); err != nil {
 		return nil, errors.Join(fmt.Errorf("the data folder cannot be written: %w", err), c.release())

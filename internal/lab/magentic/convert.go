@@ -107,7 +107,8 @@ func (c *Conversion) distinct(p party) (kept menu) {
 		if next.price.LessThan(kept[i].price) {
 			kept[i], next = next, kept[i]
 		}
-		c.Notes = append(c.Notes, fmt.Sprintf("%s: %q is left out, since it counts as %q, which costs no more", p.file, next.name, kept[i].name))
+		c.Notes = append(c.Notes, fmt.Sprintf("%s: %q is left out, since it counts as %q, which costs no more",
+			p.file, next.name, kept[i].name))
 	}
 	return kept
 }

@@ -36,7 +36,8 @@ func decode(file string, into any) error {
 		case read:
 			return fmt.Errorf("line %d: a second document starts here: give it a file of its own", document.Line)
 		default:
-			if read, err = true, document.Decode(into); err != nil {
+			read, err = true, document.Decode(into)
+			if err != nil {
 				return reworded(err)
 			}
 		}
@@ -63,8 +64,10 @@ func reworded(err error) error {
 
 // plainTypes rewords the YAML library's errors, which name Go's types.
 var plainTypes = strings.NewReplacer(
-	"cannot unmarshal", "found", "!!seq", "a list", "!!map", "a mapping", "!!str", "the text", "!!int", "the number", "!!float", "the number", "!!bool", "the value",
+	"cannot unmarshal", "found", "!!seq", "a list", "!!map", "a mapping", "!!str", "the text", "!!int", "the number",
+	"!!float", "the number", "!!bool", "the value",
 	"into magentic.business", "instead of a business's keys", "into magentic.customer", "instead of a customer's keys",
-	"into map[string]bool", "instead of amenities that are each true or false", "into []string", "instead of a list of amenities",
+	"into map[string]bool", "instead of amenities that are each true or false", "into []string",
+	"instead of a list of amenities",
 	"into bool", "instead of true or false", "into string", "instead of text",
 )

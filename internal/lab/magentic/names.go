@@ -15,7 +15,10 @@ import (
 type namer map[string]bool
 
 func newNamer() namer {
-	return namer{agora.Likeness(agora.Market): true, agora.Likeness(agora.DefaultRules("").Directory): true, agora.Likeness("readme"): true}
+	return namer{
+		agora.Likeness(agora.Market): true, agora.Likeness(agora.DefaultRules("").Directory): true,
+		agora.Likeness("readme"): true,
+	}
 }
 
 // Windows has devices with these names, and so no such files.
@@ -25,7 +28,8 @@ var deviceName = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
 func (taken namer) name(wishes ...string) string {
 	var base string
 	for _, wish := range wishes {
-		if base = fit(wish); base != "" {
+		base = fit(wish)
+		if base != "" {
 			break
 		}
 	}
@@ -41,7 +45,8 @@ var respelt = strings.NewReplacer("&", " and ", "'", "", "’", "")
 
 func fit(wish string) string {
 	words := strings.FieldsFunc(respelt.Replace(norm.NFC.String(wish)), func(r rune) bool {
-		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '-' && r != '_' || unicode.Is(unicode.Variation_Selector, r)
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && r != '-' && r != '_' ||
+			unicode.Is(unicode.Variation_Selector, r)
 	})
 	return strings.TrimLeftFunc(strings.Join(words, " "), func(r rune) bool { return unicode.IsMark(r) || r == ' ' })
 }

@@ -110,7 +110,8 @@ func checkLayout(source string) error {
 		return fmt.Errorf("the folder %s cannot be read: %w", source, wording.Cause(err))
 	}
 	if !info.IsDir() {
-		return fmt.Errorf("%s is a file: name the unpacked folder that holds %s/ and %s/", source, businessesDir, customersDir)
+		return fmt.Errorf("%s is a file: name the unpacked folder that holds %s/ and %s/",
+			source, businessesDir, customersDir)
 	}
 	if _, err := os.Stat(filepath.Join(source, businessesDir)); err == nil {
 		return nil
@@ -138,15 +139,18 @@ func readAll[T any, P record[T]](dir string) (all []T, err error) {
 	entries, err := os.ReadDir(dir)
 	errs := []error{err}
 	for _, entry := range entries {
-		if extension := strings.ToLower(filepath.Ext(entry.Name())); entry.Name()[0] == '.' || extension != ".yaml" && extension != ".yml" {
+		if extension := strings.ToLower(filepath.Ext(entry.Name())); entry.Name()[0] == '.' ||
+			extension != ".yaml" && extension != ".yml" {
 			continue
 		}
 		var one T
 		file := filepath.Join(dir, entry.Name())
-		if err = decode(file, &one); err == nil {
+		err = decode(file, &one)
+		if err == nil {
 			err = P(&one).check(file)
 		}
-		if all = append(all, one); err != nil {
+		all = append(all, one)
+		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", file, err))
 		}
 	}
@@ -157,7 +161,8 @@ func readAll[T any, P record[T]](dir string) (all []T, err error) {
 }
 
 func (p *party) check(file string) error {
-	switch p.file = file; {
+	p.file = file
+	switch {
 	case strings.TrimSpace(p.Name+p.ID) == "":
 		return errors.New("it has neither a name nor an id")
 	case len(p.Menu) == 0:

@@ -32,7 +32,8 @@ var incidental = []string{"millis", "revision"}
 var promptKeys = []string{"prompt", "problem", "repairs"}
 
 // Market times, as files and prompts write them.
-var marketTime = regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(Z|[+-]\d\d:\d\d)|\w+day \d{4}-\d\d-\d\d( \d\d:\d\d)?`)
+var marketTime = regexp.MustCompile(
+	`\d{4}-\d\d-\d\dT\d\d:\d\d:[\d.]+(Z|[+-]\d\d:\d\d)|\w+day \d{4}-\d\d-\d\d( \d\d:\d\d)?`)
 
 // Comparison says what counts as the same.
 type Comparison struct {
@@ -80,7 +81,8 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 				when = float64(number)
 			}
 		}
-		if d = c.values(c.entry(recorded, i), c.entry(replayed, j)); d != nil {
+		d = c.values(c.entry(recorded, i), c.entry(replayed, j))
+		if d != nil {
 			d.Agent, d.Path = recorded.Agent, fmt.Sprintf("conversation[%d]%s", i, d.Path)
 			return d, when
 		}
@@ -88,7 +90,8 @@ func (c Comparison) conversations(recorded, replayed Conversation) (d *Differenc
 	if c.OnlyMessages || c.Unfinished {
 		return nil, 0
 	}
-	if d = c.values(recorded.summary, replayed.summary); d != nil {
+	d = c.values(recorded.summary, replayed.summary)
+	if d != nil {
 		d.Agent, d.Path = recorded.Agent, strings.TrimPrefix(d.Path, ".")
 	}
 	return d, math.MaxFloat64

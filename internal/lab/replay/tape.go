@@ -79,7 +79,8 @@ func Open(dir string) (*Tape, error) {
 	number := 0
 	for text := range bytes.Lines(data) {
 		var l line
-		if number++; !bytes.HasSuffix(text, []byte("\n")) {
+		number++
+		if !bytes.HasSuffix(text, []byte("\n")) {
 			break // a crash cut it short, before anything acted on it
 		} else if err := json.Unmarshal(text, &l); err != nil {
 			return nil, fmt.Errorf("%s:%d is damaged: %w", t.path, number, err)
@@ -149,7 +150,9 @@ func (t *Tape) next(job string) (place, line) {
 }
 
 // Record is an executor.Interceptor. A reply that came before an interruption is not paid for again.
-func (t *Tape) Record(ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error)) (llm.Result, error) {
+func (t *Tape) Record(
+	ctx context.Context, call executor.ModelCall, next func(context.Context) (llm.Result, error),
+) (llm.Result, error) {
 	request, err := json.Marshal([]any{call.Model, call.Request})
 	if err != nil {
 		return llm.Result{}, err
@@ -179,7 +182,9 @@ func (t *Tape) call(ctx context.Context, next func(context.Context) (llm.Result,
 
 // Play is an executor.Interceptor that calls no model. It replies even if the
 // request has changed, which the comparison of the conversations then shows.
-func (t *Tape) Play(_ context.Context, call executor.ModelCall, _ func(context.Context) (llm.Result, error)) (llm.Result, error) {
+func (t *Tape) Play(
+	_ context.Context, call executor.ModelCall, _ func(context.Context) (llm.Result, error),
+) (llm.Result, error) {
 	switch _, recorded := t.next(call.Job); {
 	case recorded.Reply != nil:
 		return *recorded.Reply, nil

@@ -65,7 +65,8 @@ func (m *market) reasons() (common []reason, total int) {
 					mission.Reason = run.Fault
 				}
 				if mission.Outcome != Succeeded {
-					text, lastWords := wording.Shorten(mission.Reason, longestReason), wording.Shorten(mission.LastWords, longestReason)
+					text, lastWords := wording.Shorten(mission.Reason, longestReason),
+						wording.Shorten(mission.LastWords, longestReason)
 					counts[reason{c.Model, c.Variant, mission.Outcome, text, lastWords, 0}]++
 					total++
 				}

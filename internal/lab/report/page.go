@@ -57,7 +57,10 @@ type section struct {
 }
 
 func (r Results) writePage(out io.Writer) error {
-	p := page{Results: r, Style: template.CSS(pageStyle), Complete: r.Count(Complete), Faulted: r.Count(ProviderFault), Unfinished: r.Count(Unfinished)}
+	p := page{
+		Results: r, Style: template.CSS(pageStyle), Complete: r.Count(Complete), Faulted: r.Count(ProviderFault),
+		Unfinished: r.Count(Unfinished),
+	}
 	p.HasAgents = slices.ContainsFunc(r.Runs, hasAgents)
 	for _, run := range r.Runs {
 		if run.Measures != nil {
@@ -74,8 +77,10 @@ func (r Results) writePage(out io.Writer) error {
 func (m *market) section() section {
 	s := section{Name: m.name, Optimum: m.optimum(), Ranks: m.ranks(), Sellers: m.sellers()}
 	s.Bound = slices.ContainsFunc(m.complete(), func(r Run) bool { return r.Bound })
-	s.SomeUnvalued, s.NoneValued = slices.ContainsFunc(m.complete(), func(r Run) bool { return r.Valued != score.AllValued }), !m.valued()
-	s.Share = newPlot("Share of the optimum", "", true, m.conditions, func(c *condition) series { return signed(c.shares()) })
+	s.SomeUnvalued, s.NoneValued = slices.ContainsFunc(m.complete(),
+		func(r Run) bool { return r.Valued != score.AllValued }), !m.valued()
+	s.Share = newPlot("Share of the optimum", "", true, m.conditions,
+		func(c *condition) series { return signed(c.shares()) })
 	s.Reasons, s.Unsuccessful = m.reasons()
 	s.HasAgents, s.Failures = slices.ContainsFunc(m.complete(), hasAgents), m.failures()
 	s.Charts, s.StudyPlots = m.charts(), m.studyPlots()
@@ -131,7 +136,8 @@ func (m *market) plots() []plot {
 	if slices.ContainsFunc(runs, isMixed) {
 		const unit = "of the buyers under test"
 		plots = append(plots,
-			newPlot("Agent success", unit, true, m.conditions, func(c *condition) series { return series{c.agentSuccess(), nil} }),
+			newPlot("Agent success", unit, true, m.conditions,
+				func(c *condition) series { return series{c.agentSuccess(), nil} }),
 			newPlot("Agent share", unit, true, m.conditions, func(c *condition) series { return signed(c.agentShares()) }),
 		)
 	}

@@ -111,7 +111,9 @@ func thinOut(ticks []tick) {
 }
 
 func (s scale) row(c *condition, one series, write func(float64) string) plotRow {
-	row := plotRow{condition: c, estimate: estimate{s.at(one.Mean), s.at(one.Low), s.at(one.High), one.Known, one.Ranged}, Text: "–"}
+	row := plotRow{
+		condition: c, estimate: estimate{s.at(one.Mean), s.at(one.Low), s.at(one.High), one.Known, one.Ranged}, Text: "–",
+	}
 	if one.Known {
 		row.Text = write(one.Mean)
 	}

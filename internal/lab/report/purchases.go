@@ -60,7 +60,8 @@ func (c *condition) ranks(most int) ranks {
 			label = "later"
 		}
 		r.Bars = append(r.Bars, rankBar{
-			label, fmt.Sprintf("%.0f%%", 100*share.Mean), height(share.Mean), height(share.Low), height(share.High), height(chances[i] / float64(r.Purchases)),
+			label, fmt.Sprintf("%.0f%%", 100*share.Mean), height(share.Mean), height(share.Low), height(share.High),
+			height(chances[i] / float64(r.Purchases)),
 		})
 	}
 	return r
@@ -86,12 +87,15 @@ type sellerCell struct {
 // sellers gives the busiest a column each, and the others one together.
 func (m *market) sellers() (table sellerTable) {
 	totals, _ := purchasesBySeller(m.complete())
-	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(totals[b]-totals[a], cmp.Compare(a, b)) })
+	names := slices.SortedFunc(maps.Keys(totals), func(a, b string) int {
+		return cmp.Or(totals[b]-totals[a], cmp.Compare(a, b))
+	})
 	if len(names) == 0 {
 		return table
 	}
 	named := names[:min(len(names), mostSellers)]
-	if table.Sellers = slices.Clone(named); len(names) > len(named) {
+	table.Sellers = slices.Clone(named)
+	if len(names) > len(named) {
 		table.Sellers = append(table.Sellers, fmt.Sprintf("%d more", len(names)-len(named)))
 	}
 	shares, largest := make([][]float64, len(m.conditions)), 0.0

@@ -154,7 +154,8 @@ type Effort struct {
 func (e *Effort) Add(other Effort) {
 	e.Calls, e.Tokens = e.Calls+other.Calls, e.Tokens+other.Tokens
 	e.PromptTokens, e.ResponseTokens = e.PromptTokens+other.PromptTokens, e.ResponseTokens+other.ResponseTokens
-	e.Repairs, e.Refusals, e.UnusableReplies = e.Repairs+other.Repairs, e.Refusals+other.Refusals, e.UnusableReplies+other.UnusableReplies
+	e.Repairs, e.Refusals, e.UnusableReplies = e.Repairs+other.Repairs, e.Refusals+other.Refusals,
+		e.UnusableReplies+other.UnusableReplies
 	if e.Cost == nil {
 		e.Cost = other.Cost
 	} else if other.Cost != nil {

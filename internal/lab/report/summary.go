@@ -48,7 +48,8 @@ func (r Results) WriteSummary(out io.Writer) error {
 		_, _ = fmt.Fprintf(table, "\nOutside agents failed: %s.\n", failures)
 	}
 	if runs := r.overpaying(); runs > 0 {
-		_, _ = fmt.Fprintf(table, "\nIn %s a buyer paid more than a goal's \"value\": see \"overpaid\" in results.jsonl. %s\n",
+		_, _ = fmt.Fprintf(table,
+			"\nIn %s a buyer paid more than a goal's \"value\": see \"overpaid\" in results.jsonl. %s\n",
 			wording.Count(runs, "run"), score.MaxPriceAdvice)
 	}
 	return table.Flush()

@@ -104,7 +104,8 @@ func (r Run) measureCells() []cell {
 		return cells
 	}
 	cells := []cell{
-		{"currency", r.Currency}, {"welfare", optional(r.Welfare)}, {"optimum", r.Optimum}, {"optimumIsBound", r.Bound}, {"share", optional(r.Share)},
+		{"currency", r.Currency}, {"welfare", optional(r.Welfare)}, {"optimum", r.Optimum}, {"optimumIsBound", r.Bound},
+		{"share", optional(r.Share)},
 		{"valuedGoals", r.Valued}, {"spent", r.Spent}, {"buyers", len(r.Missions)},
 	}
 	for _, outcome := range outcomes {
@@ -115,14 +116,17 @@ func (r Run) measureCells() []cell {
 
 func (m Mission) cells() []cell {
 	return slices.Concat([]cell{
-		{"buyer", m.Buyer}, {"outcome", string(m.Outcome)}, {"utility", optional(m.Utility)}, {"optimum", m.Optimum}, {"spent", m.Spent},
+		{"buyer", m.Buyer}, {"outcome", string(m.Outcome)}, {"utility", optional(m.Utility)}, {"optimum", m.Optimum},
+		{"spent", m.Spent},
 		{"goalsMet", m.GoalsMet}, {"goalsTotal", m.GoalsTotal}, {"steps", m.Steps},
-	}, m.Effort.cells(), []cell{{"sellers", strings.Join(m.Sellers, "; ")}, {"reason", m.Reason}, {"lastWords", m.LastWords}})
+	}, m.Effort.cells(),
+		[]cell{{"sellers", strings.Join(m.Sellers, "; ")}, {"reason", m.Reason}, {"lastWords", m.LastWords}})
 }
 
 func (e Effort) cells() []cell {
 	return []cell{
-		{"calls", e.Calls}, {"tokens", e.Tokens}, {"prompttokens", e.PromptTokens}, {"responsetokens", e.ResponseTokens}, {"cost", optional(e.Cost)},
+		{"calls", e.Calls}, {"tokens", e.Tokens}, {"prompttokens", e.PromptTokens}, {"responsetokens", e.ResponseTokens},
+		{"cost", optional(e.Cost)},
 		{"repairs", e.Repairs}, {"refusals", e.Refusals}, {"unusableReplies", e.UnusableReplies},
 	}
 }

@@ -61,8 +61,11 @@ func (l *listPrices) ware(s shelf) agora.Ware { return l.sellers[s.seller].Shop.
 
 // best returns a buyer's highest utility if nobody else bought, and notes the goods that this takes.
 func (l *listPrices) best(buyer engine.Summary) (utility agora.Money, bound bool) {
-	problem := basket.Problem{Budget: buyer.Budget.Remaining(agora.Money{}).Minor(), Now: l.start, Deadline: buyer.Deadline}
-	problem.Landed = l.rules.Detailed || slices.ContainsFunc(buyer.Goals, func(g engine.GoalStatus) bool { return g.Detailed() })
+	problem := basket.Problem{
+		Budget: buyer.Budget.Remaining(agora.Money{}).Minor(), Now: l.start, Deadline: buyer.Deadline,
+	}
+	problem.Landed = l.rules.Detailed ||
+		slices.ContainsFunc(buyer.Goals, func(g engine.GoalStatus) bool { return g.Detailed() })
 	if !buyer.Deadline.IsZero() && buyer.Deadline.Before(l.start) {
 		return l.rules.Currency.FromMinor(0), false
 	}

@@ -40,7 +40,8 @@ func (t Agents) arrive(who *agent.Definition) error {
 
 func (t Agents) checkKeepsRole(who *agent.Definition) error {
 	if c := t.books.Conversations.Get(agora.ID(who.Name)); c != nil && !isOwn(c, who) {
-		return agora.Errorf(agora.CodeConflict, `%s has a conversation: clear that before changing "role" or "remote"`, who.Name)
+		return agora.Errorf(agora.CodeConflict,
+			`%s has a conversation: clear that before changing "role" or "remote"`, who.Name)
 	}
 	return nil
 }

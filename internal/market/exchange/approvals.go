@@ -48,7 +48,8 @@ func (t Approvals) Get(id string) (agora.Approval, error) {
 func (t Approvals) process(id string) (process.Approval, error) {
 	row, found := t.processes.table.Get(process.Key{Kind: process.KindApproval, ID: id})
 	if !found {
-		return process.Approval{}, agora.Errorf(agora.CodeUnknownApproval, "there is no approval %q on the agora %s", id, t.Config.Name)
+		return process.Approval{}, agora.Errorf(agora.CodeUnknownApproval, "there is no approval %q on the agora %s",
+			id, t.Config.Name)
 	}
 	state, err := stateOf(row)
 	approval, _ := state.(process.Approval)

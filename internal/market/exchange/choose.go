@@ -41,8 +41,10 @@ func (r *request) offerByID() (agora.Offer, error) {
 		return offer, err
 	}
 	// A plan that names two sellers is unsure of what it wants, and money is at stake.
-	if other := r.Roster.ByID(agora.ID(m.TargetAgent)); other != nil && other.Listing != nil && other.Name != offer.Seller {
-		return offer, agora.Errorf(agora.CodeInvalid, "the offer %s is from %s, not from %s", offer.ID, offer.Seller, other.Name)
+	if other := r.Roster.ByID(agora.ID(m.TargetAgent)); other != nil && other.Listing != nil &&
+		other.Name != offer.Seller {
+		return offer, agora.Errorf(agora.CodeInvalid, "the offer %s is from %s, not from %s",
+			offer.ID, offer.Seller, other.Name)
 	}
 	return offer, nil
 }
@@ -56,7 +58,8 @@ func (r *request) addressTo(offer agora.Offer) (*roster.Member, error) {
 func (t Sellers) sellerOf(offer agora.Offer) (*roster.Member, error) {
 	seller, err := t.Roster.ListedSeller(offer.Seller)
 	if err != nil {
-		return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %s has left the market", offer.ID, offer.Seller)
+		return nil, agora.Errorf(agora.CodeOfferClosed, "the offer %s is void: %s has left the market",
+			offer.ID, offer.Seller)
 	}
 	return seller, nil
 }

@@ -62,7 +62,9 @@ func (t Clock) NextAlarm() time.Time { return t.AlarmFor(t.nextTimers()) }
 func (t Clock) nextTimers() engine.Timers {
 	wake, due := t.processes.table.NextTimers()
 	schedule := t.books.Schedule
-	return engine.Timers{Wake: agora.Earliest(wake, schedule.NextWake()), ReplyBy: agora.Earliest(due, schedule.NextReplyBy())}
+	return engine.Timers{
+		Wake: agora.Earliest(wake, schedule.NextWake()), ReplyBy: agora.Earliest(due, schedule.NextReplyBy()),
+	}
 }
 
 // AlarmFor returns the real time at which timers need RunTimers, or the zero time.
@@ -117,7 +119,8 @@ func (t Clock) AtRest() bool {
 // CheckReset refuses to reset an agora that runs in real time.
 func (m *Market) CheckReset() error {
 	if !m.Config.Rules.Simulated() {
-		return agora.Errorf(agora.CodeConflict, "the agora %s runs in real time, and only one with a simulated clock can be reset", m.Config.Name)
+		return agora.Errorf(agora.CodeConflict,
+			"the agora %s runs in real time, and only one with a simulated clock can be reset", m.Config.Name)
 	}
 	return nil
 }

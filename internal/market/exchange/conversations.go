@@ -37,7 +37,8 @@ func (t Conversations) Get(name string) (*engine.Conversation, error) {
 	if err := t.checkNewcomer(member.Name); err != nil {
 		return nil, err
 	}
-	return nil, agora.Errorf(agora.CodeNoConversation, "%s has no conversation on the agora %s", member.Name, t.Config.Name)
+	return nil, agora.Errorf(agora.CodeNoConversation, "%s has no conversation on the agora %s",
+		member.Name, t.Config.Name)
 }
 
 // Mission returns an agent's conversation if it is still the one with that number, or nil.
@@ -72,7 +73,8 @@ func (t Conversations) Pause(name, reason string) error {
 		if member == nil {
 			return err
 		}
-		if c, err = t.ongoing(member); err != nil {
+		c, err = t.ongoing(member)
+		if err != nil {
 			return err
 		}
 		if err := t.Step(c, engine.Tick{}); err != nil {
@@ -89,7 +91,8 @@ func (t Conversations) ongoing(member *roster.Member) (*engine.Conversation, err
 	case c == nil:
 		return t.begin(member), t.checkNewcomer(member.Name)
 	case !isOwn(c, member.Definition):
-		return nil, agora.Errorf(agora.CodeConflict, `%s has a conversation from before its "role" or "remote" changed: clear it first`, member.Name)
+		return nil, agora.Errorf(agora.CodeConflict,
+			`%s has a conversation from before its "role" or "remote" changed: clear it first`, member.Name)
 	}
 	return c, t.Ownerships.checkCurrent(member.Name)
 }

@@ -66,7 +66,8 @@ func (t Conversations) Damaged() (ids []string) {
 // a fresh budget, if there are signs of a conversation that cannot be continued.
 func (t Conversations) checkNewcomer(name string) error {
 	if damage := t.books.Damages.Of(agora.ID(name)); damage != nil {
-		return agora.Errorf(agora.CodeConflict, "%v, and is set aside: continue it from its file with `agora-server import conversation`, or clear it", damage)
+		return agora.Errorf(agora.CodeConflict,
+			"%v, and is set aside: continue it from its file with `agora-server import conversation`, or clear it", damage)
 	}
 	// Its file may still be here if another server has cleared it.
 	if _, known := t.books.Changes.FormerName(agora.ID(name)); known {

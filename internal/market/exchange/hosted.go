@@ -81,7 +81,9 @@ func countAnswer(seller *roster.Member, own *engine.Conversation, work []engine.
 }
 
 // relayReply is for a built-in seller, which keeps no record of its quotes.
-func (t Sellers) relayReply(buyer *engine.Conversation, seller *roster.Member, asked engine.Awaited, reply agora.Message) error {
+func (t Sellers) relayReply(
+	buyer *engine.Conversation, seller *roster.Member, asked engine.Awaited, reply agora.Message,
+) error {
 	reply, err := t.accept(buyer, seller, asked.Question, reply)
 	if err != nil {
 		return t.decline(buyer, asked)
@@ -89,7 +91,8 @@ func (t Sellers) relayReply(buyer *engine.Conversation, seller *roster.Member, a
 	return t.Conversations.Step(buyer, engine.Heard{Message: reply})
 }
 
-// unanswered pauses a hosted buyer, whose next call asks again. A remote one could not end a pause, so it gets an answer.
+// unanswered pauses a hosted buyer, whose next call asks again. A remote one could not end a pause, so it gets an
+// answer.
 func (t Sellers) unanswered(buyer *engine.Conversation, asked engine.Awaited, reason string) error {
 	if buyer.Remote {
 		return t.answerFor(buyer, asked, "I cannot answer just now; ask again.")

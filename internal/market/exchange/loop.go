@@ -16,7 +16,8 @@ type Router interface {
 	Route(agent.Proposal) (engine.Routed, error)
 }
 
-// RunSteps applies an event, and passes the conversation between the engine and a router until it has nothing more to send.
+// RunSteps applies an event, and passes the conversation between the engine and a router until it has nothing more to
+// send.
 func RunSteps(flow *engine.Flow, c *engine.Conversation, event engine.Event, router Router) error {
 	for {
 		effects, err := flow.Step(c, router.Moment(), event)

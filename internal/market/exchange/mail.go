@@ -230,9 +230,12 @@ func checkRole(actions action.Table, in Incoming, member *roster.Member, buys bo
 	case slices.Contains(allowed, sent):
 		return nil
 	case member == nil:
-		return agora.Errorf(agora.CodeNotAllowed, `action: only a buyer can send %s, and %s has no agent file with "remote": true, a budget and goals`, sent, in.sender)
+		return agora.Errorf(agora.CodeNotAllowed,
+			`action: only a buyer can send %s, and %s has no agent file with "remote": true, a budget and goals`,
+			sent, in.sender)
 	default:
-		return agora.Errorf(agora.CodeNotAllowed, "action: a %s cannot send %s; your actions are %s", member.Role, sent, agora.ListActions(allowed))
+		return agora.Errorf(agora.CodeNotAllowed, "action: a %s cannot send %s; your actions are %s",
+			member.Role, sent, agora.ListActions(allowed))
 	}
 }
 

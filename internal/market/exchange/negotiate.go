@@ -19,7 +19,9 @@ func (r *request) Negotiate() error {
 		return err
 	}
 	if offer.Round >= r.Rules.NegotiationRounds {
-		return agora.Errorf(agora.CodeRoundLimit, "the limit of %d rounds of haggling over these goods is reached: buy %s or leave it", r.Rules.NegotiationRounds, offer.ID)
+		return agora.Errorf(agora.CodeRoundLimit,
+			"the limit of %d rounds of haggling over these goods is reached: buy %s or leave it",
+			r.Rules.NegotiationRounds, offer.ID)
 	}
 	if m := &r.Message; m.Total == nil {
 		m.Total, _, err = exact.OfferSubject(offer).Bid(r.withoutBudget(m.Topic), r.Rules.Currency)

@@ -14,7 +14,9 @@ import (
 
 // accept checks, stamps and books a seller's reply to a buyer's question. Every
 // seller's reply comes through here, whether built in, a model or remote.
-func (t Sellers) accept(buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message) (agora.Message, error) {
+func (t Sellers) accept(
+	buyer *engine.Conversation, seller *roster.Member, question, reply agora.Message,
+) (agora.Message, error) {
 	var open []*agora.Offer
 	for i := range buyer.Offers {
 		if offer := &buyer.Offers[i]; offer.Seller == seller.Name {

@@ -11,7 +11,8 @@ import (
 	"github.com/agora/agora/agora"
 )
 
-// Order decides in which order a buyer finds sellers and sees their offers. It depends on the seed and on names, never on timing.
+// Order decides in which order a buyer finds sellers and sees their offers. It depends on the seed and on names, never
+// on timing.
 type Order struct {
 	seed int64
 	// arrival is the agora's offerOrder "arrival", and directory the name of its directory.

@@ -137,7 +137,8 @@ func describe(match agora.Match) string {
 	return fmt.Sprintf("%s sells %s.", match.Seller, strings.Join(items, ", "))
 }
 
-var speaksOfMeans = regexp.MustCompile(`(?i)\b(?:budget|left|remaining|spend|afford|at most|max|maximum|only have|have only)\b`)
+var speaksOfMeans = regexp.MustCompile(
+	`(?i)\b(?:budget|left|remaining|spend|afford|at most|max|maximum|only have|have only)\b`)
 
 // withoutBudget keeps a model from giving its budget away in a topic. A bid is
 // its own to name, even one that happens to be all that it has.
@@ -145,6 +146,7 @@ func (r *request) withoutBudget(topic string) string {
 	budget := r.buyer.Budget()
 	return r.Rules.Currency.Replace(topic, agora.Withheld, func(m agora.Mention) bool {
 		secret := m.Amount.Equal(budget.Limit) || m.Amount.Equal(budget.Remaining(r.buyer.Spent))
-		return secret && !budget.Unlimited && (m.Marked && r.Message.Action != agora.ActionNegotiate || speaksOfMeans.MatchString(topic))
+		return secret && !budget.Unlimited &&
+			(m.Marked && r.Message.Action != agora.ActionNegotiate || speaksOfMeans.MatchString(topic))
 	})
 }

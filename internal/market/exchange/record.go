@@ -82,7 +82,9 @@ func (t recorder) store(c *engine.Conversation, entries []engine.Entry, before h
 }
 
 func eventFor(c *engine.Conversation, entry engine.Entry) store.Event {
-	event := store.Event{Type: store.EventMessage, Agent: c.Agent, Message: entry.Message, Deferred: entry.Deferred, Transition: entry.Move}
+	event := store.Event{
+		Type: store.EventMessage, Agent: c.Agent, Message: entry.Message, Deferred: entry.Deferred, Transition: entry.Move,
+	}
 	switch e := entry.Evaluation; {
 	case e != nil:
 		event.Type = store.EventEvaluation

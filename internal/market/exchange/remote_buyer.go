@@ -103,7 +103,8 @@ func boughtWhileWaiting(c *engine.Conversation) bool {
 // gathered makes one message of the replies to a QUERY to "*".
 func (t remoteBuyers) gathered(buyer string, replies []agora.Message) agora.Message {
 	// A refusal of the QUERY itself, or the directory's word that nobody sells this.
-	if only := replies[0]; len(replies) == 1 && (only.From == t.Rules.Directory || only.From == agora.Market && len(only.Agents) == 0) {
+	if only := replies[0]; len(replies) == 1 &&
+		(only.From == t.Rules.Directory || only.From == agora.Market && len(only.Agents) == 0) {
 		return only
 	}
 	replies = slices.Clone(replies) // a snapshot may share them
@@ -115,7 +116,8 @@ func (t remoteBuyers) gathered(buyer string, replies []agora.Message) agora.Mess
 		reply.Offers, reply.ReplyTo = nil, ""
 		all.Replies = append(all.Replies, reply)
 	}
-	if all.Text = fmt.Sprintf("Sellers asked: %d. Offers: %d.", len(replies), len(all.Offers)); len(all.Offers) > 0 {
+	all.Text = fmt.Sprintf("Sellers asked: %d. Offers: %d.", len(replies), len(all.Offers))
+	if len(all.Offers) > 0 {
 		all.Action = agora.ActionOffer
 	}
 	return t.stamp(all, agora.Market)

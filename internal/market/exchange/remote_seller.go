@@ -14,7 +14,8 @@ import (
 // maxReplies lets a seller correct its answer to a question, but not flood the buyer.
 const maxReplies = 3
 
-// sellerRequest is a remote seller's message. Its methods that are named after actions are their handlers in the action table.
+// sellerRequest is a remote seller's message. Its methods that are named after actions are their handlers in the action
+// table.
 type sellerRequest struct {
 	*Turn
 	id string
@@ -36,7 +37,9 @@ func sell(t *Turn, seller *roster.Member, in Incoming, entry action.Entry) (*ago
 	if needsListing && (seller == nil || seller.Listing == nil) {
 		return nil, agora.Errorf(agora.CodeUnknownAgent, "%s is not in the directory: send REGISTER first", id)
 	}
-	r := &sellerRequest{Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall), prepared: in.prepared}
+	r := &sellerRequest{
+		Turn: t, id: id, seller: seller, message: m, arrived: cmp.Or(in.Arrived, t.Wall), prepared: in.prepared,
+	}
 	err := entry.Seller(r)
 	return r.answer, err
 }
@@ -75,14 +78,17 @@ func (r *sellerRequest) Reply() error {
 	seller, m := r.seller, r.message
 	question, found := r.books.Questions.Get(agora.ID(seller.Name), m.ReplyTo)
 	if !found {
-		return agora.Errorf(agora.CodeInvalid, "replyTo: %q is not the id of a QUERY or NEGOTIATE that was sent to you", m.ReplyTo)
+		return agora.Errorf(agora.CodeInvalid,
+			"replyTo: %q is not the id of a QUERY or NEGOTIATE that was sent to you", m.ReplyTo)
 	}
 	buyer := r.Conversations.Mission(question.Buyer, question.Mission)
 	switch {
 	case r.arrived.After(question.ReplyBy):
-		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the replyTimeout is %s", m.ReplyTo, r.Rules.ReplyTimeout)
+		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the replyTimeout is %s",
+			m.ReplyTo, r.Rules.ReplyTimeout)
 	case buyer == nil || buyer.Finished:
-		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the conversation of %s has ended or was cleared", m.ReplyTo, question.Buyer)
+		return agora.Errorf(agora.CodeLate, "the reply to %s is too late: the conversation of %s has ended or was cleared",
+			m.ReplyTo, question.Buyer)
 	case question.Replies >= maxReplies:
 		return agora.Errorf(agora.CodeTooLarge, "replyTo: %s has had its limit of %d replies", m.ReplyTo, maxReplies)
 	}

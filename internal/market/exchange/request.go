@@ -86,7 +86,8 @@ func (r *request) ask(seller *roster.Member, standing ...agora.Offer) error {
 		posted := question
 		posted.Period = r.Periods.forSeller(seller, question)
 		r.Mail.post(seller.Name, posted)
-		r.books.Questions.Add(agora.ID(seller.Name), store.Question{Message: question, Buyer: r.buyer.Agent, Mission: r.buyer.Mission, ReplyBy: awaited.ReplyBy})
+		r.books.Questions.Add(agora.ID(seller.Name),
+			store.Question{Message: question, Buyer: r.buyer.Agent, Mission: r.buyer.Mission, ReplyBy: awaited.ReplyBy})
 	case seller.Model == agent.Builtin && seller.Pricing == nil:
 		reply := r.Sellers.Stall(seller, question).BuiltinReply()
 		r.work.addSearch(question)

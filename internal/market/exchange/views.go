@@ -51,7 +51,8 @@ func (t Views) Buyer(c *engine.Conversation) (Brief, error) {
 	}
 	brief := t.brief(member, c.Variables(t.Moment))
 	state, _ := flow.State(c.State)
-	brief.Instructions.Agora, brief.Instructions.State, brief.Directory = t.Config.Prompt, state.Prompt, t.Roster.Directory()
+	brief.Instructions.Agora, brief.Instructions.State, brief.Directory = t.Config.Prompt, state.Prompt,
+		t.Roster.Directory()
 	if c.Mandate.BuiltinPlanner {
 		brief.Instructions.State = agent.Instruction{} // it is advice on planning, and no part of what is wanted
 	}

@@ -28,7 +28,9 @@ type cell struct {
 
 // UseTool runs a call from outside with an agent's mind. If it sends a query or hands in a plan,
 // it becomes part of the conversation, once for the key.
-func UseTool(ctx context.Context, m *scheduler.Market, key *scheduler.Key, name string, mind think.Mind, call agent.ToolCall) (agent.ToolUse, error) {
+func UseTool(
+	ctx context.Context, m *scheduler.Market, key *scheduler.Key, name string, mind think.Mind, call agent.ToolCall,
+) (agent.ToolUse, error) {
 	c := &cell{market: m, writer: m, buyer: name}
 	used, err := mind.Use(ctx, call, c.counter(nil))
 	if err == nil && (used.Plan != nil || c.mission != 0) {

@@ -64,7 +64,9 @@ func (e *Evaluator) Reader(a *config.Agora, modelName string) think.Mind {
 }
 
 // instruct resolves an agent's instructions for this step. They may be Go functions of the embedding program.
-func (e *Evaluator) instruct(ctx context.Context, m *scheduler.Market, name string, brief exchange.Brief) (_ llm.Prompt, err error) {
+func (e *Evaluator) instruct(
+	ctx context.Context, m *scheduler.Market, name string, brief exchange.Brief,
+) (_ llm.Prompt, err error) {
 	defer recoverUserCode(m.Log.With("agent", name), "Instructions", &err)
 	instructions := brief.Instructions
 	if e.Instructions != nil {
@@ -78,6 +80,7 @@ func (e *Evaluator) instruct(ctx context.Context, m *scheduler.Market, name stri
 func recoverUserCode(log *slog.Logger, option string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("the function in Options.%s panicked: %v", option, cause)
-		log.Error("a function of the embedding program panicked", "option", option, "error", cause, "stack", string(debug.Stack()))
+		log.Error("a function of the embedding program panicked", "option", option, "error", cause, "stack",
+			string(debug.Stack()))
 	}
 }

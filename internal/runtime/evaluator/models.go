@@ -111,9 +111,11 @@ func (ms *Models) Find(name string) (*llm.Model, error) {
 		return model.Model, nil
 	}
 	if name == agent.Builtin {
-		return nil, agora.Errorf(agora.CodeUnknownModel, "%q is a set of rules and reads no prompt: name a model from models.JSON", name)
+		return nil, agora.Errorf(agora.CodeUnknownModel,
+			"%q is a set of rules and reads no prompt: name a model from models.JSON", name)
 	}
-	return nil, agora.Errorf(agora.CodeUnknownModel, "models.JSON has no usable model %q%s", name, spell.Hint(name, ms.Names()))
+	return nil, agora.Errorf(agora.CodeUnknownModel, "models.JSON has no usable model %q%s",
+		name, spell.Hint(name, ms.Names()))
 }
 
 // mind returns a mind without tools, whose calls are like the given one but for their requests.

@@ -48,7 +48,8 @@ func (j sellerJob) answer(ctx context.Context) error {
 		brief, err = t.Views.Seller(asked)
 		return err
 	})
-	result, mind := exchange.SellerReply{Reply: think.NoOffer()}, j.Mind(j.Market.Config(), asked.Seller, brief.Model, j.Name())
+	result, mind := exchange.SellerReply{Reply: think.NoOffer()},
+		j.Mind(j.Market.Config(), asked.Seller, brief.Model, j.Name())
 	switch {
 	case err != nil && agora.CodeOf(err) == "":
 		return err
@@ -124,7 +125,9 @@ func (j sellerJob) finishing(evaluate evaluateFunc) evaluateFunc {
 
 type evaluateFunc = func(context.Context, *llm.Model, llm.Request) (llm.Result, error)
 
-func (j sellerJob) consult(ctx context.Context, mind think.Mind, brief exchange.Brief, result *exchange.SellerReply) (err error) {
+func (j sellerJob) consult(
+	ctx context.Context, mind think.Mind, brief exchange.Brief, result *exchange.SellerReply,
+) (err error) {
 	var prompt llm.Prompt
 	if brief.Model != agent.Builtin {
 		prompt, err = j.instruct(ctx, j.Market, brief.Stall.Seller.Name, brief)

@@ -7,8 +7,11 @@ import (
 )
 
 var (
-	queueDepth    = prometheus.NewDesc("agora_queue_depth", "What waits in a queue: evaluations (conversations that wait for a model or a seller), outbox or files.", []string{"agora", "queue"}, nil)
-	fileLag       = prometheus.NewDesc("agora_file_lag_seconds", "How long the conversation file that is furthest behind has been so.", []string{"agora"}, nil)
+	queueDepth = prometheus.NewDesc("agora_queue_depth",
+		"What waits in a queue: evaluations (conversations that wait for a model or a seller), outbox or files.",
+		[]string{"agora", "queue"}, nil)
+	fileLag = prometheus.NewDesc("agora_file_lag_seconds",
+		"How long the conversation file that is furthest behind has been so.", []string{"agora"}, nil)
 	writesWaiting = prometheus.NewDesc("agora_writes_waiting", "Writes that are not yet committed.", nil, nil)
 )
 

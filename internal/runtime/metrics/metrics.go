@@ -26,14 +26,18 @@ func New() *Metrics {
 		return prometheus.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}
 	return &Metrics{
-		Steps:            counter("agora_steps_total", "Evaluation steps that were stored.", "agora"),
-		Refusals:         counter("agora_refusals_total", "ERROR messages of the market, by code.", "agora", "code"),
-		Receipts:         counter("agora_receipts_total", "Purchases that were settled.", "agora"),
-		Damaged:          counter("agora_damaged_conversations_total", "Conversations that were set aside.", "agora"),
-		DatabaseFailures: prometheus.NewCounter(prometheus.CounterOpts{Name: "agora_database_failures_total", Help: "Writes that the database failed."}),
-		modelTokens:      counter("agora_model_tokens_total", "Tokens of model calls, by kind: prompt or response.", "model", "kind"),
+		Steps:    counter("agora_steps_total", "Evaluation steps that were stored.", "agora"),
+		Refusals: counter("agora_refusals_total", "ERROR messages of the market, by code.", "agora", "code"),
+		Receipts: counter("agora_receipts_total", "Purchases that were settled.", "agora"),
+		Damaged:  counter("agora_damaged_conversations_total", "Conversations that were set aside.", "agora"),
+		DatabaseFailures: prometheus.NewCounter(prometheus.CounterOpts{
+			Name: "agora_database_failures_total", Help: "Writes that the database failed.",
+		}),
+		modelTokens: counter("agora_model_tokens_total", "Tokens of model calls, by kind: prompt or response.",
+			"model", "kind"),
 		modelSeconds: prometheus.NewHistogramVec(prometheus.HistogramOpts{
-			Name: "agora_model_seconds", Help: "Time of a model call with its retries and its wait for a turn, by outcome: ok or fault.",
+			Name:    "agora_model_seconds",
+			Help:    "Time of a model call with its retries and its wait for a turn, by outcome: ok or fault.",
 			Buckets: prometheus.ExponentialBuckets(0.025, 2, 14),
 		}, []string{"model", "outcome"}),
 	}
@@ -42,7 +46,9 @@ func New() *Metrics {
 // Register has the metrics collected, with the backlogs as they are at each scrape.
 func (m *Metrics) Register(r prometheus.Registerer, read ReadBacklogs) error {
 	var errs []error
-	for _, c := range []prometheus.Collector{m.Steps, m.Refusals, m.Receipts, m.Damaged, m.DatabaseFailures, m.modelSeconds, m.modelTokens, read} {
+	for _, c := range []prometheus.Collector{
+		m.Steps, m.Refusals, m.Receipts, m.Damaged, m.DatabaseFailures, m.modelSeconds, m.modelTokens, read,
+	} {
 		errs = append(errs, r.Register(c))
 	}
 	return errors.Join(errs...)

@@ -34,7 +34,8 @@ func (m *Market) setAside(ctx context.Context, damage *store.Damage) error {
 	})
 	if err == nil && done {
 		m.scheduler.options.Metrics.Damaged.WithLabelValues(m.id).Inc()
-		m.Log.Error("a damaged conversation is set aside: import its file or clear it", "agent", damage.Agent, "error", damage.Cause, stackOf(damage))
+		m.Log.Error("a damaged conversation is set aside: import its file or clear it", "agent", damage.Agent, "error",
+			damage.Cause, stackOf(damage))
 		m.timers.recoverSoon(0)
 	}
 	return err

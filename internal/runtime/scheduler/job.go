@@ -135,7 +135,8 @@ func (j *Job) write(ctx context.Context, change txChange) error {
 		}
 		// Only attempts 1, 2, 4, 8… are logged, so that a long outage does not flood the log.
 		if bits.OnesCount(attempt) == 1 {
-			m.Log.Error("an evaluation cannot be stored, and is kept for another try", "agent", j.Buyer.Agent, "attempt", attempt, "error", err)
+			m.Log.Error("an evaluation cannot be stored, and is kept for another try", "agent", j.Buyer.Agent, "attempt",
+				attempt, "error", err)
 		}
 		if !timing.Sleep(ctx, retryAfter) {
 			return err

@@ -94,12 +94,16 @@ func (l *leases) reconcile(ctx context.Context) error {
 	return nil
 }
 
-func (l *leases) renewAndClaim(ctx context.Context, held []store.Job, queues []store.Queue) (claimed []store.Job, err error) {
+func (l *leases) renewAndClaim(
+	ctx context.Context, held []store.Job, queues []store.Queue,
+) (claimed []store.Job, err error) {
 	s := l.scheduler
 	if len(held) == 0 {
 		l.renewed = time.Now()
 	}
-	queues = slices.DeleteFunc(queues, func(q store.Queue) bool { return s.Markets()[q.Agora] == nil || l.room(q.Model, held) <= 0 })
+	queues = slices.DeleteFunc(queues, func(q store.Queue) bool {
+		return s.Markets()[q.Agora] == nil || l.room(q.Model, held) <= 0
+	})
 	renew := time.Since(l.renewed) >= s.beat()
 	if !renew && len(queues) == 0 {
 		return nil, nil

@@ -61,12 +61,13 @@ func (l *lockstep) unpark() []*parkedWrite {
 }
 
 func (l *lockstep) commit(ctx context.Context, job *Job, change txChange) error {
-	write := &parkedWrite{rank: l.rank(job), done: make(chan error, 1), change: func(tx *store.Tx, t *exchange.Turn) error {
-		if ctx.Err() != nil {
-			return nil
-		}
-		return change(tx, t)
-	}}
+	write := &parkedWrite{rank: l.rank(job), done: make(chan error, 1),
+		change: func(tx *store.Tx, t *exchange.Turn) error {
+			if ctx.Err() != nil {
+				return nil
+			}
+			return change(tx, t)
+		}}
 	l.mu.Lock()
 	l.parked = append(l.parked, write)
 	l.mu.Unlock()

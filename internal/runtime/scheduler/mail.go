@@ -110,7 +110,9 @@ func (m *Market) Replies(ctx context.Context, taken exchange.Taken) (replies []a
 }
 
 // Fetch returns a batch of an agent's mail and the cursor after it. With onlyOpen it passes over closed questions.
-func (m *Market) Fetch(ctx context.Context, poll exchange.Poll, onlyOpen bool) (mail []store.Sent, next int64, _ error) {
+func (m *Market) Fetch(
+	ctx context.Context, poll exchange.Poll, onlyOpen bool,
+) (mail []store.Sent, next int64, _ error) {
 	posted, stop := m.changes.Watch(string(mailFor(poll.Agent)))
 	defer stop()
 	timeout := time.NewTimer(poll.Wait)

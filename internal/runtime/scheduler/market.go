@@ -65,7 +65,8 @@ func (s *Scheduler) Open(ctx context.Context, settings exchange.Settings) error 
 		return err
 	}
 	if differs {
-		m.Log.Warn("the configuration is not that of the last server to start on this database: give all the same files, and reload or restart the others")
+		m.Log.Warn("the configuration is not that of the last server to start on this database: give all the same files, " +
+			"and reload or restart the others")
 	}
 	if !s.options.Passive {
 		if err := m.loadRoster(ctx); err != nil {

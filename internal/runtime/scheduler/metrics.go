@@ -23,7 +23,8 @@ func (m *Market) observe(outcome exchange.Outcome) {
 		if s.Status == engine.Paused {
 			level = slog.LevelInfo
 		}
-		m.Log.Log(m.scheduler.background, level, "conversation "+string(s.Status), "agent", s.Agent, "state", s.State, "spent", s.Spent, "reason", s.Reason)
+		m.Log.Log(m.scheduler.background, level, "conversation "+string(s.Status), "agent", s.Agent, "state", s.State,
+			"spent", s.Spent, "reason", s.Reason)
 	}
 }
 

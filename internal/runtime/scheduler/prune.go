@@ -19,7 +19,8 @@ const (
 // keepPruned deletes what has outlived Options.Retention.
 func (s *Scheduler) keepPruned() {
 	ctx, retention := labelled(s.background, "prune"), cmp.Or(s.options.Retention, defaultRetention)
-	for wait := min(retention, time.Minute); retention > 0 && timing.Sleep(ctx, wait); wait = min(retention, pruneInterval) {
+	for wait := min(retention, time.Minute); retention > 0 && timing.Sleep(ctx, wait); wait = min(retention,
+		pruneInterval) {
 		before := s.store.Now().Add(-retention)
 		var errs []error
 		for _, m := range s.sortedMarkets() {
