@@ -7,7 +7,10 @@ import (
 )
 
 // OutgoingMessage is a message to a remote agent.
-type OutgoingMessage struct {
+type OutgoingMessage = Letter
+
+// Letter is the name by which the executor's released API knows an [OutgoingMessage].
+type Letter struct {
 	Seq     int64
 	To      string
 	Payload []byte
