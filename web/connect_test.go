@@ -203,6 +203,7 @@ func TestEverySnippetWorksAsThePageShowsIt(t *testing.T) {
 	listener.prints(`"action":"QUERY"`)
 
 	p.press("Market")
+	p.lacks(".connect")
 	p.visit(heraklion + "/connect?agent=mrs-okafor")
 	p.shows("pre", "YOUR_TOKEN")
 	p.until(`!JSON.stringify([localStorage, sessionStorage, document.body.textContent]).includes(%s)`, token)
