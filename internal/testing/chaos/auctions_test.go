@@ -165,7 +165,7 @@ func (w *world) checkAuctions(b *store.Books, receipts []agora.Receipt) {
 	for _, run := range all {
 		isOther := func(r agora.Receipt) bool { return r.AuctionID != run.Terms.ID }
 		sales := slices.DeleteFunc(slices.Clone(receipts), isOther)
-		if run.Terms.Kind != agora.Double && (len(sales) > 1 || len(sales) == 1 && sales[0].At.Before(run.ClosesAt)) {
+		if run.Terms.Kind != agora.Double && (len(sales) > 1 || len(sales) == 1 && w.soldEarly(sales[0], run)) {
 			w.failf("the auction %s has sold its lot twice, or before its close: %v", run.Terms.ID, sales)
 		}
 		w.counts["auction"]++
@@ -175,4 +175,10 @@ func (w *world) checkAuctions(b *store.Books, receipts []agora.Receipt) {
 			w.counts["extended close"]++
 		}
 	}
+}
+
+// soldEarly excuses a sale that waited for approval, since the clock may have been set back before it was approved.
+func (w *world) soldEarly(sale agora.Receipt, run process.Auction) bool {
+	approved := slices.ContainsFunc(w.clients.decided, func(a agora.Approval) bool { return a.ReceiptID == sale.ID })
+	return sale.At.Before(run.ClosesAt) && (!approved || w.counts["clock jump"] == 0)
 }

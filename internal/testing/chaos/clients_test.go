@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/agora/agora/agora"
+	"github.com/agora/agora/engine"
 	"github.com/agora/agora/executor"
 	"github.com/agora/agora/internal/market/process"
 	"github.com/agora/agora/internal/store"
@@ -174,7 +175,9 @@ func (c *clients) remember(r request, value any) {
 	switch value := value.(type) {
 	case executor.Summary:
 		c.summaries[r.agent], c.receipts = value, append(c.receipts, value.Receipts...)
-		if r.name == "run" {
+		// A run that is sent again after a clear has had its effect, and only reports the conversation that is there now.
+		ranBeforeClear := c.cleared[r.agent] && value.Status == engine.Idle
+		if r.name == "run" && !ranBeforeClear {
 			c.runs[r.agent] = value.Mission
 		}
 	case agora.Approval:
